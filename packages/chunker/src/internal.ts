@@ -1,0 +1,1 @@
+export type { ParsedFile, SyntaxNode } from "./syntax-node";

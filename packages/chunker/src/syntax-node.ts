@@ -1,0 +1,34 @@
+/** A node of a syntax tree, held in plain memory: cheap to walk in any direction, and never to be freed. */
+export interface SyntaxNode {
+  readonly type: string;
+  readonly isNamed: boolean;
+  /** An `ERROR` node, or a token that the parser had to invent. */
+  readonly isError: boolean;
+  readonly hasError: boolean;
+  /** The field of its parent that this node fills. */
+  readonly field: string | undefined;
+  readonly startOffset: number;
+  readonly endOffset: number;
+  /** 1-based and inclusive. */
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly text: string;
+  readonly parent: SyntaxNode | undefined;
+  readonly children: readonly SyntaxNode[];
+  readonly namedChildren: readonly SyntaxNode[];
+  /** The first child in the field. */
+  child(field: string): SyntaxNode | undefined;
+}
+
+/** One parse, which serves both chunks and edges. */
+export interface ParsedFile {
+  path: string;
+  language: string;
+  text: string;
+  /** Absent when the language has no grammar, or when the file is past a limit. */
+  root?: SyntaxNode;
+  /** Why a file that has a grammar has no tree. */
+  failure?: string;
+  /** Parses other text with the same grammar, such as the arguments of a macro. */
+  parseFragment(text: string): SyntaxNode | undefined;
+}

@@ -1,0 +1,4 @@
+export * from "./collections";
+export * from "./errors";
+export * from "./events";
+export * from "./roles";

@@ -1,0 +1,41 @@
+import type { EdgeKind, EdgeState, GraphSymbol } from "./types";
+
+/** An edge as resolution finds it and storage keeps it. Its ends are symbol ids, so moving a target changes nothing. */
+export interface ResolvedEdge {
+  kind: EdgeKind;
+  state: EdgeState;
+  /** The innermost symbol around the site; the file's own symbol at the top level. */
+  source: number;
+  /** The name token as written, and its line. */
+  name: string;
+  line: number;
+  target?: number;
+  /** What an ambiguous site may mean, or the definitions behind a prototype. */
+  candidates?: number[];
+  /** Why the site is ambiguous. */
+  doubt?: "receiver" | "several" | "value";
+  /** A reference that uses a function as a value, so that it may be called from elsewhere. */
+  asValue?: boolean;
+}
+
+/**
+ * All that the graph holds of one file. A method that overrides or satisfies another has an `implements` edge to it,
+ * as its type has to the supertype. `defines` edges run from an owner to its members.
+ */
+export interface ResolvedFile {
+  path: string;
+  language: string;
+  /** The first is the file itself. */
+  symbols: GraphSymbol[];
+  edges: ResolvedEdge[];
+  /** Regions that did not parse, each with the identifiers written in it. */
+  damaged: { startLine: number; endLine: number; names: string[] }[];
+}
+
+/** Where resolution puts its results for one generation. */
+export interface GraphSink {
+  /** Adds the files, each replacing any earlier version of its path. */
+  put(files: readonly ResolvedFile[]): Promise<void>;
+  remove(paths: readonly string[]): Promise<void>;
+  finish(): Promise<void>;
+}

@@ -1,0 +1,23 @@
+const folders = [
+  "packages/common",
+  "packages/chunker",
+  "packages/graph",
+  "packages/search",
+  "packages/providers",
+  "packages/indexer",
+  "packages/research",
+  "apps/cli",
+  "apps/mcp",
+  ".",
+];
+
+/** One project for each package, and `repo` for the tests that span them. */
+export default folders.map((root) => ({
+  test: {
+    name: root.split("/")[1] ?? "repo",
+    root,
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+}));
