@@ -1,1 +1,3 @@
+export * from "./settings";
+export { loadTokenCounter } from "./tokens";
 export type * from "./types";

@@ -1,8 +1,12 @@
+import type { TaskOptions } from "@x/common";
+
+/** Tokens that a call consumed, as the back end counts them; estimated when it does not say. */
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
 }
 
+/** One request to a language model. */
 export interface Prompt {
   system: string;
   prompt: string;
@@ -10,6 +14,7 @@ export interface Prompt {
   signal?: AbortSignal;
 }
 
+/** What a language model answered. */
 export interface Completion {
   text: string;
   /** The model stopped at its length limit. */
@@ -24,4 +29,45 @@ export interface TextModel {
   /** Input and output together. */
   readonly contextTokens: number;
   generate(prompt: Prompt): Promise<Completion>;
+}
+
+/** What one request to an embedder may hold, and how many may run at once. */
+export interface EmbedderLimits {
+  inputsPerBatch: number;
+  tokensPerBatch: number;
+  tokensPerInput: number;
+  concurrency: number;
+}
+
+/** Turns texts into vectors. */
+export interface Embedder {
+  /** Names the provider, the model and whatever else changes its vectors. */
+  readonly id: string;
+  /** False when text leaves the machine. */
+  readonly local: boolean;
+  readonly limits: EmbedderLimits;
+  /**
+   * One request, not retried. A batch that is too large fails with the code `provider_rejected_input`, and a busy
+   * service with `provider_rate_limited` and `retryAfterMs`.
+   */
+  embed(texts: readonly string[], options: { kind: "query" | "document" } & TaskOptions): Promise<Float32Array[]>;
+}
+
+/** Scores documents against a query. */
+export interface Reranker {
+  /** One score for each document, in their order. Higher is better; the scale is the model's own. */
+  rerank(query: string, documents: readonly string[], options?: { signal?: AbortSignal }): Promise<number[]>;
+}
+
+/** Options for whatever may have to download a model. */
+export interface LoadOptions extends TaskOptions {
+  /** Try the download even if it failed a short while ago. */
+  retry?: boolean;
+}
+
+/** The outcome of trying a back end. */
+export interface Check {
+  ok: boolean;
+  /** What works; or what is wrong, and how to mend it. */
+  message: string;
 }
