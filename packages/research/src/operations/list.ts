@@ -1,0 +1,6 @@
+import { searchOperations } from "./search/operations";
+
+/** Every operation, under the name of its method on a codebase. */
+export const operations = {
+  ...searchOperations,
+};

@@ -1,0 +1,50 @@
+import type { z } from "zod";
+import type { OperationContext } from "./context";
+
+/** What an operation does. It is loaded on first use, so that describing an operation costs nothing. */
+export interface Implementation<Input, Result> {
+  /** Returns JSON data: an object, or rows that the command line prints as JSON Lines. */
+  run(context: OperationContext, input: Input): Promise<Result> | Result;
+  /** The result as text for people and agents, with no colour. The apps add notices and the next page's cursor. */
+  render?(result: Result, input: Input): string;
+  /** Whether a check found problems, so that the command line prints the result and exits with status 1. */
+  failed?(result: Result): boolean;
+}
+
+/** One thing that Cairn can do. Its flags, tool inputs, method and reference page all come from this. */
+export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result extends object = object> {
+  /** The words of the command: `search`, `memory add`. */
+  command: string;
+  /** One line, with no full stop. */
+  summary: string;
+  /** The heading that lists it in help. */
+  group: "Ask" | "Navigate" | "Remember" | "Maintain";
+  /** Command lines, without the leading `cairn`. */
+  examples: readonly string[];
+  /**
+   * A flat object of strings, numbers, booleans, enums and arrays of strings, each with a description.
+   * `multiHop` becomes `--multi-hop`, a boolean that is true by default becomes `--no-name`, and an array is a
+   * repeatable flag. `.meta({ flag, value })` renames a flag and its placeholder.
+   */
+  input: Schema;
+  /** The fields that the command line takes by position, in order. Only the last may be an array. */
+  positionals?: readonly string[];
+  /** How a terminal shows the rendering. `rows` are always JSON Lines. The default is `text`. */
+  format?: "text" | "markdown" | "rows";
+  load(): Promise<Implementation<z.output<Schema>, Result>>;
+}
+
+/** Infers an operation's input and result. */
+export const defineOperation = <Schema extends z.ZodObject, Result extends object>(
+  operation: Operation<Schema, Result> & { positionals?: readonly (keyof Schema["shape"])[] },
+): Operation<Schema, Result> => operation;
+
+/** What every answer says about itself. */
+export interface Provenance {
+  /** What the user should know: an older generation, files that were not searched, a setting that was ignored. */
+  notices: string[];
+  /** The generation of the index that was read. */
+  generation?: number;
+  /** The commit that was checked out when that generation was built. */
+  commit?: string;
+}
