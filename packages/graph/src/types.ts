@@ -37,8 +37,205 @@ export interface GraphSymbol {
   declarationOnly?: boolean;
 }
 
-/** The queries over one generation of the graph. */
+/** A name written in the source, and what it stands for. */
+export interface GraphEdge {
+  kind: EdgeKind;
+  state: EdgeState;
+  /** Where the name is written, and how. */
+  path: string;
+  line: number;
+  name: string;
+  /** The innermost symbol around the site; the file's own symbol at the top level. */
+  source: GraphSymbol;
+  target?: GraphSymbol;
+  /** What an ambiguous site may mean, or the definitions behind a prototype. */
+  candidates?: GraphSymbol[];
+  /** The site names an interface's or base class's method, and may reach the symbol asked about at run time. */
+  dispatch?: boolean;
+  /** A function is used as a value here, so it may be called from elsewhere. */
+  asValue?: boolean;
+}
+
+/** A place that the graph could not settle, and that could change an answer. */
+export interface CoverageGap {
+  path: string;
+  line: number;
+  name: string;
+  /**
+   * `ambiguous` and `pending` are the site's state. `value`: the function is passed on here, and whatever receives
+   * it may call it. `unparsed`: the region has a syntax error.
+   */
+  reason: "ambiguous" | "pending" | "value" | "unparsed";
+  candidates?: GraphSymbol[];
+}
+
+/** Why a walk ended: it ran out of edges, reached its goal, or met `maxDepth` or `maxNodes`. */
+export type StopReason = "exhausted" | "found" | "depth" | "nodes";
+
+/** Whether an answer is whole. It lists only what could change this answer. */
+export interface Coverage {
+  complete: boolean;
+  gaps: CoverageGap[];
+  /** The bound that cut the walk short, if one did. */
+  bound?: "depth" | "nodes";
+}
+
+/** `name`, `Type.name`, `a::b`, `file:line` or `file:name`; or symbols that were found earlier. */
+export type SymbolQuery = string | readonly GraphSymbol[];
+
+/** The edges of some symbols, ordered by place. */
+export interface EdgeAnswer {
+  /** Every symbol that the query matched. */
+  symbols: GraphSymbol[];
+  edges: GraphEdge[];
+  coverage: Coverage;
+}
+
+/** One step of a walk. `from` uses `to`, whichever way the walk went. */
+export interface Hop {
+  from: GraphSymbol;
+  to: GraphSymbol;
+  kind: EdgeKind;
+  /** Only a `resolved` hop is proven. */
+  state: EdgeState;
+  /** Where the step is written: the call, or for dispatch the overriding method. */
+  path: string;
+  line: number;
+  /** From a method or prototype to one of its implementations. */
+  dispatch?: boolean;
+  /** `from` passes `to` on as a value and does not call it here. */
+  asValue?: boolean;
+}
+
+export interface WalkLimits {
+  maxDepth?: number;
+  maxNodes?: number;
+  signal?: AbortSignal;
+}
+
+export interface PathAnswer {
+  from: GraphSymbol[];
+  to: GraphSymbol[];
+  found: boolean;
+  /** The shortest chain of calls. With none, the chain to `furthest`. */
+  hops: Hop[];
+  /** With no path, the point reached that is nearest to the goal in the tree of folders, and then deepest. */
+  furthest?: GraphSymbol;
+  stop: StopReason;
+  /** Complete when every hop is resolved, or when no unsettled site could hide a path. */
+  coverage: Coverage;
+}
+
+/** A symbol that depends on a change, with the first step of its way there. */
+export interface Dependent {
+  symbol: GraphSymbol;
+  depth: number;
+  hop: Hop;
+}
+
+export interface ImpactAnswer {
+  symbols: GraphSymbol[];
+  /** Nearest first. Tests are listed apart. */
+  dependents: Dependent[];
+  tests: Dependent[];
+  stop: StopReason;
+  coverage: Coverage;
+}
+
+/** A file on the other side of a dependency, with the number of resolved edges and the first of them. */
+export interface Dependency {
+  path: string;
+  edges: number;
+  site: { path: string; line: number; name: string };
+}
+
+export interface DepsAnswer {
+  path: string;
+  /** How many files of the graph the path covers. */
+  files: number;
+  dependencies: Dependency[];
+  dependents: Dependency[];
+  /** Imported names that leave the repository. */
+  external: string[];
+  coverage: Coverage;
+}
+
+export interface NeighbourOptions {
+  /** `out`: what the symbols use. `in`: what uses them. */
+  direction: "in" | "out";
+  /** Every kind by default. */
+  kinds?: readonly EdgeKind[];
+  /** No more files are read once this many hops are found. 1,000 by default. */
+  limit?: number;
+}
+
+export interface LanguageStats {
+  language: string;
+  files: number;
+  /** Files with a region that did not parse. */
+  damagedFiles: number;
+  symbols: number;
+  edges: Record<EdgeState, number>;
+}
+
+export interface ExportedSymbol {
+  path: string;
+  line: number;
+  name: string;
+}
+
+/** A line of `cairn export edges`. */
+export interface ExportedEdge extends ExportedSymbol {
+  kind: EdgeKind;
+  state: EdgeState;
+  target?: ExportedSymbol;
+  candidates?: ExportedSymbol[];
+}
+
+/**
+ * The queries over one generation of the graph. Those that take a `SymbolQuery` answer for all of its matches, and
+ * with none they fail with `not_found` and a suggestion.
+ */
 export interface GraphView {
-  /** The symbols of a file, in order. */
+  /** The symbols of a file, in order, without the file's own. Empty for a file that has no graph. */
   outline(path: string): Promise<GraphSymbol[]>;
+  /** The symbols that overlap some lines, outermost first. */
+  symbolsIn(range: { path: string; startLine: number; endLine: number }): Promise<GraphSymbol[]>;
+  /** The symbol that stands for a file: the source of its top-level code, and the target of its imports. */
+  fileSymbol(path: string): Promise<GraphSymbol | undefined>;
+  /** The edges written in a file, or in some of its lines. */
+  edgesIn(range: { path: string; startLine?: number; endLine?: number }): Promise<GraphEdge[]>;
+  /** What a spelling matches, source before tests and bodies before declarations. Empty when nothing does. */
+  find(spelling: string): Promise<GraphSymbol[]>;
+  /** Those of the bare names that some symbol has, in one look-up. */
+  definedNames(names: readonly string[]): Promise<Set<string>>;
+  /** Resolved hops next to the symbols, one for each pair and kind. */
+  neighbours(symbols: readonly GraphSymbol[], options: NeighbourOptions): Promise<Hop[]>;
+
+  definition(symbol: SymbolQuery): Promise<{ symbols: GraphSymbol[]; coverage: Coverage }>;
+  /** Every use: calls, imports, re-exports, inheritance and other mentions. */
+  references(symbol: SymbolQuery): Promise<EdgeAnswer>;
+  callers(symbol: SymbolQuery): Promise<EdgeAnswer>;
+  /** The calls written in the symbol, in every state. */
+  callees(symbol: SymbolQuery): Promise<EdgeAnswer>;
+  /** Subtypes or overriding methods, indirect ones too. Each is the `source` of its edge. */
+  implementations(symbol: SymbolQuery): Promise<EdgeAnswer>;
+  /** What a file or folder uses, and what uses it. */
+  deps(path: string, options?: { direction?: "in" | "out" | "both" }): Promise<DepsAnswer>;
+  /** How a call of `from` leads to `to`. */
+  path(from: SymbolQuery, to: SymbolQuery, limits?: WalkLimits): Promise<PathAnswer>;
+  /** What depends on the symbols, and which tests reach them. */
+  impact(symbol: SymbolQuery, limits?: WalkLimits): Promise<ImpactAnswer>;
+  /** Unsettled sites with one of the names, such as the calls of a function that was deleted. */
+  unsettled(names: readonly string[]): Promise<CoverageGap[]>;
+
+  /** For each file that others use, how many do. */
+  fileUsage(): Promise<Map<string, number>>;
+  /** For each file, the other files that it uses. */
+  fileLinks(): Promise<Map<string, string[]>>;
+  /** The symbols of some files that are used at all, each with the number of files that use it, most used first. */
+  symbolUsage(paths: readonly string[]): Promise<{ symbol: GraphSymbol; files: number }[]>;
+  stats(): Promise<LanguageStats[]>;
+  /** Every edge, ordered by path. */
+  edges(): AsyncIterable<ExportedEdge>;
 }

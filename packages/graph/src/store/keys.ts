@@ -1,0 +1,55 @@
+import type { ResolvedEdge, ResolvedFile } from "../resolved";
+
+/**
+ * The graph has one index, from a key to the files that hold it. A key is a short hash, so a look-up may name a
+ * file too many, and whoever reads the file checks.
+ */
+export const keyBits = 29;
+
+function hash(seed: number, text: string): number {
+  let state = seed;
+  for (let at = 0; at < text.length; at++) state = Math.imul(state ^ text.charCodeAt(at), 0x01000193);
+  return mix(state);
+}
+
+function mix(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return (twice ^ (twice >>> 16)) >>> (32 - keyBits);
+}
+
+const hashId = (seed: number, id: number) => mix(Math.imul(Math.floor(id / 2 ** 32) + seed, 0x9e3779b1) ^ id);
+
+/** What a file can be looked up by. */
+export const keyOf = {
+  /** It defines the symbol. */
+  symbol: (id: number) => hashId(0x1000_0000, id),
+  /** It defines a symbol with the name. */
+  name: (name: string) => hash(1, name),
+  /** It calls or mentions the symbol, or may. */
+  use: (id: number) => hashId(0x2000_0000, id),
+  /** It extends, implements or overrides the symbol, or may. */
+  subtype: (id: number) => hashId(0x3000_0000, id),
+  /** It has the name at an ambiguous or pending site, or in a region that did not parse. */
+  doubt: (name: string) => hash(2, name),
+  /** It has a resolved edge into the file. */
+  link: (path: string) => hash(3, path),
+};
+
+export const isUnsettled = ({ state }: Pick<ResolvedEdge, "state">) => state === "ambiguous" || state === "pending";
+
+/** Every key of a file but its links, which depend on other files. */
+export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
+  const keys = new Set<number>();
+  for (const { id, name } of symbols) keys.add(keyOf.symbol(id)).add(keyOf.name(name));
+  for (const { names } of damaged) for (const name of names) keys.add(keyOf.doubt(name));
+  for (const edge of edges) {
+    if (edge.kind === "defines") continue;
+    const keyOfTarget = edge.kind === "implements" ? keyOf.subtype : keyOf.use;
+    if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
+    if (isUnsettled(edge)) keys.add(keyOf.doubt(edge.name));
+    // The candidates of an unknown receiver are many, and share the site's name.
+    if (edge.doubt !== "receiver") for (const id of edge.candidates ?? []) keys.add(keyOfTarget(id));
+  }
+  return keys;
+}

@@ -1,0 +1,45 @@
+import { groupBy } from "@x/common";
+import type { ResolvedFile } from "../resolved";
+import type { EdgeState, LanguageStats } from "../types";
+import { keyOf, keysOf } from "./keys";
+import { addUsers, foreignTargets, linksOf, namesOf } from "./summary";
+import type { GraphStore } from "./types";
+
+function statsOf(language: string, files: readonly ResolvedFile[]): LanguageStats {
+  const edges: Record<EdgeState, number> = { resolved: 0, ambiguous: 0, pending: 0, external: 0 };
+  for (const file of files) for (const { state } of file.edges) edges[state]++;
+  return {
+    language,
+    files: files.length,
+    damagedFiles: files.filter(({ damaged }) => damaged.length > 0).length,
+    symbols: files.reduce((sum, { symbols }) => sum + symbols.length - 1, 0),
+    edges,
+  };
+}
+
+/** A graph that is held whole, with no database. */
+export function memoryStore(files: readonly ResolvedFile[]): GraphStore {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const homes = new Map(files.flatMap(({ path, symbols }) => symbols.map(({ id }) => [id, path] as const)));
+  const links = new Map<string, string[]>();
+  const usage = new Map<string, number>();
+  const holders = new Map<number, string[]>();
+  for (const file of files) {
+    const linked = linksOf(foreignTargets(file), homes);
+    links.set(file.path, linked);
+    addUsers(usage, linked, 1);
+    for (const key of [...keysOf(file), ...linked.map(keyOf.link)]) {
+      if (!holders.get(key)?.push(file.path)) holders.set(key, [file.path]);
+    }
+  }
+  return {
+    paths: async () => [...byPath.keys()].sort(),
+    pathsWith: async (keys) => [...new Set(keys.flatMap((key) => holders.get(key) ?? []))].sort(),
+    countFiles: async (keys) => new Map(keys.map((key) => [key, holders.get(key)?.length ?? 0])),
+    read: async (paths) => paths.flatMap((path) => byPath.get(path) ?? []),
+    names: async () => files.flatMap(namesOf),
+    links: async () => new Map(links),
+    usage: async () => new Map(usage),
+    stats: async () => [...groupBy(files, ({ language }) => language)].map((group) => statsOf(...group)),
+  };
+}

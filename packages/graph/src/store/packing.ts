@@ -1,0 +1,161 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import type { ResolvedEdge, ResolvedFile } from "../resolved";
+import type { GraphSymbol } from "../types";
+
+/** What is left of an edge without its place and its ends. A file has few distinct ones. */
+type EdgeShape = Omit<ResolvedEdge, "source" | "name" | "line" | "target" | "candidates">;
+type SymbolShape = Omit<
+  GraphSymbol,
+  "id" | "path" | "name" | "qualifiedName" | "line" | "startLine" | "endLine" | "signature"
+>;
+type SymbolRow = [
+  id: number,
+  shape: number,
+  name: string,
+  qualifiedName: string,
+  line: number,
+  linesBefore: number,
+  linesAfter: number,
+  signature: string,
+];
+
+interface Packed extends Pick<ResolvedFile, "path" | "language" | "damaged"> {
+  symbolShapes: SymbolShape[];
+  symbols: SymbolRow[];
+  edgeShapes: EdgeShape[];
+  names: string[];
+  /** The ids that edges name, after those of the file's own symbols. */
+  ids: number[];
+  candidates: number[][];
+  /** Six numbers an edge: shape, source, name, lines since the last edge, target, candidates. -1 is none. */
+  edges: number[];
+}
+
+/** Numbers distinct values in the order in which they are first seen. */
+class Pool<Value> {
+  readonly values: Value[] = [];
+  readonly #places = new Map<unknown, number>();
+
+  placeOf(value: Value, key: unknown = value): number {
+    let place = this.#places.get(key);
+    if (place === undefined) {
+      place = this.values.push(value) - 1;
+      this.#places.set(key, place);
+    }
+    return place;
+  }
+}
+
+/** A file's symbols and edges as one compressed value. */
+export function pack(file: ResolvedFile): Uint8Array {
+  const [symbolShapes, edgeShapes] = [new Pool<SymbolShape>(), new Pool<EdgeShape>()];
+  const [names, ids, lists] = [new Pool<string>(), new Pool<number>(), new Pool<number[]>()];
+  const symbols = file.symbols.map((symbol): SymbolRow => {
+    const { id, path: _, name, qualifiedName, line, startLine, endLine, signature = "", ...shape } = symbol;
+    ids.placeOf(id);
+    const place = symbolShapes.placeOf(shape, Object.entries(shape).join());
+    return [
+      id,
+      place,
+      name,
+      qualifiedName === name ? "" : qualifiedName,
+      line,
+      line - startLine,
+      endLine - line,
+      signature,
+    ];
+  });
+  const edges: number[] = [];
+  let lastLine = 0;
+  for (const { source, name, line, target, candidates, ...shape } of file.edges) {
+    edges.push(
+      edgeShapes.placeOf(shape, JSON.stringify(shape)),
+      ids.placeOf(source),
+      names.placeOf(name),
+      line - lastLine,
+      target === undefined ? -1 : ids.placeOf(target),
+      candidates
+        ? lists.placeOf(
+            candidates.map((id) => ids.placeOf(id)),
+            candidates.join(),
+          )
+        : -1,
+    );
+    lastLine = line;
+  }
+  const packed: Packed = {
+    path: file.path,
+    language: file.language,
+    damaged: file.damaged,
+    symbolShapes: symbolShapes.values,
+    symbols,
+    edgeShapes: edgeShapes.values,
+    names: names.values,
+    ids: ids.values.slice(new Set(file.symbols.map(({ id }) => id)).size),
+    candidates: lists.values,
+    edges,
+  };
+  return deflateRawSync(JSON.stringify(packed), { level: 1 });
+}
+
+function at<Value>(values: readonly Value[], place: number | undefined): Value {
+  const value = values[place ?? -1];
+  if (value === undefined) throw new RangeError("A file's stored graph is damaged. Run `cairn index --force`.");
+  return value;
+}
+
+function unpackSymbols({ path, symbols, symbolShapes }: Packed): GraphSymbol[] {
+  return symbols.map(([id, shape, name, qualifiedName, line, before, after, signature]) => {
+    const symbol: GraphSymbol = {
+      id,
+      path,
+      name,
+      qualifiedName: qualifiedName || name,
+      line,
+      startLine: line - before,
+      endLine: line + after,
+      ...at(symbolShapes, shape),
+    };
+    if (signature) symbol.signature = signature;
+    return symbol;
+  });
+}
+
+function unpackEdges(packed: Packed): ResolvedEdge[] {
+  const ids = [...new Set(packed.symbols.map(([id]) => id)), ...packed.ids];
+  const lists = packed.candidates.map((list) => list.map((place) => at(ids, place)));
+  const numbers = packed.edges;
+  const edges: ResolvedEdge[] = [];
+  let line = 0;
+  for (let start = 0; start < numbers.length; start += 6) {
+    line += at(numbers, start + 3);
+    const shape = at(packed.edgeShapes, numbers[start]);
+    const edge: ResolvedEdge = {
+      kind: shape.kind,
+      state: shape.state,
+      source: at(ids, numbers[start + 1]),
+      name: at(packed.names, numbers[start + 2]),
+      line,
+    };
+    if (numbers[start + 4] !== -1) edge.target = at(ids, numbers[start + 4]);
+    if (numbers[start + 5] !== -1) edge.candidates = at(lists, numbers[start + 5]);
+    edges.push(Object.assign(edge, shape));
+  }
+  return edges;
+}
+
+/** Many reads want only the symbols, so the edges are built when first asked for. */
+export function unpack(bytes: Uint8Array): ResolvedFile {
+  const packed: Packed = JSON.parse(inflateRawSync(bytes).toString());
+  let edges: ResolvedEdge[] | undefined;
+  return {
+    path: packed.path,
+    language: packed.language,
+    damaged: packed.damaged,
+    symbols: unpackSymbols(packed),
+    get edges() {
+      edges ??= unpackEdges(packed);
+      return edges;
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { ResolvedFile } from "../resolved";
+import type { EdgeState } from "../types";
+
+export function countStates({ edges }: ResolvedFile): Record<EdgeState, number> {
+  const counts = { resolved: 0, ambiguous: 0, pending: 0, external: 0 };
+  for (const { state } of edges) counts[state]++;
+  return counts;
+}
+
+export const namesOf = ({ symbols }: ResolvedFile): string[] => [...new Set(symbols.slice(1).map(({ name }) => name))];
+
+/** The symbols of other files that a file is proven to use. */
+export function foreignTargets({ symbols, edges }: ResolvedFile): number[] {
+  const targets = new Set<number>();
+  for (const { kind, state, target } of edges) {
+    if (state === "resolved" && kind !== "defines" && target !== undefined) targets.add(target);
+  }
+  for (const { id } of symbols) targets.delete(id);
+  return [...targets];
+}
+
+export const linksOf = (targets: readonly number[], homes: ReadonlyMap<number, string>): string[] =>
+  [...new Set(targets.flatMap((id) => homes.get(id) ?? []))].sort();
+
+export function addUsers(usage: Map<string, number>, paths: readonly string[], users: number): void {
+  for (const path of paths) usage.set(path, (usage.get(path) ?? 0) + users);
+}
