@@ -1,1 +1,3 @@
+export { chunkFile } from "./chunk/chunk-file";
+export { type DecodedText, decodeText } from "./decode";
 export type * from "./types";

@@ -1,1 +1,6 @@
+export { chunkParsed } from "./chunk/chunk-file";
+export { chunkerFingerprint } from "./fingerprint";
+export { languageOf } from "./languages/detect";
+export { LineTable } from "./lines";
+export { parseFile } from "./parse/parse-file";
 export type { ParsedFile, SyntaxNode } from "./syntax-node";

@@ -36,3 +36,57 @@ export interface ChunkedFile {
   /** Regions that did not parse, and why a file fell back to plain chunks. */
   diagnostics: { startLine: number; endLine: number; message: string }[];
 }
+
+/** A tree-sitter grammar and the node types that chunks follow. It is plain data, so it fits in a config file. */
+export interface Grammar {
+  /** The name that chunks carry. It replaces a built-in language of the same name. */
+  language: string;
+  /** The path of the compiled grammar. */
+  wasm: string;
+  /** File extensions, such as `.lua`. */
+  extensions?: string[];
+  /** The named definitions: node type to the kind of its chunk. */
+  units: Record<string, ChunkKind>;
+  /** Nodes that give a value a name. One whose value is a unit, as in `const f = () => {}`, takes its kind. */
+  bindings?: string[];
+  /** Nodes that belong to the unit inside them, such as an `export` statement. */
+  wrappers?: string[];
+  /** Nodes that only hold other statements, such as `#ifdef`. Units are sought inside them. */
+  groups?: string[];
+  /** Nodes that belong to the unit after them, such as attributes. Comments always do. */
+  prefixes?: string[];
+  /** Units that add members to a type that is defined elsewhere, such as Rust's `impl`. */
+  extenders?: string[];
+  /** Nodes that import a module. */
+  imports?: string[];
+  /** Functions that import the module named by their argument, such as `require`. */
+  importCalls?: string[];
+}
+
+/** How files are parsed and cut. Every size is a positive whole number, unless it says otherwise. */
+export interface ChunkOptions {
+  /** A unit of up to this many lines stays whole; its doc comment is not counted. Default 100. */
+  maxUnitLines?: number;
+  /** The length of the pieces of a longer unit, and the most that merged neighbours span. Default 40. */
+  pieceLines?: number;
+  /** Lines shared by consecutive pieces, at most half of a piece. May be 0. Default 5. */
+  overlapLines?: number;
+  /** Neighbours of up to this many lines merge. May be 0. Default 2. */
+  mergeLines?: number;
+  /** No chunk's text is longer, in UTF-16 units. Default 12,000. */
+  maxChars?: number;
+  /** A file whose syntax nests deeper gets plain chunks. Default 1,000. */
+  maxDepth?: number;
+  /** A file that takes more parser steps for each character gets plain chunks. Default 20. */
+  maxParseStepsPerChar?: number;
+  /** More grammars. They take precedence over the built-in ones. */
+  grammars?: Grammar[];
+  /** Extension or file name to language, such as `{ ".inc": "php", "Tiltfile": "python" }`. */
+  extensions?: Record<string, string>;
+}
+
+/** A file to chunk, with options. The path only names it and selects its language: nothing is read from disk. */
+export interface ChunkInput extends ChunkOptions {
+  path: string;
+  text: string;
+}

@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { CairnError, messageOf } from "@x/common";
+import { dependencies, devDependencies, version } from "../package.json";
+import { limitsOf } from "./options";
+import type { ChunkOptions, Grammar } from "./types";
+
+/** Raise this when the same input starts to give other trees or chunks. */
+const REVISION = 1;
+
+/** Changes whenever stored chunks could differ: with the options, the grammars or the chunker itself. */
+export function chunkerFingerprint(options: ChunkOptions = {}): string {
+  const { grammars = [], extensions = {} } = options;
+  const pinned = [REVISION, version, dependencies, devDependencies];
+  const hash = createHash("sha256").update(
+    JSON.stringify([pinned, limitsOf(options), Object.entries(extensions).sort()]),
+  );
+  for (const grammar of grammars) hash.update(JSON.stringify({ ...grammar, wasm: "" })).update(readGrammar(grammar));
+  return hash.digest("hex").slice(0, 16);
+}
+
+export function readGrammar({ language, wasm }: Grammar): Uint8Array {
+  try {
+    return readFileSync(wasm);
+  } catch (cause) {
+    const message = `Cannot read the ${language} grammar (${messageOf(cause)}). Set "wasm" to the path of a .wasm file.`;
+    throw new CairnError("invalid_config", message, { value: wasm, cause });
+  }
+}

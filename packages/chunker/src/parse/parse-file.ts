@@ -1,0 +1,24 @@
+import { normalizeText } from "../decode";
+import { grammarOf, languageOf } from "../languages/detect";
+import { limitsOf } from "../options";
+import type { ParsedFile } from "../syntax-node";
+import type { ChunkInput } from "../types";
+
+/** Parses a file once, for both chunks and edges. Broken source gives a tree with errors, never an exception. */
+export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
+  const { path } = input;
+  const limits = limitsOf(input);
+  const text = normalizeText(input.text);
+  const language = languageOf(path, text, input);
+  const grammar = grammarOf(path, language, input);
+  if (!grammar) return { path, language, text, parseFragment: () => undefined };
+  const { loadParser } = await import("./parser");
+  const parse = await loadParser(grammar);
+  return {
+    path,
+    language,
+    text,
+    ...parse(text, text, limits),
+    parseFragment: (fragment) => parse(fragment, fragment, limits).root,
+  };
+}
