@@ -1,0 +1,75 @@
+import { CairnError, groupBy } from "@x/common";
+import { formatLines } from "../report/spans";
+import type { Pin } from "../report/types";
+
+/*
+ * Pins travel in Markdown as a comment, one line for each file:
+ *
+ *   <!-- cairn-citations 1
+ *   src/a.ts 3-9=HASH,ANCHOR+OFFSET,SYMBOL 20=HASH
+ *   -->
+ */
+const version = 1;
+const commentPattern = /^<!-- cairn-citations (\d+)\n((?:(?!-->|<!--)[^\n]*\n)*)-->$/gm;
+const entryPattern = /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9}))?(?:,([^,]+))?)?$/;
+
+const encode = (value: string) =>
+  value.replace(/[\s%,+<>`\p{Cc}\p{Cf}]/gu, (character) => encodeURIComponent(character));
+
+function decode(value: string): string {
+  try {
+    return decodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+/** An anchor with no symbol after it is the symbol; `-` stands for none. */
+function formatEntry(pin: Pin): string {
+  const { anchor, symbol } = pin;
+  const fields = [`${formatLines(pin)}=${pin.hash}`, anchor ? `${anchor.word}+${anchor.offset}` : ""];
+  if (symbol !== anchor?.word) fields.push(encode(symbol ?? "-"));
+  return fields.join(",").replace(/,$/, "");
+}
+
+export function formatPins(pins: readonly Pin[]): string {
+  const files = [...groupBy(pins, ({ path }) => path)];
+  const lines = files.map(([path, group]) => `${encode(path)} ${group.map(formatEntry).join(" ")}\n`);
+  return `<!-- cairn-citations ${version}\n${lines.join("")}-->\n`;
+}
+
+function parseEntry(path: string, entry: string): Pin {
+  const [, start, end, hash, word, offset, written] = entryPattern.exec(entry) ?? [];
+  if (!hash) {
+    const message = `The cairn-citations comment has a damaged entry for ${path}. Restore it, or delete the comment.`;
+    throw new CairnError("invalid_input", message, { value: entry });
+  }
+  const symbol = written === undefined ? word : decode(written);
+  return {
+    path,
+    startLine: Number(start),
+    endLine: Number(end ?? start),
+    hash,
+    ...(symbol && symbol !== "-" && { symbol }),
+    ...(word && { anchor: { word, offset: Number(offset) } }),
+  };
+}
+
+/** The pins of every such comment in a document with `\n` line ends. */
+export function parsePins(markdown: string): Pin[] {
+  return [...markdown.matchAll(commentPattern)].flatMap(([, written, body = ""]) => {
+    if (Number(written) > version) {
+      throw new CairnError(
+        "invalid_input",
+        `These citations are in format ${written}, from a newer Cairn. Upgrade Cairn.`,
+      );
+    }
+    return body.split("\n").flatMap((line) => {
+      const [path = "", ...entries] = line.trim().split(/\s+/);
+      return entries.map((entry) => parseEntry(decode(path), entry));
+    });
+  });
+}
+
+/** A report's Markdown without the hashes, for a reader who will not save it. */
+export const withoutPins = (markdown: string): string => `${markdown.replace(commentPattern, "").trimEnd()}\n`;

@@ -1,0 +1,104 @@
+import { createHash } from "node:crypto";
+import type { SearchView } from "@x/search";
+import { dedent, rangeOf } from "../report/spans";
+import type { Citation, Pin, SourceRange } from "../report/types";
+
+/** The part of an index that pins are made from and checked against. */
+export type Sources = Pick<SearchView, "text" | "chunks" | "regex">;
+
+/** Where a pinned text is now. `moved` is the same text at other lines or in another file. */
+export type Located = { state: "current" | "moved"; pin: Pin } | { state: "changed" | "missing"; pin: Pin };
+
+const mostAnchorHits = 2000;
+const wordPattern = /[\p{L}_][\p{L}\p{N}_]{1,59}/gu;
+
+/** Stored in notes and saved reports, so it can never change. */
+const hashOf = (lines: readonly string[]) => createHash("sha256").update(dedent(lines)).digest("hex").slice(0, 12);
+
+/** The unit's own name, or else the longest word: either is likely to be rare. */
+function anchorOf(lines: readonly string[], symbol: string | undefined): Pin["anchor"] {
+  const words = lines.flatMap((line, offset) => (line.match(wordPattern) ?? []).map((word) => ({ word, offset })));
+  return words.find(({ word }) => word === symbol) ?? words.sort((a, b) => b.word.length - a.word.length)[0];
+}
+
+function holds(lines: readonly string[], pin: Pin): boolean {
+  return (
+    pin.startLine >= 1 &&
+    pin.endLine <= lines.length &&
+    hashOf(lines.slice(pin.startLine - 1, pin.endLine)) === pin.hash
+  );
+}
+
+/** Every place in a file that has the pinned text. */
+function copiesIn(path: string, lines: readonly string[], pin: Pin): Pin[] {
+  const { anchor } = pin;
+  if (!anchor) return [];
+  return lines.flatMap((line, at) => {
+    if (!line.includes(anchor.word)) return [];
+    const startLine = at + 1 - anchor.offset;
+    const candidate = { ...pin, path, startLine, endLine: startLine + pin.endLine - pin.startLine };
+    return holds(lines, candidate) ? [candidate] : [];
+  });
+}
+
+export const pinOf = ({ text: _, ...pin }: Citation): Pin => pin;
+
+/** Reads each file once. It only ever asks the index, so a path cannot lead outside the root. */
+export function openPins(sources: Sources) {
+  const linesOf = memoize(async (path) => (await sources.text(path))?.replace(/\n$/, "").split("\n"));
+  const chunksOf = memoize((path) => sources.chunks(path));
+
+  /** Undefined when the index has no such lines. */
+  async function cite(range: SourceRange): Promise<Citation | undefined> {
+    const { path, startLine, endLine } = range;
+    const lines = await linesOf(path);
+    if (!lines || startLine < 1 || endLine < startLine || endLine > lines.length) return undefined;
+    const cited = lines.slice(startLine - 1, endLine);
+    const around = (await chunksOf(path)).filter((chunk) => chunk.startLine <= endLine && startLine <= chunk.endLine);
+    const symbol = around.find((chunk) => chunk.symbol)?.symbol;
+    const pin: Pin = { ...rangeOf(range), hash: hashOf(cited), ...(symbol && { symbol }) };
+    const anchor = anchorOf(cited, symbol);
+    // If the file has the text twice, an edit to the cited copy would look like a move to the other.
+    const unique = copiesIn(path, lines, { ...pin, anchor }).length === 1;
+    return { ...pin, ...(unique && { anchor }), text: cited.join("\n") };
+  }
+
+  async function copiesElsewhere(pin: Pin): Promise<Pin[]> {
+    if (!pin.anchor?.word.match(/^[\p{L}\p{N}_]+$/u)) return [];
+    const { hits } = await sources.regex(pin.anchor.word, { limit: mostAnchorHits });
+    const copies: Pin[] = [];
+    for (const path of new Set(hits.map((hit) => hit.path)))
+      copies.push(...copiesIn(path, (await linesOf(path)) ?? [], pin));
+    return copies;
+  }
+
+  async function stillDefines({ path, symbol }: Pin): Promise<boolean> {
+    // With no name to go by, a file that is still there is taken to have been edited.
+    if (symbol === undefined) return true;
+    return (await chunksOf(path)).some((chunk) => chunk.symbol === symbol || chunk.definitions.includes(symbol));
+  }
+
+  async function locate(pin: Pin): Promise<Located> {
+    const lines = await linesOf(pin.path);
+    if (lines && holds(lines, pin)) return { state: "current", pin };
+    let copies = copiesIn(pin.path, lines ?? [], pin);
+    // While the file still defines the unit, a match in another file is an old copy and not a move.
+    if (copies.length === 0 && !(lines && (await stillDefines(pin)))) copies = await copiesElsewhere(pin);
+    const [moved, another] = copies;
+    if (moved && !another) return { state: "moved", pin: moved };
+    return { state: lines ? "changed" : "missing", pin };
+  }
+
+  return { cite, locate, linesOf };
+}
+
+export type Pins = ReturnType<typeof openPins>;
+
+function memoize<Value>(load: (key: string) => Promise<Value>): (key: string) => Promise<Value> {
+  const loaded = new Map<string, Promise<Value>>();
+  return (key) => {
+    const value = loaded.get(key) ?? load(key);
+    loaded.set(key, value);
+    return value;
+  };
+}

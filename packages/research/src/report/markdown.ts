@@ -1,0 +1,53 @@
+import { formatRange, oneLine, printable } from "./spans";
+import type { Block, Section, Span } from "./types";
+
+const longestTicks = (value: string) => (value.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+
+/** Escapes only what could become markup, since Markdown is often read raw. */
+const escapeText = (value: string) =>
+  oneLine(value).replace(/[\\`*]|<(?=\S|$)|\](?=[([:]|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}_])_|~(?=~)/gu, "\\$&");
+
+function inlineCode(value: string): string {
+  const ticks = "`".repeat(longestTicks(value) + 1);
+  const padding = ticks.length > 1 ? " " : "";
+  return ticks + padding + oneLine(value) + padding + ticks;
+}
+
+/** A code block whose fence is longer than any run of back-ticks inside, so that the text cannot close it. */
+export function fenced(value: string, language: string): string {
+  const fence = "`".repeat(Math.max(3, longestTicks(value) + 1));
+  return `${fence}${language.replace(/[^\w+#-]/g, "")}\n${value}\n${fence}`;
+}
+
+function renderSpan(span: Span): string {
+  if (span.type === "citation") return inlineCode(formatRange(span));
+  if (span.type === "code") return inlineCode(span.text);
+  return span.type === "strong" ? `**${escapeText(span.text)}**` : escapeText(span.text);
+}
+
+/** One line of Markdown that cannot open a heading, list or quote. */
+export function renderSpans(spans: readonly Span[]): string {
+  // Two code spans that touch would read as one run of back-ticks.
+  const line = spans
+    .map(renderSpan)
+    .reduce((sum, part) => sum + (sum.endsWith("`") && part[0] === "`" ? " " : "") + part, "");
+  return line
+    .trim()
+    .replace(/^[#>+=|-]/, "\\$&")
+    .replace(/^(\d+)([.)] )/, "$1\\$2");
+}
+
+function renderBlock(block: Block): string {
+  if (block.type === "snippet") return fenced(printable(block.text), block.language);
+  return { heading: "### ", item: "- ", paragraph: "" }[block.type] + renderSpans(block.spans);
+}
+
+export function renderBlocks(blocks: readonly Block[]): string {
+  const gapBefore = (at: number) => (blocks[at]?.type === "item" && blocks[at - 1]?.type === "item" ? "\n" : "\n\n");
+  return blocks.map((block, at) => (at === 0 ? "" : gapBefore(at)) + renderBlock(block)).join("");
+}
+
+export function renderMarkdown(title: string, byline: string, sections: readonly Section[]): string {
+  const body = sections.map((section) => `## ${escapeText(section.title)}\n\n${renderBlocks(section.blocks)}`);
+  return `${[`# ${escapeText(title).trim()}`, escapeText(byline), ...body].join("\n\n")}\n`;
+}

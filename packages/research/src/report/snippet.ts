@@ -1,0 +1,62 @@
+import type { Excerpt } from "../evidence/types";
+import { clip, dedent } from "./spans";
+import type { Block } from "./types";
+
+/** The start of a word of the question, and how rare the word is in the repository. */
+export interface Term {
+  stem: string;
+  weight: number;
+}
+
+const snippetLines = 9;
+const longestLine = 160;
+
+export function termsOf(frequencies: readonly { word: string; chunks: number }[]): Term[] {
+  return frequencies.map(({ word, chunks }) => ({
+    stem: word.toLowerCase().replace(/(?<=\w{3})(ing|ed|es|e|s)$/, ""),
+    weight: 1 / Math.log2(chunks + 3),
+  }));
+}
+
+/** Which lines are comments or doc strings. A guess that serves any language, and only steers the choice. */
+function proseLines(lines: readonly string[]): boolean[] {
+  let inDocString = false;
+  return lines.map((line) => {
+    const quotes = line.match(/"""|'''/g)?.length ?? 0;
+    const prose = inDocString || quotes > 0 || /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|:|$))/.test(line);
+    if (quotes % 2 === 1) inDocString = !inDocString;
+    return prose;
+  });
+}
+
+/** Lines of `excerpt`, by their index in it, as a block. */
+export function snippetOf(excerpt: Excerpt, first: number, last: number): Block {
+  const lines = dedent(excerpt.text.split("\n").slice(first, last + 1)).split("\n");
+  return {
+    type: "snippet",
+    path: excerpt.path,
+    startLine: excerpt.startLine + first,
+    endLine: excerpt.startLine + last,
+    language: excerpt.language,
+    text: lines.map((line) => clip(line, longestLine)).join("\n"),
+  };
+}
+
+/** The few lines that say most about the question: code before comments, rare words before common ones. */
+export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Block {
+  const lines = excerpt.text.toLowerCase().split("\n");
+  const prose = excerpt.kind === "section" ? [] : proseLines(lines);
+  const isCode = (at: number) => !prose[at] && /[\p{L}\p{N}]/u.test(lines[at] ?? "");
+  const scoreFrom = (start: number) => {
+    const window = lines.slice(start, start + snippetLines).filter((_, at) => isCode(start + at));
+    const mentions = (stem: string) => window.filter((line) => line.includes(stem)).length;
+    const relevance = terms.reduce((sum, { stem, weight }) => sum + weight * Math.sqrt(mentions(stem)), 0);
+    const opensThought = start === 0 || !isCode(start - 1);
+    return (0.3 + relevance) * (window.length + (opensThought ? 1.5 : 0));
+  };
+  const starts = [...lines.keys()].filter(isCode).map((start) => ({ start, score: scoreFrom(start) }));
+  const first = starts.sort((a, b) => b.score - a.score)[0]?.start ?? 0;
+  let last = Math.min(first + snippetLines, lines.length) - 1;
+  while (last > first && (prose[last] || lines[last]?.trim() === "")) last--;
+  return snippetOf(excerpt, first, last);
+}

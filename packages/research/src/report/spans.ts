@@ -1,0 +1,62 @@
+import type { Block, Section, SourceRange, Span } from "./types";
+
+export const text = (value: string): Span => ({ type: "text", text: value });
+export const code = (value: string): Span => ({ type: "code", text: value });
+export const cite = (range: SourceRange): Span => ({ type: "citation", ...rangeOf(range) });
+export const item = (...spans: Span[]): Block => ({ type: "item", spans });
+export const paragraph = (...spans: Span[]): Block => ({ type: "paragraph", spans });
+
+export const rangeOf = ({ path, startLine, endLine }: SourceRange): SourceRange => ({ path, startLine, endLine });
+export const lineAt = ({ path, line }: { path: string; line: number }): SourceRange => ({
+  path,
+  startLine: line,
+  endLine: line,
+});
+
+export const formatLines = ({ startLine, endLine }: SourceRange): string =>
+  startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
+
+/** `src/a.ts:3-9`, or `src/a.ts:3` for one line. */
+export const formatRange = (range: SourceRange): string => `${range.path}:${formatLines(range)}`;
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const commaSeparated = (spans: readonly Span[]): Span[] =>
+  spans.flatMap((span, at) => (at === 0 ? [span] : [text(", "), span]));
+
+/** The first `limit` names, and how many more there are. */
+export function someOf(names: readonly string[], limit: number): string {
+  const more = names.length - limit;
+  return names.slice(0, limit).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** Marks control and direction characters, which could drive a terminal or reorder what a reader sees. */
+export const printable = (value: string): string =>
+  value.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+export const oneLine = (value: string): string => printable(value.replace(/\s+/g, " "));
+
+export const clip = (value: string, length: number): string =>
+  value.length > length ? `${value.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : value;
+
+/** Reads the back-ticks of a plain sentence as code. */
+export const spansOf = (sentence: string): Span[] =>
+  sentence.split(/`+([^`]+)`+/).flatMap((part, at) => (part === "" ? [] : [at % 2 === 0 ? text(part) : code(part)]));
+
+/** Removes the indentation that all the lines share, and trailing spaces. */
+export function dedent(lines: readonly string[]): string {
+  const indent = lines.reduce(
+    (least, line) => (line.trim() === "" ? least : Math.min(least, line.length - line.trimStart().length)),
+    Number.POSITIVE_INFINITY,
+  );
+  return lines.map((line) => line.slice(indent).trimEnd()).join("\n");
+}
+
+/** Every distinct range that the sections cite, in order of first use. */
+export function citedRanges(sections: readonly Section[]): SourceRange[] {
+  const ranges = sections
+    .flatMap((section) => section.blocks)
+    .flatMap((block) => (block.type === "snippet" ? [] : block.spans.filter((span) => span.type === "citation")));
+  return [...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values()];
+}
