@@ -1,3 +1,4 @@
+export { createEmbedder } from "./embedders";
 export * from "./settings";
 export { loadTokenCounter } from "./tokens";
 export type * from "./types";

@@ -1,0 +1,113 @@
+import { at, listAt, numberAt, textAt } from "../json";
+import type { Vocabulary } from "./vocabulary";
+
+const MAX_CACHED_WORDS = 200_000;
+const NOT_PLAIN_ASCII = /[^\t\n\r -~]/;
+
+// In a function, so that an ASCII query never pays for compiling them.
+const unicodePatterns = () => ({
+  control: /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]/gu,
+  ideograph:
+    /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu,
+  accent: /\p{Mn}/gu,
+  punctuation: /\p{P}/gu,
+});
+
+/** Whether a tokenizer file describes the lower-casing BERT WordPiece that `createWordPiece` implements. */
+export function isBertWordPiece(spec: unknown): boolean {
+  const normalizer = at(spec, "normalizer");
+  return (
+    textAt(spec, "model", "type") === "WordPiece" &&
+    textAt(spec, "pre_tokenizer", "type") === "BertPreTokenizer" &&
+    textAt(normalizer, "type") === "BertNormalizer" &&
+    ["clean_text", "handle_chinese_chars", "lowercase"].every((flag) => at(normalizer, flag) === true) &&
+    at(normalizer, "strip_accents") !== false &&
+    listAt(spec, "added_tokens").every((token) => /^\[\w+\]$/.test(textAt(token, "content") ?? ""))
+  );
+}
+
+/** Returns a function from text to token ids, with unknown words left out. */
+export function createWordPiece(spec: unknown, vocabulary: Vocabulary): (text: string) => number[] {
+  const tokenizeWords = createWordTokenizer(spec, vocabulary);
+  const unknown = textAt(spec, "model", "unk_token");
+  const special = new Map(listAt(spec, "added_tokens").map((token) => [textAt(token, "content"), token]));
+  return (text) => {
+    const ids: number[] = [];
+    let start = 0;
+    for (const { 0: marker, index } of text.matchAll(/\[\w+\]/g)) {
+      const id = numberAt(special.get(marker), "id");
+      if (id === undefined) continue;
+      tokenizeWords(normalise(text.slice(start, index)), ids);
+      if (marker !== unknown) ids.push(id);
+      start = index + marker.length;
+    }
+    tokenizeWords(normalise(text.slice(start)), ids);
+    return ids;
+  };
+}
+
+/** BERT's normaliser. It also puts spaces around ideographs and punctuation, so that only ASCII divides words. */
+function normalise(text: string): string {
+  if (!NOT_PLAIN_ASCII.test(text)) return text.toLowerCase();
+  const { control, ideograph, accent, punctuation } = unicodePatterns();
+  return text
+    .replace(control, "")
+    .replace(/\s/g, " ")
+    .replace(ideograph, " $& ")
+    .normalize("NFD")
+    .replace(accent, "")
+    .replaceAll("Σ", "σ") // BERT lowers each letter alone, so it never makes a final sigma.
+    .toLowerCase()
+    .replace(punctuation, " $& ");
+}
+
+const isWordCharacter = (code: number): boolean =>
+  (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39) || code >= 0x80;
+
+function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): (text: string, ids: number[]) => void {
+  const prefix = textAt(spec, "model", "continuing_subword_prefix") ?? "##";
+  const longestWord = numberAt(spec, "model", "max_input_chars_per_word") ?? 100;
+  const symbols = Array.from({ length: 0x80 }, (_, code) => vocabulary.idOf(String.fromCharCode(code)) ?? -1);
+  const cache = new Map<string, readonly number[]>();
+
+  const piecesOf = (word: string): readonly number[] => {
+    let pieces = cache.get(word);
+    if (pieces) return pieces;
+    if (word.length > longestWord && [...word].length > longestWord) return [];
+    if (cache.size >= MAX_CACHED_WORDS) cache.clear();
+    pieces = splitWord(word, prefix, vocabulary);
+    // A slice would keep its whole text alive, so the key is a copy.
+    cache.set(Buffer.from(word).toString(), pieces);
+    return pieces;
+  };
+
+  return (text, ids) => {
+    for (let start = 0; start < text.length; ) {
+      const code = text.charCodeAt(start);
+      let end = start + 1;
+      if (isWordCharacter(code)) {
+        while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
+        for (const id of piecesOf(text.slice(start, end))) ids.push(id);
+      } else if (code > 0x20) {
+        const id = symbols[code] ?? -1;
+        if (id >= 0) ids.push(id);
+      }
+      start = end;
+    }
+  };
+}
+
+/** Takes the longest known piece again and again. A word with any unknown part has no pieces. */
+function splitWord(word: string, prefix: string, vocabulary: Vocabulary): number[] {
+  const ids: number[] = [];
+  for (let start = 0, end = word.length; start < word.length; ) {
+    if (end === start) return [];
+    const id = vocabulary.idOf((start > 0 ? prefix : "") + word.slice(start, end));
+    if (id === undefined) end--;
+    else {
+      ids.push(id);
+      [start, end] = [end, word.length];
+    }
+  }
+  return ids;
+}
