@@ -51,6 +51,8 @@ export interface VectorSearchOptions {
 /** Holds one database's vectors between queries, and reads only what has been added since the last. */
 export interface VectorSearch {
   view(database: Database, scope: VectorScope): Promise<VectorView>;
+  /** Builds the HNSW index now, if this generation is to use one. Queries never wait for it. */
+  prepare(database: Database, scope: VectorScope, options?: TaskOptions): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -60,8 +62,10 @@ export interface EmbedOptions extends TaskOptions {
   keys: Float64Array;
   /** The text to embed for each of these chunks, asked for in ascending order. Undefined skips a chunk that is gone. */
   texts(ordinals: readonly number[]): Promise<(string | undefined)[]>;
-  /** Embeds nothing when more texts than this are missing. For callers that cannot wait long. */
+  /** Embeds nothing when more texts than this are missing. For callers that cannot wait: nothing is retried. */
   ifAtMost?: number;
+  /** Embeds one text even when none is missing, to learn whether the model behind the name has changed width. */
+  recheck?: boolean;
 }
 
 export interface EmbedResult {

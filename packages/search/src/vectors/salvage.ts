@@ -1,0 +1,50 @@
+import type { Database } from "@x/common/sql";
+import { sql } from "kysely";
+import { checksumOf, fromBlobs, type PackBlobs, packFormat } from "./pack";
+import { insertPack, packTable } from "./pack-store";
+import { enterSpace, markChanged, spaceOf } from "./spaces";
+import { createVectorTables } from "./store";
+
+/** Steps over damaged rows lengthen slowly, so this many of them pass about 100,000 ids. */
+const failuresTolerated = 1000;
+
+function isIntact(row: PackBlobs & { format: number; model: string; width: number; checksum: number }): boolean {
+  const { format, model, width, checksum, keys, scales, vectors } = row;
+  if (format !== packFormat || typeof model !== "string") return false;
+  if (![keys, scales, vectors].every((blob) => blob instanceof Uint8Array)) return false;
+  return vectors.length === (keys.length / 8) * width && checksumOf(model, row) === checksum;
+}
+
+/** Reads row by row, so that a damaged page costs only its own rows. */
+async function* readableRows(damaged: Database) {
+  // With this pragma SQLite reads a file that is shorter than its header says.
+  await sql`pragma writable_schema = on`.execute(damaged.kysely).catch(() => {});
+  const rows = packTable(damaged).selectFrom("vector_packs").selectAll().orderBy("id").limit(1);
+  for (let from = 0, failures = 0; failures < failuresTolerated; ) {
+    const found = await rows
+      .where("id", ">=", from)
+      .execute()
+      .catch(() => undefined);
+    if (found?.length === 0) return;
+    const row = found?.[0];
+    if (row && row.id >= from) {
+      [from, failures] = [row.id + 1, 0];
+      yield row;
+    } else from += Math.ceil(1.01 ** Math.min(++failures, 600) - 0.99);
+  }
+}
+
+/** Copies every vector that can still be read from a damaged libSQL database. Returns how many there were. */
+export async function salvageVectors(damaged: Database, fresh: Database): Promise<number> {
+  await createVectorTables(fresh);
+  let salvaged = 0;
+  for await (const row of readableRows(damaged)) {
+    if (!isIntact(row)) continue;
+    const [space, pack] = [spaceOf(row.model, row.width), fromBlobs(row.width, row)];
+    await enterSpace(fresh, space);
+    await insertPack(fresh, row.model, pack);
+    await markChanged(fresh, space);
+    salvaged += pack.keys.length;
+  }
+  return salvaged;
+}
