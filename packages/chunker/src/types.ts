@@ -57,6 +57,10 @@ export interface Grammar {
   prefixes?: string[];
   /** Units that add members to a type that is defined elsewhere, such as Rust's `impl`. */
   extenders?: string[];
+  /** Units that are split into their members however short they are. */
+  namespaces?: string[];
+  /** A string at the start of a body documents it, as in Python. */
+  docstrings?: boolean;
   /** Nodes that import a module. */
   imports?: string[];
   /** Functions that import the module named by their argument, such as `require`. */

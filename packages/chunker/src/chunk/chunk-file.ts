@@ -1,10 +1,29 @@
+import { grammarOf } from "../languages/detect";
 import { LineTable } from "../lines";
 import { limitsOf } from "../options";
 import { parseFile } from "../parse/parse-file";
-import type { ParsedFile } from "../syntax-node";
-import type { ChunkedFile, ChunkInput, ChunkOptions } from "../types";
+import type { ParsedFile, SyntaxNode } from "../syntax-node";
+import type { ChunkedFile, ChunkInput, ChunkOptions, Grammar } from "../types";
 import { assemble } from "./assemble";
-import { paragraphs } from "./spans";
+import { cutCode } from "./code";
+import { importsOf, syntaxErrors } from "./facts";
+import { viewNotebook } from "./notebook";
+import { outline } from "./outline";
+import { cutSections, markdownHeadings, rstHeadings } from "./sections";
+import { type Definition, type Label, paragraphs, type Sheet, type Span, wholeOrPieces } from "./spans";
+
+/** Where a file is to be cut, and what was learnt on the way. */
+interface Plan extends Partial<Pick<ChunkedFile, "imports" | "diagnostics">> {
+  sheet: Sheet;
+  spans: Span[];
+  definitions?: Definition[];
+}
+
+const DOCUMENT_FORMATS = new Map<string, (sheet: Sheet) => Plan>([
+  ["markdown", (sheet) => ({ sheet, spans: cutSections(sheet, markdownHeadings(sheet.lines)) })],
+  ["rst", (sheet) => ({ sheet, spans: cutSections(sheet, rstHeadings(sheet.lines)) })],
+  ["notebook", planNotebook],
+]);
 
 /** Cuts a file into chunks along its functions, classes, headings or cells. Every non-blank line lands in one. */
 export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
@@ -13,8 +32,43 @@ export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
 
 /** The second half of `chunkFile`, for callers that also use the tree. Pass the options that `parseFile` had. */
 export function chunkParsed(parsed: ParsedFile, options: ChunkOptions = {}): ChunkedFile {
-  const { path, language, text } = parsed;
+  const { path, language } = parsed;
+  const { sheet, spans, definitions = [], imports = [], diagnostics = [] } = plan(parsed, options);
+  return {
+    path,
+    language,
+    text: sheet.lines.text,
+    chunks: assemble(parsed, sheet, spans, definitions),
+    imports,
+    diagnostics,
+  };
+}
+
+function plan({ path, language, text, root, failure }: ParsedFile, options: ChunkOptions): Plan {
   const sheet = { ...limitsOf(options), lines: new LineTable(text) };
-  const spans = paragraphs(sheet, { first: 1, last: sheet.lines.count, label: { kind: "text" } });
-  return { path, language, text, chunks: assemble(parsed, sheet, spans, []), imports: [], diagnostics: [] };
+  const grammar = grammarOf(path, language, options);
+  if (root && grammar) return planCode(sheet, root, grammar);
+  return DOCUMENT_FORMATS.get(language)?.(sheet) ?? planPlain(sheet, failure);
+}
+
+const wholeFile = ({ lines }: Sheet, label: Label): Span => ({ first: 1, last: lines.count, label });
+
+function planCode(sheet: Sheet, root: SyntaxNode, grammar: Grammar): Plan {
+  const { items, definitions } = outline(root, sheet, grammar);
+  const spans = cutCode(sheet, wholeFile(sheet, { kind: "block" }), items);
+  return { sheet, spans, definitions, imports: importsOf(root, grammar), diagnostics: syntaxErrors(root) };
+}
+
+function planNotebook(raw: Sheet): Plan {
+  const view = viewNotebook(raw.lines.text);
+  if (!view) return planPlain(raw, "it is not a valid notebook");
+  const sheet = { ...raw, lines: new LineTable(view.text) };
+  return { sheet, spans: view.cells.flatMap((cell) => wholeOrPieces(sheet, { ...cell, label: { kind: "cell" } })) };
+}
+
+function planPlain(sheet: Sheet, failure: string | undefined): Plan {
+  const spans = paragraphs(sheet, wholeFile(sheet, { kind: "text" }));
+  if (!failure) return { sheet, spans };
+  const endLine = sheet.lines.lineAt(Math.max(0, sheet.lines.text.length - 1));
+  return { sheet, spans, diagnostics: [{ startLine: 1, endLine, message: `cut as plain text, because ${failure}` }] };
 }

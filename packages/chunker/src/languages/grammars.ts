@@ -101,6 +101,7 @@ const cpp: Grammar = {
     namespace_definition: "module",
   },
   wrappers: ["template_declaration"],
+  namespaces: ["namespace_definition"],
 };
 
 const rust: Grammar = {
@@ -134,6 +135,7 @@ const python: Grammar = {
   bindings: ["assignment", "type_alias_statement"],
   wrappers: ["decorated_definition", "expression_statement"],
   groups: ["if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "block"],
+  docstrings: true,
   imports: ["import_statement", "import_from_statement"],
 };
 
@@ -194,6 +196,7 @@ const csharp: Grammar = {
   bindings: ["variable_declarator", "enum_member_declaration"],
   wrappers: ["global_statement", "field_declaration", "variable_declaration"],
   groups: ["preproc_if", "preproc_else", "preproc_elif"],
+  namespaces: ["namespace_declaration"],
   imports: ["using_directive"],
 };
 
@@ -222,6 +225,7 @@ const php: Grammar = {
     enum_declaration: "type",
     namespace_definition: "module",
   },
+  namespaces: ["namespace_definition"],
   bindings: ["assignment_expression", "const_element"],
   wrappers: ["expression_statement", "const_declaration"],
   groups: ["if_statement", "compound_statement"],

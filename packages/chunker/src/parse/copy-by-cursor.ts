@@ -16,7 +16,7 @@ export function copyByCursor(tree: Tree, lines: LineTable, maxDepth: number): Pl
       parent,
       lines,
     );
-    if (node.isError) markError(node);
+    if (node.isError || ((!parent || parent.hasError) && cursor.currentNode.hasError)) markError(node);
     return node;
   };
   try {

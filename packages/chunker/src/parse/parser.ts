@@ -1,52 +1,93 @@
 import { CairnError, messageOf } from "@x/common";
-import { Language, Parser } from "web-tree-sitter";
+import { Language, Parser, type Tree } from "web-tree-sitter";
 import { readGrammar } from "../fingerprint";
 import { LineTable } from "../lines";
 import type { Limits } from "../options";
 import type { ParsedFile } from "../syntax-node";
 import type { Grammar } from "../types";
 import { copyByCursor } from "./copy-by-cursor";
+import { copyFromMemory } from "./copy-from-memory";
+import { readGrammarTables } from "./grammar-tables";
+
+export type Parsed = Pick<ParsedFile, "root" | "failure">;
 
 /** Parses `masked`, and gives nodes that read `text`. The two have the same length and lines. */
-export type Parse = (text: string, masked: string, limits: Limits) => Pick<ParsedFile, "root" | "failure">;
+export type Parse = (text: string, masked: string, limits: Limits) => Parsed;
 
 /** The runtime reports progress once in this many steps. */
 const STEPS_PER_REPORT = 100;
-const FREE_STEPS = 10_000;
+const FREE_STEPS = 50_000;
+const READ_LENGTH = 1024;
+/** A lexer that scans the same text again and again takes no parser steps, so its reads are charged too. */
+const STEPS_PER_READ = 20;
 
-let runtime: Promise<void> | undefined;
+/** The runtime makes this object its module, and keeps a view of its memory on it. */
+const runtime: { HEAP_DATA_VIEW?: DataView } = {};
+let started: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
 
+/** Each grammar is loaded once, when it is first needed. */
 export function loadParser(grammar: Grammar): Promise<Parse> {
-  const loading = parsers.get(grammar.wasm) ?? createParser(grammar);
+  const known = parsers.get(grammar.wasm);
+  if (known) return known;
+  const loading = createParser(grammar);
   parsers.set(grammar.wasm, loading);
+  loading.catch(() => parsers.delete(grammar.wasm));
   return loading;
 }
 
 async function createParser(grammar: Grammar): Promise<Parse> {
-  runtime ??= Parser.init();
-  await runtime;
-  const parser = new Parser().setLanguage(
-    await Language.load(readGrammar(grammar)).catch((cause) => {
-      throw new CairnError("invalid_config", messageOf(cause));
-    }),
-  );
+  started ??= Parser.init(runtime as Parameters<typeof Parser.init>[0]);
+  await started;
+  const parser = new Parser();
+  const language = await loadLanguage(parser, grammar);
+  // A host that started the runtime before us has its memory. Then the slower, public cursor has to do.
+  const tables = runtime.HEAP_DATA_VIEW && readGrammarTables(language, runtime.HEAP_DATA_VIEW);
+
   return (text, masked, { maxDepth, maxParseStepsPerChar }) => {
-    let steps = FREE_STEPS + text.length * maxParseStepsPerChar;
-    const progressCallback = () => {
-      steps -= STEPS_PER_REPORT;
-      return steps < 0;
-    };
-    const tree = parser.parse(masked, null, { progressCallback });
-    if (!tree) {
-      parser.reset();
-      return { failure: "parsing took too many steps" };
-    }
+    const tree = parseWithin(parser, masked, FREE_STEPS + text.length * maxParseStepsPerChar);
+    if (!tree) return { failure: `parsing took more than ${maxParseStepsPerChar} steps for each character` };
     try {
-      const root = copyByCursor(tree, new LineTable(text), maxDepth);
+      const lines = new LineTable(text);
+      const memory = runtime.HEAP_DATA_VIEW;
+      const root =
+        tables && memory ? copyFromMemory(tree, memory, tables, lines, maxDepth) : copyByCursor(tree, lines, maxDepth);
       return root ? { root } : { failure: `the syntax nests deeper than ${maxDepth} levels` };
     } finally {
       tree.delete();
     }
   };
+}
+
+async function loadLanguage(parser: Parser, grammar: Grammar): Promise<Language> {
+  const bytes = readGrammar(grammar);
+  try {
+    const language = await Language.load(bytes);
+    parser.setLanguage(language);
+    return language;
+  } catch (cause) {
+    const message = `${grammar.wasm} is not a usable tree-sitter grammar (${messageOf(cause)}). Build it with a current "tree-sitter build --wasm".`;
+    throw new CairnError("invalid_config", message, { value: grammar.wasm, cause });
+  }
+}
+
+/** The budget counts work and not time, so that a file meets the same fate on every machine. */
+function parseWithin(parser: Parser, text: string, budget: number): Tree | undefined {
+  let left = budget;
+  const read = (offset: number) => {
+    left -= STEPS_PER_READ;
+    const end = offset + READ_LENGTH;
+    const splitsPair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
+    return left < 0 ? "" : text.slice(offset, splitsPair ? end + 1 : end);
+  };
+  const progressCallback = () => {
+    left -= STEPS_PER_REPORT;
+    return left < 0;
+  };
+  const tree = parser.parse(read, null, { progressCallback });
+  if (tree && left >= 0) return tree;
+  tree?.delete();
+  // Otherwise the next parse would continue this one.
+  parser.reset();
+  return undefined;
 }
