@@ -1,0 +1,50 @@
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { decodeText } from "@x/chunker";
+import { CairnError, codeOf, messageOf } from "@x/common";
+import { type JsonObject, parseJsonObject } from "./parse";
+
+export const PROJECT_FILE = ".cairn.json";
+const MAX_BYTES = 2 ** 20;
+
+export type Environment = Record<string, string | undefined>;
+
+/** Cairn's folder in the platform's place for settings. */
+export function userFolder(env: Environment): string {
+  if (env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)) return join(env.XDG_CONFIG_HOME, "cairn");
+  if (process.platform === "win32") return join(env.APPDATA ?? join(homedir(), "AppData", "Roaming"), "cairn");
+  return join(homedir(), process.platform === "darwin" ? "Library/Application Support" : ".config", "cairn");
+}
+
+/** The text of a file of settings, in any usual encoding, or undefined when there is no such file. */
+export function readSettingsText(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > MAX_BYTES) throw new Error("it is larger than 1 MB");
+    return decodeText(readFileSync(path)).text;
+  } catch (cause) {
+    if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") return undefined;
+    const message = `Cannot read ${path}: ${messageOf(cause)}. Mend or remove it.`;
+    throw new CairnError("invalid_config", message, { value: path, cause });
+  }
+}
+
+export function readJsonObject(path: string): JsonObject | undefined {
+  const text = readSettingsText(path);
+  return text === undefined ? undefined : parseJsonObject(text, path);
+}
+
+/** Replaces a file in one step, so that no reader sees half of it, and keeps its permissions. */
+export function replaceFile(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const draft = `${path}.${process.pid}.tmp`;
+    writeFileSync(draft, text, { flag: "wx", mode: statSync(path, { throwIfNoEntry: false })?.mode });
+    renameSync(draft, path);
+  } catch (cause) {
+    const message = `Cannot write ${path}: ${messageOf(cause)}. Check the folder's permissions and free space.`;
+    throw new CairnError("storage_failed", message, { value: path, cause });
+  }
+}

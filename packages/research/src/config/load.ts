@@ -1,0 +1,85 @@
+import { dirname, join, resolve } from "node:path";
+import { CairnError } from "@x/common";
+import { realPath, within } from "../operations/paths";
+import { type Environment, PROJECT_FILE, readJsonObject, userFolder } from "./files";
+import { anchorPaths, fromAssignments, fromEnvironment, mergeLayers } from "./layers";
+import { type JsonObject, parseConfig } from "./parse";
+import type { Config } from "./schema";
+import { decisionOn, harmlessPart, masked, recordDecision, riskySettings, type Setting } from "./trust";
+
+export interface LoadOptions {
+  root: string;
+  cwd: string;
+  env: Environment;
+  /** The strongest layers: a host's settings, and a command line's `block.key=value`. */
+  config?: Config;
+  assignments?: readonly string[];
+  /** A host's own decision, which replaces the stored one. */
+  trusted?: boolean;
+  /** Asks the user about risky settings that they have not yet decided on. */
+  askTrust?(file: string, settings: readonly Setting[]): Promise<boolean>;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  env: Environment;
+  /** The files that were read, weakest first. */
+  files: string[];
+  /** The repository's settings that need trust, whether or not they have it. */
+  risky: Setting[];
+  trusted: boolean;
+  notices: string[];
+}
+
+/** Reads a file in the repository. A link that leads out of it is refused, since a clone can hold any link. */
+export function readProjectJson(root: string, name: string): JsonObject | undefined {
+  const path = join(root, name);
+  if (within(root, realPath(path)) !== undefined) return readJsonObject(path);
+  const message = `${path} is a link to a file outside the repository. Remove it, and name that file in CAIRN_CONFIG.`;
+  throw new CairnError("invalid_config", message, { value: path });
+}
+
+async function isTrusted({ root, env, trusted, askTrust }: LoadOptions, risky: Setting[]): Promise<boolean> {
+  if (trusted !== undefined) return trusted;
+  const decision = decisionOn(root, risky, env);
+  if (decision || !askTrust || risky.length === 0) return decision === "trusted";
+  const agreed = await askTrust(join(root, PROJECT_FILE), risky.map(masked));
+  recordDecision(root, risky, agreed ? "trusted" : "declined", env);
+  return agreed;
+}
+
+function withheldNotice(risky: readonly Setting[]): string {
+  const names = [...new Set(risky.map(({ key }) => (key.startsWith("indexing.") ? key : key.split(".")[0])))];
+  return `This repository is not trusted, so these settings in ${PROJECT_FILE} are ignored: ${names.join(", ")}. Read them, then run \`cairn trust\`.`;
+}
+
+/** Merges the user's file, the repository's, the environment and the caller's settings, in rising strength. */
+export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
+  const { root, cwd, env } = options;
+  const notices: string[] = [];
+  const layer = (data: JsonObject | undefined, source: string): Config => {
+    const { config, ignored } = parseConfig(data ?? {}, source);
+    if (ignored.length > 0) notices.push(`${source}: unknown keys are ignored: ${ignored.join(", ")}.`);
+    return config;
+  };
+
+  const userFile = env.CAIRN_CONFIG ? resolve(env.CAIRN_CONFIG) : join(userFolder(env), "config.json");
+  const projectFile = join(root, PROJECT_FILE);
+  const userData = readJsonObject(userFile);
+  if (env.CAIRN_CONFIG && !userData) notices.push(`CAIRN_CONFIG names ${userFile}, which does not exist.`);
+  const projectData = readProjectJson(root, PROJECT_FILE);
+  const project = layer(projectData, projectFile);
+  const risky = riskySettings(project);
+  const trusted = await isTrusted(options, risky);
+  if (!trusted && risky.length > 0) notices.push(withheldNotice(risky));
+
+  const config = mergeLayers([
+    anchorPaths(layer(userData, userFile), dirname(userFile)),
+    trusted ? anchorPaths(project, root) : harmlessPart(project),
+    anchorPaths(layer(fromEnvironment(env), "The CAIRN_* variables"), cwd),
+    anchorPaths(layer(options.config, "The config option"), cwd),
+    anchorPaths(layer(fromAssignments(options.assignments ?? []), "--set"), cwd),
+  ]);
+  const files = [userData && userFile, projectData && projectFile].filter((file) => file !== undefined);
+  return { config, env, files, risky, trusted, notices };
+}

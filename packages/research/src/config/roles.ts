@@ -1,0 +1,38 @@
+import type { TextModelSettings } from "@x/providers";
+import type { ModelRole } from "../operations/context";
+import { type Config, modelKeys } from "./schema";
+
+type Llm = NonNullable<Config["llm"]>;
+type ModelKeys = Pick<Llm, (typeof modelKeys)[number]>;
+
+/** The shared keys that a role may use: those written for its own provider, and a key only at its own address. */
+function inherited(llm: Llm, own: ModelKeys): ModelKeys {
+  const { timeout, max_retries } = llm;
+  if (own.provider && llm.provider && own.provider !== llm.provider) return { timeout, max_retries };
+  return own.base_url && own.base_url !== llm.base_url ? { ...llm, api_key: undefined } : llm;
+}
+
+function settingsOfRole(llm: Llm, role: ModelRole): ModelKeys {
+  const own: ModelKeys = Object.fromEntries(modelKeys.map((key) => [key, llm[`${role}_${key}`]]));
+  const shared = inherited(llm, own);
+  const settings: ModelKeys = Object.fromEntries(modelKeys.map((key) => [key, own[key] ?? shared[key]]));
+  if (settings.provider !== "codex-cli" && settings.provider !== "openai") return settings;
+  const effort = own.reasoning_effort ?? llm[`codex_reasoning_effort_${role}`] ?? settings.reasoning_effort;
+  return { ...settings, reasoning_effort: effort ?? llm.codex_reasoning_effort };
+}
+
+/** The provider that goes without saying. `openai` is ChunkHound's default. */
+function impliedProvider({ command, base_url, api_key }: ModelKeys): TextModelSettings["provider"] | undefined {
+  if (command) return "command";
+  if (base_url) return "openai-compatible";
+  return api_key ? "openai" : undefined;
+}
+
+/** Folds the `llm` block into the settings of one role. With only a synthesis model, it does both jobs. */
+export function modelSettings({ llm = {} }: Config, role: ModelRole): TextModelSettings | undefined {
+  const settings = settingsOfRole(llm, role);
+  const provider = settings.provider === "gemini" ? "google" : (settings.provider ?? impliedProvider(settings));
+  if (provider) return { ...settings, provider, role };
+  const writer = role === "utility" ? modelSettings({ llm }, "synthesis") : undefined;
+  return writer && { ...writer, role, model: settings.model ?? writer.model };
+}
