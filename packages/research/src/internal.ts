@@ -1,1 +1,10 @@
-export {};
+export { readSettingsText, replaceFile } from "./config/files";
+export { isObject, parseJsonObject } from "./config/parse";
+export { configSchema } from "./config/schema";
+export { describeSettings, type Setting } from "./config/trust";
+export { operations } from "./operations/list";
+export { defineOperation, type Implementation, type Operation } from "./operations/operation";
+export { offsetOf, type Paging } from "./operations/paging";
+export { realPath, within } from "./operations/paths";
+export { locate, refuseBroadRoot } from "./session/root";
+export { type CallOptions, type Outcome, openSession, type Session, type SessionOptions } from "./session/session";

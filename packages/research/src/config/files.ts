@@ -23,7 +23,9 @@ export function readSettingsText(path: string): string | undefined {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > MAX_BYTES) throw new Error("it is larger than 1 MB");
-    return decodeText(readFileSync(path)).text;
+    const decoded = decodeText(readFileSync(path));
+    if (!decoded) throw new Error("it is not text");
+    return decoded.text;
   } catch (cause) {
     if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") return undefined;
     const message = `Cannot read ${path}: ${messageOf(cause)}. Mend or remove it.`;

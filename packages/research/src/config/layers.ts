@@ -58,6 +58,7 @@ export function anchorPaths(config: Config, folder: string): Config {
     const command = anchored.llm?.[key];
     if (anchored.llm && command) anchored.llm[key] = [command].flat().map(anchor);
   }
+  for (const grammar of anchored.chunking?.grammars ?? []) grammar.wasm = resolve(folder, anchor(grammar.wasm));
   return anchored;
 }
 

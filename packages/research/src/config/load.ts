@@ -49,7 +49,7 @@ async function isTrusted({ root, env, trusted, askTrust }: LoadOptions, risky: S
 }
 
 function withheldNotice(risky: readonly Setting[]): string {
-  const names = [...new Set(risky.map(({ key }) => (key.startsWith("indexing.") ? key : key.split(".")[0])))];
+  const names = [...new Set(risky.map(({ key }) => (/^(indexing|chunking)\./.test(key) ? key : key.split(".")[0])))];
   return `This repository is not trusted, so these settings in ${PROJECT_FILE} are ignored: ${names.join(", ")}. Read them, then run \`cairn trust\`.`;
 }
 

@@ -82,6 +82,37 @@ const indexing = z.strictObject({
   vector_index: z.enum(["auto", "exact", "hnsw"]).optional().describe("How nearest vectors are found (`auto`)"),
 });
 
+const nodeTypes = z.array(z.string()).optional();
+
+const grammar = z.strictObject({
+  language: z.string().min(1),
+  wasm: z.string().min(1),
+  extensions: z.array(z.string()).optional(),
+  units: z.record(z.string(), z.enum(["function", "method", "class", "type", "module", "block"])),
+  bindings: nodeTypes,
+  wrappers: nodeTypes,
+  groups: nodeTypes,
+  prefixes: nodeTypes,
+  extenders: nodeTypes,
+  imports: nodeTypes,
+  import_calls: nodeTypes,
+});
+
+const lines = (least: number, description: string) => z.int().min(least).max(10_000).optional().describe(description);
+
+const chunking = z.strictObject({
+  max_unit_lines: lines(1, "A function or class of up to this many lines stays whole (100)"),
+  piece_lines: lines(5, "The length of the pieces of a longer one (40)"),
+  overlap_lines: lines(0, "Lines that consecutive pieces share (5)"),
+  merge_lines: lines(0, "Neighbours of up to this many lines merge (2)"),
+  max_chars: z.int().min(200).max(1_000_000).optional().describe("No chunk is longer (12,000)"),
+  extensions: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Extension or file name to language, such as `{".inc": "php"}`'),
+  grammars: z.array(grammar).optional().describe("More tree-sitter grammars"),
+});
+
 const database = z.strictObject({
   url: text("A `postgres://` address that holds the index instead of `.cairn/`"),
   repository: text("This repository's name in that database. By default, the root folder's name"),
@@ -103,7 +134,7 @@ const research = z.strictObject({
 });
 
 /** The blocks of the configuration, by name. */
-export const blocks = { llm, embedding, rerank, indexing, research, language_servers: languageServers, database };
+export const blocks = { llm, embedding, rerank, indexing, chunking, research, language_servers: languageServers, database };
 
 export const configSchema = z
   .strictObject({

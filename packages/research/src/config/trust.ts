@@ -20,6 +20,7 @@ export type TrustDecision = "trusted" | "declined";
 function isHarmless({ key, value }: Setting): boolean {
   if (key === "embedding.provider") return value === "none";
   if (key === "language_servers.enabled") return value === false;
+  if (key === "chunking.grammars") return false;
   return /^(chunking|research)\.|^indexing\.(exclude|max_file_bytes|vector_index)$|^language_servers\.timeout$/.test(key);
 }
 

@@ -1,6 +1,7 @@
 import type { TaskOptions } from "@x/common";
 import type { CodeIndex, Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
+import type { LoadedConfig } from "../config/load";
 import type { Config } from "../config/schema";
 
 export type ModelRole = "utility" | "synthesis";
@@ -19,6 +20,8 @@ export interface OperationContext extends TaskOptions {
   config: Config;
   /** Whether the user has agreed to run this repository's code and settings. */
   trusted: boolean;
+  /** Where the configuration came from. */
+  settings: LoadedConfig;
   index(): Promise<CodeIndex>;
   /** Lends the current generation. Its notices, number and commit go into the answer. */
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options?: { vectors?: boolean }): Promise<Result>;

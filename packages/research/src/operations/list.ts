@@ -1,6 +1,8 @@
+import { maintenanceOperations } from "./maintenance/operations";
 import { searchOperations } from "./search/operations";
 
 /** Every operation, under the name of its method on a codebase. */
 export const operations = {
   ...searchOperations,
+  ...maintenanceOperations,
 };

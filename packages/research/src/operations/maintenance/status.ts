@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { groupBy } from "@x/common";
+import type { LanguageStats } from "@x/graph";
+import type { IndexStatus } from "@x/indexer";
+import type * as z from "zod";
+import { chunkHoundNotice } from "../../config/chunkhound";
+import type { OperationContext } from "../context";
+import type { Implementation } from "../operation";
+import type { indexInput } from "./operations";
+
+const EXAMPLES = 3;
+const MAX_REASONS = 12;
+
+type Status = IndexStatus & { root: string; graph: LanguageStats[] };
+
+const number = (value: number): string => value.toLocaleString("en-US");
+const counted = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+const totals = ({ files, lines, chunks, embedded }: IndexStatus): string =>
+  `${counted(files, "file")}, ${counted(lines, "line")}, ${counted(chunks, "chunk")} (${number(embedded)} with vectors)`;
+
+function mentionChunkHound({ root, notice }: OperationContext): void {
+  const message = chunkHoundNotice(root);
+  if (message) notice(message);
+}
+
+/** Files grouped by what is said about them, with a few of each unless `all` are wanted. */
+function listByReason(title: string, files: readonly { path: string; reason: string }[], all: boolean): string[] {
+  if (files.length === 0) return [];
+  const groups = [...groupBy(files, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
+  const lines = (all ? groups : groups.slice(0, MAX_REASONS)).map(([reason, group]) => {
+    const shown = (all ? group : group.slice(0, EXAMPLES)).map(({ path }) => path);
+    const more = group.length > shown.length ? ` and ${number(group.length - shown.length)} more` : "";
+    return all ? `  ${reason}:\n    ${shown.join("\n    ")}` : `  ${reason}: ${shown.join(", ")}${more}`;
+  });
+  const unlisted = groups.length - lines.length;
+  if (unlisted > 0) lines.push(`  and for ${counted(unlisted, "more reason")}; \`cairn status --all\` lists them`);
+  return ["", `${title} (${number(files.length)})`, ...lines];
+}
+
+function coverageTable(graph: readonly LanguageStats[]): string[] {
+  if (graph.length === 0) return [];
+  const header = ["Graph", "files", "with errors", "symbols", "resolved", "ambiguous", "pending", "external"];
+  const rows = graph.map(({ language, files, damagedFiles, symbols, edges }) => [
+    `  ${language}`,
+    ...[files, damagedFiles, symbols, edges.resolved, edges.ambiguous, edges.pending, edges.external].map(number),
+  ]);
+  const table = [header, ...rows];
+  const widths = header.map((_, column) => Math.max(...table.map((row) => row[column]?.length ?? 0)));
+  const pad = (cell: string, column: number) => cell[column ? "padStart" : "padEnd"](widths[column] ?? 0);
+  return ["", ...table.map((row) => row.map(pad).join("  "))];
+}
+
+export const status: Implementation<{ all: boolean }, Status> = {
+  run(context) {
+    mentionChunkHound(context);
+    return context.read(async (snapshot) => ({
+      root: context.root,
+      ...(await snapshot.status()),
+      graph: await snapshot.graph.stats(),
+    }));
+  },
+  render(result, { all }) {
+    const { root, generation, commit, watcher, skipped, notes, graph } = result;
+    const noted = notes.map(({ path, note }) => ({ path, reason: note }));
+    return [
+      `${root}, generation ${generation}${commit ? `, commit ${commit.slice(0, 10)}` : ""}`,
+      totals(result),
+      ...(watcher ? [`Watcher: ${watcher.state}${watcher.reason ? ` (${watcher.reason})` : ""}`] : []),
+      ...coverageTable(graph),
+      ...listByReason("Skipped", skipped, all),
+      ...listByReason("Indexed with a caveat", noted, all),
+    ].join("\n");
+  },
+};
+
+export const index: Implementation<z.output<typeof indexInput>, IndexStatus> = {
+  async run(context, { embeddings, force, watch }) {
+    const { signal, onEvent } = context;
+    mentionChunkHound(context);
+    const codeIndex = await context.index();
+    const built = await codeIndex.update({ signal, onEvent, embeddings, force });
+    if (!watch) return built;
+    codeIndex.watch({ signal, onEvent });
+    context.notice(`Indexed ${totals(built)}. Watching ${context.root} for changes.`);
+    if (signal && !signal.aborted) await once(signal, "abort");
+    return built;
+  },
+  render({ skipped, ...built }) {
+    const skips = skipped.length > 0 ? ` ${number(skipped.length)} skipped: \`cairn status\` says why.` : "";
+    return `Indexed ${totals({ skipped, ...built })}.${skips}`;
+  },
+};
