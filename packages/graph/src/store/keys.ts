@@ -26,10 +26,12 @@ export const keyOf = {
   symbol: (id: number) => hashId(0x1000_0000, id),
   /** It defines a symbol with the name. */
   name: (name: string) => hash(1, name),
-  /** It calls or mentions the symbol, or may. */
+  /** It calls or mentions the symbol. */
   use: (id: number) => hashId(0x2000_0000, id),
-  /** It extends, implements or overrides the symbol, or may. */
+  /** It extends, implements or overrides the symbol. */
   subtype: (id: number) => hashId(0x3000_0000, id),
+  /** It has the symbol among the candidates of an ambiguous site. */
+  candidate: (id: number) => hashId(0x4000_0000, id),
   /** It has the name at an ambiguous or pending site, or in a region that did not parse. */
   doubt: (name: string) => hash(2, name),
   /** It has a resolved edge into the file. */
@@ -49,7 +51,8 @@ export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
     if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
     if (isUnsettled(edge)) keys.add(keyOf.doubt(edge.name));
     // The candidates of an unknown receiver are many, and share the site's name.
-    if (edge.doubt !== "receiver") for (const id of edge.candidates ?? []) keys.add(keyOfTarget(id));
+    if (edge.doubt === "receiver") continue;
+    for (const id of edge.candidates ?? []) keys.add(isUnsettled(edge) ? keyOf.candidate(id) : keyOfTarget(id));
   }
   return keys;
 }

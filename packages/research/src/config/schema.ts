@@ -134,7 +134,16 @@ const research = z.strictObject({
 });
 
 /** The blocks of the configuration, by name. */
-export const blocks = { llm, embedding, rerank, indexing, chunking, research, language_servers: languageServers, database };
+export const blocks = {
+  llm,
+  embedding,
+  rerank,
+  indexing,
+  chunking,
+  research,
+  language_servers: languageServers,
+  database,
+};
 
 export const configSchema = z
   .strictObject({

@@ -21,7 +21,9 @@ function isHarmless({ key, value }: Setting): boolean {
   if (key === "embedding.provider") return value === "none";
   if (key === "language_servers.enabled") return value === false;
   if (key === "chunking.grammars") return false;
-  return /^(chunking|research)\.|^indexing\.(exclude|max_file_bytes|vector_index)$|^language_servers\.timeout$/.test(key);
+  return /^(chunking|research)\.|^indexing\.(exclude|max_file_bytes|vector_index)$|^language_servers\.timeout$/.test(
+    key,
+  );
 }
 
 export const settingsOf = (config: Config): Setting[] =>

@@ -10,7 +10,11 @@ import type { ModelRole } from "../operations/context";
 import type { CodebaseOptions } from "./options";
 import { lazily } from "./resources";
 
-export async function openModel(config: Config, host: CodebaseOptions, role: ModelRole): Promise<TextModel | undefined> {
+export async function openModel(
+  config: Config,
+  host: CodebaseOptions,
+  role: ModelRole,
+): Promise<TextModel | undefined> {
   const { createTextModel, fromLanguageModel } = await import("@x/providers");
   const settings = modelSettings(config, role);
   const given = role === "utility" ? (host.utilityModel ?? host.model) : host.model;
@@ -48,7 +52,10 @@ function lazyReranker(settings: RerankSettings, { onEvent }: TaskOptions): Reran
 }
 
 function chunkOptions({ chunking = {} }: Config, host: CodebaseOptions): ChunkOptions {
-  const grammars = (chunking.grammars ?? []).map(({ import_calls, ...rest }) => ({ ...rest, importCalls: import_calls }));
+  const grammars = (chunking.grammars ?? []).map(({ import_calls, ...rest }) => ({
+    ...rest,
+    importCalls: import_calls,
+  }));
   return {
     maxUnitLines: chunking.max_unit_lines,
     pieceLines: chunking.piece_lines,

@@ -41,7 +41,9 @@ const checks: Record<string, (context: OperationContext) => Promise<Finding> | F
     const { provider, ...settings } = context.config.embedding ?? {};
     if (provider === "none") return { state: "off", message: "Turned off. Search uses keywords alone." };
     const finding = fromProvider(await checkEmbedder({ ...settings, provider }, { signal: context.signal }));
-    return finding.state === "failed" && usesDefaultEmbedder(context.config) ? { ...finding, state: "warning" } : finding;
+    return finding.state === "failed" && usesDefaultEmbedder(context.config)
+      ? { ...finding, state: "warning" }
+      : finding;
   },
   async reranker(context) {
     const settings = rerankSettings(context.config);

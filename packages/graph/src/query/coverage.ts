@@ -1,0 +1,103 @@
+import type { ResolvedEdge, ResolvedFile } from "../resolved";
+import { isUnsettled, keyOf } from "../store/keys";
+import type { Coverage, CoverageGap, GraphSymbol, StopReason } from "../types";
+import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
+import { byPlace, isRoutine } from "./symbols";
+
+/** Languages whose files can use each other's symbols. */
+const families: Record<string, string> = { typescript: "javascript", tsx: "javascript", jsx: "javascript", cpp: "c" };
+const familyOf = (language = "") => families[language] ?? language;
+
+export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason): Coverage {
+  const once = new Map(gaps.map((gap) => [`${gap.path}:${gap.line}:${gap.name}`, gap]));
+  const coverage: Coverage = { complete: once.size === 0, gaps: [...once.values()].sort(byPlace) };
+  return stop === "depth" || stop === "nodes" ? { ...coverage, complete: false, bound: stop } : coverage;
+}
+
+export async function gapsAt(lookup: Lookup, sites: readonly Site[]): Promise<CoverageGap[]> {
+  return (await lookup.edges(sites)).map(({ path, line, name, state, candidates }) => {
+    const reason = state === "ambiguous" || state === "pending" ? state : "value";
+    return candidates ? { path, line, name, reason, candidates } : { path, line, name, reason };
+  });
+}
+
+/** The regions that did not parse and hold a name that passes. */
+export function unparsedGaps(
+  { path, damaged }: ResolvedFile,
+  test: (name: string, region: ResolvedFile["damaged"][number]) => boolean,
+): CoverageGap[] {
+  return damaged.flatMap((region) => {
+    const name = region.names.find((written) => test(written, region));
+    return name === undefined ? [] : { path, line: region.startLine, name, reason: "unparsed" as const };
+  });
+}
+
+/** The regions inside the symbols that did not parse. */
+export async function unparsedWithin(lookup: Lookup, symbols: readonly GraphSymbol[], names?: ReadonlySet<string>) {
+  return (await lookup.filesOf(symbols)).flatMap((file) => {
+    const own = file.damaged.length > 0 ? symbols.filter(({ path }) => path === file.path) : [];
+    return unparsedGaps(
+      file,
+      (name, { startLine, endLine }) =>
+        (names?.has(name) ?? true) && own.some((symbol) => symbol.startLine <= endLine && symbol.endLine >= startLine),
+    );
+  });
+}
+
+/**
+ * What may use the symbols unproven: unsettled sites that pass `bears` and may mean one of them, and regions that did
+ * not parse and hold one of their names. No more files are read once `limit` are found.
+ */
+export async function doubtsAbout(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  bears: (edge: ResolvedEdge) => boolean,
+  limit = Number.POSITIVE_INFINITY,
+): Promise<CoverageGap[]> {
+  const ids = new Set(idsOf(symbols));
+  const names = new Set(symbols.map((symbol) => `${familyOf(lookup.languageOf(symbol))} ${symbol.name}`));
+  const isNamed = (name: string, file: ResolvedFile) => names.has(`${familyOf(file.language)} ${name}`);
+  const mayMean = (edge: ResolvedEdge, file: ResolvedFile) => {
+    if (edge.candidates?.some((id) => ids.has(id))) return true;
+    const isOpen = edge.moreCandidates || (!edge.candidates?.length && edge.doubt !== "value");
+    return isOpen && isNamed(edge.name, file);
+  };
+  const keys = symbols.flatMap(({ id, name }) => [keyOf.doubt(name), keyOf.candidate(id)]);
+  let gaps: CoverageGap[] = [];
+  for await (const files of lookup.filesWith(keys)) {
+    const sites = sitesIn(files, (edge, file) => isUnsettled(edge) && bears(edge) && mayMean(edge, file));
+    const unparsed = files.flatMap((file) => unparsedGaps(file, (name) => isNamed(name, file)));
+    gaps = gaps.concat(await gapsAt(lookup, sites), unparsed);
+    if (gaps.length >= limit) break;
+  }
+  return gaps;
+}
+
+/** How far below the name of a call its arguments are taken to be. */
+const argumentLines = 5;
+
+/** Where a function is passed on as a value, and the calls through values in the functions that receive it. */
+export async function valueGaps(lookup: Lookup, values: readonly Site[]): Promise<CoverageGap[]> {
+  const receivers = values.flatMap(({ file, edge: value }) =>
+    file.edges
+      .filter(
+        ({ kind, source, line }) =>
+          kind === "calls" && source === value.source && line <= value.line && line >= value.line - argumentLines,
+      )
+      .map(({ target }) => target),
+  );
+  await lookup.learn(receivers);
+  const routines = lookup.symbols(receivers).filter(isRoutine);
+  const ids = new Set(idsOf(routines));
+  const callbacks = sitesIn(
+    await lookup.filesOf(routines),
+    ({ doubt, source }) => doubt === "value" && ids.has(source),
+  );
+  return gapsAt(lookup, [...values, ...callbacks]);
+}
+
+export async function unsettled(lookup: Lookup, names: readonly string[]): Promise<CoverageGap[]> {
+  const wanted = new Set(names);
+  const sites = await lookup.sitesWith(names.map(keyOf.doubt), (edge) => isUnsettled(edge) && wanted.has(edge.name));
+  return gapsAt(lookup, sites);
+}

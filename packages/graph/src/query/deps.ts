@@ -1,0 +1,102 @@
+import { CairnError, compareText } from "@x/common";
+import type { ResolvedEdge } from "../resolved";
+import { isUnsettled, keyOf } from "../store/keys";
+import type { CoverageGap, Dependency, DepsAnswer } from "../types";
+import { coverageOf, gapsAt } from "./coverage";
+import { type Lookup, type Site, sitesIn } from "./lookup";
+
+const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "reexports";
+const isLink = ({ kind, state }: ResolvedEdge) => state === "resolved" && kind !== "defines";
+
+/** Counts edges by the file on the far side. */
+class Tally {
+  readonly #files = new Map<string, Dependency>();
+
+  add(path: string, { file, edge }: Site): void {
+    const known = this.#files.get(path);
+    if (known) known.edges++;
+    else this.#files.set(path, { path, edges: 1, site: { path: file.path, line: edge.line, name: edge.name } });
+  }
+
+  list(): Dependency[] {
+    return [...this.#files.values()].sort((a, b) => b.edges - a.edges || compareText(a.path, b.path));
+  }
+}
+
+async function pathsUnder(lookup: Lookup, path: string): Promise<string[]> {
+  if (await lookup.file(path)) return [path];
+  const folder = path === "" || path === "." ? "" : path.replace(/\/?$/, "/");
+  const paths = (await lookup.store.paths()).filter((known) => known.startsWith(folder));
+  if (paths.length > 0) return paths;
+  const advice = "Give a source file or folder; `cairn status` lists the languages that have a graph.";
+  throw new CairnError("not_found", `The graph has no file at "${path}". ${advice}`, { value: path });
+}
+
+async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
+  const tally = new Tally();
+  const external = new Set<string>();
+  let gaps: CoverageGap[] = [];
+  for await (const files of lookup.batches([...inside])) {
+    const links = sitesIn(files, isLink);
+    await lookup.learn(links.map(({ edge }) => edge.target));
+    for (const site of links) {
+      const path = lookup.symbol(site.edge.target)?.path;
+      if (path !== undefined && !inside.has(path)) tally.add(path, site);
+    }
+    const imports = sitesIn(files, isImport);
+    for (const { edge } of imports) if (edge.state === "external") external.add(edge.module ?? edge.name);
+    gaps = gaps.concat(
+      await gapsAt(
+        lookup,
+        imports.filter(({ edge }) => isUnsettled(edge)),
+      ),
+    );
+  }
+  return { list: tally.list(), external: [...external].sort(), gaps };
+}
+
+async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
+  const ids = (await lookup.read([...inside])).flatMap(({ symbols }) => symbols.map(({ id }) => id));
+  const own = new Set(ids);
+  const keys = [...[...inside].map(keyOf.link), ...ids.map(keyOf.candidate)];
+  const tally = new Tally();
+  const doubts: Site[] = [];
+  for await (const files of lookup.batches((await lookup.store.pathsWith(keys)).filter((path) => !inside.has(path)))) {
+    for (const site of sitesIn(files, (edge) => isLink(edge) && own.has(edge.target ?? 0)))
+      tally.add(site.file.path, site);
+    doubts.push(
+      ...sitesIn(
+        files,
+        (edge) => isUnsettled(edge) && edge.doubt === "several" && !!edge.candidates?.some((id) => own.has(id)),
+      ),
+    );
+  }
+  const list = tally.list();
+  const known = new Set(list.map(({ path }) => path));
+  return {
+    list,
+    gaps: await gapsAt(
+      lookup,
+      doubts.filter(({ file }) => !known.has(file.path)),
+    ),
+  };
+}
+
+/** A call on a receiver of unknown type ties a file to no other, so it is neither a dependency nor a gap. */
+export async function deps(
+  lookup: Lookup,
+  path: string,
+  direction: "in" | "out" | "both" = "both",
+): Promise<DepsAnswer> {
+  const inside = new Set(await pathsUnder(lookup, path));
+  const uses = direction === "in" ? undefined : await outgoing(lookup, inside);
+  const users = direction === "out" ? undefined : await incoming(lookup, inside);
+  return {
+    path,
+    files: inside.size,
+    dependencies: uses?.list ?? [],
+    dependents: users?.list ?? [],
+    external: uses?.external ?? [],
+    coverage: coverageOf([...(uses?.gaps ?? []), ...(users?.gaps ?? [])]),
+  };
+}

@@ -1,0 +1,60 @@
+import type { ResolvedEdge } from "../resolved";
+import type { Dependent, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
+import { trace } from "../walk/trace";
+import { coverageOf, doubtsAbout } from "./coverage";
+import { hopsFrom } from "./hops";
+import { idsOf, type Lookup } from "./lookup";
+import { symbolsOf } from "./spelling";
+import { distinct, encloses, isTest, isType } from "./symbols";
+import { symbolsAt, upstream } from "./walks";
+
+const mostGaps = 500;
+
+/** A type or a file that is asked about by name changes with all that it holds. */
+async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  const owners = symbols.filter((symbol) => isType(symbol) || symbol.kind === "file" || symbol.kind === "module");
+  const files = await lookup.filesOf(owners);
+  const members = files.flatMap((file) =>
+    file.symbols.filter((inner) => owners.some((outer) => encloses(outer, inner))),
+  );
+  for await (const batch of hopsFrom(lookup, owners, ({ kind }) => kind === "defines")) {
+    members.push(...batch.map(({ hop }) => hop.to));
+  }
+  return distinct([...symbols, ...members]);
+}
+
+export async function impact(
+  lookup: Lookup,
+  query: SymbolQuery,
+  { maxDepth = 12, maxNodes = 2000, signal }: WalkLimits = {},
+): Promise<ImpactAnswer> {
+  const symbols = await symbolsOf(lookup, query);
+  const seeds = typeof query === "string" ? await withMembers(lookup, symbols) : symbols;
+  const changed = new Set(idsOf(seeds));
+  const changedFiles = new Set(idsOf(seeds.filter(({ kind }) => kind === "file")));
+  // Importing a name does not depend on what it does, and an override does not depend on its siblings.
+  const follows = ({ kind, target = 0 }: ResolvedEdge) => {
+    if (kind === "imports" || kind === "reexports") return changedFiles.has(target);
+    return kind === "implements" ? changed.has(target) : kind !== "defines";
+  };
+  const spreads = ({ id, kind }: GraphSymbol) => changed.has(id) || (kind !== "file" && kind !== "module");
+  const limits = { maxDepth, maxNodes: maxNodes + changed.size, signal };
+  const { nodes, stop } = await trace(upstream(lookup, follows, spreads), { from: [...changed], ...limits });
+
+  const found = new Map<number, Dependent>();
+  for (const { depth, via } of nodes.values()) {
+    const symbol = via?.hop.from;
+    if (symbol && !changed.has(symbol.id) && !found.has(symbol.id))
+      found.set(symbol.id, { symbol, depth, hop: via.hop });
+  }
+  const addsDependent = (edge: ResolvedEdge) => !nodes.has(edge.source) && follows(edge);
+  const doubts = await doubtsAbout(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent, mostGaps);
+  const all = [...found.values()];
+  return {
+    symbols,
+    dependents: all.filter(({ symbol }) => !isTest(symbol)),
+    tests: all.filter(({ symbol }) => isTest(symbol)),
+    stop,
+    coverage: coverageOf(doubts, stop),
+  };
+}

@@ -1,0 +1,90 @@
+import type { ResolvedEdge } from "../resolved";
+import { keyOf } from "../store/keys";
+import type { CoverageGap, GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
+import { type Trace, trace } from "../walk/trace";
+import { coverageOf, gapsAt, unparsedWithin } from "./coverage";
+import { idsOf, type Lookup, sitesIn } from "./lookup";
+import { symbolsOf } from "./spelling";
+import { callable, landsOn } from "./uses";
+import { downstream, symbolsAt, upstream, type WalkStep } from "./walks";
+
+type Walk = Trace<number, WalkStep>;
+
+const isProvenCall = ({ kind, state }: ResolvedEdge) => kind === "calls" && state === "resolved";
+const isProvenUse = (edge: ResolvedEdge) => edge.state === "resolved" && isPossibleUse(edge);
+const isPossibleUse = ({ kind, asValue }: ResolvedEdge) => kind === "calls" || asValue === true;
+
+function sharedFolders(a: string, b: string): number {
+  const [left, right] = [a.split("/"), b.split("/")];
+  const differs = left.findIndex((part, at) => part !== right[at]);
+  return differs === -1 ? left.length : differs;
+}
+
+function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymbol[]): number | undefined {
+  let best: { node: number; nearness: number } | undefined;
+  for (const [node, { depth }] of nodes) {
+    const path = lookup.symbol(Math.abs(node))?.path ?? "";
+    const nearness = Math.max(...goals.map((goal) => sharedFolders(path, goal.path)));
+    if (depth > 0 && nearness >= (best?.nearness ?? 0)) best = { node, nearness };
+  }
+  return best?.node;
+}
+
+/**
+ * What could hide a path, once every candidate of every ambiguous call has been followed: calls into files that are
+ * not indexed, and calls through values if anything that leads to the goal is used as one.
+ */
+async function hidingPlaces(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<CoverageGap[]> {
+  const back = await trace(upstream(lookup, isProvenCall), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
+  const leading = symbolsAt(lookup, back.nodes.keys());
+  const [ids, names] = [new Set(idsOf(leading)), new Set(leading.map(({ name }) => name))];
+  const values = await lookup.sitesWith([...ids].map(keyOf.use), (edge) => !!edge.asValue && landsOn(edge, ids));
+  const mayBeCallback = values.length > 0 || back.stop !== "exhausted";
+  const hides = (edge: ResolvedEdge) => {
+    if (edge.state !== "ambiguous") return edge.state === "pending";
+    if (edge.doubt === "value") return mayBeCallback;
+    return (edge.moreCandidates || !edge.candidates?.length) && names.has(edge.name);
+  };
+  const reached = symbolsAt(lookup, walk.nodes.keys());
+  const sources = new Set(idsOf(reached));
+  const files = await lookup.filesOf(reached);
+  const sites = sitesIn(files, (edge) => edge.kind === "calls" && sources.has(edge.source) && hides(edge));
+  return [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names))];
+}
+
+/** Tries proven calls first, then functions passed as values, and only then the candidates of ambiguous calls. */
+export async function path(
+  lookup: Lookup,
+  start: SymbolQuery,
+  end: SymbolQuery,
+  { maxDepth = 20, maxNodes = 10_000, signal }: WalkLimits = {},
+): Promise<PathAnswer> {
+  const from = callable(await symbolsOf(lookup, start));
+  const to = callable(await symbolsOf(lookup, end));
+  const bodies = to.filter(({ declarationOnly }) => !declarationOnly);
+  const goals = new Set(idsOf(bodies.length > 0 ? bodies : to));
+  const options = { from: idsOf(from), until: (node: number) => goals.has(Math.abs(node)), maxDepth, maxNodes, signal };
+  const hopsTo = (walk: Walk, node?: number) => (node === undefined ? [] : walk.pathTo(node).map(({ hop }) => hop));
+
+  const proven = await trace(downstream(lookup, isProvenCall), options);
+  let widest = proven;
+  for (const follows of [isProvenUse, isPossibleUse]) {
+    if (widest.stop !== "found") widest = await trace(downstream(lookup, follows), options);
+  }
+  if (widest.stop === "found") {
+    const hops = hopsTo(widest, widest.goal);
+    const doubts = hops.filter(({ state }) => state !== "resolved");
+    const gaps = doubts.map(({ path, line, to }) => ({
+      path,
+      line,
+      name: to.name,
+      reason: "ambiguous" as const,
+      candidates: [to],
+    }));
+    return { from, to, found: true, hops, stop: "found", coverage: coverageOf(gaps) };
+  }
+  const node = furthestNode(lookup, proven, to);
+  const hops = hopsTo(proven, node);
+  const coverage = coverageOf(await hidingPlaces(lookup, widest, to), widest.stop);
+  return { from, to, found: false, hops, furthest: hops.at(-1)?.to ?? from[0], stop: widest.stop, coverage };
+}

@@ -1,0 +1,142 @@
+import { CairnError } from "@x/common";
+import type { GraphSymbol, SymbolQuery } from "../types";
+import { trace } from "../walk/trace";
+import { supertypes } from "./hierarchy";
+import { idsOf, type Lookup } from "./lookup";
+import { closest } from "./suggest";
+import { distinct, isType, overlapping, ownerName, ranked } from "./symbols";
+
+const longestSpelling = 1000;
+
+/** `(*Context).JSON`, `Vec<T>::new()` and `Door#open` as their bare names. */
+const segmentsOf = (spelling: string) =>
+  spelling
+    .replace(/(?<=[\w>\]])\([^()]*\)$/, "")
+    .replace(/<[^<>]*>|\[[^[\]]*\]|[()*&]/g, "")
+    .split(/::|->|[./\\]|(?<=\w)#/)
+    .filter((segment) => segment !== "");
+
+/** The file that a path names, or the files that end with it. */
+async function pathsLike(lookup: Lookup, written: string): Promise<string[]> {
+  const path = written.replaceAll("\\", "/").replace(/^\.\//, "");
+  if (await lookup.file(path)) return [path];
+  return (await lookup.store.paths()).filter((known) => known.endsWith(`/${path}`));
+}
+
+/** Splits `file:line`, `file:line:column` and `file:name`. */
+export function splitPlace(spelling: string): { file: string; line?: number; name: string } | undefined {
+  const [, file, rest] = /^([^:]*\.\w+)::?([^:].*)$/.exec(spelling) ?? [];
+  if (file === undefined || rest === undefined) return undefined;
+  const line = /^(\d+)([-:]\d+)?$/.exec(rest)?.[1];
+  return line === undefined ? { file, name: rest } : { file, line: Number(line), name: "" };
+}
+
+async function atLine(lookup: Lookup, path: string, line: number): Promise<GraphSymbol[]> {
+  const around = overlapping(await lookup.file(path), line, line);
+  const named = around.filter((symbol) => symbol.line === line);
+  return named.length > 0 ? named.slice(0, 1) : around.slice(-1);
+}
+
+function isSubsequence(wanted: readonly string[], parts: readonly string[]): boolean {
+  let matched = 0;
+  for (const part of parts) if (part === wanted[matched]) matched++;
+  return matched === wanted.length;
+}
+
+/** Qualifiers name the symbol's owners, or failing that its modules, packages and crates. */
+function qualifiedBy(symbols: readonly GraphSymbol[], qualifiers: readonly string[]): GraphSymbol[] {
+  const suffix = `.${qualifiers.join(".")}`;
+  const owned = symbols.filter((symbol) => `.${ownerName(symbol)}`.endsWith(suffix));
+  if (owned.length > 0) return owned;
+  const wanted = qualifiers.filter((part) => part !== "crate").map((part) => part.replaceAll("-", "_"));
+  const placed = symbols.filter((symbol) => {
+    const parts = `${symbol.path.replaceAll("-", "_")}.${ownerName(symbol)}`.split(/[./]/);
+    return isSubsequence(wanted, parts);
+  });
+  const whole = placed.filter((symbol) =>
+    ownerName(symbol)
+      .split(".")
+      .every((part) => !part || wanted.includes(part)),
+  );
+  return whole.length > 0 ? whole : placed;
+}
+
+/** The members that a type inherits from its nearest bases. */
+async function inherited(lookup: Lookup, members: readonly GraphSymbol[], type: readonly string[]) {
+  const start = (await named(lookup, type)).filter(isType);
+  const neighbours = async (ids: readonly number[]) =>
+    (await supertypes(lookup, lookup.symbols(ids))).map(({ id }) => ({ from: 0, to: id }));
+  const { nodes } = await trace({ neighbours }, { from: idsOf(start), maxDepth: 20 });
+  for (const base of lookup.symbols(nodes.keys())) {
+    const owned = members.filter((member) => ownerName(member) === base.qualifiedName);
+    const beside = owned.filter(({ path }) => path === base.path);
+    if (owned.length > 0) return beside.length > 0 ? beside : owned;
+  }
+  return [];
+}
+
+async function named(lookup: Lookup, segments: readonly string[]): Promise<GraphSymbol[]> {
+  const symbols = (await lookup.symbolsNamed(segments.slice(-1))).filter(({ kind }) => kind !== "file");
+  const qualifiers = segments.slice(0, -1);
+  if (qualifiers.length === 0 || symbols.length === 0) return symbols;
+  const qualified = qualifiedBy(symbols, qualifiers);
+  return qualified.length > 0 ? qualified : inherited(lookup, symbols, qualifiers);
+}
+
+/** A constructor may share the name of its class, which stands for both. */
+function withoutNamesakes(symbols: readonly GraphSymbol[]): GraphSymbol[] {
+  const types = new Set(symbols.filter(isType).map(({ qualifiedName }) => qualifiedName));
+  return symbols.filter((symbol) => symbol.kind !== "constructor" || !types.has(ownerName(symbol)));
+}
+
+async function matches(lookup: Lookup, spelling: string): Promise<GraphSymbol[]> {
+  const place = splitPlace(spelling);
+  const paths = place ? await pathsLike(lookup, place.file) : [];
+  if (place && paths.length > 0) {
+    const { line, name } = place;
+    if (line !== undefined) return (await Promise.all(paths.map((path) => atLine(lookup, path, line)))).flat();
+    return (await named(lookup, segmentsOf(name))).filter(({ path }) => paths.includes(path));
+  }
+  const segments = segmentsOf(spelling);
+  const found = await named(lookup, segments);
+  if (found.length > 0 || segments.join() === spelling) return found;
+  // Operators and quoted members have punctuation in their own names.
+  const literal = await named(lookup, spelling.split("::"));
+  if (literal.length > 0) return literal;
+  return (await lookup.file(spelling))?.symbols.slice(0, 1) ?? [];
+}
+
+export async function find(lookup: Lookup, spelling: string): Promise<GraphSymbol[]> {
+  if (spelling.length > longestSpelling) return [];
+  return ranked(withoutNamesakes(distinct(await matches(lookup, spelling.trim()))));
+}
+
+async function explainMiss(lookup: Lookup, spelling: string): Promise<string> {
+  if (spelling.length > longestSpelling) return `A symbol is written in at most ${longestSpelling} characters.`;
+  const place = splitPlace(spelling);
+  if (place?.line !== undefined) {
+    const [path] = await pathsLike(lookup, place.file);
+    if (path)
+      return `No symbol is defined at or around ${spelling}. \`cairn outline ${path}\` lists those of the file.`;
+    return `${place.file} is not in the graph. Give its path from the root; \`cairn status\` lists the languages that have one.`;
+  }
+  const name = segmentsOf(place?.name ?? spelling).at(-1) ?? "";
+  const names = closest(name, await lookup.store.names());
+  const similar = ranked(await lookup.symbolsNamed(names)).sort(
+    (a, b) => names.indexOf(a.name) - names.indexOf(b.name),
+  );
+  const suggestions = [...new Set(similar.map(({ qualifiedName }) => qualifiedName))].slice(0, 5);
+  const advice = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "Try `cairn search` for it.";
+  return `No symbol is named "${spelling}". ${advice}`;
+}
+
+/** The symbols of a query. With none it fails, and suggests what was meant. */
+export async function symbolsOf(lookup: Lookup, query: SymbolQuery): Promise<GraphSymbol[]> {
+  if (typeof query !== "string") {
+    await lookup.filesOf(query);
+    return [...query];
+  }
+  const symbols = await find(lookup, query);
+  if (symbols.length > 0) return symbols;
+  throw new CairnError("not_found", await explainMiss(lookup, query), { value: query });
+}

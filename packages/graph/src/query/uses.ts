@@ -1,0 +1,132 @@
+import type { ResolvedEdge } from "../resolved";
+import { isUnsettled, keyOf } from "../store/keys";
+import type { Coverage, EdgeAnswer, GraphSymbol, SymbolQuery } from "../types";
+import { trace } from "../walk/trace";
+import { coverageOf, doubtsAbout, gapsAt, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
+import { constructorsOf, handoversTo, subtypeSites } from "./hierarchy";
+import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
+import { splitPlace, symbolsOf } from "./spelling";
+import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
+
+const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIVE_INFINITY };
+
+/** Whether a resolved edge lands on one of the ids, or on a prototype of one. */
+export const landsOn = (edge: ResolvedEdge, ids: ReadonlySet<number>) =>
+  edge.state === "resolved" && (ids.has(edge.target ?? 0) || edge.candidates?.some((id) => ids.has(id)) === true);
+
+/** A field may share a method's name, but is not what a question about calls means. */
+export function callable(symbols: readonly GraphSymbol[]): GraphSymbol[] {
+  const code = symbols.filter((symbol) => isRoutine(symbol) || isType(symbol));
+  return code.length > 0 ? code : [...symbols];
+}
+
+async function withConstructors(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  const constructors = await Promise.all(symbols.map((symbol) => constructorsOf(lookup, symbol)));
+  return distinct([...symbols, ...constructors.flat()]);
+}
+
+/** The names by which the symbols can be run. Those that reach them only by dispatch are marked. */
+async function entrancesOf(lookup: Lookup, symbols: readonly GraphSymbol[]) {
+  const neighbours = async (ids: readonly number[]) =>
+    (await handoversTo(lookup, lookup.symbols(ids))).map((hop) => ({ from: hop.to.id, to: hop.from.id, hop }));
+  const walk = await trace({ neighbours }, { from: idsOf(symbols.filter((symbol) => !isType(symbol))), ...unbounded });
+  const ids = [...walk.nodes.keys()];
+  return {
+    entrances: distinct([...(await withConstructors(lookup, symbols)), ...lookup.symbols(ids)]),
+    virtual: new Set(ids.filter((id) => walk.pathTo(id).some(({ hop }) => hop.dispatch))),
+  };
+}
+
+async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], wanted: (edge: ResolvedEdge) => boolean) {
+  const { entrances, virtual } = await entrancesOf(lookup, symbols);
+  const direct = new Set(idsOf(entrances).filter((id) => !virtual.has(id)));
+  const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
+  const keys = [...idsOf(entrances).map(keyOf.use), ...idsOf(symbols).map(keyOf.subtype)];
+  const sites = await lookup.sitesWith(keys, (edge) => wanted(edge) && (landsOn(edge, direct) || isDispatch(edge)));
+  const join = async (chosen: readonly Site[]) => {
+    const plain = await lookup.edges(chosen.filter(({ edge }) => landsOn(edge, direct)));
+    const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
+    return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
+  };
+  return { sites, join, doubts: await doubtsAbout(lookup, entrances, wanted) };
+}
+
+export async function callers(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+  const symbols = callable(await symbolsOf(lookup, query));
+  const { sites, join, doubts } = await usesOf(lookup, symbols, ({ kind, asValue }) => kind === "calls" || !!asValue);
+  const values = await valueGaps(
+    lookup,
+    sites.filter(({ edge }) => edge.kind !== "calls"),
+  );
+  const edges = await join(sites.filter(({ edge }) => edge.kind === "calls"));
+  return { symbols, edges, coverage: coverageOf([...doubts, ...values]) };
+}
+
+export async function references(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+  const symbols = await symbolsOf(lookup, query);
+  const { sites, join, doubts } = await usesOf(lookup, symbols, ({ kind }) => kind !== "defines");
+  return { symbols, edges: await join(sites), coverage: coverageOf(doubts) };
+}
+
+export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+  const symbols = callable(await symbolsOf(lookup, query));
+  const files = await lookup.filesOf(symbols);
+  const inside = files.flatMap((file) => {
+    const own = symbols.filter(({ path }) => path === file.path);
+    return file.symbols.filter((inner) => own.some((outer) => encloses(outer, inner)));
+  });
+  const ids = new Set(idsOf(inside));
+  const sites = sitesIn(files, ({ kind, source }) => kind === "calls" && ids.has(source));
+  const doubts = await gapsAt(
+    lookup,
+    sites.filter(({ edge }) => isUnsettled(edge)),
+  );
+  const coverage = coverageOf([...doubts, ...(await unparsedWithin(lookup, symbols))]);
+  return { symbols, edges: (await lookup.edges(sites)).sort(byPlace), coverage };
+}
+
+export async function implementations(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+  const symbols = await symbolsOf(lookup, query);
+  const found = new Map<number, Site>();
+  const neighbours = async (ids: readonly number[]) => {
+    const sites = await subtypeSites(lookup, lookup.symbols(ids));
+    await lookup.learnEnds(sites);
+    for (const site of sites) if (!found.has(site.edge.source)) found.set(site.edge.source, site);
+    return sites.map(({ edge }) => ({ from: edge.target ?? 0, to: edge.source }));
+  };
+  const { nodes } = await trace({ neighbours }, { from: idsOf(symbols), ...unbounded });
+  const doubts = await doubtsAbout(lookup, lookup.symbols(nodes.keys()), ({ kind }) => kind === "implements");
+  const edges = await lookup.edges([...found.values()]);
+  return { symbols, edges: edges.sort(byPlace), coverage: coverageOf(doubts) };
+}
+
+/** What the names written on a line stand for, unless the line itself defines something. */
+async function usedOnLine(lookup: Lookup, path: string, line: number) {
+  const file = await lookup.file(path);
+  if (!file || file.symbols.some((symbol) => symbol.kind !== "file" && symbol.line === line)) return undefined;
+  const sites = sitesIn([file], (edge) => edge.line === line && edge.state !== "external");
+  if (sites.length === 0) return undefined;
+  const edges = await lookup.edges(sites.filter(({ edge }) => !isUnsettled(edge)));
+  return {
+    symbols: distinct(edges.flatMap(({ target, candidates = [] }) => [...(target ? [target] : []), ...candidates])),
+    coverage: coverageOf(
+      await gapsAt(
+        lookup,
+        sites.filter(({ edge }) => isUnsettled(edge)),
+      ),
+    ),
+  };
+}
+
+export async function definition(
+  lookup: Lookup,
+  query: SymbolQuery,
+): Promise<{ symbols: GraphSymbol[]; coverage: Coverage }> {
+  const place = typeof query === "string" ? splitPlace(query) : undefined;
+  const used = place?.line === undefined ? undefined : await usedOnLine(lookup, place.file, place.line);
+  if (used) return used;
+  const symbols = await symbolsOf(lookup, query);
+  const names = new Set(place ? [] : symbols.map(({ name }) => name));
+  const files = await lookup.read(await lookup.store.pathsWith([...names].map(keyOf.doubt)));
+  return { symbols, coverage: coverageOf(files.flatMap((file) => unparsedGaps(file, (name) => names.has(name)))) };
+}

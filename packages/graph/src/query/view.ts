@@ -1,0 +1,56 @@
+import { compareText } from "@x/common";
+import { keyOf } from "../store/keys";
+import type { GraphStore } from "../store/types";
+import type { GraphView } from "../types";
+import { unsettled } from "./coverage";
+import { deps } from "./deps";
+import { exportEdges } from "./export";
+import { neighbours } from "./hops";
+import { impact } from "./impact";
+import { Lookup, sitesIn } from "./lookup";
+import { path } from "./path";
+import { find } from "./spelling";
+import { byPlace, overlapping } from "./symbols";
+import { callees, callers, definition, implementations, references } from "./uses";
+
+const lastLine = Number.POSITIVE_INFINITY;
+
+async function symbolUsage(lookup: Lookup, paths: readonly string[]) {
+  const symbols = (await lookup.read(paths)).flatMap((file) => file.symbols.slice(1));
+  const counts = await lookup.store.countFiles(symbols.map(({ id }) => keyOf.use(id)));
+  return symbols
+    .map((symbol) => ({ symbol, files: counts.get(keyOf.use(symbol.id)) ?? 0 }))
+    .filter(({ files }) => files > 0)
+    .sort((a, b) => b.files - a.files || byPlace(a.symbol, b.symbol));
+}
+
+/** The queries over a store. */
+export function viewOf(store: GraphStore): GraphView {
+  const lookup = new Lookup(store);
+  return {
+    outline: async (file) => overlapping(await lookup.file(file), 0, lastLine),
+    symbolsIn: async (range) => overlapping(await lookup.file(range.path), range.startLine, range.endLine),
+    fileSymbol: async (file) => (await lookup.file(file))?.symbols[0],
+    async edgesIn({ path: file, startLine = 0, endLine = lastLine }) {
+      const sites = sitesIn(await lookup.read([file]), ({ line }) => line >= startLine && line <= endLine);
+      return (await lookup.edges(sites)).sort(byPlace);
+    },
+    find: (spelling) => find(lookup, spelling),
+    definedNames: async (names) => new Set((await lookup.symbolsNamed(names)).map(({ name }) => name)),
+    neighbours: (symbols, options) => neighbours(lookup, symbols, options),
+    definition: (symbol) => definition(lookup, symbol),
+    references: (symbol) => references(lookup, symbol),
+    callers: (symbol) => callers(lookup, symbol),
+    callees: (symbol) => callees(lookup, symbol),
+    implementations: (symbol) => implementations(lookup, symbol),
+    deps: (file, options) => deps(lookup, file, options?.direction),
+    path: (from, to, limits) => path(lookup, from, to, limits),
+    impact: (symbol, limits) => impact(lookup, symbol, limits),
+    unsettled: (names) => unsettled(lookup, names),
+    fileUsage: () => store.usage(),
+    fileLinks: () => store.links(),
+    symbolUsage: (paths) => symbolUsage(lookup, paths),
+    stats: async () => (await store.stats()).sort((a, b) => b.files - a.files || compareText(a.language, b.language)),
+    edges: () => exportEdges(store),
+  };
+}
