@@ -1,1 +1,2 @@
 export type * from "./types";
+export { type EdgeSource, type Step, type Trace, type TraceOptions, trace } from "./walk/trace";

@@ -1,1 +1,1 @@
-export {};
+export { createGraphReader, type GraphReader } from "./store/reader";

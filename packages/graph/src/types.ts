@@ -35,6 +35,8 @@ export interface GraphSymbol {
   signature?: string;
   /** Declared with no body: a prototype, or an interface's or abstract method. */
   declarationOnly?: boolean;
+  /** Test code that lives among the source, as in a Rust `#[cfg(test)]` module. */
+  test?: boolean;
 }
 
 /** A name written in the source, and what it stands for. */
