@@ -1,13 +1,12 @@
 import { groupBy, roleOf } from "@x/common";
 import type { Excerpt, Link } from "../evidence/types";
 import { bestSnippet, type Term } from "./snippet";
-import { cite, clip, code, commaSeparated, item, lineAt, paragraph, plural, spansOf, text } from "./spans";
+import { cite, clip, code, commaSeparated, item, lineAt, paragraph, plural, spansOf, squash, text } from "./spans";
 import type { Block, Removal, Section, Span } from "./types";
 
 const shown = { components: 6, perFile: 3, mentions: 8, links: 12, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
 
 const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
-const squash = (value: string) => value.replace(/\s+/g, "");
 
 export const qualifiedName = ({ scope, symbol }: Excerpt): string | undefined =>
   symbol && (scope ? `${scope}.${symbol}` : symbol);
@@ -24,7 +23,7 @@ const mention = (excerpt: Excerpt): Block =>
 function component(excerpt: Excerpt, terms: readonly Term[]): Block[] {
   const { signature, doc } = excerpt;
   const snippet = bestSnippet(excerpt, terms);
-  const showsSignature = snippet.type === "snippet" && squash(snippet.text).includes(squash(signature ?? ""));
+  const showsSignature = squash(snippet.text).includes(squash(signature ?? ""));
   return [
     { type: "heading", spans: label(excerpt) },
     ...(signature && !showsSignature ? [paragraph(code(clip(signature, 200)))] : []),
@@ -54,7 +53,7 @@ export function componentSections(excerpts: readonly Excerpt[], terms: readonly 
 }
 
 /** The edges between the best-ranked excerpts, each pair of ends once. */
-export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[]): Link[] {
+export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], limit = shown.links): Link[] {
   const rankOf = ({ path, line }: Link["from"]) => {
     const rank = excerpts.findIndex((at) => at.path === path && at.startLine <= line && line <= at.endLine);
     return rank === -1 ? excerpts.length : rank;
@@ -66,7 +65,7 @@ export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[]):
     .map((link) => ({ link, cost: costOf(link) }))
     .sort((a, b) => a.cost - b.cost);
   const pairs = groupBy(ranked, ({ link: { from, to } }) => [from.path, from.name, to.path, to.name].join("\0"));
-  return [...pairs.values()].slice(0, shown.links).flatMap(([best]) => (best ? [best.link] : []));
+  return [...pairs.values()].slice(0, limit).flatMap(([best]) => (best ? [best.link] : []));
 }
 
 export const linkSection = (links: readonly Link[]): Section => ({

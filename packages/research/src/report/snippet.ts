@@ -1,6 +1,6 @@
 import type { Excerpt } from "../evidence/types";
 import { clip, dedent } from "./spans";
-import type { Block } from "./types";
+import type { Snippet } from "./types";
 
 /** The start of a word of the question, and how rare the word is in the repository. */
 export interface Term {
@@ -30,7 +30,7 @@ function proseLines(lines: readonly string[]): boolean[] {
 }
 
 /** Lines of `excerpt`, by their index in it, as a block. */
-export function snippetOf(excerpt: Excerpt, first: number, last: number): Block {
+export function snippetOf(excerpt: Excerpt, first: number, last: number): Snippet {
   const lines = dedent(excerpt.text.split("\n").slice(first, last + 1)).split("\n");
   return {
     type: "snippet",
@@ -43,7 +43,7 @@ export function snippetOf(excerpt: Excerpt, first: number, last: number): Block 
 }
 
 /** The few lines that say most about the question: code before comments, rare words before common ones. */
-export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Block {
+export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Snippet {
   const lines = excerpt.text.toLowerCase().split("\n");
   const prose = excerpt.kind === "section" ? [] : proseLines(lines);
   const isCode = (at: number) => !prose[at] && /[\p{L}\p{N}]/u.test(lines[at] ?? "");

@@ -37,6 +37,8 @@ export const printable = (value: string): string =>
 
 export const oneLine = (value: string): string => printable(value.replace(/\s+/g, " "));
 
+export const squash = (value: string): string => value.replace(/\s+/g, "");
+
 export const clip = (value: string, length: number): string =>
   value.length > length ? `${value.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : value;
 

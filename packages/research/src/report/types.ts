@@ -25,10 +25,15 @@ export interface Citation extends Pin {
 /** A run of text. It is never markup: renderers escape it. */
 export type Span = { type: "text" | "strong" | "code"; text: string } | ({ type: "citation" } & SourceRange);
 
-/** A snippet's text is always copied from the index by code. */
-export type Block =
-  | { type: "heading" | "paragraph" | "item"; spans: Span[] }
-  | ({ type: "snippet"; language: string; text: string } & SourceRange);
+/** Lines that code copied from the index, less their indentation. A very long line ends in an ellipsis. */
+export interface Snippet extends SourceRange {
+  type: "snippet";
+  language: string;
+  text: string;
+}
+
+/** A subheading, a paragraph, a list item or quoted source. */
+export type Block = { type: "heading" | "paragraph" | "item"; spans: Span[] } | Snippet;
 
 /** A titled part of a report. */
 export interface Section {

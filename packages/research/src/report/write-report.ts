@@ -1,22 +1,20 @@
-import type { TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import type { Evidence } from "../evidence/types";
 import { openPins, type Sources } from "../memory/pin";
 import { formatPins } from "../memory/pin-comment";
+import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
+import { noUsage } from "../synthesis/writer";
 import { renderMarkdown } from "./markdown";
-import { bestLinks, componentSections, fileSections, linkSection, unknownSection } from "./sections";
+import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
 import { termsOf } from "./snippet";
-import { citedRanges, paragraph, plural, rangeOf, text } from "./spans";
+import { citedRanges, clip, paragraph, plural, rangeOf, text } from "./spans";
 import type { Citation, ModelUsage, Report, Section } from "./types";
 
-export interface WriteReportOptions extends TaskOptions {
-  evidence: Evidence;
+export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
   snapshot: Pick<Snapshot, "search" | "files" | "generation" | "commit">;
   /** Without one, the result is the evidence report. */
   model?: TextModel;
-  /** What exploration spent, so that the report shows the whole cost. */
-  spent?: ModelUsage;
 }
 
 const nothingFound: Section = {
@@ -24,41 +22,73 @@ const nothingFound: Section = {
   blocks: [paragraph(text("Nothing in the indexed files answers this. Try the names that the code itself would use."))],
 };
 
-async function citationsOf(sections: readonly Section[], sources: Sources): Promise<Citation[]> {
-  const pins = openPins(sources);
-  const citations = await Promise.all(citedRanges(sections).map(pins.cite));
-  return citations.filter((citation) => citation !== undefined);
+export function describeUsage({ calls, inputTokens, outputTokens }: ModelUsage): string {
+  return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${outputTokens.toLocaleString("en-US")} out.`;
 }
 
-/** Turns evidence into a report. */
-export async function writeReport({ evidence, snapshot, spent }: WriteReportOptions): Promise<Report> {
-  const { question, excerpts, files, unknowns } = evidence;
+function bylineOf({ model, files, clusters, usage }: Pick<Report, "model" | "files" | "clusters" | "usage">): string {
+  const parts = clusters > 1 ? ` from ${clusters} clusters` : "";
+  return [
+    model ? `Written by ${model}${parts}; citations checked against the index.` : "No model wrote this report.",
+    `Read ${files.read.toLocaleString("en-US")} of ${plural(files.matched, "matching file")}.`,
+    ...(usage.calls > 0 ? [describeUsage(usage)] : []),
+  ].join(" ");
+}
+
+/** Renders the sections that hold anything, and pins what they cite. */
+export async function publish(title: string, byline: string, all: readonly Section[], sources: Sources) {
+  const sections = all.filter(({ blocks }) => blocks.length > 0);
+  const pinned = await Promise.all(citedRanges(sections).map(openPins(sources).cite));
+  const citations: Citation[] = pinned.filter((citation) => citation !== undefined);
+  const pins = citations.length > 0 ? `\n${formatPins(citations)}` : "";
+  return { markdown: renderMarkdown(title, byline, sections) + pins, byline, sections, citations };
+}
+
+async function evidenceSections({ question, excerpts }: Evidence, { search }: WriteReportOptions["snapshot"]) {
+  if (excerpts.length === 0) return [nothingFound];
+  return componentSections(excerpts, termsOf(await search.termFrequencies(question)));
+}
+
+async function askModel({ model, ...options }: WriteReportOptions): Promise<Synthesis | undefined> {
+  if (!model || options.evidence.excerpts.length === 0) return undefined;
+  const { synthesize } = await import("../synthesis/synthesize");
+  const synthesis = await synthesize({ ...options, model });
+  if (synthesis.error === undefined) return synthesis;
+  const error = `${model.name} gave no report, so this is the evidence alone. ${clip(synthesis.error, 600)}`;
+  options.onEvent?.({ type: "notice", message: error });
+  return { ...synthesis, error, unknowns: [error] };
+}
+
+/** Turns evidence into a report. If the model fails, the result is the evidence report, with the cause. */
+export async function writeReport(options: WriteReportOptions): Promise<Report> {
+  const { evidence, snapshot } = options;
+  const { question, excerpts, files } = evidence;
   const links = bestLinks(evidence.links, excerpts);
-  const terms = termsOf(await snapshot.search.termFrequencies(question));
-  const body =
-    excerpts.length === 0
-      ? [nothingFound]
-      : [...componentSections(excerpts, terms), linkSection(links), ...fileSections(excerpts)];
-  const sections = [...body, unknownSection(unknowns)].filter(({ blocks }) => blocks.length > 0);
-  const citations = await citationsOf(sections, snapshot.search);
-  const byline = `No model wrote this report. Read ${files.read} of ${plural(files.matched, "matching file")}.`;
-  const markdown = `${renderMarkdown(question, byline, sections)}\n${formatPins(citations)}`;
-  const usage = spent ?? { calls: 0, inputTokens: 0, outputTokens: 0 };
-  const { generation, commit } = snapshot;
-  return {
+  const synthesis = await askModel({
+    ...options,
+    evidence: { ...evidence, links: bestLinks(evidence.links, excerpts, 200) },
+  });
+  const written = synthesis?.error === undefined ? synthesis : undefined;
+  const facts = {
     question,
-    markdown,
     sources: excerpts.map(rangeOf),
-    unknowns,
+    unknowns: [...new Set([...(synthesis?.unknowns ?? []), ...evidence.unknowns])],
     files,
-    byline,
-    sections,
-    citations,
     links,
-    clusters: 0,
-    usage,
-    removed: [],
-    generation,
-    commit,
+    model: written && options.model?.name,
+    modelError: synthesis?.error,
+    clusters: written?.clusters ?? 0,
+    usage: synthesis?.usage ?? options.spent ?? { ...noUsage },
+    removed: synthesis?.removed ?? [],
+    generation: snapshot.generation,
+    commit: snapshot.commit,
   };
+  const sections = [
+    ...(written?.sections ?? (await evidenceSections(evidence, snapshot))),
+    linkSection(links),
+    ...(excerpts.length > 0 ? fileSections(excerpts) : []),
+    unknownSection(facts.unknowns),
+    removalSection(facts.removed),
+  ];
+  return { ...facts, ...(await publish(question, bylineOf(facts), sections, snapshot.search)) };
 }

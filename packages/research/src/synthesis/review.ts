@@ -1,0 +1,105 @@
+import { type CheckOptions, checkStatement, citeDefinitions, holds, type Verdict } from "./check";
+import { pack } from "./clusters";
+import { causeOf } from "./draft";
+import type { Job } from "./job";
+import { mentionsIn } from "./mentions";
+import { parseInline } from "./parse-inline";
+import { cleanReply } from "./parse-reply";
+import { failureAsSent, repairRequest } from "./prompts";
+import type { Source } from "./sources";
+import { notationOf, referencesOf, type Statement } from "./statement";
+
+/** Statements, with the sources that they may cite. */
+interface Written {
+  sources: readonly Source[];
+  statements: readonly Statement[];
+}
+
+type Checked = Verdict & Written;
+
+const mostRepairs = 20;
+
+const checksFor = ({ facts, question }: Job, sources: readonly Source[]): CheckOptions => ({
+  facts,
+  question,
+  citable: new Map(sources.map((source) => [source.number, source])),
+});
+
+const check = (statement: Statement, options: CheckOptions) =>
+  checkStatement(citeDefinitions(statement, options), options);
+
+/** What a failed statement cites, and where its names really are. */
+function sourcesToMend({ statement, sources }: Checked, { facts }: Job): Source[] {
+  const cited = sources.filter(({ number }) => referencesOf(statement).includes(number));
+  const holding = statement.pieces
+    .flatMap(mentionsIn)
+    .flatMap((mention) => sources.filter(({ excerpt }) => holds(excerpt, mention, facts)).slice(0, 2));
+  return [...new Set([...cited, ...holding, ...sources.slice(0, 1)])];
+}
+
+/** One call for all the failures that fit in it. Gives the corrections that pass the same checks. */
+async function repair(job: Job, failures: readonly Checked[]): Promise<Map<Checked, Statement>> {
+  const asked: Checked[] = [];
+  let room = job.capacity;
+  for (const failure of failures.slice(0, mostRepairs)) {
+    const cost = job.countTokens(failureAsSent(failure, asked.length));
+    if (room - cost < job.capacity / 2) break;
+    room -= cost;
+    asked.push(failure);
+  }
+  const wanted = [...new Set(asked.flatMap((failure) => sourcesToMend(failure, job)))];
+  const [shown] = pack(
+    wanted.filter(({ tokens }) => tokens <= room),
+    room,
+  );
+  const mended = new Map<Checked, Statement>();
+  if (!shown) return mended;
+  job.onEvent?.({ type: "progress", step: "Repairing what failed the checks" });
+  const { text, truncated } = await job.writer.ask(repairRequest(asked, shown));
+  const lines = cleanReply(text)
+    .split("\n")
+    .slice(0, truncated ? -1 : undefined);
+  for (const [at, failure] of asked.entries()) {
+    const line = lines.map((written) => new RegExp(`^\\s*${at + 1}[.)] (.+)`).exec(written)?.[1]).find(Boolean);
+    if (!line || /^\W*DROP\b|\bFault:/.test(line)) continue;
+    const corrected = { ...failure.statement, pieces: parseInline(line.trim(), job.isIndexed) };
+    const { statement, problem } = await check(corrected, checksFor(job, failure.sources));
+    // Taking the citation off a claim does not mend it.
+    if (!problem && referencesOf(statement).length > 0) mended.set(failure, statement);
+  }
+  return mended;
+}
+
+/** Checks every statement, has the failures repaired once, and removes and lists those that still fail. */
+export async function review(job: Job, drafts: readonly Written[]): Promise<Statement[][]> {
+  const checked: Checked[][] = [];
+  for (const draft of drafts) {
+    const options = checksFor(job, draft.sources);
+    // Small models loop.
+    const distinct = new Map(
+      draft.statements.map((statement) => [`${statement.topic} ${notationOf(statement)}`, statement]),
+    );
+    const verdicts: Checked[] = [];
+    for (const statement of distinct.values()) verdicts.push({ ...draft, ...(await check(statement, options)) });
+    checked.push(verdicts);
+  }
+  const failures = checked.flat().filter(({ problem, statement }) => problem && statement.form !== "quote");
+  const mended = await repair(job, failures).catch((error: unknown) => {
+    job.signal?.throwIfAborted();
+    job.gaps.push(`Statements that failed the checks could not be repaired: ${causeOf(error)}`);
+    return new Map<Checked, Statement>();
+  });
+  return checked.map((verdicts) => keepSound(job, verdicts, mended));
+}
+
+function keepSound(job: Job, verdicts: readonly Checked[], mended: ReadonlyMap<Checked, Statement>): Statement[] {
+  const kept: Statement[] = [];
+  let paragraphLost = false;
+  for (const verdict of verdicts) {
+    const sound = verdict.problem ? mended.get(verdict) : verdict.statement;
+    if (sound) kept.push(paragraphLost && sound.form === "continues" ? { ...sound, form: "opens" } : sound);
+    else job.removed.push({ text: notationOf(verdict.statement), reason: verdict.problem ?? "" });
+    paragraphLost = !sound && (paragraphLost || verdict.statement.form === "opens");
+  }
+  return kept;
+}
