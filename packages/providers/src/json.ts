@@ -29,3 +29,6 @@ export function tryParse(text: string): unknown {
     return undefined;
   }
 }
+
+/** JSON Lines, among which a program may print other things. */
+export const parseLines = (text: string): unknown[] => text.split("\n").map(tryParse).filter(isObject);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { TaskOptions } from "@x/common";
+import { createFetch } from "../service/http";
 import { hubFolder, writeAtomically } from "./cache";
 
 /** The first reply must come quickly, since a query may be waiting. Once the hub has answered, it gets longer. */
@@ -69,12 +70,15 @@ function startWatchdog(outer: AbortSignal | undefined) {
 /** Follows redirects by hand: the hub names the commit and the checksum on the redirect, not on the file. */
 async function request(start: URL, signal: AbortSignal): Promise<RemoteFile> {
   const token = process.env.HF_TOKEN?.trim();
+  const fetch = createFetch({ connectSeconds: FIRST_REPLY_SECONDS });
   let commit: string | undefined;
   let sha256: string | undefined;
   for (let url = start, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const headers = new Headers({ "accept-encoding": "identity" });
-    if (token && /^[!-~]+$/.test(token) && url.origin === start.origin) headers.set("authorization", `Bearer ${token}`);
-    const response = await fetch(url, { headers, signal, redirect: "manual" });
+    const headers = {
+      "accept-encoding": "identity",
+      ...(token && url.origin === start.origin && { authorization: `Bearer ${token}` }),
+    };
+    const response = await fetch(url, { headers, signal });
     commit ??= response.headers.get("x-repo-commit")?.match(/^[0-9a-f]{40}$/)?.[0];
     sha256 ??= response.headers.get("x-linked-etag")?.match(/\b[0-9a-f]{64}\b/)?.[0];
     if (response.ok) return { response, commit, sha256 };

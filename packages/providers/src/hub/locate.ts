@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CairnError, messageOf } from "@x/common";
-import { rootCause } from "../failures";
+import { rootCause, scrub } from "../service/failures";
 import type { LoadOptions } from "../types";
 import { expandHome, hubFolder, readNote, writeNote } from "./cache";
 
@@ -59,7 +59,7 @@ async function fetchOnce(repository: string, options: LocateOptions): Promise<st
     return folder;
   } catch (cause) {
     options.signal?.throwIfAborted();
-    const reason = messageOf(rootCause(cause));
+    const reason = scrub(messageOf(rootCause(cause)), []);
     writeNote(note, `${Date.now()}\n${reason}`);
     const error = unavailable(repository, reason);
     options.onFailure?.(error);

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { numberAt, textAt } from "../json";
 import { scanVocabulary } from "./vocabulary";
-import { createWordPiece, isBertWordPiece } from "./wordpiece";
+import { createWordPiece, isBertWordPiece, UNKNOWN } from "./wordpiece";
 
 interface Tokenizer {
-  /** Token ids, with no special tokens added and unknown ones left out. */
+  /** Token ids, with no special tokens added. */
   encode(text: string): number[];
   pieces(): string[];
 }
 
-/** Tokenizes as Model2Vec does: the text is first cut to about `maxTokens` tokens, and the tokens to exactly that. */
+/** As Model2Vec does: cuts the text to about `maxTokens` tokens, keeps exactly that many, then drops unknown ones. */
 export async function loadTokenizer(path: string, maxTokens: number): Promise<(text: string) => number[]> {
   const file = readFileSync(path);
   const { encode, pieces } = ownTokenizer(file) ?? (await generalTokenizer(file));
@@ -21,7 +21,8 @@ export async function loadTokenizer(path: string, maxTokens: number): Promise<(t
   };
   return (text) => {
     const ids = encode(cut(text));
-    return ids.length > maxTokens ? ids.slice(0, maxTokens) : ids;
+    if (ids.length > maxTokens) ids.length = maxTokens;
+    return ids.includes(UNKNOWN) ? ids.filter((id) => id !== UNKNOWN) : ids;
   };
 }
 
@@ -38,7 +39,9 @@ async function generalTokenizer(file: Buffer): Promise<Tokenizer> {
   const unknown = numberAt(spec, "model", "unk_id") ?? tokenizer.token_to_id(textAt(spec, "model", "unk_token") ?? "");
   return {
     encode: (text) =>
-      tokenizer.encode(text, { add_special_tokens: false }).ids.filter((id) => id !== unknown && id !== undefined),
+      tokenizer
+        .encode(text, { add_special_tokens: false })
+        .ids.map((id) => (id === unknown ? UNKNOWN : (id ?? UNKNOWN))),
     pieces: () => [...tokenizer.get_vocab().keys()],
   };
 }

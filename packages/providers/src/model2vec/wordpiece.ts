@@ -1,6 +1,9 @@
 import { at, listAt, numberAt, textAt } from "../json";
 import type { Vocabulary } from "./vocabulary";
 
+/** Stands for a word that the vocabulary cannot spell. */
+export const UNKNOWN = -1;
+
 const MAX_CACHED_WORDS = 200_000;
 const NOT_PLAIN_ASCII = /[^\t\n\r -~]/;
 
@@ -26,24 +29,31 @@ export function isBertWordPiece(spec: unknown): boolean {
   );
 }
 
-/** Returns a function from text to token ids, with unknown words left out. */
+/** Returns a function from text to token ids. */
 export function createWordPiece(spec: unknown, vocabulary: Vocabulary): (text: string) => number[] {
   const tokenizeWords = createWordTokenizer(spec, vocabulary);
   const unknown = textAt(spec, "model", "unk_token");
-  const special = new Map(listAt(spec, "added_tokens").map((token) => [textAt(token, "content"), token]));
+  const addedTokens = listAt(spec, "added_tokens");
   return (text) => {
     const ids: number[] = [];
     let start = 0;
     for (const { 0: marker, index } of text.matchAll(/\[\w+\]/g)) {
-      const id = numberAt(special.get(marker), "id");
-      if (id === undefined) continue;
+      const added = addedTokens.find((token) => occursAt(token, marker, text, index));
+      if (!added) continue;
       tokenizeWords(normalise(text.slice(start, index)), ids);
-      if (marker !== unknown) ids.push(id);
+      ids.push(textAt(added, "content") === unknown ? UNKNOWN : (numberAt(added, "id") ?? UNKNOWN));
       start = index + marker.length;
     }
     tokenizeWords(normalise(text.slice(start)), ids);
     return ids;
   };
+}
+
+/** Whether a bracketed word in the text is an added token, such as `[PAD]`. */
+function occursAt(token: unknown, marker: string, text: string, index: number): boolean {
+  const content = textAt(token, "content");
+  const same = at(token, "normalized") ? marker.toLowerCase() === content?.toLowerCase() : marker === content;
+  return same && !(at(token, "single_word") && /\w/.test(text.charAt(index - 1) + text.charAt(index + marker.length)));
 }
 
 /** BERT's normaliser. It also puts spaces around ideographs and punctuation, so that only ASCII divides words. */
@@ -67,13 +77,13 @@ const isWordCharacter = (code: number): boolean =>
 function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): (text: string, ids: number[]) => void {
   const prefix = textAt(spec, "model", "continuing_subword_prefix") ?? "##";
   const longestWord = numberAt(spec, "model", "max_input_chars_per_word") ?? 100;
-  const symbols = Array.from({ length: 0x80 }, (_, code) => vocabulary.idOf(String.fromCharCode(code)) ?? -1);
+  const symbols = Array.from({ length: 0x80 }, (_, code) => vocabulary.idOf(String.fromCharCode(code)));
   const cache = new Map<string, readonly number[]>();
 
   const piecesOf = (word: string): readonly number[] => {
     let pieces = cache.get(word);
     if (pieces) return pieces;
-    if (word.length > longestWord && [...word].length > longestWord) return [];
+    if (word.length > longestWord && [...word].length > longestWord) return [UNKNOWN];
     if (cache.size >= MAX_CACHED_WORDS) cache.clear();
     pieces = splitWord(word, prefix, vocabulary);
     // A slice would keep its whole text alive, so the key is a copy.
@@ -88,20 +98,17 @@ function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): (text: stri
       if (isWordCharacter(code)) {
         while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
         for (const id of piecesOf(text.slice(start, end))) ids.push(id);
-      } else if (code > 0x20) {
-        const id = symbols[code] ?? -1;
-        if (id >= 0) ids.push(id);
-      }
+      } else if (code > 0x20) ids.push(symbols[code] ?? UNKNOWN);
       start = end;
     }
   };
 }
 
-/** Takes the longest known piece again and again. A word with any unknown part has no pieces. */
+/** Takes the longest known piece again and again. A word with any unknown part is unknown as a whole. */
 function splitWord(word: string, prefix: string, vocabulary: Vocabulary): number[] {
   const ids: number[] = [];
   for (let start = 0, end = word.length; start < word.length; ) {
-    if (end === start) return [];
+    if (end === start) return [UNKNOWN];
     const id = vocabulary.idOf((start > 0 ? prefix : "") + word.slice(start, end));
     if (id === undefined) end--;
     else {

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { asFailure, type Callee, failure, mayPass } from "./failures";
+
+const FIRST_DELAY_MS = 1000;
+/** A service that asks for a longer wait than this is reported, not waited for. */
+const MAX_DELAY_MS = 60_000;
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+interface AttemptOptions {
+  seconds: number;
+  retries?: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * Runs a call with a time limit on each attempt, and repeats it after failures that may pass. It throws the signal's
+ * reason when cancelled, and otherwise only `CairnError`s that hold no key.
+ */
+export async function attempt<Result>(
+  callee: Callee,
+  { seconds, retries = 0, signal }: AttemptOptions,
+  call: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await withinTime(callee, { seconds, signal }, call);
+    } catch (error) {
+      if (failures >= retries || !mayPass(error)) throw error;
+      const delay = error.retryAfterMs ?? Math.min(FIRST_DELAY_MS * 2 ** failures, MAX_DELAY_MS);
+      if (delay > MAX_DELAY_MS) throw error;
+      await sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted());
+    }
+  }
+}
+
+async function withinTime<Result>(
+  callee: Callee,
+  { seconds, signal }: AttemptOptions,
+  call: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  const cancel = () => controller.abort(signal?.reason);
+  const expire = () =>
+    controller.abort(
+      failure(callee, {
+        code: "timed_out",
+        problem: `did not answer within ${seconds} s`,
+        advice: 'Raise "timeout", or choose a faster model.',
+      }),
+    );
+  const timer = setTimeout(expire, Math.min(seconds * 1000, MAX_TIMER_MS));
+  signal?.addEventListener("abort", cancel);
+  // A host's model may ignore the signal.
+  const aborted = new Promise<never>((_, reject) => controller.signal.addEventListener("abort", reject));
+  try {
+    return await Promise.race([call(controller.signal), aborted]);
+  } catch (error) {
+    controller.signal.throwIfAborted();
+    throw asFailure(callee, error);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}

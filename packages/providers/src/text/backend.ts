@@ -1,0 +1,52 @@
+import { attempt } from "../service/attempts";
+import { type Callee, failure } from "../service/failures";
+import { loadTokenCounter } from "../tokens";
+import type { Prompt, TextModel, Usage } from "../types";
+
+export interface Reply extends Partial<Usage> {
+  text: string;
+  truncated?: boolean;
+}
+
+/** One way to reach a language model: a single attempt, which stops when its signal fires. */
+export interface Backend extends Callee {
+  name: string;
+  contextTokens: number;
+  complete(prompt: Required<Prompt>): Promise<Reply>;
+}
+
+/** Adds what all back ends share: a time limit, retries, and usage figures when the back end has none. */
+export function toTextModel(backend: Backend, { seconds = 600, retries = 2 }): TextModel {
+  return {
+    name: backend.name,
+    contextTokens: backend.contextTokens,
+    async generate(request) {
+      const reply = await attempt(backend, { seconds, retries, signal: request.signal }, async (signal) =>
+        answerOf(backend, await backend.complete({ ...request, signal })),
+      );
+      const count = async (text: string) => (await loadTokenCounter())(text);
+      return {
+        text: reply.text,
+        truncated: reply.truncated ?? false,
+        usage: {
+          inputTokens: reply.inputTokens || (await count(asOneText(request))),
+          outputTokens: reply.outputTokens || (await count(reply.text)),
+        },
+      };
+    },
+  };
+}
+
+/** Local reasoning models think aloud first, and may spend their whole budget on it: that is cut off, not empty. */
+function answerOf(callee: Callee, reply: Reply): Reply {
+  const text = reply.text.replace(/^\s*<think>.*?(<\/think>|$)/s, "").trim();
+  if (text || reply.truncated) return { ...reply, text };
+  throw failure(callee, {
+    problem: "gave an empty answer",
+    advice: "Try again, or change the model.",
+    transient: true,
+  });
+}
+
+/** For back ends that have no place for a system prompt. */
+export const asOneText = ({ system, prompt }: Prompt): string => (system ? `${system}\n\n${prompt}` : prompt);

@@ -1,0 +1,154 @@
+import type { ChildProcess } from "node:child_process";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import { CairnError, codeOf, messageOf } from "@x/common";
+import spawn from "cross-spawn";
+import { expandHome } from "../hub/cache";
+import { type Callee, failure } from "../service/failures";
+import type { TextModelSettings } from "../settings";
+
+/** Set for every model program. An agent that calls Cairn, which calls the agent, would otherwise never stop. */
+const RECURSION_MARKER = "CAIRN_MODEL_CALL";
+const MAX_OUTPUT_BYTES = 16 << 20;
+/** A program may leave a daemon behind that holds its output open. */
+const DRAIN_MS = 1000;
+
+export interface Program extends Callee {
+  file: string;
+  leadingArguments: readonly string[];
+}
+
+interface Launch {
+  args?: readonly string[];
+  input: string;
+  /** Changes to the environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface Outcome {
+  /** The exit status, or the name of the signal that ended it. */
+  status: number | string;
+  stdout: string;
+  stderr: string;
+}
+
+/** The program that the settings name, or else the usual one. */
+export function chooseProgram({ provider, command, api_key }: TextModelSettings, usual?: string): Program {
+  const [name = usual, ...leadingArguments] = typeof command === "string" ? [command] : (command ?? []);
+  if (!name) {
+    const message = `The provider "${provider}" needs "command": a program and its arguments, as a list.`;
+    throw new CairnError("invalid_config", message, { value: "command" });
+  }
+  // It will run in another folder, so a relative path is settled now.
+  const file = /[\\/]/.test(name) ? resolve(expandHome(name)) : name;
+  return { label: `The program "${name}"`, secrets: api_key ? [api_key] : [], file, leadingArguments };
+}
+
+/**
+ * Runs a program in a new, private, empty folder, so that it finds no repository's hooks or instructions. `prepare`
+ * is given a second folder, for files that the arguments name.
+ */
+export async function runProgram(
+  program: Program,
+  signal: AbortSignal,
+  prepare: (scratch: string) => Launch | Promise<Launch>,
+): Promise<Outcome> {
+  if (process.env[RECURSION_MARKER]) {
+    throw failure(program, {
+      problem: `was not started, because this process was itself started by one of Cairn's models (${RECURSION_MARKER} is set)`,
+      advice: "Ask without a model, or choose a provider that is not a program.",
+    });
+  }
+  const scratch = await mkdtemp(join(tmpdir(), "cairn-model-"));
+  try {
+    const cwd = join(scratch, "work");
+    await mkdir(cwd);
+    const { args = [], input, env } = await prepare(scratch);
+    signal.throwIfAborted();
+    const child = spawn(program.file, [...program.leadingArguments, ...args], {
+      cwd,
+      env: { ...process.env, PWD: cwd, ...env, [RECURSION_MARKER]: "1" },
+      windowsHide: true,
+      // A process group of its own, so that its children can be stopped with it.
+      detached: process.platform !== "win32",
+    });
+    // A program that exits without reading explains itself through its status.
+    child.stdin?.on("error", () => {}).end(input);
+    return await outcomeOf(program, child, signal);
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  }
+}
+
+function outcomeOf(program: Program, child: ChildProcess, signal: AbortSignal): Promise<Outcome> {
+  const stop = () => killTree(child);
+  signal.addEventListener("abort", stop);
+  process.once("exit", stop);
+  return new Promise<Outcome>((resolve, reject) => {
+    const overflow = () => {
+      stop();
+      reject(failure(program, { problem: "wrote more than 16 MB", advice: "Check that it prints only its answer." }));
+    };
+    const [stdout, stderr] = [collect(child.stdout, overflow), collect(child.stderr, overflow)];
+    const finish = () =>
+      resolve({ status: child.exitCode ?? child.signalCode ?? "unknown", stdout: stdout(), stderr: stderr() });
+    child.on("error", (error) => reject(launchFailure(program, error)));
+    child.on("exit", () => setTimeout(() => setImmediate(finish), DRAIN_MS).unref());
+    child.on("close", finish);
+  }).finally(() => {
+    signal.removeEventListener("abort", stop);
+    process.off("exit", stop);
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  });
+}
+
+function collect(stream: Readable | null, onOverflow: () => void): () => string {
+  const blocks: Buffer[] = [];
+  let size = 0;
+  stream?.on("data", (block: Buffer) => {
+    size += block.length;
+    if (size > MAX_OUTPUT_BYTES) onOverflow();
+    else blocks.push(block);
+  });
+  return () => Buffer.concat(blocks).toString();
+}
+
+function killTree({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform === "win32") spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    else process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has already ended.
+  }
+}
+
+const launchFailure = (program: Program, error: unknown): CairnError =>
+  failure(program, {
+    code: "missing_dependency",
+    problem: codeOf(error) === "ENOENT" ? "was not found" : `could not be started (${messageOf(error)})`,
+    advice:
+      'Install it, or set "command" to its full path. With arguments, "command" is a list: ["program", "argument"].',
+  });
+
+/** For a program that failed without a structured reason. */
+export const exitFailure = (program: Program, { status, stdout, stderr }: Outcome, advice: string): CairnError =>
+  failure(program, {
+    problem: status === 0 ? "ended without an answer" : `ended with status ${status}`,
+    // The reason comes last, after any banner or progress.
+    detail: (stderr.trim() || stdout.trim()).split("\n").slice(-6).join("\n"),
+    advice,
+  });
+
+/** For a failure that the program described. */
+export const reportedFailure = (program: Program, detail: string, advice: string): CairnError =>
+  failure(program, {
+    problem: "failed",
+    detail,
+    advice,
+    transient: /overloaded|rate.?limit|disconnected|\b(429|50[0234]|529)\b/i.test(detail),
+    code: /prompt is too long|context window/i.test(detail) ? "provider_rejected_input" : undefined,
+  });
