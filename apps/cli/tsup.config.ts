@@ -1,3 +1,4 @@
 import { library } from "../../tsup.base";
+import { describeCommands } from "./src/commands/describe";
 
-export default library(["src/index.ts"]);
+export default library(["src/index.ts"], { define: { COMMANDS: JSON.stringify(describeCommands()) } });

@@ -1,0 +1,93 @@
+import { constants } from "node:os";
+import { CairnError, codeOf, isInputError, messageOf } from "@x/common";
+import { type Outcome, openSession, operations, type Operation, type SessionOptions } from "@x/research/internal";
+import type { GlobalFlags, Invocation } from "./commands/spec";
+import { print, printRows } from "./output";
+import { decorate } from "./terminal/decorate";
+import { neutralise, toJson } from "./terminal/neutralise";
+import { createReporter } from "./terminal/reporter";
+import { styleFor } from "./terminal/style";
+import { askTrust } from "./terminal/trust-prompt";
+
+const GRACE_MS = 3000;
+
+/** The first signal asks the work to stop. A second one, or work that does not stop, ends the process. */
+function stopOnSignals(): { signal: AbortSignal; status(): number | undefined } {
+  const controller = new AbortController();
+  let status: number | undefined;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      if (status !== undefined) process.exit(status);
+      status = 128 + constants.signals[name];
+      controller.abort();
+      setTimeout(() => process.exit(status), GRACE_MS).unref();
+    });
+  }
+  return { signal: controller.signal, status: () => status };
+}
+
+function sessionOptions({ root, set = [], database, repository }: GlobalFlags): SessionOptions {
+  const named = Object.entries({ url: database, repository }).filter(([, value]) => value !== undefined);
+  return { root, assignments: [...set, ...named.map(([key, value]) => `database.${key}=${value}`)] };
+}
+
+function nextPageLine({ result }: Outcome): string | undefined {
+  if (!("nextCursor" in result && "total" in result && result.nextCursor)) return undefined;
+  return `${result.total} in all. For the next page, add --cursor ${result.nextCursor}; or raise --limit.`;
+}
+
+async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFlags, root: string, signal: AbortSignal) {
+  if (format === "rows") return printRows(outcome.result as AsyncIterable<object>, signal);
+  if (json) return print(`${toJson(outcome.result, process.stdout.isTTY ? 2 : 0)}\n`);
+  const text = neutralise(outcome.render()).trimEnd();
+  if (!process.stdout.isTTY) return print(`${text}\n`);
+  const { columns } = process.stdout;
+  return print(`${decorate(text, { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`);
+}
+
+async function operationOf(key: string): Promise<Operation> {
+  if (key === "setup") return (await import("@x/mcp/internal")).setupOperation;
+  return operations[key as keyof typeof operations];
+}
+
+async function execute({ spec, input, flags }: Invocation, signal: AbortSignal): Promise<number> {
+  const reporter = createReporter(process.stderr, flags);
+  const options = { ...sessionOptions(flags), onEvent: reporter.onEvent };
+  if (spec.key === "mcp") {
+    // The server opens its own session, because its client may be the one that knows the root.
+    await (await import("@x/mcp/internal")).serve(input, { ...options, signal });
+    return 0;
+  }
+  const operation = await operationOf(spec.key);
+  const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json && spec.key !== "trust";
+  const session = await openSession({ ...options, askTrust: mayAsk ? askTrust : undefined });
+  try {
+    const outcome = await session.run(operation, input, { signal });
+    reporter.clear();
+    await show(outcome, operation, flags, session.root, signal);
+    const more = flags.json ? undefined : nextPageLine(outcome);
+    if (more) reporter.hint(more);
+    return outcome.failed ? 1 : 0;
+  } finally {
+    reporter.clear();
+    await session.close();
+  }
+}
+
+function describeFailure(error: unknown): string {
+  if (process.env.CAIRN_DEBUG && error instanceof Error) return error.stack ?? error.message;
+  return error instanceof CairnError ? error.message : `${messageOf(error)}\nSet CAIRN_DEBUG=1 to see where it arose.`;
+}
+
+/** Runs a parsed command line, and gives its exit status. */
+export async function run(invocation: Invocation): Promise<number> {
+  const stop = stopOnSignals();
+  try {
+    const status = await execute(invocation, stop.signal);
+    return stop.status() ?? status;
+  } catch (error) {
+    if (stop.signal.aborted || codeOf(error) === "EPIPE") return stop.status() ?? 0;
+    process.stderr.write(`${styleFor(process.stderr).red("cairn:")} ${neutralise(describeFailure(error))}\n`);
+    return isInputError(error) ? 2 : 1;
+  }
+}

@@ -1,0 +1,1 @@
+export { serveCommand, setupOperation } from "./operations";

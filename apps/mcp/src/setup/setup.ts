@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { CairnError } from "@x/common";
+import { type Implementation, readSettingsText, realPath, replaceFile, within } from "@x/research/internal";
+import type * as z from "zod";
+import type { setupInput } from "../operations";
+import { clients, type Launch } from "./clients";
+
+const RIVAL_AGENT = ".claude/agents/code-expert.md";
+
+interface Setup {
+  file: string;
+  /** What a new file would hold. */
+  snippet: string;
+  state: "shown" | "written" | "present";
+}
+
+/** `cairn` when that name leads to this very program, which suits a shared file; otherwise its full path. */
+function launch(): Launch {
+  const script = realPath(process.argv[1] ?? "");
+  // npm puts a project's own programs on PATH only while it runs a script.
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
+  const onPath = folders.some((folder) => realPath(join(folder, "cairn")) === script);
+  return onPath ? { command: "cairn", args: ["mcp"] } : { command: process.execPath, args: [script, "mcp"] };
+}
+
+export const setup: Implementation<z.output<typeof setupInput>, Setup> = {
+  run({ root, notice }, { client, write }) {
+    const { file, merge, advice } = clients[client];
+    if (advice) notice(advice);
+    if (existsSync(join(root, RIVAL_AGENT))) {
+      notice(`${RIVAL_AGENT} competes with the code_research tool for the same questions. Consider removing it.`);
+    }
+    const server = launch();
+    const snippet = merge("", server, file) ?? "";
+    if (!write) return { file, snippet, state: "shown" };
+
+    const path = realPath(join(root, file));
+    if (within(root, path) === undefined) {
+      throw new CairnError("invalid_input", `${file} leads outside the repository. Add the settings to it by hand.`);
+    }
+    const before = readSettingsText(path);
+    const after = merge(before ?? "", server, file);
+    if (after === undefined) return { file, snippet, state: "present" };
+    const hadCrLf = before !== undefined && readFileSync(path).includes("\r");
+    replaceFile(path, hadCrLf ? after.replaceAll("\n", "\r\n") : after);
+    return { file, snippet, state: "written" };
+  },
+  render({ file, snippet, state }, { client }) {
+    if (state === "written") return `Added Cairn to ${file}. Restart the agent to load it.`;
+    if (state === "present") return `${file} already has a server named cairn, which was left as it is.`;
+    return `Add this to ${file}, or run \`cairn setup ${client} --write\`:\n\n${snippet}`;
+  },
+};
