@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { CairnError, codeOf, isInputError, messageOf } from "@x/common";
-import { type Outcome, openSession, operations, type Operation, type SessionOptions } from "@x/research/internal";
+import { type Operation, type Outcome, openSession, operations, type SessionOptions } from "@x/research/internal";
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { print, printRows } from "./output";
 import { decorate } from "./terminal/decorate";
@@ -42,7 +42,9 @@ async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFla
   const text = neutralise(outcome.render()).trimEnd();
   if (!process.stdout.isTTY) return print(`${text}\n`);
   const { columns } = process.stdout;
-  return print(`${decorate(text, { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`);
+  return print(
+    `${decorate(text, { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`,
+  );
 }
 
 async function operationOf(key: string): Promise<Operation> {

@@ -1,7 +1,12 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { type CommandSpec, type FieldSpec, globalFlags, type Invocation } from "./spec";
 
-const FIRST_STEPS = ['research "how are sessions signed?"', 'search "retry with backoff"', "callers Session.save", "map"];
+const FIRST_STEPS = [
+  'research "how are sessions signed?"',
+  'search "retry with backoff"',
+  "callers Session.save",
+  "map",
+];
 
 const exampleList = (examples: readonly string[]): string =>
   `\nExamples:\n${examples.map((example) => `  cairn ${example}`).join("\n")}`;

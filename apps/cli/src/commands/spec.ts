@@ -22,12 +22,27 @@ export interface CommandSpec {
 
 /** The flags that every command takes. */
 export const globalFlags = [
-  { name: "root", syntax: "-C, --root <DIR>", type: "text", description: "The root. By default, the enclosing repository" },
+  {
+    name: "root",
+    syntax: "-C, --root <DIR>",
+    type: "text",
+    description: "The root. By default, the enclosing repository",
+  },
   { name: "json", syntax: "--json", type: "switch", description: "Print JSON" },
   { name: "quiet", syntax: "-q, --quiet", type: "switch", description: "Show no progress or notices" },
-  { name: "set", syntax: "--set <KEY=VALUE>", type: "list", description: "Override a setting, as in llm.provider=ollama" },
+  {
+    name: "set",
+    syntax: "--set <KEY=VALUE>",
+    type: "list",
+    description: "Override a setting, as in llm.provider=ollama",
+  },
   { name: "database", syntax: "--database <URL>", type: "text", description: "Keep the index in PostgreSQL" },
-  { name: "repository", syntax: "--repository <NAME>", type: "text", description: "The repository's name in that database" },
+  {
+    name: "repository",
+    syntax: "--repository <NAME>",
+    type: "text",
+    description: "The repository's name in that database",
+  },
 ] as const satisfies FieldSpec[];
 
 export interface GlobalFlags {

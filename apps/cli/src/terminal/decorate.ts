@@ -31,7 +31,10 @@ function wordsOf(text: string, look: Look): Word[] {
     for (const [at, piece] of run.split(" ").entries()) {
       const word = (at === 0 && words.pop()) || { drawn: "", width: 0 };
       const linked = linkPlaces(piece, look);
-      words.push({ drawn: word.drawn + (piece && linked === piece ? paint(piece) : linked), width: word.width + piece.length });
+      words.push({
+        drawn: word.drawn + (piece && linked === piece ? paint(piece) : linked),
+        width: word.width + piece.length,
+      });
     }
   };
   const addMarkup = (run: string, paint = (plain: string) => plain) => {
