@@ -4,7 +4,7 @@ import { forgetSpace, listSpaces, markChanged, type StoredSpace, updateSpace } f
 import { storeOf } from "./store";
 
 /** Beyond the largest recent generation, this share more is kept, so that undoing an edit or a checkout is free. */
-const allowance = { share: 0.5, atLeast: 128 };
+const allowance = { share: 0.4, atLeast: 128 };
 const peakLastsDays = 30;
 const spacesKept = 3;
 

@@ -16,10 +16,8 @@ function isIntact(row: PackBlobs & { format: number; model: string; width: numbe
 }
 
 /** Reads row by row, so that a damaged page costs only its own rows. */
-async function* readableRows(damaged: Database) {
-  // With this pragma SQLite reads a file that is shorter than its header says.
-  await sql`pragma writable_schema = on`.execute(damaged.kysely).catch(() => {});
-  const rows = packTable(damaged).selectFrom("vector_packs").selectAll().orderBy("id").limit(1);
+async function* readableRows(database: Database) {
+  const rows = packTable(database).withSchema("damaged").selectFrom("vector_packs").selectAll().orderBy("id").limit(1);
   for (let from = 0, failures = 0; failures < failuresTolerated; ) {
     const found = await rows
       .where("id", ">=", from)
@@ -34,11 +32,9 @@ async function* readableRows(damaged: Database) {
   }
 }
 
-/** Copies every vector that can still be read from a damaged libSQL database. Returns how many there were. */
-export async function salvageVectors(damaged: Database, fresh: Database): Promise<number> {
-  await createVectorTables(fresh);
+async function copyIntactRows(fresh: Database): Promise<number> {
   let salvaged = 0;
-  for await (const row of readableRows(damaged)) {
+  for await (const row of readableRows(fresh)) {
     if (!isIntact(row)) continue;
     const [space, pack] = [spaceOf(row.model, row.width), fromBlobs(row.width, row)];
     await enterSpace(fresh, space);
@@ -47,4 +43,20 @@ export async function salvageVectors(damaged: Database, fresh: Database): Promis
     salvaged += pack.keys.length;
   }
   return salvaged;
+}
+
+/** Copies every vector that can still be read from a damaged libSQL file. Returns how many there were. */
+export async function salvageVectors(damagedFile: string, fresh: Database): Promise<number> {
+  const { kysely } = fresh;
+  await createVectorTables(fresh);
+  // With this pragma SQLite reads a file that is shorter than its header says.
+  await sql`pragma writable_schema = on`.execute(kysely);
+  const attaching = sql`attach database ${damagedFile} as damaged`.execute(kysely);
+  const attached = await attaching.then(Boolean, () => false);
+  try {
+    return attached ? await copyIntactRows(fresh) : 0;
+  } finally {
+    if (attached) await sql`detach database damaged`.execute(kysely);
+    await sql`pragma writable_schema = off`.execute(kysely);
+  }
 }
