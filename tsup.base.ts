@@ -8,6 +8,6 @@ export const library = (entry: string[], overrides: Options = {}): Options => ({
   clean: true,
   removeNodeProtocol: false,
   noExternal: [/^@x\/common/],
-  dts: { resolve: [/^@x\/common/] },
+  dts: true,
   ...overrides,
 });

@@ -1,0 +1,30 @@
+import type { TaskOptions } from "@x/common";
+import type { Database } from "@x/common/sql";
+import type { Preparer } from "./prepare/preparer";
+
+export type Release = () => Promise<void>;
+
+/** Where an index lives. All that differs between the embedded file and a database server is behind this. */
+export interface Backend {
+  /** True when the index is only queried here: nothing is compared with a disk, and nothing is written. */
+  readonly readOnly: boolean;
+  /** A private folder for disposable files, when there is one. */
+  readonly folder?: string;
+  /** The database, for statements that commit one by one. */
+  database(): Promise<Database>;
+  /** Lends a view that later writes do not change. */
+  snapshot<Result>(use: (database: Database) => Promise<Result>): Promise<Result>;
+  /** The one writer's lock, or undefined while another holds it. A writer that dies loses it. */
+  tryLock(): Promise<Release | undefined>;
+  /** Shares parsing with other machines. Without it, or when it gives undefined, this process does it all. */
+  sharedPreparer?(task: TaskOptions): Promise<Preparer | undefined>;
+  /** Called under the lock before the tables are created, and after retired rows are collected. */
+  initialise?(): Promise<void>;
+  compact?(): Promise<void>;
+  /** Called under the lock. Sets a damaged database aside, and gives what is left of it to `salvage`. */
+  startAfresh?(salvage: (damaged: Database) => Promise<void>): Promise<void>;
+  isDamage?(error: unknown): boolean;
+  /** The driver's error as a `CairnError` that names the cause and the next step; any other error as it is. */
+  explain(error: unknown): unknown;
+  close(): Promise<void>;
+}

@@ -1,0 +1,155 @@
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { codeOf } from "@x/common";
+import { isSecretFile } from "../prepare/secrets";
+import { enclosingRepository, isRepository, listedByGit } from "./git";
+import { compileRules, globalRules } from "./ignore-rules";
+import { installedPackages, ownFolder, walk } from "./walk";
+
+export interface DiscoveryOptions {
+  /** Patterns, as in `.gitignore`, for what to index although it is ignored or behind a link. */
+  include?: readonly string[];
+  /** Patterns, as in `.gitignore`, for what to leave out. They win over `include`. */
+  exclude?: readonly string[];
+}
+
+/** A file to read, or something left out. The stamp changes when it may have changed. */
+export interface Found {
+  stamp: string;
+  size: number;
+  skip?: string;
+  /** Named by `include`, so it may lie behind a link. */
+  included?: boolean;
+}
+
+export const stampOf = ({ size, mtimeMs, ctimeMs }: Stats): string => `${size} ${mtimeMs} ${ctimeMs}`;
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+function linkReason(root: string, file: string): string {
+  try {
+    if (isInside(root, realpathSync(file))) return "a link; what it points to is indexed under its own path";
+    return "a link to outside the root; name it in `include` to index it";
+  } catch {
+    return "a broken link";
+  }
+}
+
+function isLinkedWorktree(folder: string): boolean {
+  const pointer = join(folder, ".git");
+  return statSync(pointer).isFile() && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(readFileSync(pointer, "utf8"));
+}
+
+class Discovery {
+  readonly found = new Map<string, Found>();
+  readonly #isExcluded: (path: string) => boolean;
+
+  constructor(
+    private readonly root: string,
+    exclude: readonly string[],
+  ) {
+    const rules = exclude.length > 0 ? compileRules(exclude) : undefined;
+    this.#isExcluded = (path) => rules?.ignores(path) ?? false;
+  }
+
+  /** Adds what git lists in a folder, or what its ignore files allow when git cannot say. */
+  async addFolder(folder: string, included = false): Promise<void> {
+    const absolute = join(this.root, folder);
+    const listed = enclosingRepository(absolute) ? await listedByGit(absolute) : undefined;
+    const base = folder ? `${folder}/` : "";
+    const nested: string[] = [];
+    // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
+    if (listed?.length) {
+      for (const { path, tracked } of listed) {
+        const packages = tracked ? undefined : /^(?:.*?\/)??node_modules(?=\/)/.exec(path)?.[0];
+        if (packages) this.#skip(base + packages, installedPackages);
+        else if (this.#add(base + path, included) === "folder") nested.push(base + path);
+      }
+    } else {
+      walk(this.root, folder, await globalRules(this.root), {
+        folder: (path) => !(isRepository(join(this.root, path)) && nested.push(path)),
+        file: (path) => this.#add(path, included),
+        skipped: (path, reason) => this.#skip(path, reason),
+      });
+    }
+    for (const path of nested) await this.#addNested(path, included);
+  }
+
+  async addIncluded(pattern: string): Promise<void> {
+    const parts = pattern
+      .replaceAll("\\", "/")
+      .split("/")
+      .filter((part) => part !== "" && part !== ".");
+    const firstGlob = parts.findIndex((part) => /[*?[]/.test(part));
+    const start = (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join("/");
+    const stats = statSync(join(this.root, start), { throwIfNoEntry: false });
+    if (!stats || parts.includes("..")) return;
+    if (this.found.get(start)?.skip) this.found.delete(start);
+    if (!stats.isDirectory()) {
+      this.#add(start, true);
+      return;
+    }
+    const wholeFolder = firstGlob < 0 || parts.slice(firstGlob).join("/") === "**";
+    const rules = compileRules([parts.join("/")]);
+    const clones: string[] = [];
+    const folder = (path: string) => !(wholeFolder && isRepository(join(this.root, path)) && clones.push(path));
+    const file = (path: string) => {
+      if (!this.found.has(path) && (wholeFolder || rules.ignores(path))) this.#add(path, true, lstatSync);
+    };
+    if (folder(start)) walk(this.root, start, undefined, { folder, file });
+    for (const clone of clones) await this.addFolder(clone, true);
+  }
+
+  async #addNested(folder: string, included: boolean): Promise<void> {
+    const absolute = join(this.root, folder);
+    if (!isRepository(absolute)) {
+      if (readdirSync(absolute).length === 0)
+        this.#skip(folder, "a submodule that is not checked out; run `git submodule update --init`");
+    } else if (isLinkedWorktree(absolute) && enclosingRepository(this.root)) {
+      this.#skip(folder, "another worktree; run Cairn inside it, or name it in `include`");
+    } else await this.addFolder(folder, included);
+  }
+
+  #add(path: string, included: boolean, inspect = included ? statSync : lstatSync): "folder" | undefined {
+    if (ownFolder.test(path)) return;
+    const file = this.root + sep + path;
+    let stats: Stats;
+    try {
+      stats = inspect(file);
+    } catch (error) {
+      if (path.includes("\uFFFD")) this.#skip(path, "its name is not valid UTF-8");
+      else if (!/^(ENOENT|ENOTDIR)$/.test(codeOf(error) ?? ""))
+        this.#skip(path, `could not be read (${codeOf(error)})`);
+      return;
+    }
+    if (stats.isDirectory()) return "folder";
+    if (this.#isExcluded(path)) this.#skipExcluded(path);
+    else if (stats.isSymbolicLink()) this.#skip(path, linkReason(this.root, file));
+    else if (!stats.isFile()) this.#skip(path, "not a regular file");
+    else if (isSecretFile(path)) this.#skip(path, "may hold secrets");
+    else this.found.set(path, { stamp: stampOf(stats), size: stats.size, included });
+    return;
+  }
+
+  /** An excluded folder is listed once, not file by file. */
+  #skipExcluded(path: string): void {
+    let end = path.indexOf("/");
+    while (end >= 0 && !this.#isExcluded(path.slice(0, end + 1))) end = path.indexOf("/", end + 1);
+    this.#skip(end < 0 ? path : path.slice(0, end), "matches `exclude`");
+  }
+
+  #skip(path: string, reason: string): void {
+    this.found.set(path, { stamp: reason, size: 0, skip: reason });
+  }
+}
+
+/** Everything under `root` (a real path) that belongs in the index or is left out for a reason, by relative path. */
+export async function discover(root: string, options: DiscoveryOptions = {}): Promise<Map<string, Found>> {
+  const discovery = new Discovery(root, options.exclude ?? []);
+  await discovery.addFolder("");
+  for (const pattern of options.include ?? []) await discovery.addIncluded(pattern);
+  return discovery.found;
+}

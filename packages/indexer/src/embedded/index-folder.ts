@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { CairnError, codeOf } from "@x/common";
+
+/** Creates the folder, which ignores itself in git. */
+export function ensureFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  const ignoreFile = join(folder, ".gitignore");
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
+}
+
+function obstacleTo(folder: string): string | undefined {
+  try {
+    // A cloned repository could point these anywhere.
+    const links = [folder, ...[".gitignore", "index.db", "writer.lock"].map((name) => join(folder, name))];
+    if (links.some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) return "it is a link";
+    ensureFolder(folder);
+    accessSync(folder, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return codeOf(error) === "ENOSPC" ? "the disk is full" : `it cannot be written: ${codeOf(error)}`;
+  }
+}
+
+/** `.cairn` in the root; or, with a notice, a folder in the user's cache when that cannot be used. */
+export function chooseIndexFolder(root: string): { folder: string; notice?: string } {
+  const folder = join(root, ".cairn");
+  const obstacle = obstacleTo(folder);
+  if (!obstacle) return { folder };
+
+  const cache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".cache");
+  const fallback = join(cache, "cairn", "indexes", createHash("sha256").update(root).digest("hex").slice(0, 16));
+  const problem = `The index cannot be kept in ${folder} (${obstacle})`;
+  const secondObstacle = obstacleTo(fallback);
+  if (!secondObstacle) return { folder: fallback, notice: `${problem}, so it is in ${fallback}.` };
+  const message = `${problem}, nor in ${fallback} (${secondObstacle}). Make one of them writable.`;
+  throw new CairnError("storage_failed", message, { value: folder });
+}

@@ -1,0 +1,81 @@
+import { messageOf, type TaskOptions } from "@x/common";
+import type { Embedder } from "@x/search";
+import type { Backend } from "./backend";
+import { SharedRun } from "./freshness/shared-run";
+import { readHead, recordEmbedder } from "./generations/head";
+import type { IndexOptions } from "./options";
+import type { Readers } from "./readers";
+
+/** Vectors never hold a query back: it makes the missing ones only when they are few, and only for so long. */
+const beforeQuery = { local: 6000, remote: 200, ms: 2000 };
+
+/** Loads the embedder once, and keeps the published generation's vectors complete. */
+export class Embeddings {
+  readonly #runs = new SharedRun();
+  #loading: Promise<Embedder | undefined> | undefined;
+  #attempted: string | undefined;
+  #running = 0;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly readers: Readers,
+    private readonly load: IndexOptions["embedder"],
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** Waits for every vector. */
+  async complete(task: TaskOptions, { retry }: { retry: boolean }): Promise<void> {
+    const embedder = await this.#embedder(task, retry);
+    if (!embedder || this.backend.readOnly) return;
+    const work = (run: TaskOptions) => this.#embed(embedder, { ...run, signal: this.closing });
+    await this.#runs.join("complete", work, task);
+  }
+
+  /** The embedder for a query. What goes wrong is a notice, since the query can do without. */
+  async forQuery(task: TaskOptions, notices: string[]): Promise<Embedder | undefined> {
+    const embedder = await this.#embedder(task, false).catch((error) => {
+      notices.push(`Searching without vectors: ${messageOf(error)}`);
+    });
+    if (!embedder || this.backend.readOnly || this.#running > 0) return embedder || undefined;
+    const deadline = AbortSignal.timeout(beforeQuery.ms);
+    const signal = AbortSignal.any([deadline, ...(task.signal ? [task.signal] : [])]);
+    try {
+      await this.#embed(embedder, { ...task, signal }, embedder.local ? beforeQuery.local : beforeQuery.remote);
+    } catch (error) {
+      task.signal?.throwIfAborted();
+      if (this.backend.isDamage?.(error)) throw error;
+      if (!deadline.aborted) notices.push(`New text has no vectors: ${messageOf(this.backend.explain(error))}`);
+    }
+    return embedder;
+  }
+
+  settled(): Promise<void> {
+    return this.#runs.settled();
+  }
+
+  async #embedder({ onEvent }: TaskOptions, retry: boolean): Promise<Embedder | undefined> {
+    if (this.#loading) {
+      const loaded = await (retry ? this.#loading.catch(() => undefined) : this.#loading);
+      if (loaded || !retry) return loaded;
+    }
+    this.#loading = this.load?.({ onEvent, signal: this.closing, retry });
+    return this.#loading;
+  }
+
+  async #embed(embedder: Embedder, task: TaskOptions, atMost?: number): Promise<void> {
+    this.#running += 1;
+    try {
+      const database = await this.backend.database();
+      const head = await readHead(database);
+      const attempt = `${head?.identity} ${head?.generation}`;
+      if (!head || (atMost !== undefined && attempt === this.#attempted)) return;
+      this.#attempted = attempt;
+      if (head.embedder !== embedder.id) await recordEmbedder(database, embedder.id);
+      const { searcher } = this.readers.of(head);
+      await searcher.embedMissing({ database, generation: head.generation, embedder, atMost, ...task });
+      if (atMost === undefined) await this.backend.compact?.();
+    } finally {
+      this.#running -= 1;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import type { Database } from "@x/common/sql";
+import type { Found } from "../discovery/discover";
+import { type StoredFile, storedFiles } from "../generations/file-table";
+import { type Head, readHead } from "../generations/head";
+
+/** The published generation's idea of the disk. */
+export interface Published {
+  head: Head | undefined;
+  files: ReadonlyMap<string, StoredFile>;
+}
+
+export interface Changes {
+  /** New files, and those whose size or times differ. Only their hash can tell whether they changed. */
+  suspects: [path: string, found: Found][];
+  removed: string[];
+}
+
+export async function readPublished(database: Database): Promise<Published> {
+  const head = await readHead(database);
+  return { head, files: head ? await storedFiles(database, head.generation) : new Map() };
+}
+
+export function compareWithDisk(stored: Published["files"], disk: ReadonlyMap<string, Found>): Changes {
+  const changes: Changes = { suspects: [], removed: [] };
+  for (const [path, found] of disk) if (stored.get(path)?.stamp !== found.stamp) changes.suspects.push([path, found]);
+  for (const path of stored.keys()) if (!disk.has(path)) changes.removed.push(path);
+  return changes;
+}

@@ -1,0 +1,58 @@
+import type { CairnEvent, TaskOptions } from "@x/common";
+
+/** Rejects with the signal's reason as soon as it aborts, leaving `work` to go on. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/**
+ * Work that many callers need and that runs one at a time. A run that began before a call may have missed what the
+ * caller just did, so callers share the next run instead. All who wait hear its events.
+ */
+export class SharedRun {
+  readonly #listeners = new Set<TaskOptions>();
+  #last: Promise<unknown> = Promise.resolve();
+  readonly #queued = new Map<string, Promise<void>>();
+  /** The latest progress of the run under way. */
+  progress: Extract<CairnEvent, { type: "progress" }> | undefined;
+
+  /** Callers with the same `kind` share a run. A caller's signal ends its wait, not the run. */
+  async join(
+    kind: string,
+    work: (task: TaskOptions) => Promise<void>,
+    { signal, onEvent }: TaskOptions,
+  ): Promise<void> {
+    const listener = { onEvent };
+    this.#listeners.add(listener);
+    try {
+      await unlessAborted(this.#queued.get(kind) ?? this.#enqueue(kind, work), signal);
+    } finally {
+      this.#listeners.delete(listener);
+    }
+  }
+
+  async settled(): Promise<void> {
+    await this.#last;
+  }
+
+  #enqueue(kind: string, work: (task: TaskOptions) => Promise<void>): Promise<void> {
+    const onEvent = (event: CairnEvent) => {
+      if (event.type === "progress") this.progress = event;
+      for (const listener of this.#listeners) listener.onEvent?.(event);
+    };
+    const run = this.#last.then(() => {
+      this.#queued.delete(kind);
+      this.progress = undefined;
+      return work({ onEvent });
+    });
+    this.#queued.set(kind, run);
+    this.#last = run.catch(() => {});
+    return run;
+  }
+}

@@ -1,0 +1,60 @@
+import type { ChunkOptions } from "@x/chunker";
+import { chunkerFingerprint } from "@x/chunker/internal";
+import type { Database, Stage, StageOptions } from "@x/common/sql";
+import { graphStore } from "@x/graph/internal";
+import { searchStore } from "@x/search/internal";
+import type { PreparedFile } from "../prepare/preparer";
+import type { Reading } from "../prepare/read-source";
+import { fileStore } from "./file-table";
+import { createStateTable } from "./head";
+
+const stores = [fileStore, searchStore, graphStore];
+
+export const fingerprintOf = (chunking: ChunkOptions, maxFileBytes: number): string =>
+  [chunkerFingerprint(chunking), ...stores.map((store) => store.fingerprint), maxFileBytes].join("; ");
+
+export async function createTables(database: Database): Promise<void> {
+  await createStateTable(database);
+  for (const store of stores) await store.createTables(database);
+}
+
+/** Drops whatever a killed or failed writer staged. */
+export async function rollBack(database: Database, published: number): Promise<void> {
+  for (const store of stores) await store.rollBack(database, published);
+}
+
+export async function collect(database: Database, published: number): Promise<void> {
+  for (const store of stores) await store.collect(database, published);
+}
+
+/** One stage over the file list, the search tables and the graph. */
+export async function stageAll(
+  database: Database,
+  options: StageOptions,
+): Promise<Stage<{ reading: Reading; file: PreparedFile }>> {
+  const list = await fileStore.stage(database, options);
+  const search = await searchStore.stage(database, options);
+  const graph = await graphStore.stage(database, options);
+  const removeContent = async (paths: readonly string[]) => {
+    if (options.fromScratch || paths.length === 0) return;
+    await search.remove(paths);
+    await graph.remove(paths);
+  };
+  return {
+    async add(files) {
+      await list.add(files);
+      await removeContent(files.flatMap(({ reading, file }) => (file.skip === undefined ? [] : [reading.path])));
+      const indexable = files.flatMap(({ file }) => (file.skip === undefined ? [file] : []));
+      if (indexable.length === 0) return;
+      await search.add(indexable.map((file) => file.document));
+      await graph.add(indexable.map((file) => file.graph));
+    },
+    async remove(paths) {
+      await list.remove(paths);
+      await removeContent(paths);
+    },
+    async finish() {
+      for (const stage of [list, search, graph]) await stage.finish();
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { CairnError } from "@x/common";
+import type { Backend } from "./backend";
+import { chooseIndexFolder } from "./embedded/index-folder";
+import { fingerprintOf } from "./generations/stores";
+import { LiveIndex } from "./live-index";
+import type { IndexOptions } from "./options";
+import type { CodeIndex } from "./types";
+
+const defaultMaxFileBytes = 4 * 1024 * 1024;
+
+function realFolder(root: string): string {
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(root);
+  throw new CairnError("not_found", `${resolve(root)} is not a folder. Name the folder to index.`, { value: root });
+}
+
+async function openBackend({ root }: IndexOptions, notices: string[]): Promise<Backend> {
+  const { openEmbeddedBackend } = await import("./embedded/embedded-backend").catch((cause) => {
+    const message = `libSQL has no binary for ${process.platform}-${process.arch} here. Reinstall without --omit=optional, or use a PostgreSQL database.`;
+    throw new CairnError("missing_dependency", message, { cause });
+  });
+  const { folder, notice } = chooseIndexFolder(root);
+  if (notice) notices.push(notice);
+  return openEmbeddedBackend(folder);
+}
+
+/** Opens the index of a folder. Nothing is scanned until the first `read`, `update` or `watch`. */
+export async function openIndex(options: IndexOptions): Promise<CodeIndex> {
+  const { chunking = {}, maxFileBytes = defaultMaxFileBytes } = options;
+  const root = realFolder(options.root);
+  const settings = { ...options, root, chunking, maxFileBytes, fingerprint: fingerprintOf(chunking, maxFileBytes) };
+  const notices: string[] = [];
+  return new LiveIndex(await openBackend(settings, notices), settings, notices);
+}

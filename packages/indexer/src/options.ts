@@ -1,0 +1,22 @@
+import type { ChunkOptions } from "@x/chunker";
+import type { TaskOptions } from "@x/common";
+import type { Embedder, Reranker } from "@x/search";
+import type { DiscoveryOptions } from "./discovery/discover";
+
+export interface IndexOptions extends DiscoveryOptions {
+  /** The folder to index. It need not be a git repository. */
+  root: string;
+  /** Larger files are skipped and named. Default: 4 MiB. */
+  maxFileBytes?: number;
+  chunking?: ChunkOptions;
+  /**
+   * Loads the embedder when vectors are first needed. Undefined means to do without; a failure fails `update` and
+   * costs `read` a notice. `retry` is true for `update`, where an earlier failure should be tried again.
+   */
+  embedder?: (task: TaskOptions & { retry: boolean }) => Promise<Embedder | undefined>;
+  reranker?: Reranker;
+  /** Default: `auto`. */
+  vectorIndex?: "auto" | "exact" | "hnsw";
+  /** A PostgreSQL database to use instead of the file under `.cairn/`. */
+  database?: { url: string; repository: string; readOnly?: boolean };
+}

@@ -1,0 +1,56 @@
+import { type ChunkOptions, decodeText } from "@x/chunker";
+import { chunkParsed, parseFile } from "@x/chunker/internal";
+import { CairnError, messageOf } from "@x/common";
+import { prepareGraphFile } from "@x/graph/internal";
+import { prepareDocument } from "@x/search/internal";
+import { machineOrigin } from "./generated";
+import type { PreparedFile, PrepareJob } from "./preparer";
+import { skipReasons } from "./read-source";
+import { isPrivateKey, maskSecrets } from "./secrets";
+
+function countLines(text: string): number {
+  let lines = text === "" || text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines += 1;
+  return lines;
+}
+
+async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptions): Promise<PreparedFile> {
+  const decoded = decodeText(bytes);
+  if (!decoded) return { skip: skipReasons.binary };
+  if (isPrivateKey(decoded.text)) return { skip: "a private key" };
+
+  const source = maskSecrets(decoded.text);
+  const parsed = await parseFile({ ...chunking, path, text: source });
+  const { text, language, chunks } = chunkParsed(parsed, chunking);
+  const origin = machineOrigin(path, text);
+  const generated = origin !== undefined;
+  const notes = [
+    decoded.guessed && `not UTF-8; read as ${decoded.encoding}`,
+    source !== decoded.text && "keys in it are masked",
+    origin,
+    parsed.failure,
+  ];
+  return {
+    language,
+    lines: countLines(text),
+    generated,
+    note: notes.filter(Boolean).join("; ") || undefined,
+    document: prepareDocument({ path, language, text, generated, chunks }),
+    graph: prepareGraphFile({ path, text: source, generated: origin === "minified", parsed }),
+  };
+}
+
+/** One parse of each file serves its chunks and its edges. A file that cannot be prepared is skipped with the cause. */
+export async function prepareFiles({ sources, chunking }: PrepareJob): Promise<PreparedFile[]> {
+  const prepared: PreparedFile[] = [];
+  for (const { path, bytes } of sources) {
+    try {
+      prepared.push(await prepareFile(path, bytes, chunking));
+    } catch (error) {
+      // Our own errors (a bad option, a missing grammar) are not this file's fault.
+      if (error instanceof CairnError) throw error;
+      prepared.push({ skip: `${skipReasons.failed}: ${messageOf(error)}` });
+    }
+  }
+  return prepared;
+}

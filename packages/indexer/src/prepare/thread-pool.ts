@@ -1,0 +1,116 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { CairnError, type ErrorCode, messageOf } from "@x/common";
+import { workerScript } from "../worker-script";
+import type { PreparedFile, PrepareJob, Preparer } from "./preparer";
+import { skipReasons } from "./read-source";
+
+export type WorkerReply = { files: PreparedFile[] } | { code: ErrorCode; message: string };
+
+interface PoolOptions {
+  script?: URL;
+  threads?: number;
+  jobTimeoutMs?: number;
+}
+
+interface Pending {
+  job: PrepareJob;
+  settle(reply: WorkerReply | { crash: string }): void;
+}
+
+/** Beyond this the one writer is the limit, and more threads only cost memory. */
+const mostThreads = 6;
+/** Jobs queued in each thread, so that it has work while the main thread is busy writing. */
+const jobsPerThread = 4;
+const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48, stackSizeMb: 16 };
+/** When this many files in a row each bring a thread down, the fault is not in the files. */
+const mostCrashesInARow = 8;
+
+/** A worker thread that is replaced when it crashes or stalls. Only the job that it was on is blamed. */
+class Thread {
+  readonly queue: Pending[] = [];
+  #worker: Worker | undefined;
+  #watchdog: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly script: URL,
+    private readonly timeoutMs: number,
+  ) {}
+
+  run(job: PrepareJob): Promise<WorkerReply | { crash: string }> {
+    return new Promise((settle) => {
+      this.queue.push({ job, settle });
+      this.#worker ??= this.#start();
+      this.#worker.postMessage(job);
+      if (this.queue.length === 1) this.#restartWatchdog();
+    });
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.#watchdog);
+    const worker = this.#worker;
+    this.#worker = undefined;
+    await worker?.terminate();
+  }
+
+  #start(): Worker {
+    const worker = new Worker(this.script, { execArgv: [], resourceLimits });
+    const whileCurrent = (action: () => void) => worker === this.#worker && action();
+    worker.on("message", (reply: WorkerReply) => whileCurrent(() => this.#finish(reply)));
+    worker.on("error", (error) => whileCurrent(() => this.#replace(messageOf(error))));
+    worker.on("exit", (code) => whileCurrent(() => this.#replace(`its thread exited with status ${code}`)));
+    return worker;
+  }
+
+  #finish(reply: WorkerReply | { crash: string }): void {
+    this.queue.shift()?.settle(reply);
+    this.#restartWatchdog();
+  }
+
+  #replace(crash: string): void {
+    void this.stop();
+    this.#finish({ crash });
+    if (this.queue.length === 0) return;
+    this.#worker = this.#start();
+    for (const { job } of this.queue) this.#worker.postMessage(job);
+  }
+
+  #restartWatchdog(): void {
+    clearTimeout(this.#watchdog);
+    if (this.queue.length === 0) return;
+    this.#watchdog = setTimeout(() => this.#replace(`it took over ${this.timeoutMs / 1000} s`), this.timeoutMs);
+  }
+}
+
+/** Prepares files in worker threads. A file that crashes or stalls its thread is skipped with the cause. */
+export function createThreadPool({
+  script = workerScript,
+  threads: count = Math.min(availableParallelism(), mostThreads),
+  jobTimeoutMs = 60_000,
+}: PoolOptions = {}): Preparer {
+  const threads = Array.from({ length: count }, () => new Thread(script, jobTimeoutMs));
+  let crashesInARow = 0;
+
+  async function prepare(job: PrepareJob): Promise<PreparedFile[]> {
+    const reply = await threads.reduce((a, b) => (b.queue.length < a.queue.length ? b : a)).run(job);
+    if ("code" in reply) throw new CairnError(reply.code, reply.message);
+    if ("files" in reply) {
+      crashesInARow = 0;
+      return reply.files;
+    }
+    if (job.sources.length > 1) {
+      const files: PreparedFile[] = [];
+      for (const source of job.sources) files.push(...(await prepare({ ...job, sources: [source] })));
+      return files;
+    }
+    if (++crashesInARow < mostCrashesInARow) return [{ skip: `${skipReasons.failed}: ${reply.crash}` }];
+    const advice = "The index is unchanged. Check free memory, or reinstall Cairn.";
+    throw new CairnError("worker_failed", `Parsing keeps failing: ${reply.crash}. ${advice}`);
+  }
+
+  return {
+    concurrency: count * jobsPerThread,
+    prepare,
+    close: async () => void (await Promise.all(threads.map((thread) => thread.stop()))),
+  };
+}

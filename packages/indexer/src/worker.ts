@@ -1,0 +1,20 @@
+import { parentPort } from "node:worker_threads";
+import { CairnError } from "@x/common";
+import { prepareFiles } from "./prepare/prepare-files";
+import type { PrepareJob } from "./prepare/preparer";
+import type { WorkerReply } from "./prepare/thread-pool";
+
+async function answer(job: PrepareJob): Promise<WorkerReply> {
+  try {
+    return { files: await prepareFiles(job) };
+  } catch (error) {
+    if (error instanceof CairnError) return { code: error.code, message: error.message };
+    throw error;
+  }
+}
+
+// Jobs are answered in the order in which they came, so the pool knows which one a crash belongs to.
+let last = Promise.resolve();
+parentPort?.on("message", (job: PrepareJob) => {
+  last = last.then(async () => parentPort?.postMessage(await answer(job)));
+});

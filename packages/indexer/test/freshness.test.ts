@@ -1,0 +1,106 @@
+import * as fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import * as discovery from "../src/discovery/discover";
+import { grep, scratch } from "./scratch";
+
+vi.mock("node:fs", { spy: true });
+vi.mock("../src/discovery/discover", { spy: true });
+afterEach(() => vi.resetAllMocks());
+
+const generation = (index) => index.read(async (snapshot) => snapshot.generation);
+
+describe.each(["scanning", "watching"])("%s", (mode) => {
+  async function opened(files) {
+    const folder = scratch(files);
+    folder.commit();
+    const index = await folder.open();
+    if (mode === "watching") index.watch();
+    await generation(index);
+    return { ...folder, index };
+  }
+
+  it("follows a branch switch and a restore, which leave git status clean", async () => {
+    const { index, git, write } = await opened({ "old.py": "marker = 1\n" });
+    git("switch", "-qc", "next");
+    git("mv", "old.py", "new.py");
+    git("commit", "-qm", "move");
+    expect(await grep(index, "marker")).toEqual(["new.py:1"]);
+    write({ "new.py": "\n\nmarker = 1\n" });
+    expect(await grep(index, "marker")).toEqual(["new.py:3"]);
+    git("restore", ".");
+    git("switch", "-q", "-");
+    expect(await grep(index, "marker")).toEqual(["old.py:1"]);
+    expect(git("status", "--porcelain")).toBe("");
+  });
+
+  it("sees an edit that keeps the size and the modification time", async () => {
+    const { index, write, at } = await opened({ "a.py": "alpha\n" });
+    for (const word of ["gamma", "delta", "kappa"]) {
+      write({ "a.py": `${word}\n` });
+      fs.utimesSync(at("a.py"), 1000, 1000);
+      expect(await grep(index, word)).toEqual(["a.py:1"]);
+    }
+  });
+
+  it("sees files in folders that were empty, replaced or ignored", async () => {
+    const { index, write, at } = await opened({ ".gitignore": "gen/\n", "gen/g.py": "marker\n", "lib/a.py": "x\n" });
+    fs.mkdirSync(at("new/deep"), { recursive: true });
+    fs.renameSync(at("lib"), at("moved"));
+    fs.mkdirSync(at("lib"));
+    expect(await grep(index, "marker")).toEqual([]);
+    write({ "new/deep/n.py": "marker\n" });
+    expect(await grep(index, "marker")).toEqual(["new/deep/n.py:1"]);
+    write({ "lib/b.py": "marker\n" });
+    expect(await grep(index, "marker")).toContain("lib/b.py:1");
+    write({ ".gitignore": "new/\nlib/\n" });
+    expect(await grep(index, "marker")).toEqual(["gen/g.py:1"]);
+  });
+
+  it("makes no generation for a file that was only touched", async () => {
+    const { index, write } = await opened({ "a.py": "alpha\n" });
+    write({ "a.py": "alpha\n" });
+    expect(await generation(index)).toBe(1);
+  });
+
+  it("builds again when the index is deleted under it", async () => {
+    const { index, at } = await opened({ "a.py": "marker\n" });
+    fs.rmSync(at(".cairn"), { recursive: true });
+    expect(await grep(index, "marker")).toEqual(["a.py:1"]);
+  });
+});
+
+it("skips the scan while the watcher proves that nothing changed", async () => {
+  const index = await scratch({ "a/b.py": "marker\n" }).open();
+  index.watch();
+  await setTimeout(50);
+  await generation(index);
+  vi.mocked(discovery.discover).mockClear();
+  expect(await grep(index, "marker")).toEqual(["a/b.py:1"]);
+  expect(discovery.discover).not.toHaveBeenCalled();
+});
+
+it.runIf(process.platform === "linux")("scans, and says so, when the system runs out of watches", async () => {
+  const folder = scratch(Object.fromEntries([..."abcdefgh"].map((name) => [`${name}/m.py`, "x\n"])));
+  const { watch } = await vi.importActual<typeof fs>("node:fs");
+  let allowed = 5;
+  vi.mocked(fs.watch).mockImplementation((...args) => {
+    if (allowed-- > 0) return watch(...args);
+    throw Object.assign(new Error("no space"), { code: "ENOSPC" });
+  });
+  const index = await folder.open();
+  index.watch();
+  await generation(index);
+  folder.write({ "h/m.py": "marker\n" });
+  expect(await grep(index, "marker")).toEqual(["h/m.py:1"]);
+  expect((await index.update()).watcher).toMatchObject({ state: "degraded", reason: /limit on watches/ });
+});
+
+it("names the new commit without a new generation", async () => {
+  const folder = scratch({ "a.py": "x\n" });
+  folder.commit();
+  const index = await folder.open();
+  await index.update();
+  folder.git("commit", "-qm", "empty", "--allow-empty");
+  expect(await index.update()).toMatchObject({ generation: 1, commit: folder.git("rev-parse", "HEAD").trim() });
+});
