@@ -20,6 +20,12 @@ export interface SyntaxNode {
   child(field: string): SyntaxNode | undefined;
 }
 
+/** UTF-16 offsets into a file's text. The end is exclusive. */
+export interface OffsetRange {
+  startOffset: number;
+  endOffset: number;
+}
+
 /** One parse, which serves both chunks and edges. */
 export interface ParsedFile {
   path: string;
@@ -29,6 +35,8 @@ export interface ParsedFile {
   root?: SyntaxNode;
   /** Why a file that has a grammar has no tree. */
   failure?: string;
+  /** Code that is in no node: arms of an `#if` that cannot be parsed beside the first arm. */
+  hidden?: OffsetRange[];
   /** Parses other text with the same grammar, such as the arguments of a macro. */
   parseFragment(text: string): SyntaxNode | undefined;
 }

@@ -57,7 +57,7 @@ export interface Grammar {
   prefixes?: string[];
   /** Units that add members to a type that is defined elsewhere, such as Rust's `impl`. */
   extenders?: string[];
-  /** Units that are split into their members however short they are. */
+  /** Units that only lend their name as a scope, and are never a chunk themselves. */
   namespaces?: string[];
   /** A string at the start of a body documents it, as in Python. */
   docstrings?: boolean;

@@ -1,3 +1,4 @@
+import { errorNodes } from "../parse/errors";
 import type { SyntaxNode } from "../syntax-node";
 import type { ChunkedFile, Grammar } from "../types";
 import { isComment } from "./units";
@@ -50,11 +51,7 @@ function moduleInCall(node: SyntaxNode, names: string[]): string[] | undefined {
 /** The line ranges that did not parse. Ranges that touch are joined. */
 export function syntaxErrors(root: SyntaxNode): ChunkedFile["diagnostics"] {
   const regions: ChunkedFile["diagnostics"] = [];
-  const pending = root.hasError ? [root] : [];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const damaged = node.isError ? [] : node.children.filter((child) => child.hasError);
-    for (const child of damaged.reverse()) pending.push(child);
-    if (damaged.length > 0) continue;
+  for (const node of errorNodes(root)) {
     const last = regions.at(-1);
     if (last && node.startLine <= last.endLine + 1) last.endLine = Math.max(last.endLine, node.endLine);
     else regions.push({ startLine: node.startLine, endLine: node.endLine, message: "syntax error" });

@@ -41,7 +41,7 @@ function itemsIn(
   for (const node of parent.namedChildren) {
     const isPrefix = grammar.prefixes?.includes(node.type);
     const previous = leading.at(-1);
-    if (previous && isComment(previous) && node.startLine > previous.endLine + 1) leading.length = 0;
+    if (previous && !leadsUpTo(previous, node)) leading.length = 0;
     if (isPrefix || isComment(node)) {
       if (startsLine(node, sheet) || leading.length > 0) leading.push(node);
       continue;
@@ -53,12 +53,25 @@ function itemsIn(
       leading.length = 0;
       continue;
     }
+    if (unit && grammar.namespaces?.includes(unit.node.type)) {
+      const body = bodyOf(unit.node);
+      if (body) itemsIn(body, { kind: unit.kind, symbol: scopeOf(enclosing, unit.owner, unit.name) }, context, items);
+      leading.length = 0;
+      continue;
+    }
     const head = node.startLine;
     const item = { first: leading[0]?.startLine ?? head, head, last: node.endLine };
     items.push(unit ? unitItem(item, unit, node, leading.filter(isComment), enclosing, context) : item);
     leading.length = 0;
   }
   return items;
+}
+
+/** A blank line cuts a comment off from what follows, unless it is marked as documentation and heads no file. */
+function leadsUpTo(previous: SyntaxNode, node: SyntaxNode): boolean {
+  if (!isComment(previous)) return true;
+  const isDoc = previous.startOffset > 0 && !isComment(node) && /^\/\*\*\s/.test(previous.text);
+  return !previous.text.startsWith("//!") && node.startLine <= previous.endLine + (isDoc ? 2 : 1);
 }
 
 function startsLine(node: SyntaxNode, { lines }: Sheet): boolean {
@@ -79,6 +92,9 @@ function shouldOpen(node: SyntaxNode, { sheet, grammar }: Context): boolean {
   );
 }
 
+const scopeOf = (enclosing: Label | undefined, ...names: (string | undefined)[]) =>
+  [enclosing?.scope, enclosing?.symbol, ...names].filter(Boolean).join(".");
+
 function unitItem(
   item: Item,
   unit: Unit,
@@ -88,8 +104,9 @@ function unitItem(
   context: Context,
 ): Item {
   const { sheet, grammar, definitions } = context;
-  if (!grammar.extenders?.includes(unit.node.type)) definitions.push({ name: unit.name, offset: unit.nameOffset });
-  const scope = [enclosing?.scope, enclosing?.symbol, unit.owner].filter(Boolean).join(".");
+  const isExtender = grammar.extenders?.includes(unit.node.type);
+  if (!isExtender) definitions.push({ name: unit.name, offset: unit.nameOffset });
+  const scope = scopeOf(enclosing, unit.owner);
   const isMember = unit.owner || enclosing?.kind === "class" || enclosing?.kind === "type";
   const label: Label = {
     kind: unit.kind === "function" && isMember ? "method" : unit.kind,
@@ -100,12 +117,13 @@ function unitItem(
   const head = sheet.lines.lineAt(
     bodyOf(unit.node) ? Math.min(unit.nameOffset, unit.node.startOffset) : statement.startOffset,
   );
-  // A namespace has no meaning as one chunk, however short it is.
-  const isOpen = isLong(statement, sheet, head) || grammar.namespaces?.includes(unit.node.type);
+  const isOpen = isLong(statement, sheet, head);
   if (!isOpen && (isCallable(unit.kind) || unit.kind === "block")) return { ...item, head, label };
 
   const defined = definitions.length;
   const members = membersOf(unit, label, context);
+  // A bare `impl Oven {` says too little to be a chunk, so it goes with the first member.
+  if (isExtender && members[0]?.first === item.first + 1) members[0].first = item.first;
   if (unit.kind !== "block" && !isCallable(unit.kind)) return { ...item, head, label, ...(isOpen && { members }) };
   if (isMostlyFunctions(item, members)) return { ...item, head, label, members };
   definitions.length = defined;

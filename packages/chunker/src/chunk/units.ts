@@ -51,10 +51,10 @@ function bindingOf(node: SyntaxNode, grammar: Grammar): Unit | undefined {
     const unit = named(node, kind, value);
     return unit?.name === "exports" ? (named(value, kind, value) ?? unit) : unit;
   }
-  // An import, or the setting of a property, defines nothing.
+  // An import, an export list or the setting of a property defines nothing.
   if (value && grammar.importCalls?.includes(value.child("function")?.text ?? "")) return undefined;
   const unit = named(node, "block", node);
-  return unit?.owner ? undefined : unit;
+  return unit?.owner || unit?.name === "exports" ? undefined : unit;
 }
 
 /** Looks through `a = b = value`, and through a call that only wraps a function, such as `memo(() => {})`. */

@@ -12,13 +12,7 @@ export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
   const language = languageOf(path, text, input);
   const grammar = grammarOf(path, language, input);
   if (!grammar) return { path, language, text, parseFragment: () => undefined };
-  const { loadParser } = await import("./parser");
-  const parse = await loadParser(grammar);
-  return {
-    path,
-    language,
-    text,
-    ...parse(text, text, limits),
-    parseFragment: (fragment) => parse(fragment, fragment, limits).root,
-  };
+  const { loadMaskingParser } = await import("./masking-parser");
+  const parse = await loadMaskingParser(grammar);
+  return { path, language, text, ...parse(text, limits), parseFragment: (fragment) => parse(fragment, limits).root };
 }

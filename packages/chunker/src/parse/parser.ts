@@ -9,7 +9,7 @@ import { copyByCursor } from "./copy-by-cursor";
 import { copyFromMemory } from "./copy-from-memory";
 import { readGrammarTables } from "./grammar-tables";
 
-export type Parsed = Pick<ParsedFile, "root" | "failure">;
+export type Parsed = Pick<ParsedFile, "root" | "failure" | "hidden">;
 
 /** Parses `masked`, and gives nodes that read `text`. The two have the same length and lines. */
 export type Parse = (text: string, masked: string, limits: Limits) => Parsed;
