@@ -1,1 +1,2 @@
+export { type DocumentIndex, type IndexDocumentsOptions, indexDocuments } from "./in-memory";
 export type * from "./types";

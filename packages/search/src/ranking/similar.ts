@@ -1,0 +1,60 @@
+import { compareText } from "@x/common";
+import type { Scope } from "../scope";
+import { posting } from "../storage/postings";
+import type { IndexReader } from "../storage/reader";
+import { termsOf, wordsOf } from "../terms";
+import type { VectorView } from "../vectors/types";
+import { rarity, scoreChunks, type TermPostings } from "./bm25";
+import { addNeighbours, neighbourCount, scale, standingOf } from "./relevance";
+import { stopWords } from "./stop-words";
+import type { Weights } from "./weights";
+
+const termsConsidered = 60;
+const termsKept = 25;
+
+export interface SimilarOptions {
+  reader: IndexReader;
+  vectors: VectorView | undefined;
+  scope: Scope;
+  weights: Weights;
+}
+
+/** How like one chunk each other is, from 0 to 1, by ordinal: by its telling terms, and by its vector if it has one. */
+export async function scoreSimilarity(ordinal: number, { reader, vectors, scope, weights }: SimilarOptions) {
+  const { corpus } = reader;
+  const owner = corpus.ownerOf(ordinal);
+  const { text, chunks } = await reader.document(owner);
+  const { startOffset = 0, endOffset = 0 } = chunks[ordinal - owner.start] ?? {};
+  const standing = standingOf(corpus, scope, new Set([owner.role]), weights);
+  const overlapping = new Set(
+    chunks.flatMap((other, at) =>
+      other.startOffset < endOffset && other.endOffset > startOffset ? owner.start + at : [],
+    ),
+  );
+  const standingAt = (other: number) => (overlapping.has(other) ? 0 : (standing[corpus.owners[other] ?? 0] ?? 0));
+
+  const scores = scoreChunks(corpus, await tellingTerms(reader, text.slice(startOffset, endOffset)), weights);
+  scale(scores, 1, standingAt);
+  const [vector] = (await vectors?.vectors([ordinal])) ?? [];
+  if (vectors && vector) {
+    const accept = (other: number) => standingAt(other) > 0;
+    addNeighbours(scores, await vectors.nearest(vector, { limit: neighbourCount, accept }), 1);
+  }
+  return scores.map((score, other) => (score > 0 ? (score * standingAt(other)) / (vector ? 2 : 1) : 0));
+}
+
+/** The terms that a text uses often and other chunks seldom, though at least one does. */
+async function tellingTerms(reader: IndexReader, text: string): Promise<TermPostings[]> {
+  const counts = new Map<string, number>();
+  for (const term of wordsOf(text).flatMap(termsOf)) {
+    if (!stopWords.has(term)) counts.set(term, Math.min((counts.get(term) ?? 0) + 1, posting.count));
+  }
+  const frequent = [...counts]
+    .map(([term, count]) => ({ term, weight: 1 + Math.log(count) }))
+    .sort((a, b) => b.weight - a.weight || b.term.length - a.term.length || compareText(a.term, b.term));
+  const worth = ({ weight, ordinals }: TermPostings) => weight * rarity(ordinals.length, reader.corpus.chunkCount);
+  return (await reader.postings(frequent.slice(0, termsConsidered)))
+    .filter(({ ordinals }) => ordinals.length > 1)
+    .sort((a, b) => worth(b) - worth(a))
+    .slice(0, termsKept);
+}

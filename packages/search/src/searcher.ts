@@ -1,0 +1,68 @@
+import type { TaskOptions } from "@x/common";
+import type { Database } from "@x/common/sql";
+import { describeChunk } from "./embedded-text";
+import { defaultWeights, type Weights } from "./ranking/weights";
+import { ReaderCache } from "./storage/reader";
+import type { Embedder, Reranker, SearchView } from "./types";
+import { collectVectors, embedMissing, openVectorSearch } from "./vectors";
+import type { EmbedOptions, EmbedResult, VectorMethod } from "./vectors/types";
+import { countChunks, createView, type ViewOptions } from "./view";
+
+export interface SearcherOptions extends Pick<TaskOptions, "onEvent"> {
+  reranker?: Reranker;
+  vectorIndex?: VectorMethod;
+  /** Where disposable files, such as an HNSW graph, may be kept. */
+  cacheFolder?: string;
+  /** For measuring what each signal is worth. */
+  weights?: Partial<Weights>;
+}
+
+export interface EmbedMissingOptions extends TaskOptions {
+  /** Writable. */
+  database: Database;
+  generation: number;
+  embedder: Embedder;
+  /** Nothing is embedded when more texts than this are missing. Without it, an HNSW graph is also built if it pays. */
+  atMost?: number;
+  recheck?: EmbedOptions["recheck"];
+}
+
+/** Searches one database, and keeps what it has read between queries and generations. */
+export interface Searcher {
+  /** Reads nothing until the view is used. */
+  at(options: ViewOptions): SearchView;
+  /** Embeds the chunks that have no vector, and drops the vectors that have long gone unused. */
+  embedMissing(options: EmbedMissingOptions): Promise<EmbedResult>;
+  /** For callers that know an embedder's id, and would rather not load it. */
+  counts(options: { database: Database; generation: number; model?: string }): ReturnType<SearchView["counts"]>;
+  /** What a queue outside this process needs to embed a generation. */
+  embeddingSource(options: { database: Database; generation: number }): Promise<Pick<EmbedOptions, "keys" | "texts">>;
+  close(): Promise<void>;
+}
+
+export function createSearcher(options: SearcherOptions = {}): Searcher {
+  const { reranker, vectorIndex, cacheFolder, onEvent } = options;
+  const weights = { ...defaultWeights, ...options.weights };
+  const cache = new ReaderCache();
+  const vectorSearch = openVectorSearch({ method: vectorIndex, cacheFolder, onEvent });
+  const embeddingSource: Searcher["embeddingSource"] = async ({ database, generation }) => {
+    const reader = await cache.open(database, generation);
+    const texts = async (ordinals: readonly number[]) =>
+      (await reader.chunksIfPresent(ordinals)).map((each) => each && describeChunk(each.document, each.chunk));
+    return { keys: await reader.keys(), texts };
+  };
+  return {
+    at: (view) => createView(view, { cache, vectorSearch, reranker, weights }),
+    counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
+    embeddingSource,
+    async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {
+      const source = await embeddingSource({ database, generation });
+      const scope = { keys: source.keys, model: embedder.id };
+      const result = await embedMissing(database, { ...task, ...source, embedder, recheck, ifAtMost: atMost });
+      if (result.added > 0) await collectVectors(database, scope);
+      if (atMost === undefined) await vectorSearch.prepare(database, scope, task);
+      return result;
+    },
+    close: () => vectorSearch.close(),
+  };
+}

@@ -1,0 +1,41 @@
+import { inflateRawSync } from "node:zlib";
+import { CairnError } from "@x/common";
+import { type Database, isAmong } from "@x/common/sql";
+import type { DocumentChunk, SourceDocument } from "../types";
+import { tablesOf } from "./tables";
+
+export const damagedIndex = (cause?: unknown) =>
+  new CairnError("storage_failed", "The search index is damaged. Rebuild the index.", { cause });
+
+export function inflate(data: Uint8Array): Buffer {
+  try {
+    return inflateRawSync(data, { chunkSize: Math.max(1024, data.length * 6) });
+  } catch (error) {
+    throw damagedIndex(error);
+  }
+}
+
+/** The documents that still have a row, by id. */
+export async function readDocuments(database: Database, ids: readonly number[]): Promise<Map<number, SourceDocument>> {
+  const rows = await tablesOf(database)
+    .selectFrom("search_documents")
+    .select(["id", "path", "language", "role", "outline", "text"])
+    .where(isAmong(database, "id", ids))
+    .execute();
+  return new Map(
+    rows.map(({ id, path, language, role, outline, text }) => {
+      const chunks: DocumentChunk[] = JSON.parse(inflate(outline).toString());
+      return [id, { path, language, generated: role === "generated", text: inflate(text).toString(), chunks }];
+    }),
+  );
+}
+
+/** Texts, still deflated, by id. */
+export async function readPackedTexts(database: Database, ids: readonly number[]): Promise<Map<number, Uint8Array>> {
+  const rows = await tablesOf(database)
+    .selectFrom("search_documents")
+    .select(["id", "text"])
+    .where(isAmong(database, "id", ids))
+    .execute();
+  return new Map(rows.map(({ id, text }) => [id, text]));
+}

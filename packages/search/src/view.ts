@@ -1,0 +1,102 @@
+import type { Database } from "@x/common/sql";
+import { contentWords, queryTermsOf } from "./ranking/query";
+import type { Weights } from "./ranking/weights";
+import { searchLines } from "./regex/search";
+import { scopeOf } from "./scope";
+import { type Sources, search, similar, storedChunk } from "./search";
+import { posting } from "./storage/postings";
+import type { IndexReader, ReaderCache } from "./storage/reader";
+import type { Embedder, Reranker, SearchView } from "./types";
+import { countEmbedded } from "./vectors";
+import type { VectorSearch } from "./vectors/types";
+
+export interface ViewOptions {
+  /** A read-only snapshot. */
+  database: Database;
+  generation: number;
+  embedder?: Embedder;
+  /** For each path, how many other files use it. */
+  fileUsage?: () => Promise<Map<string, number>>;
+}
+
+interface Shared {
+  cache: ReaderCache;
+  vectorSearch: VectorSearch;
+  reranker: Reranker | undefined;
+  weights: Weights;
+}
+
+function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loaded: Promise<Value> | undefined;
+  return () => {
+    loaded ??= load();
+    return loaded;
+  };
+}
+
+export function createView(options: ViewOptions, { cache, vectorSearch, reranker, weights }: Shared): SearchView {
+  const { database, generation, embedder } = options;
+  const open = once(() => cache.open(database, generation));
+  const vectorScope = async ({ id }: Embedder) => ({ model: id, keys: await (await open()).keys() });
+  const vectors = once(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
+  const fileUsage = once(async () => options.fileUsage?.());
+  const sources = async (): Promise<Sources> => ({
+    reader: await open(),
+    weights,
+    embedder,
+    reranker,
+    vectors,
+    fileUsage,
+  });
+  const documentAt = async (path: string) => {
+    const reader = await open();
+    const found = reader.corpus.find(path);
+    return found && reader.document(found);
+  };
+  return {
+    search: async (query, page = {}) => search(await sources(), query, page),
+    similar: async (place, page = {}) => similar(await sources(), place, page),
+    async regex(pattern, page = {}) {
+      const reader = await open();
+      return searchLines(reader, pattern, scopeOf(reader.corpus, page));
+    },
+    text: async (path) => (await documentAt(path))?.text,
+    async chunks(path) {
+      const document = await documentAt(path);
+      return document?.chunks.map((chunk) => storedChunk({ document, chunk })) ?? [];
+    },
+    termFrequencies: async (query) => termFrequencies(await open(), query),
+    documentVectors: async (paths) => documentVectors(await sources(), paths),
+    counts: async () => countChunks(await open(), embedder?.id),
+  };
+}
+
+export async function countChunks(reader: IndexReader, model: string | undefined) {
+  const embedded = model === undefined ? 0 : await countEmbedded(reader.database, { model, keys: await reader.keys() });
+  return { chunks: reader.corpus.chunkCount, embedded };
+}
+
+async function termFrequencies(reader: IndexReader, query: string) {
+  const terms = contentWords(query).map((word) => ({ word, term: queryTermsOf(word).at(-1) ?? "" }));
+  return (await reader.postings(terms)).map(({ word, values }) => ({
+    word,
+    chunks: values.reduce(
+      (sum, value) => sum + Math.sign(value & (posting.count | posting.inFileName | posting.inFolder)),
+      0,
+    ),
+  }));
+}
+
+async function documentVectors({ reader, vectors }: Sources, paths: readonly string[]) {
+  const means = new Map<string, Float32Array>();
+  const view = await vectors();
+  if (!view) return means;
+  for (const path of paths) {
+    const { start = 0, end = 0 } = reader.corpus.find(path) ?? {};
+    const all = await view.vectors(Array.from({ length: end - start }, (_, at) => start + at));
+    const own = all.filter((vector) => vector !== undefined);
+    const mean = own[0]?.map((_, at) => own.reduce((sum, vector) => sum + (vector[at] ?? 0), 0) / own.length);
+    if (mean) means.set(path, mean);
+  }
+  return means;
+}
