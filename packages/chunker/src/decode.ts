@@ -50,7 +50,9 @@ function guessUtf16(sample: Buffer): Encoding | undefined {
     if (sample[at] === 0) even += 1;
     if (sample[at + 1] === 0) odd += 1;
   }
-  if (Math.max(even, odd) < sample.length / 5 || Math.min(even, odd) * 10 > Math.max(even, odd)) return undefined;
+  const asciiShare = (2 * Math.max(even, odd)) / sample.length;
+  const hasLines = sample.includes(odd > even ? "\n\0" : "\0\n");
+  if (asciiShare < (hasLines ? 0.3 : 0.8) || Math.min(even, odd) * 10 > Math.max(even, odd)) return undefined;
   return odd > even ? "utf-16le" : "utf-16be";
 }
 

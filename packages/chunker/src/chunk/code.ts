@@ -8,7 +8,7 @@ interface Part extends Item {
 }
 
 /** Lines that only close something, and would be noise as a chunk of their own. */
-const CLOSERS = /^\s*(?:(?:[)\]};,][\s)\]};,]*|end\s*|#\s*endif\s*)(?:\/[/*].*)?)?$/;
+const CLOSERS = /^\s*(?:(?:[)\]};,][\s()\]};,]*|end\s*|#\s*endif\s*)(?:\/[/*].*)?)?$/;
 const MAX_CLOSER_LENGTH = 200;
 
 /** Covers every non-blank line of `container` with spans that follow the items in it. */

@@ -98,15 +98,16 @@ function canRepeat(code: Token[], { from, to, isBalanced }: Branch): boolean {
   return isBalanced && (/^[,:&|]$/.test(last) || /^(?:[,&|]|if)$/.test(first));
 }
 
-/** A comment inside a directive ends it early for the grammars. */
+/** The grammars let a comment end a directive early, and miss a line end that comes after spaces. */
 function tidy(mask: Mask, { text, start }: Token): void {
-  const condition = /^#\s*(?:el)?if\b/.exec(text)?.[0];
-  if (condition && ODD_CONDITION.test(text)) {
-    mask.write(start + condition.length, " _".padEnd(text.length - condition.length));
-    return;
-  }
-  if (!text.includes("/*")) return;
-  for (const { 0: match, index } of text.matchAll(/"(?:\\.|[^"\\\n])*"|\/\*[\s\S]*?(?:\*\/|$)/g)) {
-    if (match.startsWith("/")) mask.blank(start + index, start + index + match.length);
-  }
+  const keyword = /^#\s*(?:el)?if\b/.exec(text)?.[0];
+  const simple = keyword && ODD_CONDITION.test(text) ? `${keyword} _` : withoutComments(text).trimEnd();
+  if (simple === text) return;
+  // A backslash that is left at the end would join the next line.
+  mask.write(start, `${simple.replace(/\\$/, " ")}\n`.padEnd(text.length).slice(0, text.length));
 }
+
+const withoutComments = (directive: string) =>
+  directive.replace(/"(?:\\.|[^"\\\n])*"|\/\*[\s\S]*?(?:\*\/|$)/g, (match) =>
+    match.startsWith("/") ? " ".repeat(match.length) : match,
+  );

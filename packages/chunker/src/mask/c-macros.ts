@@ -191,7 +191,7 @@ function precedesName({ before, after, name, last }: Site): boolean {
 /** `BEGIN_NAMESPACE`, on a line of its own. */
 function standsAlone(site: Site): boolean {
   const { before, after, endsLine, name, last, inFunction } = site;
-  const expandsToListItems = before(0) === "," && last !== name && isName(after(0));
+  const expandsToListItems = before(0) === "," && isName(after(0)) && (last !== name || isMacro(after(0)));
   if (!endsLine || !(startsStatement(site) || expandsToListItems) || !/^(?:[\w}~[]|$)/.test(after(0))) return false;
   if (after(0) === "}") return before(0) !== "{" && before(0) !== ":";
   const isReturnType = isPlainName(after(0)) && (last === name ? /^[(;,=[]$/.test(after(1)) : after(1) === "(");
