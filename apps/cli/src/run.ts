@@ -52,14 +52,20 @@ async function operationOf(key: string): Promise<Operation> {
   return operations[key as keyof typeof operations];
 }
 
+/** The server opens its own session, because its client may be the one that knows the root. */
+async function serve(options: SessionOptions, signal: AbortSignal): Promise<number> {
+  const server = await (await import("@x/mcp")).startServer(options);
+  const where = server.url ? `at ${server.url}` : "on stdio. `cairn setup` connects an agent to it.";
+  if (server.url || process.stdin.isTTY) options.onEvent?.({ type: "notice", message: `Serving MCP ${where}` });
+  signal.addEventListener("abort", server.close);
+  await (signal.aborted ? server.close() : server.closed);
+  return 0;
+}
+
 async function execute({ spec, input, flags }: Invocation, signal: AbortSignal): Promise<number> {
   const reporter = createReporter(process.stderr, flags);
   const options = { ...sessionOptions(flags), onEvent: reporter.onEvent };
-  if (spec.key === "mcp") {
-    // The server opens its own session, because its client may be the one that knows the root.
-    await (await import("@x/mcp/internal")).serve(input, { ...options, signal });
-    return 0;
-  }
+  if (spec.key === "mcp") return serve({ ...options, ...input }, signal);
   const operation = await operationOf(spec.key);
   const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json && spec.key !== "trust";
   const session = await openSession({ ...options, askTrust: mayAsk ? askTrust : undefined });

@@ -1,1 +1,1 @@
-export {};
+export { type CairnServer, type ServerOptions, startServer } from "./start";

@@ -22,7 +22,7 @@ export const setupInput = z.strictObject({
   write: z.boolean().default(false).describe("Merge it into the project's file, keeping what is there"),
 });
 
-/** `cairn mcp` is described like an operation, but `serve` runs it: it opens its own session, and has no result. */
+/** `cairn mcp` is described like an operation, but `startServer` runs it: it opens its own session, and has no result. */
 export const serveCommand = {
   command: "mcp",
   summary: "Serve coding agents over the Model Context Protocol",

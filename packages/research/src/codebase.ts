@@ -43,10 +43,10 @@ export interface Codebase extends Methods {
  * await codebase.close();
  */
 export async function openCodebase(options: CodebaseOptions = {}): Promise<Codebase> {
-  const { run, ...session } = await openSession(options);
+  const { run, root, watch, close } = await openSession(options);
   const methods = Object.entries<Operation>(operations).map(([name, operation]) => [
     name,
     async (input: unknown, task?: TaskOptions) => (await run(operation, input, task)).result,
   ]);
-  return { ...(Object.fromEntries(methods) as Methods), ...session };
+  return { ...(Object.fromEntries(methods) as Methods), root, watch, close };
 }

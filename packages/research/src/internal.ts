@@ -6,5 +6,6 @@ export { operations } from "./operations/list";
 export { defineOperation, type Implementation, type Operation } from "./operations/operation";
 export { offsetOf, type Paging } from "./operations/paging";
 export { realPath, within } from "./operations/paths";
-export { locate, refuseBroadRoot } from "./session/root";
+export { locate } from "./session/root";
 export { type CallOptions, type Outcome, openSession, type Session, type SessionOptions } from "./session/session";
+export { parseInput } from "./operations/issues";

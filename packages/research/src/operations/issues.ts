@@ -1,3 +1,4 @@
+import { CairnError } from "@x/common";
 import type * as z from "zod";
 
 /** Edits that turn `a` into `b`, where swapping two neighbours is one edit. */
@@ -38,4 +39,10 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
   const choices = issue.values.map(String);
   const meant = typeof issue.input === "string" ? closest(issue.input, choices) : undefined;
   return `${field} must be one of ${choices.join(", ")}.${meant ? ` Did you mean "${meant}"?` : ""}`;
+}
+
+export function parseInput<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input ?? {}, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new CairnError("invalid_input", parsed.error.issues.map(describeIssue).join(" "));
 }

@@ -13,7 +13,7 @@ export interface Paging {
   nextCursor?: string;
 }
 
-export function offsetOf({ cursor }: PageInput): number {
+export function offsetOf({ cursor }: Pick<PageInput, "cursor">): number {
   if (cursor === undefined || cursor === "") return 0;
   if (/^\d{1,9}$/.test(cursor)) return Number(cursor);
   throw new CairnError("invalid_input", "That is not a cursor. Pass the nextCursor of an earlier answer.", {

@@ -1,9 +1,10 @@
-import { CairnError, type CairnEvent, type TaskOptions } from "@x/common";
+import { isDeepStrictEqual } from "node:util";
+import type { CairnEvent, TaskOptions } from "@x/common";
 import type { CodeIndex } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import { type LoadOptions, loadConfig } from "../config/load";
 import type { OperationContext } from "../operations/context";
-import { describeIssue } from "../operations/issues";
+import { parseInput } from "../operations/issues";
 import type { Operation, Provenance } from "../operations/operation";
 import { rootRelative } from "../operations/paths";
 import type { CodebaseOptions } from "./options";
@@ -36,13 +37,9 @@ export interface Session {
   root: string;
   run(operation: Operation, input: unknown, options?: CallOptions): Promise<Outcome>;
   watch(options?: TaskOptions): Promise<void>;
+  /** Whether the configuration files and the user's trust are still as they were when this was opened. */
+  isCurrent(): Promise<boolean>;
   close(): Promise<void>;
-}
-
-function parseInput({ input: schema }: Operation, input: unknown) {
-  const parsed = schema.safeParse(input ?? {}, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  throw new CairnError("invalid_input", parsed.error.issues.map(describeIssue).join(" "), { cause: parsed.error });
 }
 
 type Shared = Pick<OperationContext, "root" | "cwd" | "settings" | "index" | "model" | "resource">;
@@ -79,7 +76,7 @@ function startCall(shared: Shared, { signal, onEvent: listener, waitMs }: CallOp
 
 async function run(shared: Shared, operation: Operation, given: unknown, options: CallOptions): Promise<Outcome> {
   options.signal?.throwIfAborted();
-  const input = parseInput(operation, given);
+  const input = parseInput(operation.input, given);
   const implementation = await operation.load();
   const { context, provenance } = startCall(shared, options);
   shared.settings.notices.forEach(context.notice);
@@ -96,7 +93,8 @@ async function run(shared: Shared, operation: Operation, given: unknown, options
 export async function openSession(options: SessionOptions = {}): Promise<Session> {
   const place = await locate(options);
   const { root, cwd } = place;
-  const settings = await loadConfig({ ...options, root, cwd, env: options.env ?? process.env });
+  const load = () => loadConfig({ ...options, root, cwd, env: options.env ?? process.env });
+  const settings = await load();
   const resources = openResources();
   const models = lazily<TextModel | undefined>();
   const openIndex = (): Promise<CodeIndex> => {
@@ -116,6 +114,7 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
     root,
     run: (operation, input, call) => run(shared, operation, input, withListener(call)),
     watch: async (task) => (await shared.index()).watch(withListener(task)),
+    isCurrent: async () => isDeepStrictEqual(await load(), settings),
     close: resources.close,
   };
 }

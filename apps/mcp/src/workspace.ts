@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CairnError, messageOf } from "@x/common";
+import { locate, openSession, type Session, type SessionOptions } from "@x/research/internal";
+
+interface Lease {
+  session: Session;
+  calls: number;
+  retired: boolean;
+}
+
+/** The one codebase that a server answers about. */
+export interface Workspace {
+  /** Whether the root is only a guess from the working folder, which the client's roots would improve on. */
+  wantsRoots(): boolean;
+  /** Settles the root, on the client's folder if it gave one. Later calls change nothing. */
+  settle(folder?: string): void;
+  use<Result>(task: (session: Session) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+async function openWatched(options: SessionOptions): Promise<Lease> {
+  if ((await locate(options)).tooBroad) {
+    const message =
+      "Cairn was started in a home or drive root, and does not know which project is meant. Start it as `cairn -C DIR mcp`, or give it the project as an MCP root.";
+    throw new CairnError("invalid_input", message);
+  }
+  const session = await openSession(options);
+  await session.watch().catch(async (error: unknown) => {
+    await session.close();
+    throw error;
+  });
+  return { session, calls: 0, retired: false };
+}
+
+/** The root comes from `-C`, the repository around the working folder, the client, or that folder, in that order. */
+async function knownPlace({ root, cwd, env = process.env }: SessionOptions): Promise<SessionOptions | undefined> {
+  if (root !== undefined) return { root: (await locate({ root })).root };
+  const here = await locate({ cwd });
+  if (existsSync(join(here.root, ".git")) && !here.tooBroad) return { cwd: here.root };
+  return env.CLAUDE_PROJECT_DIR ? { cwd: env.CLAUDE_PROJECT_DIR } : undefined;
+}
+
+/** Indexing starts as soon as the root is known. A change to the settings or to trust applies from the next call. */
+export async function openWorkspace(options: SessionOptions): Promise<Workspace> {
+  let place = await knownPlace(options);
+  let current: Promise<Lease | undefined> = Promise.resolve(undefined);
+  let closed = false;
+
+  const closeIfIdle = async ({ retired, calls, session }: Lease) => retired && calls === 0 && session.close();
+  async function refresh(lease: Lease | undefined): Promise<Lease> {
+    if (closed) throw new CairnError("invalid_input", "The server is shutting down.");
+    if (lease && (await lease.session.isCurrent())) return lease;
+    const next = await openWatched({ ...options, ...place });
+    if (lease) await closeIfIdle(Object.assign(lease, { retired: true }));
+    return next;
+  }
+  async function use<Result>(task: (session: Session) => Promise<Result>): Promise<Result> {
+    const previous = current;
+    const taken = previous.then(refresh).then((lease) => Object.assign(lease, { calls: lease.calls + 1 }));
+    current = taken.catch(() => previous);
+    const lease = await taken;
+    try {
+      return await task(lease.session);
+    } finally {
+      lease.calls -= 1;
+      await closeIfIdle(lease);
+    }
+  }
+  const start = () =>
+    use(async () => {}).catch((error: unknown) => options.onEvent?.({ type: "notice", message: messageOf(error) }));
+
+  if (place) void start();
+  return {
+    use,
+    wantsRoots: () => place === undefined,
+    settle(folder) {
+      if (place) return;
+      place = { cwd: folder ?? options.cwd };
+      void start();
+    },
+    async close() {
+      closed = true;
+      await (await current)?.session.close();
+    },
+  };
+}
