@@ -63,7 +63,7 @@ export async function handoversFrom(lookup: Lookup, symbols: readonly GraphSymbo
   const classes = symbols.filter(({ kind }) => kind === "class");
   const hops = await dispatchHops(lookup, await subtypeSites(lookup, symbols.filter(mayBeOverridden)));
   for (const type of classes) {
-    for (const constructor of await constructorsOf(lookup, type)) hops.push(hopTo(type, constructor, "defines"));
+    for (const maker of await constructorsOf(lookup, type)) hops.push(hopTo(type, maker, "defines"));
   }
   return [...hops, ...(await inheritedConstruction(lookup, await supertypeSites(lookup, classes)))];
 }
@@ -72,12 +72,10 @@ export async function handoversFrom(lookup: Lookup, symbols: readonly GraphSymbo
 export async function handoversTo(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const members = symbols.filter((symbol) => !isType(symbol) && symbol.kind !== "constructor");
   const hops = await dispatchHops(lookup, await supertypeSites(lookup, members));
-  for (const constructor of symbols.filter(({ kind }) => kind === "constructor")) {
-    const siblings = (await lookup.file(constructor.path))?.symbols ?? [];
-    const type = siblings.find(
-      ({ kind, qualifiedName }) => kind === "class" && qualifiedName === ownerName(constructor),
-    );
-    if (type) hops.push(hopTo(type, constructor, "defines"));
+  for (const maker of symbols.filter(({ kind }) => kind === "constructor")) {
+    const siblings = (await lookup.file(maker.path))?.symbols ?? [];
+    const type = siblings.find(({ kind, qualifiedName }) => kind === "class" && qualifiedName === ownerName(maker));
+    if (type) hops.push(hopTo(type, maker, "defines"));
   }
   const classes = symbols.filter(({ kind }) => kind === "class");
   return [...hops, ...(await inheritedConstruction(lookup, await subtypeSites(lookup, classes)))];

@@ -1,0 +1,115 @@
+import { delimiter } from "node:path";
+import { pathToFileURL } from "node:url";
+import spawn from "cross-spawn";
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
+import { foldersOnPath } from "./executable";
+import type { Launch } from "./servers";
+
+const EXIT_WAIT_MS = 300;
+
+export interface ServerProcess extends Launch {
+  command: readonly [string, ...string[]];
+  root: string;
+  /** An empty folder to run in, so that nothing is loaded from the repository by way of the working folder. */
+  scratch: string;
+}
+
+export interface Connection {
+  /** Waits until the server is ready. Fails when it stops, or the signal is aborted. */
+  request<Result>(method: string, params: object, signal: AbortSignal): Promise<Result | null>;
+  notify(method: string, params: object): void;
+  readonly hasStopped: boolean;
+  close(): Promise<void>;
+}
+
+const capabilities = {
+  workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
+  textDocument: { definition: { linkSupport: true }, references: {}, callHierarchy: {} },
+  experimental: { serverStatusNotification: true },
+};
+
+async function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  let onAbort = () => {};
+  const aborted = new Promise<never>((_, reject) => {
+    onAbort = () => reject(signal.reason);
+  });
+  if (signal.aborted) onAbort();
+  signal.addEventListener("abort", onAbort);
+  return Promise.race([aborted, work]).finally(() => signal.removeEventListener("abort", onAbort));
+}
+
+function start({ command: [program, ...args], root, scratch, ...launch }: ServerProcess) {
+  const env = { ...process.env, ...launch.env, PATH: foldersOnPath(root).join(delimiter) };
+  const child = spawn(program, [...args, ...(launch.args ?? [])], { cwd: scratch, env, windowsHide: true });
+  const { stdin, stdout, stderr } = child;
+  if (!stdin || !stdout || !stderr) throw new Error("its pipes could not be opened");
+  let complaint = "";
+  stderr.on("data", (data) => {
+    complaint = `${complaint}${data}`.slice(-2000);
+  });
+  const stopped = new Promise<Error>((resolve) => {
+    child.on("error", resolve);
+    child.on("exit", (code, signal) => {
+      // Its last words may still be in the pipe.
+      setTimeout(() => resolve(new Error(complaint.trim().split("\n")[0] || `it exited with ${signal ?? code}`)), 20);
+    });
+  });
+  // A write to a server that has gone fails, and `stopped` already says why.
+  const writer = new StreamMessageWriter(stdin);
+  const write = writer.write.bind(writer);
+  writer.write = (message) => write(message).catch(() => {});
+  return { child, stopped, rpc: createMessageConnection(new StreamMessageReader(stdout), writer) };
+}
+
+/** Starts a server and greets it. Requests made meanwhile wait their turn. */
+export function connect(server: ServerProcess): Connection {
+  const { child, stopped, rpc } = start(server);
+  const rootUri = pathToFileURL(server.root).href;
+  const workspaceFolders = [{ uri: rootUri, name: "root" }];
+  rpc.onRequest("workspace/configuration", ({ items }: { items: unknown[] }) => items.map(() => null));
+  rpc.onRequest("workspace/workspaceFolders", () => workspaceFolders);
+  for (const method of ["window/workDoneProgress/create", "client/registerCapability", "client/unregisterCapability"]) {
+    rpc.onRequest(method, () => null);
+  }
+  const announced = new Promise<void>((resolve) => {
+    const { ready } = server;
+    if (!ready) return resolve();
+    rpc.onNotification(ready.method, (params: Record<string, unknown>) => void (ready.test(params) && resolve()));
+  });
+  rpc.listen();
+
+  let hasStopped = false;
+  const failed = stopped.then((error) => {
+    hasStopped = true;
+    throw error;
+  });
+  const { initializationOptions } = server;
+  const greeting = { processId: process.pid, rootUri, workspaceFolders, capabilities, initializationOptions };
+  const greeted = rpc.sendRequest("initialize", greeting).then(async () => {
+    await rpc.sendNotification("initialized", {});
+    await rpc.sendNotification("workspace/didChangeConfiguration", { settings: {} });
+  });
+  for (const outcome of [failed, greeted]) outcome.catch(() => {});
+
+  return {
+    get hasStopped() {
+      return hasStopped;
+    },
+    notify: (method, params) => void greeted.then(() => rpc.sendNotification(method, params)).catch(() => {}),
+    request<Result>(method: string, params: object, signal: AbortSignal) {
+      const answer = greeted.then(() => announced).then(() => rpc.sendRequest<Result | null>(method, params));
+      return untilAborted(Promise.race([failed, answer]), signal);
+    },
+    async close() {
+      const farewell = async () => {
+        await rpc.sendRequest("shutdown");
+        await rpc.sendNotification("exit");
+        await stopped;
+      };
+      await untilAborted(Promise.race([stopped, farewell()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
+      rpc.dispose();
+      child.kill("SIGKILL");
+      for (const pipe of child.stdio) pipe?.destroy();
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { CairnError } from "@x/common";
+import type * as z from "zod";
+import type { Implementation } from "../operations/operation";
+import { type Paging, pageOf } from "../operations/paging";
+import { splitPlace } from "../operations/paths";
+import type { definitionInput, outlineInput } from "./operations";
+import { definitionOf, reportCoverage } from "./present";
+import { marks, paragraphs, renderCoverage } from "./render";
+import { askServers, without } from "./settle";
+import { withText } from "./source-lines";
+import { spelt } from "./spelling";
+import type { CoverageReport, Definition, Site } from "./types";
+
+const range = ({ startLine, endLine }: Definition) =>
+  startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
+
+type Definitions = Paging & {
+  symbols: (Definition & { text: string; source: Site["source"] })[];
+  coverage: CoverageReport;
+};
+
+export const definition: Implementation<z.output<typeof definitionInput>, Definitions> = {
+  run: (context, input) =>
+    context.read(async (snapshot) => {
+      const { symbols, coverage } = await snapshot.graph.definition(spelt(context, input.symbol));
+      const verdicts = input.servers ? await askServers(context, snapshot, coverage) : undefined;
+      const served = [...(verdicts?.values() ?? [])]
+        .flat()
+        .filter(({ id }) => !symbols.some((known) => known.id === id));
+      const found = [
+        ...symbols.map((symbol) => ({ ...definitionOf(symbol), source: "graph" as const })),
+        ...served.map((symbol) => ({ ...definitionOf(symbol), source: "language server" as const })),
+      ];
+      const { items, ...paging } = pageOf(found, input);
+      const open = without(coverage, (gap) => verdicts?.has(gap) ?? false);
+      return {
+        symbols: await withText(snapshot, items),
+        ...paging,
+        coverage: await reportCoverage(snapshot, open, input.gaps),
+      };
+    }),
+  render({ symbols, coverage }) {
+    const entries = symbols.map((symbol) => {
+      const notes = marks(symbol.declarationOnly && "declaration", symbol.source !== "graph" && symbol.source);
+      const heading = `${symbol.path}:${range(symbol)}  ${symbol.qualifiedName}  ${symbol.kind}  ${notes}`.trimEnd();
+      return `${heading}\n  ${symbol.signature ?? symbol.text}`;
+    });
+    return paragraphs(entries.join("\n") || "No definition in the repository.", renderCoverage(coverage));
+  },
+};
+
+export const outline: Implementation<
+  z.output<typeof outlineInput>,
+  Paging & { path: string; symbols: Definition[] }
+> = {
+  run: (context, input) =>
+    context.read(async ({ graph, search }) => {
+      const path = context.path(splitPlace(input.path).path);
+      if (await graph.fileSymbol(path)) {
+        const { items, ...paging } = pageOf(await graph.outline(path), input);
+        return { path, symbols: items.map(definitionOf), ...paging };
+      }
+      if ((await search.text(path)) === undefined) {
+        const advice = "Name one file; `cairn status` lists those that were skipped.";
+        throw new CairnError("not_found", `${input.path} is not an indexed file. ${advice}`, { value: input.path });
+      }
+      context.notice(`${path} has no graph, so this outline lists its named chunks.`);
+      const chunks = (await search.chunks(path)).flatMap(
+        ({ symbol, scope, signature, startLine, endLine }): Definition[] => {
+          const qualifiedName = [scope, symbol].filter(Boolean).join(".");
+          return symbol
+            ? [{ path, kind: "module", name: symbol, qualifiedName, signature, line: startLine, startLine, endLine }]
+            : [];
+        },
+      );
+      const { items, ...paging } = pageOf(chunks, input);
+      return { path, symbols: items, ...paging };
+    }),
+  render({ path, symbols }) {
+    const width = symbols.reduce((widest, symbol) => Math.max(widest, range(symbol).length), 0);
+    const open: Definition[] = [];
+    const lines = symbols.map((symbol) => {
+      while (open.length > 0 && !symbol.qualifiedName.startsWith(`${open.at(-1)?.qualifiedName}.`)) open.pop();
+      const label = symbol.signature ?? (open.length > 0 ? symbol.name : symbol.qualifiedName);
+      return `  ${range(symbol).padEnd(width)}  ${"  ".repeat(open.push(symbol) - 1)}${label}`;
+    });
+    return lines.length > 0 ? [path, ...lines].join("\n") : `${path} defines no symbols.`;
+  },
+};

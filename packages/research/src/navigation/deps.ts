@@ -1,0 +1,71 @@
+import type { Dependency } from "@x/graph";
+import type * as z from "zod";
+import type { Implementation } from "../operations/operation";
+import { offsetOf, type Paging, pagingOf } from "../operations/paging";
+import { splitPlace } from "../operations/paths";
+import { drawn } from "./diagram";
+import type { depsInput } from "./operations";
+import { reportCoverage } from "./present";
+import { at, counted, listed, paragraphs, renderCoverage, section } from "./render";
+import type { CoverageReport } from "./types";
+
+interface Deps extends Paging {
+  path: string;
+  files: number;
+  /** A page runs through the dependencies and then the dependents. */
+  dependencies: Dependency[];
+  dependents: Dependency[];
+  counts: { dependencies: number; dependents: number };
+  external: string[];
+  coverage: CoverageReport;
+  diagram?: string;
+}
+
+export const deps: Implementation<z.output<typeof depsInput>, Deps> = {
+  run: (context, input) =>
+    context.read(async (snapshot) => {
+      const path = context.path(splitPlace(input.path).path) || ".";
+      const answer = await snapshot.graph.deps(path, input);
+      const counts = { dependencies: answer.dependencies.length, dependents: answer.dependents.length };
+      const [start, end] = [offsetOf(input), offsetOf(input) + input.limit];
+      const dependencies = answer.dependencies.slice(start, end);
+      const dependents = answer.dependents.slice(
+        ...[start, end].map((offset) => Math.max(0, offset - counts.dependencies)),
+      );
+      const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
+      const arrows = [
+        ...dependencies.map((file) => ({ from: path, to: file.path, label: String(file.edges) })),
+        ...dependents.map((file) => ({ from: file.path, to: path, label: String(file.edges) })),
+      ];
+      const paging = pagingOf(counts.dependencies + counts.dependents, end);
+      return {
+        ...answer,
+        dependencies,
+        dependents,
+        counts,
+        ...paging,
+        coverage,
+        ...drawn(input.format, arrows, coverage),
+      };
+    }),
+  render({ path, files, dependencies, dependents, counts, external, coverage, diagram }, { direction }) {
+    const list = (heading: string, count: number, shown: readonly Dependency[]) => {
+      const rows = shown.map((file) => [
+        file.path,
+        counted(file.edges, "edge"),
+        `${file.site.name} at ${at(file.site)}`,
+      ]);
+      return section(`${heading} ${counted(count, "file")}:`, rows) ?? `${heading} ${counted(count, "file")}.`;
+    };
+    return (
+      diagram ??
+      paragraphs(
+        files > 1 ? `${path} (${counted(files, "file")})` : path,
+        direction !== "in" && list("Uses", counts.dependencies, dependencies),
+        external.length > 0 && `Outside the repository: ${listed(external, 40)}`,
+        direction !== "out" && list("Used by", counts.dependents, dependents),
+        renderCoverage(coverage),
+      )
+    );
+  },
+};

@@ -1,0 +1,116 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { CairnError, codeOf } from "@x/common";
+import { findExecutable } from "../language-servers/executable";
+
+const MAX_DIFF_BYTES = 64 * 2 ** 20;
+
+/** `removed` lines from `oldStart` became `added` lines from `start`. With none on a side, its start is the line before. */
+export interface Hunk {
+  oldStart: number;
+  removed: string[];
+  start: number;
+  added: number;
+}
+
+/** The hunks of each file, numbered as it now is on disk. A file that git does not track is one endless hunk. */
+export type Diff = Map<string, Hunk[]>;
+
+interface Repository {
+  root: string;
+  signal?: AbortSignal;
+}
+
+async function git({ root, signal }: Repository, args: readonly string[]): Promise<string> {
+  const program = findExecutable("git", root);
+  if (!program) throw new CairnError("missing_dependency", "--diff needs git. Install it, or name a symbol.");
+  const settings = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  try {
+    const options = { cwd: root, signal, maxBuffer: MAX_DIFF_BYTES, windowsHide: true };
+    return (await promisify(execFile)(program, [...settings, ...args], options)).stdout;
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const reason =
+      codeOf(cause) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER"
+        ? `it is over ${MAX_DIFF_BYTES / 2 ** 20} MB`
+        : (cause as { stderr?: string }).stderr?.split("\n")[0]?.replace(/^fatal: /, "");
+    throw new CairnError(
+      "invalid_input",
+      `git could not make that diff: ${reason}. Give a commit, A..B or A...B of this repository.`,
+      { cause },
+    );
+  }
+}
+
+const escapes: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
+
+/** Git ends a name that has spaces with a tab, and quotes one that has odd characters as C would. */
+function pathIn(header: string): string {
+  const name = header.slice("+++ ".length).replace(/\t$/, "");
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
+    );
+}
+
+/** Reads a patch that has no context lines and no prefixes. */
+export function parseDiff(patch: string): Diff {
+  const diff: Diff = new Map();
+  let hunks: Hunk[] = [];
+  for (const line of patch.split("\n")) {
+    const header = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,(\d+))? @@/.exec(line);
+    if (line.startsWith("diff --git ")) hunks = [];
+    else if (header)
+      hunks.push({ oldStart: Number(header[1]), removed: [], start: Number(header[2]), added: Number(header[3] ?? 1) });
+    else if (hunks.length > 0 && line.startsWith("-")) hunks.at(-1)?.removed.push(line.slice(1));
+    else if (hunks.length === 0 && /^(---|\+\+\+) (?!\/dev\/null$)/.test(line)) diff.set(pathIn(line), hunks);
+  }
+  return diff;
+}
+
+/** Where a line went in later edits. One that was itself replaced goes to the start of its replacement. */
+export function movedLine(line: number, later: readonly Hunk[]): number {
+  let moved = line;
+  for (const { oldStart, removed, start, added } of later) {
+    if (line < oldStart + (removed.length === 0 ? 1 : 0)) break;
+    if (line < oldStart + removed.length) return start;
+    moved += added - removed.length;
+  }
+  return moved;
+}
+
+async function diffOf(repository: Repository, range: string): Promise<Diff> {
+  const plain = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "--no-renames", "--ignore-submodules"];
+  const shape = ["--relative", "--unified=0", "--inter-hunk-context=0"];
+  return parseDiff(await git(repository, ["diff", ...plain, ...shape, "--end-of-options", range, "--"]));
+}
+
+/** What changed in a range. One commit is compared with the working tree, untracked files included. */
+export async function readDiff(repository: Repository, range: string): Promise<Diff> {
+  if (/^-|\.\.-|\p{Cc}|^\s*$/u.test(range)) {
+    throw new CairnError("invalid_input", `"${range}" is not a git range. Give a commit, A..B or A...B.`, {
+      value: range,
+    });
+  }
+  await git(repository, ["rev-parse", "--git-dir"]);
+  const diff = await diffOf(repository, range);
+  const ends = /^(.+)\^[!-]\d*$|\.{2,3}(.*)$/.exec(range);
+  if (!ends) {
+    const untracked = (await git(repository, ["ls-files", "-z", "--others", "--exclude-standard"])).split("\0");
+    const whole = { oldStart: 0, removed: [], start: 1, added: Number.POSITIVE_INFINITY };
+    for (const path of untracked.filter(Boolean)) diff.set(path, [whole]);
+    return diff;
+  }
+  const since = await diffOf(repository, ends[1] ?? (ends[2] || "HEAD"));
+  for (const [path, hunks] of diff) {
+    for (const hunk of hunks) {
+      const [first = 0, last = 0] = [hunk.start, hunk.start + hunk.added - 1].map((line) =>
+        movedLine(line, since.get(path) ?? []),
+      );
+      Object.assign(hunk, { start: first, added: hunk.added === 0 ? 0 : last - first + 1 });
+    }
+  }
+  return diff;
+}

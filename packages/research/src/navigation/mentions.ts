@@ -1,0 +1,48 @@
+import { groupBy, roleOf } from "@x/common";
+import type { GraphSymbol } from "@x/graph";
+import type { Snapshot } from "@x/indexer";
+import { bySourceFirst, siteKey } from "./present";
+import { columnsOf, escapePattern, excerpt, isComment } from "./source-lines";
+import type { Mention } from "./types";
+
+const MAX_LINES = 2000;
+const MAX_NAMES = 10;
+
+/** `"handle"`, `"app.views:handle"`: a string with no spaces that ends in the name. */
+const isKey = ({ text, name }: Mention) => new RegExp(`(["'])([\\w./:#-]*[.:#])?${escapePattern(name)}\\1`).test(text);
+
+const isCall = ({ text, name }: Mention) =>
+  columnsOf(text, name).some((column) => text[column + name.length] === "(" && !/["'`]/.test(text.slice(0, column)));
+
+const mayRunIt = (mention: Mention) =>
+  roleOf(mention.path) !== "docs" && !isComment(mention.text) && (isKey(mention) || isCall(mention));
+
+/**
+ * The lines with a symbol's name that the graph knows nothing of. String keys, registries and modules loaded by
+ * path escape the graph and language servers alike. For callers, only lines that could lead to a call are kept.
+ */
+export async function findMentions(
+  { search, graph }: Snapshot,
+  symbols: readonly GraphSymbol[],
+  options: { known: ReadonlySet<string>; callsOnly: boolean; signal?: AbortSignal; notice(message: string): void },
+): Promise<Mention[]> {
+  const names = [...new Set(symbols.filter(({ kind }) => kind !== "file").map(({ name }) => name))].slice(0, MAX_NAMES);
+  if (names.length === 0) return [];
+  const words = names.map((name) => escapePattern(name).replace(/^\w/, "\\b$&").replace(/\w$/, "$&\\b"));
+  const { hits, total } = await search.regex(words.join("|"), { limit: MAX_LINES, signal: options.signal });
+  if (total > hits.length) {
+    options.notice(`Text search checked ${hits.length} of the ${total} lines with ${names.join(" or ")}.`);
+  }
+  const lines = hits.flatMap(({ path, startLine: line, text }) =>
+    names
+      .filter((name) => columnsOf(text, name).length > 0)
+      .map((name): Mention => ({ path, line, name, text: excerpt(text, name), source: "text" })),
+  );
+  const open = lines.filter((line) => !options.known.has(siteKey(line)) && (!options.callsOnly || mayRunIt(line)));
+  const mentions: Mention[] = [];
+  for (const [path, own] of groupBy(open, ({ path }) => path)) {
+    const explained = new Set([...(await graph.edgesIn({ path })), ...(await graph.outline(path))].map(siteKey));
+    mentions.push(...own.filter((line) => !explained.has(siteKey(line))));
+  }
+  return mentions.sort((a, b) => Number(mayRunIt(b)) - Number(mayRunIt(a)) || bySourceFirst(a, b));
+}

@@ -1,0 +1,90 @@
+import type { StopReason } from "@x/graph";
+import type * as z from "zod";
+import type { Implementation } from "../operations/operation";
+import { arrowOf, drawn } from "./diagram";
+import type { pathInput } from "./operations";
+import { placeOf, reportCoverage, type Step, stepsOf } from "./present";
+import { at, counted, listed, marks, nameOf, paragraphs, renderCoverage } from "./render";
+import { spelt } from "./spelling";
+import type { CoverageReport, SymbolPlace } from "./types";
+
+const MAX_ENDS = 20;
+
+interface Path {
+  /** What each spelling matched. */
+  from: SymbolPlace[];
+  to: SymbolPlace[];
+  found: boolean;
+  hops: Step[];
+  furthest?: SymbolPlace;
+  stop: StopReason;
+  coverage: CoverageReport;
+  diagram?: string;
+}
+
+export const stepMarks = ({ state, dispatch, asValue, kind }: Step) =>
+  marks(
+    state !== "resolved" && state,
+    dispatch && "dispatch",
+    asValue && "as a value",
+    kind === "defines" && "constructor",
+    kind === "implements" && !dispatch && "inherits",
+  );
+
+function renderChain(hops: readonly Step[]): string | undefined {
+  const [first] = hops;
+  const steps = hops.flatMap((hop) => [
+    ...(at(hop) === at(hop.to) ? [] : [`    ${at(hop)}  ${hop.text}`]),
+    `→ ${nameOf(hop.to)}  ${at(hop.to)}  ${stepMarks(hop)}`.trimEnd(),
+  ]);
+  return first && [`${nameOf(first.from)}  ${at(first.from)}`, ...steps].join("\n");
+}
+
+function verdict({ found, hops, furthest, coverage }: Path, { from, to }: { from: string; to: string }): string {
+  if (found && hops.length === 0) return `${from} and ${to} name the same symbol.`;
+  if (found && coverage.complete) return `A path of ${counted(hops.length, "hop")}:`;
+  if (found) return `No proven path. This one holds only if its ambiguous hops do:`;
+  const reach =
+    hops.length > 0 && furthest
+      ? `The furthest point reached is ${nameOf(furthest)}:`
+      : `${from} has no proven call in the repository.`;
+  return `No path from ${from} to ${to}. ${reach}`;
+}
+
+export const path: Implementation<z.output<typeof pathInput>, Path> = {
+  run: (context, input) =>
+    context.read(async (snapshot) => {
+      const limits = { maxDepth: input.depth, maxNodes: input.maxNodes, signal: context.signal };
+      const answer = await snapshot.graph.path(spelt(context, input.from), spelt(context, input.to), limits);
+      const hops = await stepsOf(snapshot, answer.hops);
+      const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
+      return {
+        ...answer,
+        from: answer.from.slice(0, MAX_ENDS).map(placeOf),
+        to: answer.to.slice(0, MAX_ENDS).map(placeOf),
+        hops,
+        furthest: answer.furthest && placeOf(answer.furthest),
+        coverage,
+        ...drawn(
+          input.format,
+          hops.map((hop) => arrowOf(hop.from, hop.to, hop)),
+          coverage,
+        ),
+      };
+    }),
+  render(result, input) {
+    const several = (["from", "to"] as const)
+      .filter((end) => result[end].length > 1)
+      .map(
+        (end) =>
+          `${input[end]} matches ${listed(
+            result[end].map((each) => `${nameOf(each)} (${at(each)})`),
+            4,
+          )}.`,
+      );
+    return (
+      result.diagram ??
+      paragraphs(several.join("\n"), verdict(result, input), renderChain(result.hops), renderCoverage(result.coverage))
+    );
+  },
+};

@@ -1,0 +1,68 @@
+import type { CoverageReport, Definition, SymbolPlace } from "./types";
+
+const MAX_PADDING = 44;
+const MAX_LISTED = 8;
+
+export const at = ({ path, line }: { path: string; line: number }) => `${path}:${line}`;
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const paragraphs = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
+export const marks = (...notes: (string | false | undefined)[]) =>
+  notes.some(Boolean) ? `[${notes.filter(Boolean).join(", ")}]` : "";
+
+/** A file's own symbol has no name worth showing beside its path. */
+export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
+  qualifiedName === "" || `/${path}`.endsWith(`/${qualifiedName}`) ? "(top level)" : qualifiedName;
+
+export function listed(items: readonly string[], most = MAX_LISTED, total = items.length): string {
+  const shown = items.slice(0, most);
+  return `${shown.join(", ")}${total > shown.length ? ` and ${total - shown.length} more` : ""}`;
+}
+
+/** Indented rows. The first two columns are aligned, unless a cell is very long. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widths = [0, 1].map((column) =>
+    rows.reduce(
+      (width, { [column]: cell = "" }) => (cell.length > MAX_PADDING ? width : Math.max(width, cell.length)),
+      0,
+    ),
+  );
+  const line = (row: readonly string[]) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).filter(Boolean);
+  return rows.map((row) => `  ${line(row).join("  ")}`.trimEnd()).join("\n");
+}
+
+export const section = (heading: string, rows: readonly (readonly string[])[]) =>
+  rows.length === 0 ? undefined : `${heading}\n${table(rows)}`;
+
+/** What the spelling matched. */
+export function renderMatches(symbols: readonly Definition[], total = symbols.length): string {
+  const rows = symbols.slice(0, MAX_LISTED).map((symbol) => [at(symbol), symbol.qualifiedName, symbol.kind]);
+  const [only] = symbols;
+  if (only && total === 1) return `${only.qualifiedName} (${only.kind}, ${at(only)})`;
+  const rest = total > rows.length ? `\n  and ${total - rows.length} more` : "";
+  return `${total} symbols match. Name one as Type.name or file:line.\n${table(rows)}${rest}`;
+}
+
+const reasons = {
+  ambiguous: "ambiguous",
+  pending: "target not indexed",
+  value: "used as a value",
+  unparsed: "syntax error",
+};
+const bounds = {
+  depth: "the walk stopped at its depth (--depth)",
+  nodes: "the walk stopped at its size (--max-nodes)",
+};
+
+export function coverageLine({ complete, total, bound }: CoverageReport): string {
+  if (complete) return "Coverage complete.";
+  const causes = [bound && bounds[bound], total > 0 && `${counted(total, "site")} could change this answer`];
+  return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
+}
+
+export function renderCoverage(coverage: CoverageReport): string {
+  const { gaps, total } = coverage;
+  const rows = gaps.map((gap) => [at(gap), `${gap.name}: ${reasons[gap.reason]}`, gap.text]);
+  const rest = total > gaps.length ? `\n  and ${total - gaps.length} more (--gaps ${total})` : "";
+  return (section(coverageLine(coverage), rows) ?? coverageLine(coverage)) + rest;
+}

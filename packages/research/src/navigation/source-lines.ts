@@ -1,0 +1,36 @@
+import type { Snapshot } from "@x/indexer";
+
+const MAX_LINE_WIDTH = 140;
+
+export const escapePattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Where a name stands as a whole word, in UTF-16 units. */
+export const columnsOf = (text: string, name: string): number[] =>
+  [...text.matchAll(new RegExp(`(?<![\\p{L}\\p{N}_$])${escapePattern(name)}(?![\\p{L}\\p{N}_$])`, "gu"))].map(
+    ({ index }) => index,
+  );
+
+export const isComment = (text: string) => /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|$))/.test(text);
+
+/** A line without its indent. A long one is cut to the part around the name. */
+export function excerpt(line: string, name: string): string {
+  const text = line.trim();
+  if (text.length <= MAX_LINE_WIDTH) return text;
+  const column = columnsOf(text, name)[0] ?? 0;
+  const start = column + name.length < MAX_LINE_WIDTH ? 0 : column - MAX_LINE_WIDTH / 2;
+  const end = start + MAX_LINE_WIDTH;
+  return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
+}
+
+/** Adds to each place the text of its line. */
+export async function withText<Place extends { path: string; line: number; name: string }>(
+  { search }: Snapshot,
+  places: readonly Place[],
+): Promise<(Place & { text: string })[]> {
+  const files = new Map<string, string[]>();
+  for (const { path } of places) if (!files.has(path)) files.set(path, (await search.text(path))?.split("\n") ?? []);
+  return places.map((place) => ({
+    ...place,
+    text: excerpt(files.get(place.path)?.[place.line - 1] ?? "", place.name),
+  }));
+}
