@@ -24,7 +24,8 @@ export interface HttpOptions {
 /** Answers a request that it refuses, and returns whether the request may go on. */
 type Guard = (request: IncomingMessage, response: ServerResponse) => boolean;
 
-const isLoopback = (host: string) => host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
+const isLoopback = (host: string) =>
+  host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
 const asUrlHost = (host: string) => (isIPv6(host) ? `[${host}]` : host.toLowerCase());
 
 function refuse(response: ServerResponse, status: number, message: string, headers = {}): false {
@@ -63,7 +64,13 @@ function guardsFor({ host, allowedHosts = [], token }: HttpOptions): Guard[] {
   const addresses = () => Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
   const own = isLoopback(host) ? [host] : [host, hostname(), ...addresses()];
   const names = [...LOOPBACK_NAMES, ...[...own, ...allowedHosts].map(asUrlHost)];
-  return [hostHeaderValidation(names), originValidation(names), ...(token ? [requireToken(token)] : []), limitRate(), onlyRoute];
+  return [
+    hostHeaderValidation(names),
+    originValidation(names),
+    ...(token ? [requireToken(token)] : []),
+    limitRate(),
+    onlyRoute,
+  ];
 }
 
 /** Whatever can be reached from another machine, directly or through a proxy's name, needs a token. */
@@ -83,7 +90,9 @@ export async function listenOnHttp(factory: () => McpServer, options: HttpOption
   try {
     await once(server.listen(options.port, options.host), "listening");
   } catch (cause) {
-    throw new CairnError("invalid_input", `Cannot listen: ${messageOf(cause)}. Choose another --port or --host.`, { cause });
+    throw new CairnError("invalid_input", `Cannot listen: ${messageOf(cause)}. Choose another --port or --host.`, {
+      cause,
+    });
   }
   return {
     url: `http://${asUrlHost(options.host)}:${(server.address() as AddressInfo).port}${ROUTE}`,

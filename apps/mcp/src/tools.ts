@@ -30,9 +30,12 @@ const paging = { cursor, max_tokens: z.int().min(200).max(20_000).optional() };
 
 export const tools = {
   search: defineTool({
-    description: "Find code by meaning and keywords, or every line that matches a regex. Returns path:line with previews.",
+    description:
+      "Find code by meaning and keywords, or every line that matches a regex. Returns path:line with previews.",
     input: z.strictObject({
-      query: operations.search.input.shape.query.describe("Words or an identifier; a pattern for regex; path:line for similar"),
+      query: operations.search.input.shape.query.describe(
+        "Words or an identifier; a pattern for regex; path:line for similar",
+      ),
       mode: z.enum(["hybrid", "regex", "lexical", "semantic", "multi_hop", "similar"]).default("hybrid"),
       ...operations.search.input.pick({ paths: true, languages: true }).shape,
       limit: z.int().optional(),

@@ -1,8 +1,10 @@
+import { navigationOperations } from "../navigation/operations";
 import { maintenanceOperations } from "./maintenance/operations";
 import { searchOperations } from "./search/operations";
 
 /** Every operation, under the name of its method on a codebase. */
 export const operations = {
   ...searchOperations,
+  ...navigationOperations,
   ...maintenanceOperations,
 };
