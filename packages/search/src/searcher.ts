@@ -14,7 +14,7 @@ export interface SearcherOptions extends Pick<TaskOptions, "onEvent"> {
   /** Where disposable files, such as an HNSW graph, may be kept. */
   cacheFolder?: string;
   /** For measuring what each signal is worth. */
-  weights?: Partial<Weights>;
+  weights?: Weights;
 }
 
 export interface EmbedMissingOptions extends TaskOptions {
@@ -42,7 +42,7 @@ export interface Searcher {
 
 export function createSearcher(options: SearcherOptions = {}): Searcher {
   const { reranker, vectorIndex, cacheFolder, onEvent } = options;
-  const weights = { ...defaultWeights, ...options.weights };
+  const weights = options.weights ?? defaultWeights;
   const cache = new ReaderCache();
   const vectorSearch = openVectorSearch({ method: vectorIndex, cacheFolder, onEvent });
   const embeddingSource: Searcher["embeddingSource"] = async ({ database, generation }) => {
