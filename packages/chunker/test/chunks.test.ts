@@ -75,6 +75,13 @@ test("past a limit a file gets plain chunks and says why, and the next file pars
   expect(await cuts("a.js", "function f() {}")).toEqual(["1-1 function f"]);
 });
 
+test("text that makes the lexer rescan is given up, but a long block of comments is not", async () => {
+  const rescanned = await chunkFile({ path: "a.rs", text: 'r#"'.repeat(30_000) });
+  expect(rescanned.diagnostics[0].message).toMatch(/steps/);
+  const commented = `def f():\n${"    # an old line of code that someone could not part with\n".repeat(500)}    pass\n`;
+  expect((await chunkFile({ path: "a.py", text: commented })).diagnostics).toEqual([]);
+});
+
 test("nesting just inside the limit does not overflow the stack", async () => {
   const text = `${"function f() {\n".repeat(490)}${"}\n".repeat(490)}`;
   expect((await chunkFile({ path: "a.js", text })).diagnostics).toEqual([]);

@@ -60,7 +60,10 @@ export function maskDirectives(mask: Mask, tokens: Token[]): Token[] {
 function endsStatement(code: Token[], end: number): boolean {
   const last = code[end - 1] ?? EDGE;
   const opensList = last.text === "{" && [2, 3].some((back) => /^(?:enum|=)$/.test(code[end - back]?.text ?? ""));
-  return (BOUNDARY.test(last.text) && !opensList) || /^[A-Z]+_[A-Z_]+$/.test(last.text);
+  return (
+    (BOUNDARY.test(last.text) && !opensList) ||
+    (/^[A-Z]+_[A-Z_]+$/.test(last.text) && /^[;}]?$/.test(code[end - 2]?.text ?? ""))
+  );
 }
 
 function settle(mask: Mask, code: Token[], branches: Branch[], endif: Token, next: Token): void {

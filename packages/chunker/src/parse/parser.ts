@@ -19,7 +19,9 @@ const STEPS_PER_REPORT = 100;
 const FREE_STEPS = 50_000;
 const READ_LENGTH = 1024;
 /** A lexer that scans the same text again and again takes no parser steps, so its reads are charged too. */
-const STEPS_PER_READ = 20;
+const STEPS_PER_READ = 400;
+/** Python's lexer rereads a block of comments once for each of its lines, and that must stay affordable. */
+const FREE_READS = 20_000;
 
 /** The runtime makes this object its module, and keeps a view of its memory on it. */
 const runtime: { HEAP_DATA_VIEW?: DataView } = {};
@@ -74,8 +76,10 @@ async function loadLanguage(parser: Parser, grammar: Grammar): Promise<Language>
 /** The budget counts work and not time, so that a file meets the same fate on every machine. */
 function parseWithin(parser: Parser, text: string, budget: number): Tree | undefined {
   let left = budget;
+  let reads = 0;
   const read = (offset: number) => {
-    left -= STEPS_PER_READ;
+    reads += 1;
+    if (reads > FREE_READS) left -= STEPS_PER_READ;
     const end = offset + READ_LENGTH;
     const splitsPair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
     return left < 0 ? "" : text.slice(offset, splitsPair ? end + 1 : end);
