@@ -21,8 +21,8 @@ export interface Backend {
   /** Called under the lock before the tables are created, and after retired rows are collected. */
   initialise?(): Promise<void>;
   compact?(): Promise<void>;
-  /** Called under the lock. Sets a damaged database aside, and gives what is left of it to `salvage`. */
-  startAfresh?(salvage: (damaged: Database) => Promise<void>): Promise<void>;
+  /** Called under the lock. Moves a damaged database out of the way, and gives the file that it is now in. */
+  setAside?(): Promise<string>;
   isDamage?(error: unknown): boolean;
   /** The driver's error as a `CairnError` that names the cause and the next step; any other error as it is. */
   explain(error: unknown): unknown;

@@ -21,7 +21,7 @@ export async function withRecovery<Result>(
     const release = await waitForLock(backend, task);
     try {
       // Whoever held the lock may have replaced the file already.
-      if ((await backend.database()).kysely === suspect) await setAside(backend, task, error);
+      if ((await backend.database()).kysely === suspect) await startAfresh(backend, task, error);
     } finally {
       await release();
     }
@@ -29,14 +29,14 @@ export async function withRecovery<Result>(
   }
 }
 
-async function setAside(backend: Backend, { onEvent }: TaskOptions, damage: unknown): Promise<void> {
-  await backend.startAfresh?.(async (damaged) => {
-    const database = await backend.database();
-    await backend.initialise?.();
-    await createTables(database);
-    const kept = await salvageVectors(damaged, database);
-    const vectors = kept > 0 ? ` ${kept} vectors were kept.` : "";
-    const message = `The index was damaged (${messageOf(damage)}). It is set aside and is being rebuilt.${vectors}`;
-    onEvent?.({ type: "notice", message });
-  });
+async function startAfresh(backend: Backend, { onEvent }: TaskOptions, damage: unknown): Promise<void> {
+  const damagedFile = await backend.setAside?.();
+  if (!damagedFile) throw damage;
+  const database = await backend.database();
+  await backend.initialise?.();
+  await createTables(database);
+  const kept = await salvageVectors(damagedFile, database);
+  const vectors = kept > 0 ? ` ${kept} vectors were kept.` : "";
+  const message = `The index was damaged (${messageOf(damage)}). It is set aside and is being rebuilt.${vectors}`;
+  onEvent?.({ type: "notice", message });
 }

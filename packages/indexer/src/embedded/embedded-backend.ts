@@ -98,19 +98,14 @@ export function openEmbeddedBackend(folder: string): Backend {
       if (logged === copied) await pragma(database, "wal_checkpoint(truncate)");
     },
 
-    async startAfresh(salvage) {
+    async setAside() {
       await index.drop();
       const aside = join(folder, "damaged.db");
       for (const suffix of ["", "-wal", "-shm"]) {
         rmSync(aside + suffix, { force: true });
         if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
       }
-      const damaged = openLibsql(aside);
-      try {
-        await salvage(damaged);
-      } finally {
-        await damaged.kysely.destroy();
-      }
+      return aside;
     },
 
     isDamage: (error) => /^(SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)|Z_(DATA|BUF)_ERROR)/.test(codeOf(error) ?? ""),
