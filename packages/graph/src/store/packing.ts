@@ -2,12 +2,22 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol } from "../types";
 
-/** What is left of an edge without its place and its ends. A file has few distinct ones. */
-type EdgeShape = Omit<ResolvedEdge, "source" | "name" | "line" | "target" | "candidates">;
-type SymbolShape = Omit<
-  GraphSymbol,
-  "id" | "path" | "name" | "qualifiedName" | "line" | "startLine" | "endLine" | "signature"
->;
+const edgeFields = new Set(["source", "name", "line", "target", "candidates"] as const);
+const symbolFields = new Set([
+  "id",
+  "path",
+  "name",
+  "qualifiedName",
+  "line",
+  "startLine",
+  "endLine",
+  "signature",
+] as const);
+type Member<Fields> = Fields extends Set<infer Field> ? Field : never;
+
+/** A shape is what is left without those fields: a kind, a state and some flags. A file has few distinct ones. */
+type EdgeShape = Omit<ResolvedEdge, Member<typeof edgeFields>>;
+type SymbolShape = Omit<GraphSymbol, Member<typeof symbolFields>>;
 type SymbolRow = [
   id: number,
   shape: number,
@@ -46,17 +56,27 @@ class Pool<Value> {
   }
 }
 
+/** Tells shapes apart without building them, which would be most of the cost of packing. */
+function shapeKey<Item extends object>(item: Item, ownFields: ReadonlySet<string>): string {
+  let key = "";
+  for (const field in item) if (!ownFields.has(field) && item[field] !== undefined) key += `${field} ${item[field]},`;
+  return key;
+}
+
+const shapeOf = <Shape>(item: object, ownFields: ReadonlySet<string>) =>
+  Object.fromEntries(Object.entries(item).filter(([field]) => !ownFields.has(field))) as Shape;
+
 /** A file's symbols and edges as one compressed value. */
 export function pack(file: ResolvedFile): Uint8Array {
-  const [symbolShapes, edgeShapes] = [new Pool<SymbolShape>(), new Pool<EdgeShape>()];
+  const [symbolShapes, edgeShapes] = [new Pool<GraphSymbol>(), new Pool<ResolvedEdge>()];
   const [names, ids, lists] = [new Pool<string>(), new Pool<number>(), new Pool<number[]>()];
   const symbols = file.symbols.map((symbol): SymbolRow => {
-    const { id, path: _, name, qualifiedName, line, startLine, endLine, signature = "", ...shape } = symbol;
+    const { id, name, qualifiedName, line, startLine, endLine, signature = "" } = symbol;
     ids.placeOf(id);
-    const place = symbolShapes.placeOf(shape, Object.entries(shape).join());
+    const shape = symbolShapes.placeOf(symbol, shapeKey(symbol, symbolFields));
     return [
       id,
-      place,
+      shape,
       name,
       qualifiedName === name ? "" : qualifiedName,
       line,
@@ -65,34 +85,32 @@ export function pack(file: ResolvedFile): Uint8Array {
       signature,
     ];
   });
+  const ownIds = ids.values.length;
   const edges: number[] = [];
   let lastLine = 0;
-  for (const { source, name, line, target, candidates, ...shape } of file.edges) {
+  for (const edge of file.edges) {
+    const { line, target, candidates } = edge;
     edges.push(
-      edgeShapes.placeOf(shape, JSON.stringify(shape)),
-      ids.placeOf(source),
-      names.placeOf(name),
+      edgeShapes.placeOf(edge, shapeKey(edge, edgeFields)),
+      ids.placeOf(edge.source),
+      names.placeOf(edge.name),
       line - lastLine,
       target === undefined ? -1 : ids.placeOf(target),
-      candidates
-        ? lists.placeOf(
-            candidates.map((id) => ids.placeOf(id)),
-            candidates.join(),
-          )
-        : -1,
+      candidates ? lists.placeOf(candidates, candidates.join()) : -1,
     );
     lastLine = line;
   }
+  const candidates = lists.values.map((list) => list.map((id) => ids.placeOf(id)));
   const packed: Packed = {
     path: file.path,
     language: file.language,
     damaged: file.damaged,
-    symbolShapes: symbolShapes.values,
+    symbolShapes: symbolShapes.values.map((symbol) => shapeOf(symbol, symbolFields)),
     symbols,
-    edgeShapes: edgeShapes.values,
+    edgeShapes: edgeShapes.values.map((edge) => shapeOf(edge, edgeFields)),
     names: names.values,
-    ids: ids.values.slice(new Set(file.symbols.map(({ id }) => id)).size),
-    candidates: lists.values,
+    ids: ids.values.slice(ownIds),
+    candidates,
     edges,
   };
   return deflateRawSync(JSON.stringify(packed), { level: 1 });
