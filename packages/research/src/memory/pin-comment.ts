@@ -32,7 +32,7 @@ function formatEntry(pin: Pin): string {
   return fields.join(",").replace(/,$/, "");
 }
 
-export function formatPins(pins: readonly Pin[]): string {
+function formatPins(pins: readonly Pin[]): string {
   const files = [...groupBy(pins, ({ path }) => path)];
   const lines = files.map(([path, group]) => `${encode(path)} ${group.map(formatEntry).join(" ")}\n`);
   return `<!-- cairn-citations ${version}\n${lines.join("")}-->\n`;
@@ -73,3 +73,7 @@ export function parsePins(markdown: string): Pin[] {
 
 /** A report's Markdown without the hashes, for a reader who will not save it. */
 export const withoutPins = (markdown: string): string => `${markdown.replace(commentPattern, "").trimEnd()}\n`;
+
+/** A document with these pins in place of any that it had. */
+export const withPins = (markdown: string, pins: readonly Pin[]): string =>
+  withoutPins(markdown) + (pins.length > 0 ? `\n${formatPins(pins)}` : "");

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { SearchView } from "@x/search";
+import type { SearchView, StoredChunk } from "@x/search";
 import { dedent, rangeOf } from "../report/spans";
 import type { Citation, Pin, SourceRange } from "../report/types";
 
@@ -19,6 +19,12 @@ const hashOf = (lines: readonly string[]) => createHash("sha256").update(dedent(
 function anchorOf(lines: readonly string[], symbol: string | undefined): Pin["anchor"] {
   const words = lines.flatMap((line, offset) => (line.match(wordPattern) ?? []).map((word) => ({ word, offset })));
   return words.find(({ word }) => word === symbol) ?? words.sort((a, b) => b.word.length - a.word.length)[0];
+}
+
+/** A chunk may hold several small units, so the first that the lines name comes before the chunk's own. */
+function symbolOf(lines: readonly string[], chunks: readonly StoredChunk[]): string | undefined {
+  const defined = new Set(chunks.flatMap(({ definitions }) => definitions));
+  return lines.join("\n").match(wordPattern)?.find((word) => defined.has(word)) ?? chunks.find(({ symbol }) => symbol)?.symbol;
 }
 
 function holds(lines: readonly string[], pin: Pin): boolean {
@@ -48,14 +54,20 @@ export function openPins(sources: Sources) {
   const linesOf = memoize(async (path) => (await sources.text(path))?.replace(/\n$/, "").split("\n"));
   const chunksOf = memoize((path) => sources.chunks(path));
 
+  const chunksAround = async ({ path, startLine, endLine }: SourceRange) =>
+    (await chunksOf(path)).filter((chunk) => chunk.startLine <= endLine && startLine <= chunk.endLine);
+
+  /** The names of the units that a range lies in. */
+  const unitsAround = async (range: SourceRange) =>
+    (await chunksAround(range)).flatMap(({ scope, symbol }) => [scope ?? [], symbol ?? []].flat());
+
   /** Undefined when the index has no such lines. */
   async function cite(range: SourceRange): Promise<Citation | undefined> {
     const { path, startLine, endLine } = range;
     const lines = await linesOf(path);
     if (!lines || startLine < 1 || endLine < startLine || endLine > lines.length) return undefined;
     const cited = lines.slice(startLine - 1, endLine);
-    const around = (await chunksOf(path)).filter((chunk) => chunk.startLine <= endLine && startLine <= chunk.endLine);
-    const symbol = around.find((chunk) => chunk.symbol)?.symbol;
+    const symbol = symbolOf(cited, await chunksAround(range));
     const pin: Pin = { ...rangeOf(range), hash: hashOf(cited), ...(symbol && { symbol }) };
     const anchor = anchorOf(cited, symbol);
     // If the file has the text twice, an edit to the cited copy would look like a move to the other.
@@ -89,7 +101,7 @@ export function openPins(sources: Sources) {
     return { state: lines ? "changed" : "missing", pin };
   }
 
-  return { cite, locate, linesOf };
+  return { cite, locate, linesOf, unitsAround };
 }
 
 export type Pins = ReturnType<typeof openPins>;

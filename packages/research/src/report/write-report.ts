@@ -2,7 +2,7 @@ import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import type { Evidence } from "../evidence/types";
 import { openPins, type Sources } from "../memory/pin";
-import { formatPins } from "../memory/pin-comment";
+import { withPins } from "../memory/pin-comment";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
 import { noUsage } from "../synthesis/writer";
 import { renderMarkdown } from "./markdown";
@@ -40,8 +40,7 @@ export async function publish(title: string, byline: string, all: readonly Secti
   const sections = all.filter(({ blocks }) => blocks.length > 0);
   const pinned = await Promise.all(citedRanges(sections).map(openPins(sources).cite));
   const citations: Citation[] = pinned.filter((citation) => citation !== undefined);
-  const pins = citations.length > 0 ? `\n${formatPins(citations)}` : "";
-  return { markdown: renderMarkdown(title, byline, sections) + pins, byline, sections, citations };
+  return { markdown: withPins(renderMarkdown(title, byline, sections), citations), byline, sections, citations };
 }
 
 async function evidenceSections({ question, excerpts }: Evidence, { search }: WriteReportOptions["snapshot"]) {

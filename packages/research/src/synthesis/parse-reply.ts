@@ -29,7 +29,7 @@ const topicOf = (heading: string) => {
 };
 
 /** Takes off reasoning, a fence around the whole reply, and characters that a reader would not see. */
-export function cleanReply(reply: string): string {
+function cleanReply(reply: string): string {
   const visible = reply
     .slice(0, longestReply)
     .replace(/\r\n?/g, "\n")
@@ -99,4 +99,14 @@ export function parseReply(reply: string, isIndexed: IsIndexed): Statement[] {
     // A subheading often names what the text under it is about; a title only repeats the question.
     return named || topic === "skip" || topic === "Overview" ? [] : statementsOf(block, topic, isIndexed);
   });
+}
+
+/** The lines of a numbered list, by number. The last line of a cut-off reply may be half of one, and is left out. */
+export function numberedLines({ text, truncated }: { text: string; truncated: boolean }): Map<number, string> {
+  const lines = cleanReply(text).split("\n").slice(0, truncated ? -1 : undefined);
+  const numbered = lines.flatMap((line) => {
+    const [, number, rest] = /^[\s*#-]{0,9}(?:Hop )?(\d{1,3})\**[.):]\** +(\S.*)/i.exec(line) ?? [];
+    return rest ? [[Number(number), rest.trim()] as const] : [];
+  });
+  return new Map(numbered.reverse());
 }

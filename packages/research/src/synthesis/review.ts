@@ -4,7 +4,7 @@ import { causeOf } from "./draft";
 import type { Job } from "./job";
 import { mentionsIn } from "./mentions";
 import { parseInline } from "./parse-inline";
-import { cleanReply } from "./parse-reply";
+import { numberedLines } from "./parse-reply";
 import { failureAsSent, repairRequest } from "./prompts";
 import type { Source } from "./sources";
 import { notationOf, referencesOf, type Statement } from "./statement";
@@ -55,14 +55,11 @@ async function repair(job: Job, failures: readonly Checked[]): Promise<Map<Check
   const mended = new Map<Checked, Statement>();
   if (!shown) return mended;
   job.onEvent?.({ type: "progress", step: "Repairing what failed the checks" });
-  const { text, truncated } = await job.writer.ask(repairRequest(asked, shown));
-  const lines = cleanReply(text)
-    .split("\n")
-    .slice(0, truncated ? -1 : undefined);
+  const lines = numberedLines(await job.writer.ask(repairRequest(asked, shown)));
   for (const [at, failure] of asked.entries()) {
-    const line = lines.map((written) => new RegExp(`^\\s*${at + 1}[.)] (.+)`).exec(written)?.[1]).find(Boolean);
+    const line = lines.get(at + 1);
     if (!line || /^\W*DROP\b|\bFault:/.test(line)) continue;
-    const corrected = { ...failure.statement, pieces: parseInline(line.trim(), job.isIndexed) };
+    const corrected = { ...failure.statement, pieces: parseInline(line, job.isIndexed) };
     const { statement, problem } = await check(corrected, checksFor(job, failure.sources));
     // Taking the citation off a claim does not mend it.
     if (!problem && referencesOf(statement).length > 0) mended.set(failure, statement);

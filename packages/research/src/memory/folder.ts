@@ -1,0 +1,46 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "@x/chunker";
+import { CairnError, codeOf, compareText, messageOf } from "@x/common";
+import type { Snapshot } from "@x/indexer";
+import type { OperationContext } from "../operations/context";
+import { realPath, within } from "../operations/paths";
+
+/** What memory needs of an operation's context. */
+export type MemoryContext = Pick<OperationContext, "root" | "config" | "notice" | "resource">;
+
+/** What memory needs of the generation that is being read. */
+export type MemorySnapshot = Pick<Snapshot, "search" | "files">;
+
+/** A server that reads a shared database may have none of the indexed files on its disk. */
+export async function hasCheckout({ root, config }: MemoryContext, snapshot: MemorySnapshot): Promise<boolean> {
+  if (!config.database?.url) return true;
+  return (await snapshot.files()).slice(0, 50).some(({ path }) => existsSync(join(root, path)));
+}
+
+/** A folder of the root, which need not exist yet. A cloned repository could have put a link in its place. */
+export function folderIn(root: string, name: string): string {
+  const folder = join(root, name);
+  if (within(realPath(root), realPath(folder)) !== undefined) return folder;
+  throw new CairnError("invalid_input", `${name} is a link that leads out of ${root}. Replace it with a folder.`, { value: name });
+}
+
+/** The names of a folder's entries that end in `extension`. A folder that does not exist has none. */
+export function namesIn(folder: string, extension: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => name.endsWith(extension)).sort(compareText);
+  } catch (cause) {
+    if (codeOf(cause) === "ENOENT") return [];
+    throw new CairnError("storage_failed", `Cannot read ${folder}: ${messageOf(cause)}. Check that it is a readable folder.`, { cause });
+  }
+}
+
+/** A text file in any usual encoding, with `\n` line ends. Throws a plain error that says what is wrong with it. */
+export function readText(path: string, { maxBytes, followLinks = false }: { maxBytes: number; followLinks?: boolean }): string {
+  const stats = (followLinks ? statSync : lstatSync)(path);
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  if (stats.size > maxBytes) throw new Error(`it is larger than ${maxBytes / 1024} KB`);
+  const decoded = decodeText(readFileSync(path));
+  if (!decoded) throw new Error("it is not text");
+  return decoded.text.replace(/\r\n?/g, "\n");
+}

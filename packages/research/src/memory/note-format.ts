@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { renderSpans } from "../report/markdown";
+import { cite, commaSeparated } from "../report/spans";
+import type { Pin } from "../report/types";
+import { type NoteKind, noteKinds } from "./kinds";
+import { parsePins, withoutPins, withPins } from "./pin-comment";
+
+/** A note as its file holds it. */
+export interface StoredNote {
+  kind: NoteKind;
+  text: string;
+  /** An ISO date. A note that someone wrote in an editor may have none. */
+  created?: string;
+  pins: Pin[];
+}
+
+const version = 1;
+const citesLine = /\n+Cites: [^\n]*$/;
+
+export function formatNote({ kind, text, created, pins }: StoredNote): string {
+  const head = `---\ncairn-note: ${version}\nkind: ${kind}\ncreated: ${created}\n---\n\n${text}\n`;
+  if (pins.length === 0) return head;
+  return withPins(`${head}\nCites: ${renderSpans(commaSeparated(pins.map(cite)))}`, pins);
+}
+
+/** Any Markdown is a note. Throws if it is from a newer Cairn, or its hashes are damaged. */
+export function parseNote(markdown: string): StoredNote {
+  const [frontMatter = "", fields = ""] = /^---\n([\s\S]*?)\n---\n/.exec(markdown) ?? [];
+  const field = (name: string) => new RegExp(`^${name}: *["']?([^"'\\s]+)`, "m").exec(fields)?.[1];
+  if (Number(field("cairn-note")) > version) throw new Error("it was written by a newer Cairn");
+  const pins = parsePins(markdown);
+  const body = withoutPins(markdown.slice(frontMatter.length)).trim();
+  return {
+    kind: noteKinds.find((kind) => kind === field("kind")) ?? "learning",
+    text: pins.length > 0 ? body.replace(citesLine, "") : body,
+    created: field("created"),
+    pins,
+  };
+}
+
+/** Named by content, so that notes from two branches never collide and the same note is never kept twice. */
+export function fileNameOf({ kind, text, pins }: StoredNote): string {
+  const content = JSON.stringify([kind, text, pins.map(({ path, hash }) => [path, hash])]);
+  const words = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z\d]{1,20}/g) ?? [kind];
+  return `${words.slice(0, 6).join("-")}-${createHash("sha256").update(content).digest("hex").slice(0, 8)}.md`;
+}
+
+export const noteIdOf = (fileName: string): string => /-([\da-f]{8})\.md$/.exec(fileName)?.[1] ?? fileName.slice(0, -3);

@@ -1,0 +1,34 @@
+import { messageOf } from "@x/common";
+import { type Term, termsOf } from "../report/snippet";
+import type { MemoryContext, MemorySnapshot } from "./folder";
+import { type Memory, readNotes } from "./notes";
+
+/** The share of the question's weight that a note's words must have, when it cites none of the files. */
+const leastOverlap = 0.5;
+
+/** From 0 to 1: how much of the question a memory speaks of, rare words counting most. */
+export function overlap({ text, citations }: Memory, terms: readonly Term[]): number {
+  const words = [text, ...citations.map(({ path, symbol = "" }) => `${path} ${symbol}`)].join(" ").toLowerCase();
+  const weightOf = (some: readonly Term[]) => some.reduce((sum, { weight }) => sum + weight, 0);
+  return weightOf(terms.filter(({ stem }) => words.includes(stem))) / (weightOf(terms) || 1);
+}
+
+/** The notes that bear on a question or cite one of some files, best first. A stale one is only counted. */
+export async function recallNotes(
+  context: MemoryContext,
+  snapshot: MemorySnapshot,
+  { question, paths }: { question: string; paths: readonly string[] },
+): Promise<{ notes: Memory[]; stale: number }> {
+  const all = await readNotes(context, snapshot).catch((error: unknown) => {
+    context.notice(`Notes were not read: ${messageOf(error)}`);
+    return [];
+  });
+  const terms = all.length > 0 ? termsOf(await snapshot.search.termFrequencies(question)) : [];
+  const relevant = all
+    .map((note) => ({ note, score: overlap(note, terms) + (note.citations.some(({ path }) => paths.includes(path)) ? leastOverlap : 0) }))
+    .filter(({ score }) => score >= leastOverlap)
+    .sort((a, b) => b.score - a.score)
+    .map(({ note }) => note);
+  const notes = relevant.filter(({ state }) => state !== "stale");
+  return { notes, stale: relevant.length - notes.length };
+}

@@ -1,0 +1,62 @@
+import { existsSync, lstatSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@x/common";
+import { replaceFile } from "../config/files";
+import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
+
+/** Texts under ids, of which only the newest are kept. */
+export interface Shelf {
+  ids(): string[];
+  read(id: string): string | undefined;
+  write(id: string, text: string): void;
+  remove(id: string): void;
+}
+
+const findingsFolder = ".cairn/findings";
+const mostKept = 200;
+const maxBytes = 8 * 1024 * 1024;
+
+/** One file for each finding, replaced in one step: any number of processes can share it without a lock. */
+function diskShelf(folder: string): Shelf {
+  const pathOf = (id: string) => join(folder, `${id}.json`);
+  const ids = () => namesIn(folder, ".json").map((name) => name.slice(0, -".json".length));
+  const remove = (id: string) => rmSync(pathOf(id), { force: true });
+  const savedAt = (id: string) => lstatSync(pathOf(id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return {
+    ids,
+    remove,
+    read: (id) => (existsSync(pathOf(id)) ? readText(pathOf(id), { maxBytes }) : undefined),
+    write(id, text) {
+      // With a shared database there is no index here to have made `.cairn/` ignore itself.
+      if (!existsSync(join(folder, ".gitignore"))) replaceFile(join(folder, ".gitignore"), "*\n");
+      replaceFile(pathOf(id), text);
+      const newestFirst = ids().map((kept) => ({ kept, at: savedAt(kept) })).sort((a, b) => b.at - a.at);
+      for (const { kept } of newestFirst.slice(mostKept)) remove(kept);
+    },
+  };
+}
+
+function processShelf(): Shelf & { close(): void } {
+  const texts = new Map<string, string>();
+  return {
+    ids: () => [...texts.keys()],
+    read: (id) => texts.get(id),
+    remove: (id) => void texts.delete(id),
+    write(id, text) {
+      texts.delete(id);
+      texts.set(id, text);
+      for (const oldest of [...texts.keys()].slice(0, -mostKept)) texts.delete(oldest);
+    },
+    close: () => texts.clear(),
+  };
+}
+
+/** Where findings are kept: under `.cairn/`, or with no checkout to write in, for as long as the codebase is open. */
+export async function openShelf(context: MemoryContext, snapshot: MemorySnapshot): Promise<Shelf> {
+  try {
+    if (await hasCheckout(context, snapshot)) return diskShelf(folderIn(context.root, findingsFolder));
+  } catch (error) {
+    context.notice(`Findings are not kept on disk: ${messageOf(error)}`);
+  }
+  return context.resource("findings", processShelf);
+}
