@@ -3,4 +3,8 @@ export { CairnError, type CairnEvent, type ErrorCode, type TaskOptions } from "@
 export type { Embedder, Reranker } from "@x/search";
 export { type Codebase, type InputOf, openCodebase, type ResultOf } from "./codebase";
 export type { Config } from "./config/schema";
+export type { Explanation } from "./explain/explain";
+export type { Memory } from "./memory/notes";
+export { renderHtml } from "./report/html/page";
+export type { Report } from "./report/types";
 export type { CodebaseOptions } from "./session/options";

@@ -2,6 +2,7 @@ export { readSettingsText, replaceFile } from "./config/files";
 export { isObject, parseJsonObject } from "./config/parse";
 export { configSchema } from "./config/schema";
 export { describeSettings, type Setting } from "./config/trust";
+export { withoutPins } from "./memory/pin-comment";
 export { parseInput } from "./operations/issues";
 export { operations } from "./operations/list";
 export { defineOperation, type Implementation, type Operation } from "./operations/operation";

@@ -25,7 +25,12 @@ async function symbolRange(spelling: string, { graph }: Snapshot): Promise<Sourc
   throw new CairnError(symbol ? "invalid_input" : "not_found", message, { value: spelling });
 }
 
-async function rangeAt(spelling: string, context: OperationContext, snapshot: Snapshot, pins: Pins): Promise<SourceRange> {
+async function rangeAt(
+  spelling: string,
+  context: OperationContext,
+  snapshot: Snapshot,
+  pins: Pins,
+): Promise<SourceRange> {
   const [, file, start, end = start] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(spelling) ?? [];
   const path = context.path(file ?? spelling);
   if (file) return { path, startLine: Number(start), endLine: Number(end) };
@@ -37,7 +42,9 @@ async function pinned(range: SourceRange, pins: Pins): Promise<Pin> {
   const citation = await pins.cite(range);
   if (citation) return pinOf(citation);
   const lines = await pins.linesOf(range.path);
-  const cause = lines ? `the file has ${plural(lines.length, "line")}` : "that is not an indexed file. Give its path from the root";
+  const cause = lines
+    ? `the file has ${plural(lines.length, "line")}`
+    : "that is not an indexed file. Give its path from the root";
   throw new CairnError("not_found", `Cannot cite ${formatRange(range)}: ${cause}.`, { value: range.path });
 }
 
@@ -54,12 +61,17 @@ export const add: Implementation<z.output<typeof addInput>, Memory> = {
       for (const spelling of citations) ranges.push(await rangeAt(spelling, context, snapshot, pins));
       for (const place of placesIn(text)) {
         if (await pins.linesOf(place.path)) ranges.push(place);
-        else if (isPath(place.path)) context.notice(`${formatRange(place)} is not cited: no indexed file has that path from the root.`);
+        else if (isPath(place.path))
+          context.notice(`${formatRange(place)} is not cited: no indexed file has that path from the root.`);
       }
       const distinct = [...new Map(ranges.map((range) => [formatRange(range), range])).values()];
       if (distinct.length === 0) context.notice("The note cites no code, so nothing can tell when it goes stale.");
       const created = new Date().toISOString().slice(0, 10);
-      return saveNote(context.root, { kind, text, created, pins: await Promise.all(distinct.map((range) => pinned(range, pins))) }, pins);
+      return saveNote(
+        context.root,
+        { kind, text, created, pins: await Promise.all(distinct.map((range) => pinned(range, pins))) },
+        pins,
+      );
     }),
   render: (note) => `${renderMemory(note)}\nSaved as ${note.file}. Commit it to share it.`,
 };

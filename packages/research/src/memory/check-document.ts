@@ -42,7 +42,12 @@ function resolvePath({ path: written, fragment }: Place, { paths, folder }: Docu
 
 async function checkUnhashed(place: Place, path: string, pins: Pins): Promise<Checked> {
   const citation = await pins.cite({ ...rangeOf(place), path });
-  if (!citation) return { place, state: "changed", problem: `the file has ${plural((await pins.linesOf(path))?.length ?? 0, "line")}` };
+  if (!citation)
+    return {
+      place,
+      state: "changed",
+      problem: `the file has ${plural((await pins.linesOf(path))?.length ?? 0, "line")}`,
+    };
   const name = place.beside && !isPath(place.beside) ? chainOf(place.beside).at(-1) : undefined;
   const around = await pins.unitsAround(citation);
   if (name && !wordsOf(`${citation.text} ${around.join(" ")}`).includes(name)) {
@@ -51,19 +56,32 @@ async function checkUnhashed(place: Place, path: string, pins: Pins): Promise<Ch
   return { place, state: "unhashed", pin: pinOf(citation) };
 }
 
-async function checkPlace(place: Place, pinned: ReadonlyMap<string, Pin>, options: DocumentOptions): Promise<Checked | undefined> {
+async function checkPlace(
+  place: Place,
+  pinned: ReadonlyMap<string, Pin>,
+  options: DocumentOptions,
+): Promise<Checked | undefined> {
   const candidates = resolvePath(place, options);
   const spellings = [...candidates, place.path, posix.join(options.folder, place.path)];
   const pin = spellings.map((path) => pinned.get(formatRange({ ...place, path }))).find(Boolean);
   if (pin) {
     const { state, pin: now } = await options.pins.locate(pin);
-    return { place, state, pin: now, ...((state === "changed" || state === "missing") && { problem: problems[state] }) };
+    return {
+      place,
+      state,
+      pin: now,
+      ...((state === "changed" || state === "missing") && { problem: problems[state] }),
+    };
   }
   const [path, rival] = candidates;
   if (path && !rival) return checkUnhashed(place, path, options.pins);
   // `localhost:3000` and `12:30` have the same form.
   if (!isPath(place.path)) return undefined;
-  return { place, state: "missing", problem: rival ? `${candidates.length} files have that name` : "no indexed file has that path" };
+  return {
+    place,
+    state: "missing",
+    problem: rival ? `${candidates.length} files have that name` : "no indexed file has that path",
+  };
 }
 
 /** Checks every citation, and gives the document as it should be: moves followed, and all that holds pinned. */

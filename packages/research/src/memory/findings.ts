@@ -39,18 +39,31 @@ const idPattern = /^f[\da-f]{9}$/;
 
 /** Spacing, the case of ordinary words and a closing question mark do not make a new question. */
 export function findingIdOf({ question, variant = "" }: FindingKey): string {
-  const words = question.replace(/[?？.\s]+$/, "").trim().split(/\s+/);
+  const words = question
+    .replace(/[?？.\s]+$/, "")
+    .trim()
+    .split(/\s+/);
   const key = words.map((word, at) => (at === 0 && /^\p{Lu}\p{Ll}*$/u.test(word) ? word.toLowerCase() : word));
-  return `f${createHash("sha256").update(JSON.stringify([key, variant])).digest("hex").slice(0, 9)}`;
+  return `f${createHash("sha256")
+    .update(JSON.stringify([key, variant]))
+    .digest("hex")
+    .slice(0, 9)}`;
 }
 
 async function pinAll(ranges: readonly SourceRange[], pins: Pins): Promise<Pin[]> {
   const distinct = new Map(ranges.map((range) => [formatRange(range), range]));
-  return (await Promise.all([...distinct.values()].map(pins.cite))).flatMap((citation) => (citation ? [pinOf(citation)] : []));
+  return (await Promise.all([...distinct.values()].map(pins.cite))).flatMap((citation) =>
+    citation ? [pinOf(citation)] : [],
+  );
 }
 
 /** Replaces any earlier finding with the same key, and gives its id. A failure to save costs a notice. */
-export async function saveFinding(context: MemoryContext, snapshot: MemorySnapshot, finding: Finding, variant?: string): Promise<string> {
+export async function saveFinding(
+  context: MemoryContext,
+  snapshot: MemorySnapshot,
+  finding: Finding,
+  variant?: string,
+): Promise<string> {
   const { report, brief = "" } = finding;
   const id = findingIdOf({ question: report.question, variant });
   const pins = openPins(snapshot.search);
@@ -85,7 +98,9 @@ function readStored(shelf: Shelf, id: string, { notice }: MemoryContext): Stored
 function relocate(report: Report, follow: Standing["follow"]): Report {
   const moved = <Range extends SourceRange>(range: Range): Range => ({ ...range, ...rangeOf(follow(range) ?? range) });
   const movedBlock = (block: Block): Block =>
-    block.type === "snippet" ? moved(block) : { ...block, spans: block.spans.map((span) => (span.type === "citation" ? moved(span) : span)) };
+    block.type === "snippet"
+      ? moved(block)
+      : { ...block, spans: block.spans.map((span) => (span.type === "citation" ? moved(span) : span)) };
   const citations = report.citations.map(moved);
   return {
     ...report,
@@ -96,12 +111,22 @@ function relocate(report: Report, follow: Standing["follow"]): Report {
     links: report.links.flatMap(({ kind, from, to }) => {
       const [start, end] = [follow(lineAt(from)), follow(lineAt(to))];
       if (!start || !end) return [];
-      return [{ kind, from: { ...from, path: start.path, line: start.startLine }, to: { ...to, path: end.path, line: end.startLine } }];
+      return [
+        {
+          kind,
+          from: { ...from, path: start.path, line: start.startLine },
+          to: { ...to, path: end.path, line: end.startLine },
+        },
+      ];
     }),
   };
 }
 
-async function refreshed({ report, brief, relevantFiles, uncited }: StoredFinding, standing: Standing, pins: Pins): Promise<Finding> {
+async function refreshed(
+  { report, brief, relevantFiles, uncited }: StoredFinding,
+  standing: Standing,
+  pins: Pins,
+): Promise<Finding> {
   const others = await standingOf(uncited, pins);
   const follow = (range: SourceRange) => standing.follow(range) ?? others.follow(range);
   return { report: relocate(report, follow), brief: brief && replacePlaces(brief, follow), relevantFiles };
@@ -117,7 +142,9 @@ export async function recallFinding(context: MemoryContext, snapshot: MemorySnap
   if (!stored || stored.report.modelError) return undefined;
   const pins = openPins(snapshot.search);
   const standing = await standingOf(stored.cited, pins);
-  return standing.state === "current" ? { id, created: stored.created, ...(await refreshed(stored, standing, pins)) } : undefined;
+  return standing.state === "current"
+    ? { id, created: stored.created, ...(await refreshed(stored, standing, pins)) }
+    : undefined;
 }
 
 /** The finding with an id. It is an error if there is none, or if it is stale. */
@@ -128,7 +155,9 @@ export async function findingById(context: MemoryContext, snapshot: MemorySnapsh
   const standing = await standingOf(stored.cited, pins);
   if (standing.state !== "stale") return refreshed(stored, standing, pins);
   const changed = someOf(standing.citations.filter((citation) => !isIntact(citation)).map(formatRange), 3);
-  throw new CairnError("not_found", `The finding ${id} is stale: ${changed} changed. Ask the question again.`, { value: id });
+  throw new CairnError("not_found", `The finding ${id} is stale: ${changed} changed. Ask the question again.`, {
+    value: id,
+  });
 }
 
 /** Every finding, stale ones too, each under its question. */

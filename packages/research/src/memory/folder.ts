@@ -22,25 +22,36 @@ export async function hasCheckout({ root, config }: MemoryContext, snapshot: Mem
 export function folderIn(root: string, name: string): string {
   const folder = join(root, name);
   if (within(realPath(root), realPath(folder)) !== undefined) return folder;
-  throw new CairnError("invalid_input", `${name} is a link that leads out of ${root}. Replace it with a folder.`, { value: name });
+  throw new CairnError("invalid_input", `${name} is a link that leads out of ${root}. Replace it with a folder.`, {
+    value: name,
+  });
 }
 
 /** The names of a folder's entries that end in `extension`. A folder that does not exist has none. */
 export function namesIn(folder: string, extension: string): string[] {
   try {
-    return readdirSync(folder).filter((name) => name.endsWith(extension)).sort(compareText);
+    return readdirSync(folder)
+      .filter((name) => name.endsWith(extension))
+      .sort(compareText);
   } catch (cause) {
     if (codeOf(cause) === "ENOENT") return [];
-    throw new CairnError("storage_failed", `Cannot read ${folder}: ${messageOf(cause)}. Check that it is a readable folder.`, { cause });
+    throw new CairnError(
+      "storage_failed",
+      `Cannot read ${folder}: ${messageOf(cause)}. Check that it is a readable folder.`,
+      { cause },
+    );
   }
 }
 
 /** A text file in any usual encoding, with `\n` line ends. Throws a plain error that says what is wrong with it. */
-export function readText(path: string, { maxBytes, followLinks = false }: { maxBytes: number; followLinks?: boolean }): string {
+export function readText(
+  path: string,
+  { maxBytes, followLinks = false }: { maxBytes: number; followLinks?: boolean },
+): string {
   const stats = (followLinks ? statSync : lstatSync)(path);
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if (stats.size > maxBytes) throw new Error(`it is larger than ${maxBytes / 1024} KB`);
   const decoded = decodeText(readFileSync(path));
   if (!decoded) throw new Error("it is not text");
-  return decoded.text.replace(/\r\n?/g, "\n");
+  return decoded.text;
 }

@@ -18,7 +18,8 @@ const cites = ({ citations }: Memory, folder: string) =>
 export const list: Implementation<z.output<typeof listInput>, Paging & { memories: Memory[] }> = {
   run: (context, { query, kind, path, stale, ...page }) =>
     context.read(async (snapshot) => {
-      if (!(await hasCheckout(context, snapshot))) context.notice(`${noCheckout} Only this process's findings are listed.`);
+      if (!(await hasCheckout(context, snapshot)))
+        context.notice(`${noCheckout} Only this process's findings are listed.`);
       const notes = kind === "finding" ? [] : await readNotes(context, snapshot);
       const findings = kind === undefined || kind === "finding" ? await readFindings(context, snapshot) : [];
       const folder = path === undefined ? "" : context.path(path);

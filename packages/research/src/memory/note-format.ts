@@ -41,7 +41,11 @@ export function parseNote(markdown: string): StoredNote {
 /** Named by content, so that notes from two branches never collide and the same note is never kept twice. */
 export function fileNameOf({ kind, text, pins }: StoredNote): string {
   const content = JSON.stringify([kind, text, pins.map(({ path, hash }) => [path, hash])]);
-  const words = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z\d]{1,20}/g) ?? [kind];
+  const words = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z\d]{1,20}/g) ?? [kind];
   return `${words.slice(0, 6).join("-")}-${createHash("sha256").update(content).digest("hex").slice(0, 8)}.md`;
 }
 

@@ -27,7 +27,15 @@ const maxBytes = 64 * 1024;
 
 async function assess(name: string, { kind, text, created, pins: pinned }: StoredNote, pins: Pins): Promise<Memory> {
   const { state, citations, follow } = await standingOf(pinned, pins);
-  return { id: noteIdOf(name), kind, text: replacePlaces(text, follow), created, state, citations, file: `${notesFolder}/${name}` };
+  return {
+    id: noteIdOf(name),
+    kind,
+    text: replacePlaces(text, follow),
+    created,
+    state,
+    citations,
+    file: `${notesFolder}/${name}`,
+  };
 }
 
 export function saveNote(root: string, note: StoredNote, pins: Pins): Promise<Memory> {

@@ -15,7 +15,10 @@ export const addInput = z.strictObject({
 
 export const listInput = z.strictObject({
   query: textField("Only those with these words, in their text or the files and symbols that they cite").optional(),
-  kind: z.enum([...noteKinds, "finding"]).optional().describe("Only this kind"),
+  kind: z
+    .enum([...noteKinds, "finding"])
+    .optional()
+    .describe("Only this kind"),
   path: z.string().optional().describe("Only those that cite this file or folder"),
   stale: z.boolean().default(false).describe("Only those whose code has changed"),
   ...pageFields(30),

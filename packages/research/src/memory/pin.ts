@@ -9,6 +9,7 @@ export type Sources = Pick<SearchView, "text" | "chunks" | "regex">;
 /** Where a pinned text is now. `moved` is the same text at other lines or in another file. */
 export type Located = { state: "current" | "moved"; pin: Pin } | { state: "changed" | "missing"; pin: Pin };
 
+const contextLines = 6;
 const mostAnchorHits = 2000;
 const wordPattern = /[\p{L}_][\p{L}\p{N}_]{1,59}/gu;
 
@@ -24,7 +25,12 @@ function anchorOf(lines: readonly string[], symbol: string | undefined): Pin["an
 /** A chunk may hold several small units, so the first that the lines name comes before the chunk's own. */
 function symbolOf(lines: readonly string[], chunks: readonly StoredChunk[]): string | undefined {
   const defined = new Set(chunks.flatMap(({ definitions }) => definitions));
-  return lines.join("\n").match(wordPattern)?.find((word) => defined.has(word)) ?? chunks.find(({ symbol }) => symbol)?.symbol;
+  return (
+    lines
+      .join("\n")
+      .match(wordPattern)
+      ?.find((word) => defined.has(word)) ?? chunks.find(({ symbol }) => symbol)?.symbol
+  );
 }
 
 function holds(lines: readonly string[], pin: Pin): boolean {
@@ -47,7 +53,7 @@ function copiesIn(path: string, lines: readonly string[], pin: Pin): Pin[] {
   });
 }
 
-export const pinOf = ({ text: _, ...pin }: Citation): Pin => pin;
+export const pinOf = ({ language, text, context, ...pin }: Citation): Pin => pin;
 
 /** Reads each file once. It only ever asks the index, so a path cannot lead outside the root. */
 export function openPins(sources: Sources) {
@@ -72,7 +78,10 @@ export function openPins(sources: Sources) {
     const anchor = anchorOf(cited, symbol);
     // If the file has the text twice, an edit to the cited copy would look like a move to the other.
     const unique = copiesIn(path, lines, { ...pin, anchor }).length === 1;
-    return { ...pin, ...(unique && { anchor }), text: cited.join("\n") };
+    const before = lines.slice(Math.max(0, startLine - 1 - contextLines), startLine - 1);
+    const context = { before, after: lines.slice(endLine, endLine + contextLines) };
+    const language = (await chunksOf(path))[0]?.language ?? "text";
+    return { ...pin, ...(unique && { anchor }), language, text: cited.join("\n"), context };
   }
 
   async function copiesElsewhere(pin: Pin): Promise<Pin[]> {

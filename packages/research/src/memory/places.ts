@@ -14,22 +14,26 @@ export interface Place extends SourceRange {
   beside?: string;
 }
 
-const lines = String.raw`(?::|(?<fragment>#L))(?<start>\d{1,9})(?:[-–]L?(?<end>\d{1,9}))?`;
+const lines = String.raw`(?::|(#L))(\d{1,9})(?:[-–]L?(\d{1,9}))?`;
 /** The whole of a code span may hold spaces and brackets; a bare path may not. */
-const inCodeSpan = new RegExp(String.raw`(?<=\x60)(?<path>[^\x60\s][^\x60]{0,400}?)${lines}(?=\x60)`, "gu");
-const bare = new RegExp(String.raw`(?<![\p{L}\p{N}_./\\@+:-])(?<path>[\p{L}\p{N}_./\\@+-]{1,400})${lines}(?![\p{L}\p{N}])`, "gu");
+const inCodeSpan = new RegExp(String.raw`(?<=\x60)([^\x60\s][^\x60]{0,400}?)${lines}(?=\x60)`, "gu");
+const bare = new RegExp(
+  String.raw`(?<![\p{L}\p{N}_./\\@+:-])([\p{L}\p{N}_./\\@+-]{1,400})${lines}(?![\p{L}\p{N}])`,
+  "gu",
+);
 const nameBefore = /`([\p{L}_$][\p{L}\p{N}_$.:]*)(?:\([^`]*\))?`,?(?: is)?(?: defined)?(?: at| in)? ?[(:]? ?`?$/u;
 
 function placesInLine(text: string, line: number, offset: number): Place[] {
   const opensSpan = ({ index }: { index: number }) => text.slice(0, index).split("`").length % 2 === 0;
   const spans = [...text.matchAll(inCodeSpan)].filter(opensSpan);
-  const outsideSpans = ({ index }: { index: number }) => !spans.some((span) => span.index <= index && index < span.index + span[0].length);
+  const outsideSpans = ({ index }: { index: number }) =>
+    !spans.some((span) => span.index <= index && index < span.index + span[0].length);
   return [...spans, ...[...text.matchAll(bare)].filter(outsideSpans)]
     .sort((a, b) => a.index - b.index)
-    .map(({ 0: written, index, groups: { path = "", fragment, start, end = start } = {} }) => ({
+    .map(({ 0: written, index, 1: path = "", 2: fragment, 3: start, 4: end }) => ({
       path,
       startLine: Number(start),
-      endLine: Number(end),
+      endLine: Number(end ?? start),
       from: offset + index,
       to: offset + index + written.length,
       line,

@@ -25,7 +25,10 @@ export async function recallNotes(
   });
   const terms = all.length > 0 ? termsOf(await snapshot.search.termFrequencies(question)) : [];
   const relevant = all
-    .map((note) => ({ note, score: overlap(note, terms) + (note.citations.some(({ path }) => paths.includes(path)) ? leastOverlap : 0) }))
+    .map((note) => ({
+      note,
+      score: overlap(note, terms) + (note.citations.some(({ path }) => paths.includes(path)) ? leastOverlap : 0),
+    }))
     .filter(({ score }) => score >= leastOverlap)
     .sort((a, b) => b.score - a.score)
     .map(({ note }) => note);

@@ -30,7 +30,9 @@ function diskShelf(folder: string): Shelf {
       // With a shared database there is no index here to have made `.cairn/` ignore itself.
       if (!existsSync(join(folder, ".gitignore"))) replaceFile(join(folder, ".gitignore"), "*\n");
       replaceFile(pathOf(id), text);
-      const newestFirst = ids().map((kept) => ({ kept, at: savedAt(kept) })).sort((a, b) => b.at - a.at);
+      const newestFirst = ids()
+        .map((kept) => ({ kept, at: savedAt(kept) }))
+        .sort((a, b) => b.at - a.at);
       for (const { kept } of newestFirst.slice(mostKept)) remove(kept);
     },
   };

@@ -30,7 +30,10 @@ function readDocument(file: string, { cwd, root }: OperationContext): { path: st
       return { path: realPath(path), markdown: readText(path, { maxBytes, followLinks: true }) };
     } catch (cause) {
       if (codeOf(cause) === "ENOENT") continue;
-      throw new CairnError("invalid_input", `Cannot verify ${file}: ${messageOf(cause)}. Name a Markdown file.`, { value: file, cause });
+      throw new CairnError("invalid_input", `Cannot verify ${file}: ${messageOf(cause)}. Name a Markdown file.`, {
+        value: file,
+        cause,
+      });
     }
   }
   throw new CairnError("not_found", `There is no file ${file}. Name a Markdown file.`, { value: file });
@@ -40,7 +43,10 @@ function readDocument(file: string, { cwd, root }: OperationContext): { path: st
 function rewrite(path: string, markdown: string, root: string): void {
   const before = readFileSync(path);
   const obstacle = within(root, path) === undefined ? `is outside ${root}` : !isUtf8(before) && "is not UTF-8";
-  if (obstacle) throw new CairnError("invalid_input", `${path} ${obstacle}, so it is not rewritten. Leave out --fix.`, { value: path });
+  if (obstacle)
+    throw new CairnError("invalid_input", `${path} ${obstacle}, so it is not rewritten. Leave out --fix.`, {
+      value: path,
+    });
   const mark = before.toString("utf8", 0, 3) === "\ufeff" ? "\ufeff" : "";
   replaceFile(path, mark + (before.includes("\r\n") ? markdown.replaceAll("\n", "\r\n") : markdown));
 }

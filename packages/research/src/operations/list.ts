@@ -1,4 +1,11 @@
+
 import { navigationOperations } from "../navigation/operations";
+
+
+import { explainOperations } from "../explain/operations";
+import { memoryOperations } from "../memory/operations";
+
+
 import { maintenanceOperations } from "./maintenance/operations";
 import { searchOperations } from "./search/operations";
 
@@ -6,5 +13,7 @@ import { searchOperations } from "./search/operations";
 export const operations = {
   ...searchOperations,
   ...navigationOperations,
+  ...explainOperations,
+  ...memoryOperations,
   ...maintenanceOperations,
 };

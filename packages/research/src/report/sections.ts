@@ -68,8 +68,10 @@ export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], 
   return [...pairs.values()].slice(0, limit).flatMap(([best]) => (best ? [best.link] : []));
 }
 
+export const linksTitle = "How they connect";
+
 export const linkSection = (links: readonly Link[]): Section => ({
-  title: "How they connect",
+  title: linksTitle,
   blocks: links.map(({ kind, from, to }) =>
     item(code(from.name), text(` ${kind} `), code(to.name), text(" ("), cite(lineAt(from)), text(")")),
   ),

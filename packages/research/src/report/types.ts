@@ -19,7 +19,10 @@ export interface Pin extends SourceRange {
 
 /** A range that a report cites, with its text in the generation that was read. */
 export interface Citation extends Pin {
+  language: string;
   text: string;
+  /** A few lines on either side. */
+  context: { before: string[]; after: string[] };
 }
 
 /** A run of text. It is never markup: renderers escape it. */

@@ -18,7 +18,8 @@ const codeName = /^[@#$&*.:-]*[\p{L}_$][\p{L}\p{N}_$.:#>!-]*(<[^()]*>|\[[^()]*\]
 const proseName =
   /[a-z\d]_[a-z\d]|^[a-z]{2,}[A-Z][a-z]|^([A-Z][a-z\d]+){3}|^[A-Z\d]+_[A-Z]|\w\(\)$|^[A-Z][a-z]\w+(\.|::)[a-z_]\w\w/;
 
-export const isPath = (word: string) => (fileName.test(word) || pathWithExtension.test(word)) && !productName.test(word);
+export const isPath = (word: string) =>
+  (fileName.test(word) || pathWithExtension.test(word)) && !productName.test(word);
 const isAddress = (word: string) => /\w:\/\/|^www\./i.test(word);
 
 export const wordsOf = (code: string): string[] => code.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];

@@ -103,7 +103,9 @@ export function parseReply(reply: string, isIndexed: IsIndexed): Statement[] {
 
 /** The lines of a numbered list, by number. The last line of a cut-off reply may be half of one, and is left out. */
 export function numberedLines({ text, truncated }: { text: string; truncated: boolean }): Map<number, string> {
-  const lines = cleanReply(text).split("\n").slice(0, truncated ? -1 : undefined);
+  const lines = cleanReply(text)
+    .split("\n")
+    .slice(0, truncated ? -1 : undefined);
   const numbered = lines.flatMap((line) => {
     const [, number, rest] = /^[\s*#-]{0,9}(?:Hop )?(\d{1,3})\**[.):]\** +(\S.*)/i.exec(line) ?? [];
     return rest ? [[Number(number), rest.trim()] as const] : [];

@@ -1,0 +1,68 @@
+import type { Coverage, Hop } from "@x/graph";
+import type * as z from "zod";
+import type { Implementation } from "../operations/operation";
+import { renderSpans } from "../report/markdown";
+import { removalSection, unknownSection } from "../report/sections";
+import type { ModelUsage, Removal } from "../report/types";
+import { describeUsage, publish } from "../report/write-report";
+import { noUsage } from "../synthesis/writer";
+import type { Narration } from "./narrate";
+import type { explainInput } from "./operations";
+import { mostGaps, pathSections } from "./sections";
+import { type Step, stepsOf } from "./steps";
+
+/** How a call of one symbol leads to another. */
+export interface Explanation {
+  markdown: string;
+  found: boolean;
+  /** With no path, the hops to the point that came nearest. `narration` is Markdown. */
+  hops: (Hop & { narration?: string })[];
+  /** It lists the first gaps, of `totalGaps`. */
+  coverage: Coverage & { totalGaps: number };
+  /** The model that narrated. Absent when none did. */
+  model?: string;
+  modelError?: string;
+  usage: ModelUsage;
+  removed: Removal[];
+}
+
+function unknownsOf({ sentences, error }: Narration, steps: readonly Step[]): string[] {
+  const silent = steps.flatMap((step, at) => (sentences.has(step) ? [] : [at + 1]));
+  if (silent.length === 0) return [];
+  return [
+    `The model gave no sound account of hop${silent.length > 1 ? "s" : ""} ${silent.join(", ")}. ${error ?? ""}`.trim(),
+  ];
+}
+
+export const explain: Implementation<z.output<typeof explainInput>, Explanation> = {
+  run: (context, { from, to, llm }) =>
+    context.read(async (snapshot) => {
+      const { signal, onEvent } = context;
+      const answer = await snapshot.graph.path(from, to, { signal });
+      const { found, coverage } = answer;
+      const steps = await stepsOf(answer.hops, snapshot);
+      const proven = found && coverage.complete && steps.length > 0;
+      const model = llm && proven ? await context.model("synthesis") : undefined;
+      const narration =
+        model && (await (await import("./narrate")).narrate(steps, { model, graph: snapshot.graph, signal, onEvent }));
+      const { sentences, removed = [], usage = { ...noUsage }, error } = narration ?? {};
+      if (error) context.notice(`${model?.name} failed, so the path is shown without its narration. ${error}`);
+
+      const narrator = sentences?.size ? model?.name : undefined;
+      const authors = narrator ? `Code found the path, and ${narrator} narrated it.` : "No model wrote this.";
+      const byline = usage.calls > 0 ? `${authors} ${describeUsage(usage)}` : authors;
+      const sections = [
+        ...pathSections(answer, steps, sentences),
+        unknownSection(narration ? unknownsOf(narration, steps) : []),
+        removalSection(removed),
+      ];
+      const { markdown } = await publish(`From ${from} to ${to}`, byline, sections, snapshot.search);
+      const hops = steps.map((step) => ({
+        ...step.hop,
+        narration: renderSpans(sentences?.get(step) ?? []) || undefined,
+      }));
+      const listed = { ...coverage, gaps: coverage.gaps.slice(0, mostGaps), totalGaps: coverage.gaps.length };
+      return { markdown, found, hops, coverage: listed, model: narrator, modelError: error, usage, removed };
+    }),
+  render: ({ markdown }) => markdown,
+};
