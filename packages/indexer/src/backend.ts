@@ -1,8 +1,17 @@
 import type { TaskOptions } from "@x/common";
 import type { Database } from "@x/common/sql";
+import type { Embedder } from "@x/search";
 import type { Preparer } from "./prepare/preparer";
 
 export type Release = () => Promise<void>;
+
+export interface Lock {
+  /** What the writer writes through. It fails once the lock is lost. */
+  database: Database;
+  release: Release;
+}
+
+export type SharedEmbedder = Embedder & { close(): Promise<void> };
 
 /** Where an index lives. All that differs between the embedded file and a database server is behind this. */
 export interface Backend {
@@ -15,15 +24,21 @@ export interface Backend {
   /** Lends a view that later writes do not change. */
   snapshot<Result>(use: (database: Database) => Promise<Result>): Promise<Result>;
   /** The one writer's lock, or undefined while another holds it. A writer that dies loses it. */
-  tryLock(): Promise<Release | undefined>;
+  tryLock(): Promise<Lock | undefined>;
+  /** Called when the user asks for an update, which makes this checkout the one that a shared index follows. */
+  claim?(): Promise<void>;
   /** Shares parsing with other machines. Without it, or when it gives undefined, this process does it all. */
   sharedPreparer?(task: TaskOptions): Promise<Preparer | undefined>;
+  /** The same for embedding. */
+  sharedEmbedder?(embedder: Embedder, task: TaskOptions): Promise<SharedEmbedder | undefined>;
   /** Called under the lock before the tables are created, and after retired rows are collected. */
   initialise?(): Promise<void>;
   compact?(): Promise<void>;
   /** Called under the lock. Moves a damaged database out of the way, and gives the file that it is now in. */
   setAside?(): Promise<string>;
   isDamage?(error: unknown): boolean;
+  /** Whether an update that failed this way is worth starting again, as after a lost connection. */
+  isPassing?(error: unknown): boolean;
   /** The driver's error as a `CairnError` that names the cause and the next step; any other error as it is. */
   explain(error: unknown): unknown;
   close(): Promise<void>;

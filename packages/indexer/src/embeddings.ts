@@ -24,11 +24,14 @@ export class Embeddings {
   ) {}
 
   /** Waits for every vector. */
-  async complete(task: TaskOptions, { retry }: { retry: boolean }): Promise<void> {
+  async complete(task: TaskOptions, { retry, recheck }: { retry: boolean; recheck?: boolean }): Promise<void> {
     const embedder = await this.#embedder(task, retry);
     if (!embedder || this.backend.readOnly) return;
-    const work = (run: TaskOptions) => this.#embed(embedder, { ...run, signal: this.closing });
-    await this.#runs.join("complete", work, task);
+    const work = async (run: TaskOptions) => {
+      const shared = await this.backend.sharedEmbedder?.(embedder, run);
+      await this.#embed(shared ?? embedder, { ...run, recheck, signal: this.closing }).finally(() => shared?.close());
+    };
+    await this.#runs.join(recheck ? "recheck" : "complete", work, task);
   }
 
   /** The embedder for a query. What goes wrong is a notice, since the query can do without. */
@@ -62,7 +65,7 @@ export class Embeddings {
     return this.#loading;
   }
 
-  async #embed(embedder: Embedder, task: TaskOptions, atMost?: number): Promise<void> {
+  async #embed(embedder: Embedder, task: TaskOptions & { recheck?: boolean }, atMost?: number): Promise<void> {
     this.#running += 1;
     try {
       const database = await this.backend.database();

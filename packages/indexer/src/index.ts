@@ -5,4 +5,5 @@
 export { findRoot } from "./discovery/git";
 export { openIndex } from "./open-index";
 export type { IndexOptions } from "./options";
+export { runWorker, type WorkerOptions } from "./run-worker";
 export type { CodeIndex, IndexedFile, IndexStatus, ReadOptions, SkippedFile, Snapshot } from "./types";

@@ -46,6 +46,7 @@ export class LiveIndex implements CodeIndex {
   }
 
   async update({ force, embeddings = true, ...task }: Parameters<CodeIndex["update"]>[0] = {}): Promise<IndexStatus> {
+    await this.backend.claim?.();
     if (this.backend.readOnly) {
       throw new CairnError("invalid_input", "This index is open read-only. Update it from a machine with a checkout.");
     }
@@ -53,7 +54,7 @@ export class LiveIndex implements CodeIndex {
     return this.#guarded(task, async () => {
       await this.#refresh({ ...task, force });
       await noteCommit(this.backend, this.root);
-      if (embeddings) await this.#embeddings.complete(task, { retry: true });
+      if (embeddings) await this.#embeddings.complete(task, { retry: true, recheck: force });
       return this.#lend((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
     });
   }

@@ -17,6 +17,9 @@ export interface IndexOptions extends DiscoveryOptions {
   reranker?: Reranker;
   /** Default: `auto`. */
   vectorIndex?: "auto" | "exact" | "hnsw";
-  /** A PostgreSQL database to use instead of the file under `.cairn/`. */
+  /**
+   * A PostgreSQL database to use instead of the file under `.cairn/`. It needs the `pg` package. Reads update
+   * it only from the checkout that last called `update`; with `readOnly`, nothing ever writes to it.
+   */
   database?: { url: string; repository: string; readOnly?: boolean };
 }

@@ -18,7 +18,7 @@ export async function withRecovery<Result>(
     return await work();
   } catch (error) {
     if (!backend.isDamage?.(error)) throw error;
-    const release = await waitForLock(backend, task);
+    const { release } = await waitForLock(backend, task);
     try {
       // Whoever held the lock may have replaced the file already.
       if ((await backend.database()).kysely === suspect) await startAfresh(backend, task, error);

@@ -79,7 +79,10 @@ export function openEmbeddedBackend(folder: string): Backend {
         .get()
         .kysely.transaction()
         .execute((kysely) => use({ kysely, dialect: "sqlite" })),
-    tryLock: () => lock.get().tryLock(),
+    async tryLock() {
+      const release = await lock.get().tryLock();
+      return release && { database: index.get(), release };
+    },
 
     async initialise() {
       await pragma(index.get(), "auto_vacuum = incremental");

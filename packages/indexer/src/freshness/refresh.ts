@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, type TaskOptions } from "@x/common";
-import type { Backend, Release } from "../backend";
+import type { Database } from "@x/common/sql";
+import type { Backend, Lock } from "../backend";
 import { type DiscoveryOptions, discover, type Found } from "../discovery/discover";
 import { currentCommit } from "../discovery/git";
 import { buildGeneration, type Recipe } from "../generations/build";
@@ -15,11 +16,11 @@ export interface RefreshOptions extends TaskOptions {
   patienceMs?: number;
 }
 
-export async function waitForLock(backend: Backend, { patienceMs, signal, onEvent }: RefreshOptions): Promise<Release> {
+export async function waitForLock(backend: Backend, { patienceMs, signal, onEvent }: RefreshOptions): Promise<Lock> {
   const deadline = Date.now() + (patienceMs ?? Number.POSITIVE_INFINITY);
   for (;;) {
-    const release = await backend.tryLock();
-    if (release) return release;
+    const lock = await backend.tryLock();
+    if (lock) return lock;
     if (Date.now() > deadline) throw new CairnError("index_busy", "Another process is updating the index.");
     onEvent?.({ type: "progress", step: "Waiting for another process to finish indexing" });
     await setTimeout(25 + Math.random() * 50, undefined, { signal });
@@ -47,12 +48,12 @@ async function isStillPublished(backend: Backend, { head }: Published): Promise<
 }
 
 /** Housekeeping that can be left for another time when the lock is taken. */
-async function ifUnlocked(backend: Backend, published: Published, work: () => Promise<void>): Promise<void> {
-  const release = await backend.tryLock();
+async function ifUnlocked(backend: Backend, published: Published, work: (database: Database) => Promise<void>) {
+  const lock = await backend.tryLock();
   try {
-    if (release && (await isStillPublished(backend, published))) await work();
+    if (lock && (await isStillPublished(backend, published))) await work(lock.database);
   } finally {
-    await release?.();
+    await lock?.release();
   }
 }
 
@@ -60,35 +61,44 @@ async function ifUnlocked(backend: Backend, published: Published, work: () => Pr
  * Makes the published generation equal the disk, and gives what was found there. When they are equal already, this
  * waits for nobody.
  */
-export async function refresh(backend: Backend, recipe: Recipe & DiscoveryOptions, options: RefreshOptions) {
+export async function refresh(
+  backend: Backend,
+  recipe: Recipe & DiscoveryOptions,
+  options: RefreshOptions,
+  attemptsLeft = 3,
+): Promise<Map<string, Found>> {
   const { force = false, signal, onEvent } = options;
   const survey = () => Promise.all([discover(recipe.root, recipe), backend.snapshot(readPublished)]);
   let [disk, published] = await survey();
   const touched = force ? undefined : onlyTouched(recipe, published, disk);
   if (touched?.length) {
-    await ifUnlocked(backend, published, async () => restamp(await backend.database(), touched, published.files));
+    await ifUnlocked(backend, published, (database) => restamp(database, touched, published.files));
   }
   if (touched) return disk;
 
   const immediate = await backend.tryLock();
   const canServeOlder = published.head?.fingerprint === recipe.fingerprint;
-  const release = immediate ?? (await waitForLock(backend, canServeOlder ? options : { signal, onEvent }));
+  const { database, release } =
+    immediate ?? (await waitForLock(backend, canServeOlder ? options : { signal, onEvent }));
   try {
     if (!immediate || !(await isStillPublished(backend, published))) {
       [disk, published] = await survey();
       if (!force && onlyTouched(recipe, published, disk)) return disk;
     }
-    await buildGeneration(backend, recipe, { published, disk, force }, { signal, onEvent });
+    await buildGeneration(backend, recipe, { database, published, disk, force }, { signal, onEvent });
     return disk;
+  } catch (error) {
+    if (!backend.isPassing?.(error) || attemptsLeft === 0) throw error;
   } finally {
     await release();
   }
+  onEvent?.({ type: "notice", message: "The connection to the database was lost, so the update starts again." });
+  return refresh(backend, recipe, options, attemptsLeft - 1);
 }
 
 /** Committing changes no file, so it makes no generation; but answers should name the new commit. */
 export async function noteCommit(backend: Backend, root: string): Promise<void> {
-  const database = await backend.database();
-  const [commit, head] = await Promise.all([currentCommit(root), readHead(database)]);
+  const [commit, head] = await Promise.all([currentCommit(root), backend.database().then(readHead)]);
   if (!head || head.commit === commit) return;
-  await ifUnlocked(backend, { head, files: new Map() }, () => publish(database, { ...head, commit }));
+  await ifUnlocked(backend, { head, files: new Map() }, (database) => publish(database, { ...head, commit }));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
+import type { Database } from "@x/common/sql";
 import type { Backend } from "../backend";
 import type { Found } from "../discovery/discover";
 import { currentCommit } from "../discovery/git";
@@ -20,6 +21,14 @@ export interface Recipe {
   fingerprint: string;
 }
 
+interface BuildInput {
+  /** The one that the writer's lock lends. */
+  database: Database;
+  published: Published;
+  disk: ReadonlyMap<string, Found>;
+  force: boolean;
+}
+
 /** Below this much text, starting a thread takes longer than the work. */
 const threadsPayFromBytes = 150_000;
 
@@ -35,7 +44,7 @@ async function choosePreparer(backend: Backend, { suspects }: Changes, task: Tas
 export async function buildGeneration(
   backend: Backend,
   recipe: Recipe,
-  { published, disk, force }: { published: Published; disk: ReadonlyMap<string, Found>; force: boolean },
+  { database, published, disk, force }: BuildInput,
   task: TaskOptions,
 ): Promise<void> {
   const { root, chunking, maxFileBytes, fingerprint } = recipe;
@@ -46,7 +55,6 @@ export async function buildGeneration(
   const changes = compareWithDisk(stored, disk);
   const commit = currentCommit(root);
 
-  const database = await backend.database();
   if (fromScratch) {
     await backend.initialise?.();
     await createTables(database);

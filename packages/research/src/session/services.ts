@@ -26,7 +26,10 @@ export async function openModel(
 export const usesDefaultEmbedder = ({ embedding = {} }: Config): boolean =>
   !embedding.provider && !embedding.model && !embedding.base_url;
 
-async function openEmbedder(config: Config, task: TaskOptions & { retry: boolean }): Promise<Embedder | undefined> {
+export async function openEmbedder(
+  config: Config,
+  task: TaskOptions & { retry: boolean },
+): Promise<Embedder | undefined> {
   const { provider, ...settings } = config.embedding ?? {};
   if (provider === "none") return undefined;
   const { createEmbedder } = await import("@x/providers");

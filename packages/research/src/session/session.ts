@@ -98,7 +98,7 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
   const resources = openResources();
   const models = lazily<TextModel | undefined>();
   const openIndex = (): Promise<CodeIndex> => {
-    refuseBroadRoot(place);
+    if (!(settings.config.database?.url && settings.config.database.read_only)) refuseBroadRoot(place);
     return openConfiguredIndex(root, settings.config, options);
   };
   const shared: Shared = {

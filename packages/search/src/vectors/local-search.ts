@@ -65,8 +65,7 @@ export function searchInMemory(options: VectorSearchOptions, first: StoredSpace)
       };
     },
     async prepare(database, space, keys, task) {
-      if (accelerator.isWanted(keys.length, "indexing"))
-        await accelerator.build(await load(database, space, keys), task);
+      if (accelerator.isWanted(keys.length, task)) await accelerator.build(await load(database, space, keys), task);
     },
     close: () => accelerator.close(),
   };

@@ -24,6 +24,14 @@ export const maintenanceOperations = {
     input: z.strictObject({ all: z.boolean().default(false).describe("List every skipped file and note") }),
     load: async () => (await import("./status")).status,
   }),
+  worker: defineOperation({
+    command: "worker",
+    summary: "Parse and embed for a shared PostgreSQL index until stopped",
+    group: "Maintain",
+    examples: ["--database postgres://cairn@db.example.com/cairn worker"],
+    input: z.strictObject({}),
+    load: async () => (await import("./worker")).worker,
+  }),
   doctor: defineOperation({
     command: "doctor",
     summary: "Check the settings and each model, and say how to mend them",

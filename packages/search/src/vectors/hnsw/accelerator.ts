@@ -46,13 +46,13 @@ export class Accelerator {
   ) {}
 
   /** With `auto`, a missing addon is mentioned only when indexing, since queries do well without it. */
-  isWanted(chunks: number, when: "indexing" | "querying"): boolean {
+  isWanted(chunks: number, indexing?: TaskOptions): boolean {
     const { method = "auto" } = this.options;
     if (method === "exact" || (method === "auto" && chunks * this.space.width < paysFrom)) return false;
     if (!this.#library) {
       this.#library = { Index: loadHnswlib() };
-      if (!this.#library.Index && (method === "hnsw" || when === "indexing")) {
-        this.#notify("hnswlib-node is not installed. Add it beside Cairn with `npm install hnswlib-node`");
+      if (!this.#library.Index && (method === "hnsw" || indexing)) {
+        this.#notify("hnswlib-node is not installed. Add it beside Cairn with `npm install hnswlib-node`", indexing);
       }
     }
     return this.#library.Index !== undefined;
@@ -61,7 +61,7 @@ export class Accelerator {
   /** The chunks worth scoring, or undefined when all of them must be. */
   candidates(source: Source, query: Float32Array, { limit, accept = () => true }: NearestOptions) {
     const { matrix, keys, chunks } = source;
-    if (!this.isWanted(chunks.rows.length, "querying")) return undefined;
+    if (!this.isWanted(chunks.rows.length)) return undefined;
     const ordinalsOf = this.#covered.get(chunks);
     if (!this.#graph || !ordinalsOf) {
       this.#schedule(source);
@@ -141,7 +141,7 @@ export class Accelerator {
     return this.#graph;
   }
 
-  #notify(reason: string): void {
-    this.options.onEvent?.({ type: "notice", message: `Vectors are scanned exactly, without HNSW: ${reason}.` });
+  #notify(reason: string, { onEvent }: TaskOptions = this.options): void {
+    onEvent?.({ type: "notice", message: `Vectors are scanned exactly, without HNSW: ${reason}.` });
   }
 }
