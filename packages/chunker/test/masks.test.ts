@@ -7,6 +7,7 @@ test.each([
   ["a.h", "struct KILN_PUBLIC Oven : Heater { void bake(); };", "Oven bake"],
   ["a.c", "KILN_EXTERN int bake(void);\nKILN_EXTERN oven_t* make(void);", "bake make"],
   ["a.c", "#include <a.h>  /* why */\n#if A || \\\n  B\nint bake(void);\n#endif\n", "bake"],
+  ["a.c", "struct oven {\n  BASE_FIELDS\n  OVEN_FIELDS\n};\nenum e {\n  ONLY\n};", "oven e ONLY"],
   ["a.c", "BOOL WINAPI bake(int heat) { return 1; }", "bake"],
   ["a.c", "UNUSED(static int bake(int heat)) { return 1; }", "bake"],
   ["a.c", "enum e {\n#define X(a) a,\n  LIST(X)\n#undef X\n  LAST\n};", "e LAST"],

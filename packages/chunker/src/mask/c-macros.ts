@@ -193,7 +193,8 @@ function standsAlone(site: Site): boolean {
   const { before, after, endsLine, name, last, inFunction } = site;
   const expandsToListItems = before(0) === "," && isName(after(0)) && (last !== name || isMacro(after(0)));
   if (!endsLine || !(startsStatement(site) || expandsToListItems) || !/^(?:[\w}~[]|$)/.test(after(0))) return false;
-  if (after(0) === "}") return before(0) !== "{" && before(0) !== ":";
+  const opensRecord = [before(1), before(2)].some((text) => TAGS.has(text) && text !== "enum") && before(3) !== "enum";
+  if (after(0) === "}") return before(0) === "{" ? opensRecord : before(0) !== ":";
   const isReturnType = isPlainName(after(0)) && (last === name ? /^[(;,=[]$/.test(after(1)) : after(1) === "(");
   return !isReturnType || (inFunction && last === name && name.text.includes("_"));
 }
