@@ -1,10 +1,6 @@
-
-import { navigationOperations } from "../navigation/operations";
-
-
 import { explainOperations } from "../explain/operations";
 import { memoryOperations } from "../memory/operations";
-
+import { navigationOperations } from "../navigation/operations";
 
 import { maintenanceOperations } from "./maintenance/operations";
 import { searchOperations } from "./search/operations";
