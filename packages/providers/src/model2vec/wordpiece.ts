@@ -7,14 +7,22 @@ export const UNKNOWN = -1;
 const MAX_CACHED_WORDS = 200_000;
 const NOT_PLAIN_ASCII = /[^\t\n\r -~]/;
 
-// In a function, so that an ASCII query never pays for compiling them.
-const unicodePatterns = () => ({
-  control: /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]/gu,
-  ideograph:
-    /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu,
-  accent: /\p{Mn}/gu,
-  punctuation: /\p{P}/gu,
-});
+const IDEOGRAPH =
+  /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
+
+/** A literal would have its Unicode classes looked up as the module loads, and an ASCII query needs none of them. */
+function compileUnicodePatterns() {
+  const pattern = (source: string, flags = "gu") => new RegExp(source, flags);
+  return {
+    control: pattern(String.raw`(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]`),
+    accent: pattern(String.raw`\p{Mn}`),
+    punctuation: pattern(String.raw`(?![!-~])\p{P}`),
+    word: pattern(String.raw`[\p{L}\p{N}_]`, "u"),
+  };
+}
+
+let unicodePatterns: ReturnType<typeof compileUnicodePatterns> | undefined;
+const unicode = () => (unicodePatterns ??= compileUnicodePatterns());
 
 /** Whether a tokenizer file describes the lower-casing BERT WordPiece that `createWordPiece` implements. */
 export function isBertWordPiece(spec: unknown): boolean {
@@ -29,41 +37,52 @@ export function isBertWordPiece(spec: unknown): boolean {
   );
 }
 
+/** Appends the ids of a text's tokens to a list. */
+type Stage = (text: string, ids: number[]) => void;
+
 /** Returns a function from text to token ids. */
 export function createWordPiece(spec: unknown, vocabulary: Vocabulary): (text: string) => number[] {
-  const tokenizeWords = createWordTokenizer(spec, vocabulary);
-  const unknown = textAt(spec, "model", "unk_token");
-  const addedTokens = listAt(spec, "added_tokens");
+  const normalised = findAddedTokens(spec, true, createWordTokenizer(spec, vocabulary));
+  const raw = findAddedTokens(spec, false, (text, ids) => normalised(normalise(text), ids));
   return (text) => {
     const ids: number[] = [];
-    let start = 0;
-    for (const { 0: marker, index } of text.matchAll(/\[\w+\]/g)) {
-      const added = addedTokens.find((token) => occursAt(token, marker, text, index));
-      if (!added) continue;
-      tokenizeWords(normalise(text.slice(start, index)), ids);
-      ids.push(textAt(added, "content") === unknown ? UNKNOWN : (numberAt(added, "id") ?? UNKNOWN));
-      start = index + marker.length;
-    }
-    tokenizeWords(normalise(text.slice(start)), ids);
+    raw(text, ids);
     return ids;
   };
 }
 
-/** Whether a bracketed word in the text is an added token, such as `[PAD]`. */
-function occursAt(token: unknown, marker: string, text: string, index: number): boolean {
-  const content = textAt(token, "content");
-  const same = at(token, "normalized") ? marker.toLowerCase() === content?.toLowerCase() : marker === content;
-  return same && !(at(token, "single_word") && /\w/.test(text.charAt(index - 1) + text.charAt(index + marker.length)));
+/** Picks out tokens such as `[PAD]`, and passes on the text between them. Each is found before or after normalising. */
+function findAddedTokens(spec: unknown, normalised: boolean, next: Stage): Stage {
+  const tokens = new Map<string, { id: number; standsAlone: boolean }>();
+  for (const token of listAt(spec, "added_tokens")) {
+    if (Boolean(at(token, "normalized")) !== normalised) continue;
+    const content = textAt(token, "content") ?? "";
+    const id = content === textAt(spec, "model", "unk_token") ? UNKNOWN : Number(at(token, "id"));
+    tokens.set(normalised ? content.toLowerCase() : content, { id, standsAlone: at(token, "single_word") === true });
+  }
+  if (tokens.size === 0) return next;
+  return (text, ids) => {
+    let start = 0;
+    for (const { 0: marker, index } of text.matchAll(/\[\w+\]/g)) {
+      const token = tokens.get(marker);
+      const end = index + marker.length;
+      if (!token || (token.standsAlone && unicode().word.test(text.charAt(index - 1) + text.charAt(end)))) continue;
+      next(text.slice(start, index), ids);
+      ids.push(token.id);
+      start = end;
+    }
+    next(text.slice(start), ids);
+  };
 }
 
 /** BERT's normaliser. It also puts spaces around ideographs and punctuation, so that only ASCII divides words. */
 function normalise(text: string): string {
   if (!NOT_PLAIN_ASCII.test(text)) return text.toLowerCase();
-  const { control, ideograph, accent, punctuation } = unicodePatterns();
+  const { control, accent, punctuation } = unicode();
   return text
     .replace(control, "")
     .replace(/\s/g, " ")
-    .replace(ideograph, " $& ")
+    .replace(IDEOGRAPH, " $& ")
     .normalize("NFD")
     .replace(accent, "")
     .replaceAll("Σ", "σ") // BERT lowers each letter alone, so it never makes a final sigma.
@@ -74,7 +93,7 @@ function normalise(text: string): string {
 const isWordCharacter = (code: number): boolean =>
   (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39) || code >= 0x80;
 
-function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): (text: string, ids: number[]) => void {
+function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): Stage {
   const prefix = textAt(spec, "model", "continuing_subword_prefix") ?? "##";
   const longestWord = numberAt(spec, "model", "max_input_chars_per_word") ?? 100;
   const symbols = Array.from({ length: 0x80 }, (_, code) => vocabulary.idOf(String.fromCharCode(code)));

@@ -95,7 +95,8 @@ function meaningOf(status: number, body: string): Pick<Failure, "code" | "advice
     };
   }
   if (status === 401 || status === 403) return { advice: 'Check "api_key", or the sign-in.' };
-  if (status >= 500 || status === 408) return { advice: "Try again, or look at the server's log.", transient: true };
+  if (status === 500 || status > 501 || status === 408)
+    return { advice: "Try again, or look at the server's log.", transient: true };
   return { advice: 'Check "model", "base_url" and the other settings.' };
 }
 
