@@ -1,3 +1,4 @@
+import { researchOperations } from "../evidence/operations";
 import { explainOperations } from "../explain/operations";
 import { memoryOperations } from "../memory/operations";
 import { navigationOperations } from "../navigation/operations";
@@ -7,6 +8,7 @@ import { searchOperations } from "./search/operations";
 
 /** Every operation, under the name of its method on a codebase. */
 export const operations = {
+  ...researchOperations,
   ...searchOperations,
   ...navigationOperations,
   ...explainOperations,
