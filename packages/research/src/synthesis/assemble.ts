@@ -13,7 +13,8 @@ function spansOf(pieces: readonly Piece[], sources: readonly Source[]): Span[] {
   for (const [at, piece] of pieces.entries()) {
     const beforeReference = pieces[at + 1]?.type === "reference";
     if (piece.type !== "reference") {
-      spans.push(beforeReference ? { ...piece, text: piece.text.trimEnd() } : piece);
+      const trimmed = beforeReference || at === pieces.length - 1;
+      spans.push(trimmed ? { ...piece, text: piece.text.trimEnd() } : piece);
       continue;
     }
     const source = sources[piece.number - 1];

@@ -24,6 +24,8 @@ const longestStatement = 2000;
 /** A name as a reason may repeat it: short, and with nothing that could read as a citation. */
 const quoted = (text: string) => `"${clip(text.replace(/[^\p{L}\p{N}_$./-]+/gu, " ").trim(), 60)}"`;
 
+const hasStrayTick = (piece: Piece) => piece.type !== "reference" && piece.text.includes("`");
+
 async function refute({ kind, text }: Mention, facts: Facts): Promise<string | undefined> {
   if (kind === "address") return facts.shows(text) ? undefined : "gave a web address that is not in the sources";
   if (kind === "quote") return facts.shows(text) ? undefined : "quoted text that is not in the sources";
@@ -92,6 +94,7 @@ async function problemOf(statement: Statement, options: CheckOptions): Promise<s
   if (wording.length > longestStatement) return `ran to more than ${longestStatement} characters`;
   if (referencesOf(statement).some((number) => !citable.has(number)))
     return "cited a source that the model was not shown";
+  if (statement.pieces.some(hasStrayTick)) return "left a code span open";
   if (givesLines(wording)) return "gave line numbers of its own";
   for (const mention of statement.pieces.flatMap(mentionsIn)) {
     // To say that something was not found, one has to name it.

@@ -16,7 +16,7 @@ const productName = /^(Node|Next|Nuxt|Vue|React|Express|Three|D3)\.js$/;
 const codeName = /^[@#$&*.:-]*[\p{L}_$][\p{L}\p{N}_$.:#>!-]*(<[^()]*>|\[[^()]*\])?(\(.*\))?$/u;
 /** In prose only unmistakable code counts: snake_case, camelCase, three humps, a member, or a call. */
 const proseName =
-  /[a-z\d]_[a-z\d]|^[a-z]{2,}[A-Z][a-z]|^([A-Z][a-z\d]+){3}|^[A-Z\d]+_[A-Z]|\w\(\)$|^[A-Z][a-z]\w+(\.|::)[a-z_]\w\w/;
+  /[a-z\d]_[a-z\d]|^[a-z]{2,}[A-Z][a-z]|^([A-Z][a-z\d]+){3}|^[A-Z\d]+_[A-Z]|\w\(.*\)$|^[A-Z][a-z]\w+(\.|::)[a-z_]\w\w/;
 
 export const isPath = (word: string) =>
   (fileName.test(word) || pathWithExtension.test(word)) && !productName.test(word);
@@ -37,7 +37,7 @@ function inProse(prose: string, emphasised: boolean): Mention[] {
   const quotes = [...prose.matchAll(/["“]([^"“”]+)["”]/g)]
     .map(([, text = ""]): Mention => ({ kind: "quote", text: text.replace(/[.,]$/, "") }))
     .filter(({ text }) => text.trim().split(" ").length >= 3);
-  const words = (prose.match(/[\p{L}\p{N}_$./\\:@-]+(\(\))?/gu) ?? []).map((word) => word.replace(/[.:-]{1,9}$/, ""));
+  const words = (prose.match(/[\p{L}\p{N}_$./\\:@-]+(\((?!e?s\))[\w, ]*\))?/gu) ?? []).map((word) => word.replace(/[.:-]{1,9}$/, ""));
   const named = words.flatMap((text): Mention[] => {
     if (isAddress(text)) return [{ kind: "address", text }];
     if (isPath(text)) return [{ kind: "path", text }];

@@ -77,7 +77,7 @@ export function sentencesOf(pieces: readonly Piece[]): Piece[][] {
     piece.type === "text" ? piece.text.split(/(?<=[.!?] )(?=\p{Lu})|(?<=[。！？])/u).flatMap(textPiece) : [piece],
   );
   const sentences: Piece[][] = [];
-  let ended = true;
+  let ended = false;
   for (const part of parts) {
     const trails = part.type === "reference" || !/[\p{L}\p{N}]/u.test(part.text);
     if (sentences.length === 0 || (ended && !trails)) sentences.push([]);

@@ -56,7 +56,7 @@ function rawBlocks(reply: string): RawBlock[] {
   let fence: string | undefined;
   let open: RawBlock | undefined;
   for (const line of reply.split("\n")) {
-    const mark = /^\s*(`{3,}|~{3,})[^`]*$/.exec(line)?.[1];
+    const mark = /^\s*(?:[-*+] |\d{1,3}[.)] )?(`{3,}|~{3,})[^`]*$/.exec(line)?.[1];
     if (fence && open) {
       if (mark?.startsWith(fence)) [fence, open] = [undefined, undefined];
       else open.text += `${line}\n`;
