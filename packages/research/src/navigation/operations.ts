@@ -49,7 +49,20 @@ export const impactInput = z.strictObject({
   ...pageFields(30),
 });
 
+export const mapInput = z.strictObject({
+  tokens: z.int().min(100).max(20_000).default(1000).describe("The most tokens of text to give"),
+  format,
+});
+
 export const navigationOperations = {
+  map: defineOperation({
+    command: "map",
+    summary: "Show the repository at a glance: languages, entry points, modules and most used symbols",
+    group: "Navigate",
+    examples: ["map", "map --tokens 3000", "map --format mermaid"],
+    input: mapInput,
+    load: async () => (await import("./map")).map,
+  }),
   definition: defineOperation({
     command: "definition",
     summary: "Show where a symbol is defined, or what the names on a line stand for",

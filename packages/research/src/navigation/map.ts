@@ -1,0 +1,125 @@
+import { roleOf } from "@x/common";
+import type { IndexedFile, Snapshot } from "@x/indexer";
+import { loadTokenCounter } from "@x/providers";
+import type * as z from "zod";
+import type { Implementation } from "../operations/operation";
+import { drawn } from "./diagram";
+import { type Module, modulesOf } from "./modules";
+import type { mapInput } from "./operations";
+import { placeOf } from "./present";
+import { type EntryPoint, entryPoints, languagesOf } from "./project";
+import { at, counted, listed, paragraphs, section } from "./render";
+import type { SymbolPlace } from "./types";
+
+const TOKENS_PER_MODULE = 70;
+const USES_SHOWN = 4;
+const FILES_RANKED = 150;
+
+interface Lists {
+  languages: ReturnType<typeof languagesOf>;
+  entryPoints: EntryPoint[];
+  modules: Module[];
+  /** Each with the number of files that use it. */
+  symbols: (SymbolPlace & { kind: string; files: number })[];
+}
+
+interface RepositoryMap extends Lists {
+  files: number;
+  lines: number;
+  /** How long the lists were before they were cut to the budget. */
+  totals: Record<keyof Lists, number>;
+  diagram?: string;
+}
+
+async function mostUsed({ graph }: Snapshot, source: readonly IndexedFile[]): Promise<Lists["symbols"]> {
+  const usage = await graph.fileUsage();
+  const paths = source.map(({ path }) => path).sort((a, b) => (usage.get(b) ?? 0) - (usage.get(a) ?? 0));
+  return (await graph.symbolUsage(paths.slice(0, FILES_RANKED)))
+    .filter(
+      ({ symbol: { kind, test }, files }) =>
+        files > 1 && !test && !["field", "variable", "module", "constructor"].includes(kind),
+    )
+    .map(({ symbol, files }) => ({ ...placeOf(symbol), kind: symbol.kind, files }));
+}
+
+async function survey(snapshot: Snapshot, tokens: number): Promise<RepositoryMap> {
+  const [files, links] = [await snapshot.files(), await snapshot.graph.fileLinks()];
+  const graphed = files.filter(({ path }) => links.has(path));
+  const own = graphed.filter(({ path }) => roleOf(path) === "source");
+  const source = own.length > 0 ? own : graphed;
+  const lists: Lists = {
+    languages: languagesOf(files),
+    entryPoints: await entryPoints(snapshot),
+    modules: modulesOf(source, links, Math.ceil(tokens / TOKENS_PER_MODULE)),
+    symbols: await mostUsed(snapshot, source),
+  };
+  const totals = {
+    languages: lists.languages.length,
+    entryPoints: lists.entryPoints.length,
+    modules: lists.modules.length,
+    symbols: lists.symbols.length,
+  };
+  return { files: files.length, lines: files.reduce((sum, { lines }) => sum + lines, 0), ...lists, totals };
+}
+
+const cut = (map: RepositoryMap, size: number): RepositoryMap => ({
+  ...map,
+  languages: map.languages.slice(0, Math.min(size, 6)),
+  entryPoints: map.entryPoints.slice(0, Math.ceil(size / 2)),
+  modules: map.modules.slice(0, size),
+  symbols: map.symbols.slice(0, size),
+});
+
+/** A path from the folder of another, if it lies there. */
+function near(path: string, other: string): string {
+  const folder = other.replace(/[^/]*\/?$/, "");
+  return path.startsWith(folder) ? path.slice(folder.length) : path;
+}
+
+function render({ files, lines, languages, entryPoints: entries, modules, symbols, totals }: RepositoryMap): string {
+  const part = (shown: number, total: number) => (total > shown ? ` (${shown} of ${total})` : "");
+  const shares = languages.map((each) => `${each.language} ${Math.round((100 * each.lines) / Math.max(lines, 1))}%`);
+  const moduleRow = ({ path, lines: size, uses }: Module) => [
+    path,
+    counted(size, "line"),
+    uses.length > 0
+      ? `uses ${listed(
+          uses.map((used) => near(used, path)),
+          USES_SHOWN,
+        )}`
+      : "",
+  ];
+  return paragraphs(
+    `${counted(files, "file")}, ${counted(lines, "line")}${files > 0 ? `: ${listed(shares, shares.length, totals.languages)}` : ""}.`,
+    section(
+      `Entry points${part(entries.length, totals.entryPoints)}:`,
+      entries.map((entry) => [at(entry), entry.label]),
+    ),
+    section(`Main modules${part(modules.length, totals.modules)}:`, modules.map(moduleRow)),
+    section(
+      "Most used symbols:",
+      symbols.map((symbol) => [at(symbol), symbol.qualifiedName, `in ${counted(symbol.files, "file")}`]),
+    ),
+  );
+}
+
+export const map: Implementation<z.output<typeof mapInput>, RepositoryMap> = {
+  async run(context, { tokens, format }) {
+    const [whole, countTokens] = await Promise.all([
+      context.read((snapshot) => survey(snapshot, tokens)),
+      loadTokenCounter(),
+    ]);
+    let size = Math.ceil(tokens / 25);
+    while (size > 0 && countTokens(render(cut(whole, size))) > tokens) size -= Math.ceil(size / 20);
+    const fitted = cut(whole, size);
+    const shown = new Set(fitted.modules.map(({ path }) => path));
+    const arrows = fitted.modules.flatMap(({ path, uses }) =>
+      uses
+        .filter((used) => shown.has(used))
+        .slice(0, USES_SHOWN)
+        .map((used) => ({ from: path, to: used })),
+    );
+    return { ...fitted, ...drawn(format, arrows) };
+  },
+  render: (result) => result.diagram ?? render(result),
+};
