@@ -5,7 +5,7 @@ const longestTicks = (value: string) => (value.match(/`+/g) ?? []).reduce((most,
 
 /** Escapes only what could become markup, since Markdown is often read raw. */
 const escapeText = (value: string) =>
-  oneLine(value).replace(/[\\`*]|<(?=\S|$)|\](?=[([:]|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}_])_|~(?=~)/gu, "\\$&");
+  oneLine(value).replace(/[\\`*~]|<(?=\S|$)|\](?=[([:]|$)|&(?=#?\w+;)|(?<![\p{L}\p{N}]_{0,9})_/gu, "\\$&");
 
 function inlineCode(value: string): string {
   const ticks = "`".repeat(longestTicks(value) + 1);

@@ -1,0 +1,79 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { layOut } from "../../src/report/html/layout";
+import { renderHtml } from "../../src/report/html/page";
+import { writeReport } from "../../src/report/write-report";
+import { evidenceOf, scriptedModel, shop, tempFolder } from "./project";
+
+const markup = `</style></title></pre>"><img src=x onerror=document.title=1><script>document.title=1</script>`;
+const call = (from, path, line, to, toPath = "src/tax.py") => ({ kind: "calls", from: { name: from, path, line }, to: { name: to, path: toPath, line: 4 } });
+
+test("the diagram runs from callers to callees, through cycles, and no two boxes share a place", () => {
+  const links = ["ab", "bc", "ca", "ac", "dc", "ef"].map(([from, to]) => call(from, "f", 1, to, "f"));
+  const { components, arrows } = layOut(links);
+  expect(components.map(({ name, column }) => name + column).join(" ")).toBe("a0 b1 c2 d1 e0 f1");
+  expect(new Set(components.map(({ column, row }) => `${column} ${row}`)).size).toBe(6);
+  expect(arrows.map(({ link }) => link)).toEqual(links);
+});
+
+const executablePath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+  .find(existsSync);
+
+describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PATH)", () => {
+  let browser;
+  beforeAll(async () => {
+    const { chromium } = await import("playwright-core");
+    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  });
+  afterAll(() => browser?.close());
+
+  async function open(report) {
+    const file = join(tempFolder(), "report.html");
+    writeFileSync(file, renderHtml(report));
+    const page = await browser.newPage({ offline: true });
+    const [requests, errors] = [[], []];
+    page.on("request", (request) => requests.push(request.url()));
+    page.on("console", (message) => errors.push(message.text()));
+    await page.goto(pathToFileURL(file).href);
+    return { page, requests, errors };
+  }
+
+  test("a citation and an arrow each open their source, in light and in dark", async () => {
+    const links = [call("cart_total", "src/cart.py", 7, "add_tax")];
+    const { page, requests, errors } = await open(await writeReport(await evidenceOf(shop, { links })));
+    const panel = page.locator("aside:visible");
+    expect(await panel.count()).toBe(0);
+
+    await page.getByRole("link", { name: "src/cart.py:7", exact: true }).click();
+    expect(await panel.locator(".cited").allTextContents()).toEqual(["    return add_tax(subtotal)"]);
+    expect(await panel.locator(".cited .keyword").textContent()).toBe("return");
+    await panel.getByText("Close").click();
+    expect(await panel.count()).toBe(0);
+
+    expect(await page.locator(".arrow").count()).toBe(1);
+    await page.locator(".component", { hasText: "add_tax" }).click();
+    expect(await panel.locator("header").textContent()).toContain("src/tax.py:1-6");
+
+    const brightness = async (colorScheme) => {
+      await page.emulateMedia({ colorScheme });
+      return Number(/\d+/.exec(await page.evaluate("getComputedStyle(document.body).backgroundColor")));
+    };
+    expect(await brightness("light")).toBeGreaterThan(200);
+    expect(await brightness("dark")).toBeLessThan(50);
+    expect([requests.length, errors]).toEqual([1, []]);
+  });
+
+  test("markup in the question, a path, the source, an edge and the model's prose stays text", async () => {
+    const path = `a"><img src=x>.py`;
+    const given = await evidenceOf({ [path]: `# ${markup}\n` }, { question: markup, links: [call(markup, path, 1, "b", path)] });
+    const { page, requests, errors } = await open(await writeReport({ ...given, model: scriptedModel([`It is ${markup} [1].`]) }));
+    expect(await page.locator("img, script").count()).toBe(0);
+    expect(await page.title()).toBe(markup);
+    expect(await page.locator("section p").first().textContent()).toContain(markup);
+    expect([requests.length, errors]).toEqual([1, []]);
+  });
+});
