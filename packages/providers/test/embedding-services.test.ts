@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
-import { createEmbedder, type EmbeddingSettings } from "../src";
+import { checkEmbedder, createEmbedder, type EmbeddingSettings } from "../src";
 import { failureOf, type Reply, type Request, serve, setEnv } from "./support";
 
 /** Each vector holds its text's length. They come last first, which the `index` field allows. */
@@ -120,4 +120,13 @@ test.each([
   setEnv({ OPENAI_API_KEY: undefined });
   const error = await failureOf(createEmbedder(settings as EmbeddingSettings));
   expect(error).toMatchObject({ code: "invalid_config", message: expect.stringMatching(message) });
+});
+
+test("a proxy is used, but not for loopback addresses", async () => {
+  const [proxy, { url }] = await Promise.all([serve(() => ({ status: 407 })), serve(vectors)]);
+  setEnv({ http_proxy: proxy.url, no_proxy: "" });
+  const checkAt = (base_url: string) => checkEmbedder({ provider: "ollama", model: "m", base_url, timeout: 2 });
+  expect(await checkAt(url)).toMatchObject({ ok: true });
+  expect(await checkAt(url.replace("127.0.0.1", "[::ffff:127.0.0.1]"))).toMatchObject({ ok: false });
+  expect(proxy.requests).toHaveLength(1);
 });

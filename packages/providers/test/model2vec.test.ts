@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { createEmbedder } from "../src";
-import { scanVocabulary } from "../src/model2vec/vocabulary";
+import { readVocabulary } from "../src/model2vec/vocabulary";
 import { failureOf, isolate, scratch, tinyModel, writeFiles } from "./support";
 
 beforeEach(() => void isolate());
@@ -49,11 +49,13 @@ test("any file cut short is reported as a damaged model", async () => {
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-test("the vocabulary scanner agrees with JSON.parse", () => {
+test("a vocabulary agrees with JSON.parse, whether its saved table is sound or cut short", () => {
   const piece = fc.string({ unit: fc.constantFrom(...'ab#"\\{}:, \n1é窯😀'), maxLength: 4 });
   const property = fc.property(fc.dictionary(piece, fc.nat()), fc.array(piece), fc.nat(2), (vocab, others, indent) => {
     const spec = { added: '"vocab"', model: { vocab, after: 1 } };
-    const vocabulary = scanVocabulary(Buffer.from(JSON.stringify(spec, null, indent)));
+    const file = Buffer.from(JSON.stringify(spec, null, indent));
+    const saved = readVocabulary(file)?.table;
+    const vocabulary = readVocabulary(file, indent === 1 ? Buffer.alloc(3) : saved && new Uint8Array(saved.buffer));
     for (const key of [...Object.keys(vocab), ...others]) expect(vocabulary?.idOf(key)).toBe(vocab[key]);
     expect(JSON.parse(vocabulary?.rest ?? "").model).toEqual({ vocab: {}, after: 1 });
   });

@@ -49,6 +49,10 @@ export async function serve(handle: (request: Request, response: ServerResponse)
     const headers = { "content-type": "application/json", "content-length": payload.length, ...reply.headers };
     response.writeHead(reply.status ?? 200, headers).end(payload);
   });
+  server.on("connect", ({ url = "", headers }, socket) => {
+    requests.push({ url, headers, body: undefined });
+    socket.end("HTTP/1.1 403 No tunnels\r\n\r\n");
+  });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };

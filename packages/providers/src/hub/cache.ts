@@ -20,27 +20,27 @@ function notePath(name: string): string {
 }
 
 /** A note is a small file in the user's cache folder that saves work for later processes. Losing one is harmless. */
-export function readNote(name: string): string | undefined {
+export function readNote(name: string): Buffer | undefined {
   try {
-    return readFileSync(notePath(name), "utf8");
+    return readFileSync(notePath(name));
   } catch {
     return undefined;
   }
 }
 
-/** Replaces a note, or removes it when there is no text. */
-export function writeNote(name: string, text: string | undefined): void {
+/** Replaces a note, or removes it when there is no content. */
+export function writeNote(name: string, content: string | Int32Array | undefined): void {
   try {
-    if (text === undefined) rmSync(notePath(name), { force: true });
-    else writeAtomically(notePath(name), text);
+    if (content === undefined) rmSync(notePath(name), { force: true });
+    else writeAtomically(notePath(name), content);
   } catch {
     // With a read-only home folder, the next process does the work again.
   }
 }
 
-export function writeAtomically(path: string, text: string): void {
-  const draft = `${path}.${process.pid}.incomplete`;
+export function writeAtomically(path: string, content: string | Int32Array): void {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.incomplete`;
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(draft, text);
+  writeFileSync(draft, content);
   renameSync(draft, path);
 }

@@ -10,7 +10,7 @@ export function stampOf(path: string): string {
 /** A short hash of the files' whole contents. It is remembered, because hashing weights costs more than a query. */
 export async function fingerprint(paths: readonly string[]): Promise<string> {
   const note = `fingerprints/${paths.map(stampOf).join("_")}`;
-  const known = readNote(note);
+  const known = readNote(note)?.toString();
   if (known) return known;
   const hash = (await import("node:crypto")).createHash("sha256");
   for (const path of paths) {

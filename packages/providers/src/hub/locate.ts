@@ -47,7 +47,7 @@ async function fetchOnce(repository: string, options: LocateOptions): Promise<st
   const offline = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
   const source = offline ? "offline" : endpoint.replace(/^.*[/]{2}(.*@)?/, "");
   const note = `failed-downloads/${`${repository}@${source}`.replace(/[^\w.@-]/g, "-")}`;
-  const [failedAt, earlierReason] = readNote(note)?.split("\n") ?? [];
+  const [failedAt, earlierReason] = readNote(note)?.toString().split("\n") ?? [];
   if (earlierReason && !options.retry && Math.abs(Date.now() - Number(failedAt)) < RETRY_AFTER_MS) {
     throw unavailable(repository, earlierReason);
   }
@@ -70,6 +70,6 @@ async function fetchOnce(repository: string, options: LocateOptions): Promise<st
 const unavailable = (repository: string, reason: string): CairnError =>
   new CairnError(
     "model_unavailable",
-    `Could not download the model ${repository}: ${reason}. Run "cairn index" to try again, or set "model" to a folder that holds it.`,
+    `Could not download the model ${repository}: ${reason}. Run "cairn doctor" to try again, or set "model" to a folder that holds it.`,
     { value: repository },
   );

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import { readNote, writeNote } from "../hub/cache";
+import { stampOf } from "../hub/fingerprint";
 import { numberAt, textAt } from "../json";
-import { scanVocabulary } from "./vocabulary";
+import { readVocabulary } from "./vocabulary";
 import { createWordPiece, isBertWordPiece, UNKNOWN } from "./wordpiece";
 
 interface Tokenizer {
@@ -12,7 +14,7 @@ interface Tokenizer {
 /** As Model2Vec does: cuts the text to about `maxTokens` tokens, keeps exactly that many, then drops unknown ones. */
 export async function loadTokenizer(path: string, maxTokens: number): Promise<(text: string) => number[]> {
   const file = readFileSync(path);
-  const { encode, pieces } = ownTokenizer(file) ?? (await generalTokenizer(file));
+  const { encode, pieces } = ownTokenizer(file, `vocabularies-1/${stampOf(path)}`) ?? (await generalTokenizer(file));
   let maxCharacters: number | undefined;
   const cut = (text: string) => {
     if (text.length <= maxTokens) return text;
@@ -26,10 +28,12 @@ export async function loadTokenizer(path: string, maxTokens: number): Promise<(t
   };
 }
 
-function ownTokenizer(file: Buffer): Tokenizer | undefined {
-  const vocabulary = scanVocabulary(file);
+function ownTokenizer(file: Buffer, note: string): Tokenizer | undefined {
+  const saved = readNote(note);
+  const vocabulary = readVocabulary(file, saved);
   const spec: unknown = vocabulary && JSON.parse(vocabulary.rest);
   if (!vocabulary || !isBertWordPiece(spec)) return undefined;
+  if (saved?.length !== vocabulary.table.byteLength) writeNote(note, vocabulary.table);
   return { encode: createWordPiece(spec, vocabulary), pieces: vocabulary.pieces };
 }
 

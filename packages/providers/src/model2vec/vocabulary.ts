@@ -1,3 +1,6 @@
+// The `"vocab": { piece: id }` object of a tokenizer file is read through a hash table of offsets into the file's
+// bytes. Parsing 60,000 pieces takes longer than a search does; a table can be saved and loaded as it is.
+
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const CLOSING_BRACE = 0x7d;
@@ -7,41 +10,32 @@ const NINE = 0x39;
 /** The shortest entry, `"a":1,`, bounds how many a file can hold. */
 const MIN_ENTRY_BYTES = 6;
 
-/**
- * The `"vocab": { piece: id }` object of a tokenizer file, as a hash table of offsets into the file's bytes.
- * `JSON.parse` would make a string and a property for each of some 60,000 pieces, which takes longer than a search.
- */
 export interface Vocabulary {
   idOf(piece: string): number | undefined;
   pieces(): string[];
   /** The file's JSON with the vocabulary left out. */
   rest: string;
+  /** The slots, then the offset of the closing brace. A slot is a piece's offset, negated if it has escapes. */
+  table: Int32Array;
 }
 
-/** Undefined when the file has no such object, as with Unigram tokenizers. */
-export function scanVocabulary(file: Buffer): Vocabulary | undefined {
+/** Undefined when the file has no such object, as with Unigram tokenizers. `saved` is an earlier `table`'s bytes. */
+export function readVocabulary(file: Buffer, saved?: Uint8Array): Vocabulary | undefined {
   const start = findVocabulary(file);
   if (start === undefined) return undefined;
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(file.length / MIN_ENTRY_BYTES)));
-  const escaped = new Map<string, number>();
-  const end = indexEntries(file, start, slots, escaped);
-  const mask = slots.length - 1;
+  const size = 2 ** Math.ceil(Math.log2(file.length / MIN_ENTRY_BYTES));
+  const table = new Int32Array(size + 1);
+  const slots = table.subarray(0, size);
+  if (saved?.length === table.byteLength) new Uint8Array(table.buffer).set(saved);
+  else table[size] = indexEntries(file, start, slots);
+  const end = table[size] ?? start;
   return {
-    idOf(piece) {
-      const key = Buffer.from(piece);
-      for (let slot = key.reduce(mix, 0) & mask; slots[slot]; slot = (slot + 1) & mask) {
-        const offset = slots[slot] ?? 0;
-        const matches = file[offset + key.length] === QUOTE && key.every((byte, i) => byte === file[offset + i]);
-        if (matches && !key.includes(QUOTE)) return readId(file, offset + key.length);
-      }
-      return escaped.get(piece);
-    },
+    idOf: (piece) => lookUp(file, slots, piece),
     pieces: () => Object.keys(JSON.parse(file.toString("utf8", start - 1, end + 1))),
     rest: file.toString("utf8", 0, start) + file.toString("utf8", end),
+    table,
   };
 }
-
-const mix = (hash: number, byte: number): number => (Math.imul(hash, 0x2f0b4c47) + byte * 0x9e37) | 0;
 
 /** The offset just after the object's opening brace. */
 function findVocabulary(file: Buffer): number | undefined {
@@ -52,31 +46,55 @@ function findVocabulary(file: Buffer): number | undefined {
   return undefined;
 }
 
-/** Fills the tables, and returns the offset of the closing brace. */
-function indexEntries(file: Buffer, start: number, slots: Int32Array, escaped: Map<string, number>): number {
+/** Fills the slots, and returns the offset of the closing brace. */
+function indexEntries(file: Buffer, start: number, slots: Int32Array): number {
   const mask = slots.length - 1;
-  const length = file.length;
-  for (let at = start, entries = 0; at < length && entries < mask; at++) {
+  for (let at = start, entries = 0; at < file.length && entries < mask; at++) {
     if (file[at] === CLOSING_BRACE) return at;
     if (file[at] !== QUOTE) continue;
     const offset = at + 1;
-    let hash = 0;
-    let plain = true;
-    for (at = offset; at < length && file[at] !== QUOTE; at++) {
-      hash = mix(hash, file[at] ?? 0);
-      if (file[at] !== BACKSLASH) continue;
-      plain = false;
-      at++;
-    }
-    if (plain) {
-      let slot = hash & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = offset;
-      entries++;
-    } else escaped.set(JSON.parse(file.toString("utf8", offset - 1, at + 1)), readId(file, at));
+    at = closingQuote(file, offset);
+    const written = file.subarray(offset, at);
+    const escaped = written.includes(BACKSLASH);
+    let slot = hashOf(escaped ? Buffer.from(decode(file, offset, at)) : written) & mask;
+    while (slots[slot]) slot = (slot + 1) & mask;
+    slots[slot] = escaped ? -offset : offset;
+    entries++;
   }
   throw new Error("the tokenizer's vocabulary is cut short");
 }
+
+function lookUp(file: Buffer, slots: Int32Array, piece: string): number | undefined {
+  const key = Buffer.from(piece);
+  const mask = slots.length - 1;
+  for (let slot = hashOf(key) & mask; slots[slot]; slot = (slot + 1) & mask) {
+    const entry = slots[slot] ?? 0;
+    const offset = Math.abs(entry);
+    const end = closingQuote(file, offset);
+    const matches =
+      entry < 0
+        ? decode(file, offset, end) === piece
+        : end - offset === key.length && key.every((byte, index) => byte === file[offset + index]);
+    if (matches) return readId(file, end);
+  }
+  return undefined;
+}
+
+/** FNV-1a. Saved tables depend on it. */
+function hashOf(bytes: Uint8Array): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ (bytes[index] ?? 0), 0x01000193);
+  return hash;
+}
+
+function closingQuote(file: Buffer, offset: number): number {
+  let at = offset;
+  while (at < file.length && file[at] !== QUOTE) at += file[at] === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+const decode = (file: Buffer, offset: number, end: number): string =>
+  JSON.parse(file.toString("utf8", offset - 1, end + 1));
 
 /** The first whole number after an offset. */
 function readId(file: Buffer, offset: number): number {

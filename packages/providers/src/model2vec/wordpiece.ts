@@ -96,7 +96,7 @@ const isWordCharacter = (code: number): boolean =>
 function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): Stage {
   const prefix = textAt(spec, "model", "continuing_subword_prefix") ?? "##";
   const longestWord = numberAt(spec, "model", "max_input_chars_per_word") ?? 100;
-  const symbols = Array.from({ length: 0x80 }, (_, code) => vocabulary.idOf(String.fromCharCode(code)));
+  const symbols = new Array<number | undefined>(0x80);
   const cache = new Map<string, readonly number[]>();
 
   const piecesOf = (word: string): readonly number[] => {
@@ -117,7 +117,10 @@ function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): Stage {
       if (isWordCharacter(code)) {
         while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
         for (const id of piecesOf(text.slice(start, end))) ids.push(id);
-      } else if (code > 0x20) ids.push(symbols[code] ?? UNKNOWN);
+      } else if (code > 0x20) {
+        symbols[code] ??= vocabulary.idOf(text.charAt(start)) ?? UNKNOWN;
+        ids.push(symbols[code]);
+      }
       start = end;
     }
   };
