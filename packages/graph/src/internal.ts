@@ -1,1 +1,5 @@
+export type { PreparedGraphFile } from "./facts/pack";
+export { prepareGraphFile } from "./facts/prepare";
+export { resolveSources } from "./resolve/resolve-sources";
 export { createGraphReader, type GraphReader } from "./store/reader";
+export { graphStore } from "./update/store";

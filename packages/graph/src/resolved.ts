@@ -12,6 +12,12 @@ export interface ResolvedEdge {
   target?: number;
   /** What an ambiguous site may mean, or the definitions behind a prototype. */
   candidates?: number[];
+  /** There are more candidates than are listed: any method of this name may be meant. */
+  moreCandidates?: boolean;
+  /** A call that names its method outright, as `super.close()` does, so that no override runs in its place. */
+  exact?: boolean;
+  /** For an import from outside the repository, the module as written. */
+  module?: string;
   /** Why the site is ambiguous. */
   doubt?: "receiver" | "several" | "value";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */

@@ -1,0 +1,217 @@
+import { wideHash } from "./hash";
+import { Locals } from "./locals";
+import {
+  type Body,
+  constructorName,
+  type Declaration,
+  type DeclarationKind,
+  extensionScope,
+  Flag,
+  isFunction,
+  isSymbol,
+  isVariable,
+  type Key,
+  newDeclaration,
+  type Outline,
+  qualifiedNameOf,
+  type Scope,
+  type Site,
+  Space,
+  supertypesName,
+  type Term,
+} from "./model";
+import { type SyntaxNode, signatureOf } from "./syntax";
+import { call, declared, expected, signature, unknown } from "./terms";
+
+/** A name as it is written. Syntax nodes are tokens. */
+export interface Token {
+  readonly text: string;
+  readonly startLine: number;
+}
+
+export interface DeclareOptions {
+  flags?: number;
+  type?: Term;
+  /** Where it is found by name, if not among the members of its owner. */
+  scope?: Scope;
+  /** Where its members are found, if that scope is shared. */
+  inner?: Scope;
+  /** Its owner, if not the declaration being read. */
+  parent?: Declaration;
+  /** Where the signature ends, if not at the node's own `body`. */
+  body?: SyntaxNode;
+  /** Where its lines begin, if before the node: at a decorator or an attribute. */
+  start?: SyntaxNode;
+}
+
+/** Collects the facts of one file as a language's extractor walks it. */
+export class FactsBuilder {
+  readonly outline: Outline;
+  readonly body: Body = { positions: [], sites: [], damaged: [] };
+  readonly locals = new Locals();
+  readonly file: Declaration;
+  /** The innermost declaration around the code being read. */
+  owner: Declaration;
+  /** Added to every line, while a fragment that was parsed by itself is read. */
+  lineOffset = 0;
+  readonly #occurrences = new Map<string, number>();
+
+  constructor(
+    readonly path: string,
+    language: string,
+    readonly family: string,
+    lineCount: number,
+  ) {
+    this.outline = { path, language, declarations: [], terms: [], settings: undefined };
+    this.file = newDeclaration(this.outline, "file", path.slice(path.lastIndexOf("/") + 1), wideHash(path));
+    this.owner = this.file;
+    this.outline.declarations.push(this.file);
+    this.body.positions.push({ line: 1, startLine: 1, endLine: lineCount, signature: "" });
+  }
+
+  get isLocal(): boolean {
+    return this.locals.block.isLocal;
+  }
+
+  /** Adds a declaration that spans `node`. Inside a function it is bound in the block, and elsewhere it is a member. */
+  declare(kind: DeclarationKind, name: Token | string, node: SyntaxNode, options: DeclareOptions = {}): Declaration {
+    const text = typeof name === "string" ? name : name.text;
+    const declaration = newDeclaration(this.outline, kind, text, 0);
+    const parent = options.parent ?? this.owner;
+    declaration.parent = parent;
+    declaration.flags = options.flags ?? 0;
+    declaration.type = options.type;
+    declaration.id = this.#idOf(declaration);
+    declaration.inner = options.inner ?? declaration.id;
+    this.#place(declaration, parent, options);
+    this.outline.declarations.push(declaration);
+    this.body.positions.push({
+      line: (typeof name === "string" ? node : name).startLine + this.lineOffset,
+      startLine: (options.start ?? node).startLine + this.lineOffset,
+      endLine: node.endLine + this.lineOffset,
+      signature: isSymbol(declaration) ? signatureOf(node, options.body) : "",
+    });
+    return declaration;
+  }
+
+  #idOf(declaration: Declaration): number {
+    const identity = `${isSymbol(declaration) ? "" : declaration.kind}\0${qualifiedNameOf(declaration)}`;
+    const occurrence = this.#occurrences.get(identity) ?? 0;
+    this.#occurrences.set(identity, occurrence + 1);
+    return wideHash(`${this.path}\0${identity}\0${occurrence}`);
+  }
+
+  #place(declaration: Declaration, parent: Declaration, options: DeclareOptions): void {
+    const { kind, name } = declaration;
+    if (kind === "object" || kind === "extension") return;
+    if (name === "*") {
+      if (options.scope === undefined) parent.flags |= Flag.wildcards;
+      declaration.scope = options.scope ?? parent.id;
+    } else if (kind === "constructor") {
+      declaration.keys = [[options.scope ?? parent.inner, constructorName]];
+    } else if (options.scope !== undefined || options.parent) {
+      declaration.scope = options.scope ?? parent.inner;
+    } else if (kind === "typeParameter") {
+      this.locals.bind(name, declared(declaration), "type", { hoisted: true });
+    } else if (this.isLocal) {
+      const isValue = isFunction(declaration) || isVariable(declaration);
+      const meaning = isValue ? "value" : kind === "interface" ? "type" : "both";
+      this.locals.bind(name, declared(declaration), meaning, { hoisted: !isValue });
+    } else {
+      declaration.scope = parent.inner;
+    }
+  }
+
+  /** Declares members for the type that `target` is a value of, which may be in another file. */
+  extension(typeName: string, node: SyntaxNode, target?: Term): Declaration {
+    return this.declare("extension", typeName, node, { type: target, inner: extensionScope(this.family, typeName) });
+  }
+
+  /** Gives the type that an extension extends a further supertype. */
+  extendWith(extension: Declaration, supertype: Term): void {
+    extension.bases = [supertype];
+    this.publish(extension, [extension.inner, supertypesName]);
+  }
+
+  publish(declaration: Declaration, key: Key): void {
+    declaration.keys = [...declaration.keys, key];
+  }
+
+  /** Reads the members of a type or a module. */
+  inMembers<Result>(owner: Declaration, read: () => Result): Result {
+    return this.#within(owner, read, false);
+  }
+
+  /** Reads a function, or the initial value of a variable. */
+  inBody<Result>(owner: Declaration, read: () => Result): Result {
+    return this.#within(owner, read, true);
+  }
+
+  #within<Result>(owner: Declaration, read: () => Result, isLocal: boolean): Result {
+    const outer = this.owner;
+    this.owner = owner;
+    const result = this.locals.inBlock(read, isLocal);
+    this.owner = outer;
+    return result;
+  }
+
+  /** The nearest declaration around the code being read that passes the test. */
+  enclosing(test: (declaration: Declaration) => boolean): Declaration | undefined {
+    let found: Declaration | undefined = this.owner;
+    while (found && !test(found)) found = found.parent;
+    return found;
+  }
+
+  name(text: string, space: Space = Space.value): Term {
+    return this.locals.use(text, space, this.owner);
+  }
+
+  site(kind: Site["kind"], token: Token, term: Term): Term {
+    // What an extension implements is said of the type that it extends.
+    const isOfExtension = kind === "implements" && this.owner.kind === "extension";
+    const source = isOfExtension ? this.owner : (this.enclosing(isSymbol) ?? this.file);
+    this.body.sites.push({ kind, source, name: token.text, line: token.startLine + this.lineOffset, term });
+    return term;
+  }
+
+  /** Looks a name up, and records the mention. */
+  mention(token: Token, space: Space = Space.value): Term {
+    return this.site("references", token, this.name(token.text, space));
+  }
+
+  /** Reads a type, and turns the mention of its name into an `implements` site. */
+  asSupertype(read: () => Term): Term {
+    const count = this.body.sites.length;
+    const supertype = read();
+    let named = supertype;
+    while ((named.op === "instance" || named.op === "apply") && named.operands[0]) named = named.operands[0];
+    const site = this.body.sites.slice(count).find(({ term }) => term === named);
+    if (site) site.kind = "implements";
+    return supertype;
+  }
+
+  /**
+   * Reads the arguments of a call and records it. Those that take their types from the call (callbacks and literals)
+   * are read last, against a copy of the call that leaves them out.
+   */
+  call(
+    token: Token | undefined,
+    callee: Term,
+    args: readonly SyntaxNode[],
+    read: (node: SyntaxNode, wanted?: Term) => Term,
+    isContextual: (node: SyntaxNode) => boolean = () => false,
+  ): Term {
+    const plain = args.map((node) => (isContextual(node) ? undefined : read(node)));
+    const draft = call(
+      callee,
+      plain.map((value, at) => value ?? (args[at]?.child("body") ? signature(unknown) : unknown)),
+    );
+    const invocation = plain.includes(undefined)
+      ? call(
+          callee,
+          args.map((node, at) => plain[at] ?? read(node, expected(draft, at))),
+        )
+      : draft;
+    return token ? this.site("calls", token, invocation) : invocation;
+  }
+}

@@ -1,0 +1,50 @@
+import type { SyntaxNode } from "@x/chunker/internal";
+import type { Damage } from "./model";
+
+export type { SyntaxNode };
+
+export const fieldsOf = (node: SyntaxNode | undefined, field: string): SyntaxNode[] =>
+  node?.children.filter((child) => child.field === field && child.isNamed) ?? [];
+
+export const childOfType = (node: SyntaxNode | undefined, type: string): SyntaxNode | undefined =>
+  node?.children.find((child) => child.type === type);
+
+export const hasChild = (node: SyntaxNode | undefined, type: string): boolean => childOfType(node, type) !== undefined;
+
+/** The named children, without comments. */
+export const partsOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
+  node?.children.filter((child) => child.isNamed && !child.type.endsWith("comment")) ?? [];
+
+export const firstPart = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
+  node?.children.find((child) => child.isNamed && !child.type.endsWith("comment"));
+
+export const unquoted = (node: SyntaxNode): string => node.text.slice(1, -1);
+
+const signatureLength = 160;
+
+/** A declaration's text up to its body, on one line. */
+export function signatureOf(node: SyntaxNode, body = node.child("body")): string {
+  const head = node.text.slice(
+    0,
+    Math.min((body?.startOffset ?? node.endOffset) - node.startOffset, 4 * signatureLength),
+  );
+  const text = (body ? head : head.replace(/\s*[={]\s*\n[\s\S]*/, "")).replace(/\s+/g, " ").replace(/[\s:;{]+$/, "");
+  return text.length > signatureLength ? `${text.slice(0, signatureLength - 1)}…` : text;
+}
+
+export const identifiersIn = (text: string): string[] => [...new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))];
+
+/** The outermost regions that did not parse. */
+export function damageIn(root: SyntaxNode): Damage[] {
+  const damaged: Damage[] = [];
+  const waiting = [root];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (node.isError) {
+      const names = identifiersIn(node.text);
+      if (names.length > 0) damaged.push({ startLine: node.startLine, endLine: node.endLine, names });
+    } else if (node.hasError) {
+      for (const child of node.children) if (child.hasError || child.isError) waiting.push(child);
+    }
+  }
+  return damaged.reverse();
+}

@@ -1,0 +1,56 @@
+import type { ParsedFile } from "@x/chunker/internal";
+import type { FactsBuilder } from "./builder";
+import type { Term } from "./model";
+import type { SyntaxNode } from "./syntax";
+import { unknown } from "./terms";
+
+/** Records what a node declares and uses. It returns the node's value, if it has one; `wanted` is the type expected. */
+// biome-ignore lint/suspicious/noConfusingVoidType: readers of statements return nothing
+export type Reader<Self> = (walker: Self, node: SyntaxNode, wanted?: Term) => Term | void;
+export type Readers<Self> = Record<string, Reader<Self>>;
+
+/** Walks a syntax tree with a reader for each type of node. A node with no reader has its children read. */
+export class Walker {
+  /** The function being read: the result that it declares, and the values that it returns. */
+  result: { wanted: Term | undefined; returned: Term[] } = { wanted: undefined, returned: [] };
+
+  constructor(
+    readonly facts: FactsBuilder,
+    readonly parsed: ParsedFile,
+    private readonly readers: Readers<never>,
+  ) {}
+
+  readonly read = (node: SyntaxNode | undefined, wanted?: Term): Term => {
+    if (!node) return unknown;
+    const reader = this.readers[node.type] as Reader<this> | undefined;
+    if (reader) return reader(this, node, wanted) ?? unknown;
+    this.readChildren(node);
+    return unknown;
+  };
+
+  readChildren(node: SyntaxNode | undefined): void {
+    if (node) for (const child of node.children) if (child.isNamed) this.read(child);
+  }
+
+  readAll(nodes: readonly SyntaxNode[]): Term[] {
+    return nodes.map((node) => this.read(node));
+  }
+
+  /** Reads a function's body, and gives the values that it returns. */
+  returnsOf(wanted: Term | undefined, read: () => void): Term[] {
+    const outer = this.result;
+    const returned: Term[] = [];
+    this.result = { wanted, returned };
+    read();
+    this.result = outer;
+    return returned;
+  }
+}
+
+/** One reader for several types of node, which are separated by spaces. */
+export const forTypes = <Self>(types: string, reader: Reader<Self>): Readers<Self> =>
+  Object.fromEntries(types.split(" ").map((type) => [type, reader]));
+
+export const skip = (): void => {};
+
+export const inBlock: Reader<Walker> = (walker, node) => walker.facts.locals.inBlock(() => walker.readChildren(node));

@@ -1,0 +1,100 @@
+import { Flag, type Site, type Term } from "../../facts/model";
+import { childOfType, fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode, unquoted } from "../../facts/syntax";
+import { either, member, moduleNamed } from "../../facts/terms";
+import type { Readers } from "../../facts/walker";
+import { declareClass } from "./classes";
+import { declareFunction, isFunctionNode } from "./functions";
+import { keyOf } from "./patterns";
+import { type ScriptWalker, wholeExport } from "./script";
+import { exportWhole } from "./statements";
+
+/** The module that a string names, with an edge to its file. */
+export function readModule(walker: ScriptWalker, source: SyntaxNode, kind: Site["kind"] = "imports"): Term {
+  const token = { text: unquoted(source), startLine: source.startLine };
+  walker.isModule = true;
+  return walker.facts.site(kind, token, moduleNamed(token.text, walker.facts.file));
+}
+
+/** A CommonJS module has no `default`: importing that gives the whole of it. */
+const exportOf = (module: Term, name: string): Term =>
+  name === "default" ? either(member(module, name), member(module, wholeExport), module) : member(module, name);
+
+function readImport(walker: ScriptWalker, node: SyntaxNode): void {
+  const { facts } = walker;
+  const required = childOfType(node, "import_require_clause");
+  const source = (required ?? node).child("source");
+  if (!source) return;
+  const module = readModule(walker, source);
+  const bind = (name: SyntaxNode | undefined, type: Term) => name && facts.declare("alias", name, node, { type });
+  if (required) bind(firstPart(required), either(member(module, wholeExport), module));
+  for (const part of partsOf(childOfType(node, "import_clause"))) {
+    if (part.type === "identifier") bind(part, facts.site("imports", part, exportOf(module, "default")));
+    else if (part.type === "namespace_import") bind(firstPart(part), module);
+    for (const specifier of part.type === "named_imports" ? partsOf(part) : []) {
+      const name = specifier.child("name");
+      if (name)
+        bind(specifier.child("alias") ?? name, facts.site("imports", name, exportOf(module, keyOf(name) ?? "")));
+    }
+  }
+}
+
+function readExportList(walker: ScriptWalker, node: SyntaxNode, source: SyntaxNode | undefined): void {
+  const { facts } = walker;
+  const list = childOfType(node, "export_clause");
+  const module = source && readModule(walker, source, list ? "imports" : "reexports");
+  walker.isModule = true;
+  if (module && !list) walker.export(firstPart(childOfType(node, "namespace_export")) ?? "*", node, module);
+  for (const specifier of partsOf(list)) {
+    const name = specifier.child("name");
+    if (!name) continue;
+    const isImported =
+      module ||
+      facts.outline.declarations.some(
+        (one) => one.kind === "alias" && one.name === name.text && one.scope === facts.file.inner,
+      );
+    const value = module ? exportOf(module, keyOf(name) ?? "") : facts.name(name.text);
+    walker.export(
+      keyOf(specifier.child("alias") ?? name) ?? "",
+      specifier,
+      isImported ? facts.site("reexports", name, value) : value,
+    );
+  }
+}
+
+function readDefaultExport(walker: ScriptWalker, node: SyntaxNode, value: SyntaxNode): void {
+  const name = { text: "default", startLine: value.startLine };
+  const scope = walker.exports;
+  walker.isModule = true;
+  if (isFunctionNode(value)) declareFunction(walker, "function", name, value, { scope, span: node });
+  else if (value.type === "class") declareClass(walker, name, value, scope);
+  else if (value.type === "identifier") walker.export(name, node, walker.facts.name(value.text));
+  else if (value.type !== "call_expression") walker.export(name, node, walker.read(value));
+  else {
+    const variable = walker.facts.declare("variable", name, node, { scope, flags: Flag.constant });
+    variable.type = walker.facts.inBody(variable, () => walker.read(value));
+  }
+}
+
+function readExportedDeclaration(walker: ScriptWalker, node: SyntaxNode, declaration: SyntaxNode): void {
+  const { facts } = walker;
+  const { declarations } = facts.outline;
+  const count = declarations.length;
+  walker.read(declaration);
+  // Inside a namespace, the declaration is a member already.
+  if (facts.owner !== facts.file) return;
+  walker.isModule = true;
+  for (const exported of declarations.slice(count).filter(({ scope }) => scope === facts.file.inner)) {
+    facts.publish(exported, [walker.exports, hasChild(node, "default") ? "default" : exported.name]);
+  }
+}
+
+function readExport(walker: ScriptWalker, node: SyntaxNode): void {
+  const [declaration, value] = [node.child("declaration"), node.child("value")];
+  for (const decorator of fieldsOf(node, "decorator")) walker.read(decorator);
+  if (declaration) readExportedDeclaration(walker, node, declaration);
+  else if (value) readDefaultExport(walker, node, value);
+  else if (hasChild(node, "=")) exportWhole(walker, node, walker.read(firstPart(node)));
+  else readExportList(walker, node, node.child("source"));
+}
+
+export const importReaders: Readers<ScriptWalker> = { import_statement: readImport, export_statement: readExport };

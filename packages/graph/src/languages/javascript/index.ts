@@ -1,0 +1,38 @@
+import type { Readers } from "../../facts/walker";
+import type { Language } from "../language";
+import { classReaders } from "./classes";
+import { expressionReaders } from "./expressions";
+import { functionReaders } from "./functions";
+import { importReaders } from "./imports";
+import { library } from "./library";
+import { readManifest } from "./manifests";
+import { findGlobal, findModule } from "./modules";
+import { publishGlobals, ScriptWalker } from "./script";
+import { statementReaders } from "./statements";
+import { typeReaders } from "./types";
+
+const readers: Readers<ScriptWalker> = {
+  ...typeReaders,
+  ...expressionReaders,
+  ...functionReaders,
+  ...classReaders,
+  ...statementReaders,
+  ...importReaders,
+};
+
+/** JavaScript and TypeScript, with JSX, as ES modules, CommonJS or plain scripts. */
+export const javascript: Language = {
+  family: "js",
+  names: ["javascript", "typescript", "tsx"],
+  extract(facts, parsed, root) {
+    const walker = new ScriptWalker(facts, parsed, readers);
+    walker.readChildren(root);
+    publishGlobals(walker);
+  },
+  readManifest,
+  library,
+  hoists: true,
+  overloads: "signatures",
+  findModule,
+  findGlobal,
+};

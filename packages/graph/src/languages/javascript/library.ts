@@ -1,0 +1,56 @@
+export const library = `
+@Any
+  toString valueOf hasOwnProperty(): _
+@Function<F>
+  call apply(): ?
+  bind(): F
+@Tuple<T>: Array<T>
+Iterable IterableIterator AsyncIterable AsyncIterableIterator Iterator AsyncIterator Generator AsyncGenerator ArrayLike<T>
+  @element: T
+Array ReadonlyArray<T>: Iterable<T>
+  @index: T
+  at pop shift(): T
+  find findLast((T) => _): T
+  filter((T) => _): Array<T>
+  sort toSorted((T, T) => _): Array<T>
+  slice concat reverse toReversed splice values(): Array<T>
+  flat(): Array<?>
+  map((T) => U): Array<U>
+  flatMap((T) => Array<U>): Array<U>
+  forEach some every findIndex findLastIndex((T) => _): _
+  reduce reduceRight((U, T) => ?, U): U
+  entries(): Iterable<[_, T]>
+  push unshift(T): _
+  from(Iterable<U>): Array<U>
+  isArray join includes indexOf(): _
+Set ReadonlySet WeakSet<T>: Iterable<T>
+  @new(Iterable<T>)
+  values keys(): Iterable<T>
+  forEach((T) => _): _
+  add has delete(T): _
+Map ReadonlyMap WeakMap<K, V>: Iterable<[K, V]>
+  @new(Iterable<[K, V]>)
+  get(): V
+  set(K, V): Self
+  keys(): Iterable<K>
+  values(): Iterable<V>
+  entries(): Iterable<[K, V]>
+  forEach((V, K) => _): _
+Record<K, V>
+  @index: V
+Promise PromiseLike<T>
+  @await(): T
+  then((T) => U): Promise<U>
+  catch finally(): Promise<T>
+  resolve(U): Promise<U>
+  all race any allSettled(): Promise<?>
+WeakRef<T>
+  deref(): T
+Object
+  freeze seal preventExtensions(T): T
+  assign(T): T
+  create(T): T
+  values(Record<K, V>): Array<V>
+  entries(Record<K, V>): Array<[_, V]>
+  keys getOwnPropertyNames(): Array<_>
+`;

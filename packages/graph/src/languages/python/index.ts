@@ -1,0 +1,26 @@
+import type { Readers } from "../../facts/walker";
+import type { Language } from "../language";
+import { definitionReaders } from "./definitions";
+import { expressionReaders } from "./expressions";
+import { library } from "./library";
+import { findModule, findSubmodule, publishModule, readManifest } from "./modules";
+import { statementReaders } from "./statements";
+import { PythonWalker } from "./walker";
+
+const readers: Readers<PythonWalker> = { ...expressionReaders, ...statementReaders, ...definitionReaders };
+
+export const python: Language = {
+  family: "python",
+  names: ["python"],
+  extract(facts, parsed, root) {
+    publishModule(facts);
+    new PythonWalker(facts, parsed, readers).readChildren(root);
+  },
+  readManifest,
+  library,
+  hoists: true,
+  overloads: "signatures",
+  typesAreValues: true,
+  findModule,
+  findSubmodule,
+};

@@ -1,0 +1,36 @@
+export const library = `
+@Tuple<T>: Sequence<T>
+Iterable Collection AsyncIterable KeysView ValuesView<T>
+  __iter__ __aiter__(): Iterator<T>
+Iterator Generator AsyncIterator AsyncGenerator<T>: Iterable<T>
+  __next__ __anext__ __enter__(): T
+  __aenter__(): Awaitable<T>
+ContextManager AbstractContextManager<T>
+  __enter__(): T
+AsyncContextManager AbstractAsyncContextManager<T>
+  __aenter__(): Awaitable<T>
+Awaitable Future Task<T>
+  @await result(): T
+Sequence MutableSequence list List deque Deque set Set frozenset FrozenSet AbstractSet tuple WeakSet<T>: Iterable<T>
+  @new(Iterable<T>)
+  @index: T
+  __getitem__ pop popleft(): T
+  copy union difference intersection(): Self
+Mapping MutableMapping dict Dict defaultdict DefaultDict OrderedDict ChainMap WeakValueDictionary WeakKeyDictionary<K, V>: Iterable<K>
+  __getitem__ get pop setdefault(): V
+  keys(): Iterable<K>
+  values(): Iterable<V>
+  items(): Iterable<[K, V]>
+  copy(): Self
+Queue SimpleQueue ContextVar<T>
+  get get_nowait(): T
+sorted reversed(Iterable<T>): list<T>
+iter(Iterable<T>): Iterator<T>
+next min max(Iterable<T>): T
+enumerate(Iterable<T>): Iterable<[_, T]>
+zip(Iterable<A>, Iterable<B>): Iterable<[A, B]>
+filter(?, Iterable<T>): Iterable<T>
+deepcopy closing(T): T
+getattr import_module(): ?
+len isinstance repr str int bool float format id hash(): _
+`;

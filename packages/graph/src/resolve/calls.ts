@@ -1,0 +1,185 @@
+import {
+  constructorName,
+  type Declaration,
+  Flag,
+  has,
+  isFunction,
+  methodSetName,
+  nothing,
+  type Outline,
+  Space,
+  type Term,
+} from "../facts/model";
+import { languageOf } from "../languages";
+import { contentOf, instantiate, typeOf } from "./evaluate";
+import { bindTypeArguments, infer, mentionsTypeParameter, ownInstance, substitute } from "./generics";
+import { findInheritedMember, lineageOf, ownMembers } from "./members";
+import { type Arguments, chooseOverloads, narrowed, parameterType } from "./overloads";
+import {
+  type DeclaredValue,
+  externalInstance,
+  instanceOf,
+  isLibrary,
+  mayHoldOurs,
+  missing,
+  opaque,
+  type SignatureValue,
+  unionOf,
+  unknownValue,
+  type Value,
+} from "./values";
+import type { World } from "./world";
+
+/** The method through which a value of a type can be called. */
+export const callOperator = "@call";
+
+export function argumentsOf(world: World, { operands }: Term, file: Outline): Arguments {
+  return {
+    count: operands.length - 1,
+    isOpen: operands.some(({ op }) => op === "spread"),
+    at: (position) => contentOf(world, operands[position + 1], file),
+  };
+}
+
+/** The functions that a call of this value chooses among: itself, a type's constructors, or a call operator. */
+export function functionsOf(world: World, callee: Value): DeclaredValue | undefined {
+  if (callee.is === "declared") return callee;
+  if (callee.is === "instance") {
+    const operator = findInheritedMember(world, callee, callOperator, Space.method);
+    return operator?.is === "declared" ? operator : undefined;
+  }
+  const type = callee.is === "type" ? instantiate(world, callee) : undefined;
+  if (type?.is !== "instance") return undefined;
+  const declarations = ownMembers(world, type, constructorName, type.declaration.file);
+  const bindings = bindTypeArguments(world, type.declaration, type.args);
+  return declarations.length > 0 ? { is: "declared", declarations, receiver: undefined, bindings } : undefined;
+}
+
+/** How many leading arguments stand for the receiver, as in `Type::method(value)`. */
+const receiverCount = ({ isStatic, declarations: [first] }: DeclaredValue) =>
+  Number(isStatic === true && first !== undefined && has(first, Flag.explicitSelf));
+
+function withoutReceiver(functions: DeclaredValue, args: Arguments): Arguments {
+  return receiverCount(functions) ? { ...args, count: args.count - 1, at: (position) => args.at(position + 1) } : args;
+}
+
+/** The overloads that fit a call best. */
+export function chooseAmong(world: World, functions: DeclaredValue, args: Arguments, file: Outline) {
+  const { declarations, bindings } = functions;
+  if (declarations.length < 2) return declarations;
+  const offered =
+    languageOf(file).overloads === "signatures"
+      ? narrowed(declarations, (declaration) => has(declaration, Flag.bodiless))
+      : declarations;
+  return chooseOverloads(world, offered, bindings, withoutReceiver(functions, args), file);
+}
+
+/** Puts into `type` what the receiver and the arguments say of the type parameters. */
+function specialise(world: World, type: Value, callee: Declaration, functions: DeclaredValue, given: Arguments): Value {
+  if (!mentionsTypeParameter(type)) return substitute(type, undefined, functions.receiver);
+  const args = withoutReceiver(functions, given);
+  const bindings = new Map(functions.bindings);
+  for (let at = 0; at < args.count; at++) {
+    const wanted = parameterType(world, callee, at);
+    if (wanted && mentionsTypeParameter(wanted)) infer(world, wanted, args.at(at), bindings);
+  }
+  return substitute(type, bindings, functions.receiver);
+}
+
+function construct(world: World, callee: Value & { is: "type" }, args: Arguments, file: Outline): Value {
+  const { declaration } = callee;
+  if (has(declaration, Flag.variant) && declaration.parent) return instanceOf(declaration.parent);
+  const constructors = callee.args.length === 0 && declaration.typeParameters.length > 0 && functionsOf(world, callee);
+  const chosen = constructors && chooseAmong(world, constructors, args, file)[0];
+  const own = chosen && ownInstance(world, declaration);
+  if (!own || own.is !== "instance") return instantiate(world, callee);
+  return specialise(world, instanceOf(declaration, own.args), chosen, constructors, args);
+}
+
+function anyArgument(args: Arguments, test: (value: Value) => boolean): boolean {
+  for (let at = 0; at < args.count; at++) if (test(args.at(at))) return true;
+  return false;
+}
+
+function resultOf(world: World, callee: Value, args: Arguments, file: Outline): Value {
+  switch (callee.is) {
+    case "type":
+      return construct(world, callee, args, file);
+    case "union":
+      return unionOf(callee.items.map((option) => resultOf(world, option, args, file)));
+    case "missing":
+      return missing;
+    case "external": {
+      // Generic code from outside may hand back what it was given.
+      const isGeneric = !languageOf(file).opaqueResults;
+      if (mayHoldOurs(callee) || (isGeneric && anyArgument(args, mayHoldOurs))) {
+        return /^[A-Z][a-z]/.test(callee.name) ? externalInstance(callee.name, callee.args) : unknownValue;
+      }
+      return opaque;
+    }
+  }
+  const functions = functionsOf(world, callee);
+  if (!functions) return signatureOf(world, callee)?.result ?? unknownValue;
+  const [chosen, ...rivals] = functions.isGuess ? nothing : chooseAmong(world, functions, args, file);
+  if (!chosen) return unknownValue;
+  const resultWith = (overload: Declaration) => specialise(world, typeOf(world, overload), overload, functions, args);
+  const isSettled = rivals.length === 0 || isLibrary(chosen) || languageOf(file).overloads === "signatures";
+  return isSettled ? resultWith(chosen) : unionOf([chosen, ...rivals].map(resultWith));
+}
+
+export function resultOfCall(world: World, call: Term, file: Outline): Value {
+  return resultOf(world, contentOf(world, call.operands[0], file), argumentsOf(world, call, file), file);
+}
+
+/** The type that a call wants for the argument at a position. */
+export function expectedArgument(world: World, call: Term, position: number, file: Outline): Value {
+  const callee = contentOf(world, call.operands[0], file);
+  const args = argumentsOf(world, call, file);
+  if (callee.is === "external") {
+    return mayHoldOurs(callee) || anyArgument(args, (value) => value.is === "unknown" || mayHoldOurs(value))
+      ? unknownValue
+      : opaque;
+  }
+  const functions = functionsOf(world, callee);
+  if (!functions) return signatureOf(world, callee)?.parameters[position] ?? unknownValue;
+  const [chosen] = chooseAmong(world, functions, args, file);
+  const wanted = chosen && parameterType(world, chosen, position - receiverCount(functions));
+  if (!chosen || !wanted) return unknownValue;
+  // For `F: Fn(T)`, it is the bound that types a closure.
+  const shape = wanted.is === "instance" && wanted.declaration.kind === "typeParameter" && signatureOf(world, wanted);
+  return specialise(world, shape || wanted, chosen, functions, args);
+}
+
+function signatureOfFunction(world: World, callee: Declaration, { bindings, receiver }: Partial<DeclaredValue>) {
+  const specialised = (type: Value) => substitute(type, bindings, receiver);
+  return {
+    is: "signature",
+    result: specialised(typeOf(world, callee)),
+    parameters: callee.parameters.map((parameter) => specialised(contentOf(world, parameter, callee.file))),
+  } satisfies SignatureValue;
+}
+
+/** What a value takes and gives when it is called, or when a lambda stands in for it. */
+export function signatureOf(world: World, callable: Value): SignatureValue | undefined {
+  if (callable.is === "signature") return callable;
+  if (callable.is === "declared") {
+    const [first] = callable.declarations;
+    return first && isFunction(first) ? signatureOfFunction(world, first, callable) : undefined;
+  }
+  for (const type of callable.is === "union" ? callable.items : lineageOf(world, callable)) {
+    const found = callable.is === "union" ? signatureOf(world, type) : signatureOfType(world, type);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function signatureOfType(world: World, type: Value): SignatureValue | undefined {
+  if (type.is !== "instance") return type.is === "signature" ? type : undefined;
+  const { declaration } = type;
+  let methods = ownMembers(world, type, callOperator, declaration.file);
+  if (methods.length === 0 && declaration.kind === "interface" && languageOf(declaration.file).functionalInterfaces) {
+    methods = ownMembers(world, type, methodSetName, declaration.file);
+  }
+  const [method] = methods;
+  return method && signatureOfFunction(world, method, { bindings: bindTypeArguments(world, declaration, type.args) });
+}

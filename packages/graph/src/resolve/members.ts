@@ -1,0 +1,292 @@
+import {
+  type Declaration,
+  extensionScope,
+  Flag,
+  has,
+  isFunction,
+  nothing,
+  type Outline,
+  Space,
+  supertypesName,
+} from "../facts/model";
+import { familyOf, languageOf } from "../languages";
+import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
+import { bindTypeArguments, infer, substitute } from "./generics";
+import { findInScope, findName, outside, pick } from "./names";
+import { narrowed } from "./overloads";
+import {
+  type Bindings,
+  type DeclaredValue,
+  type ExternalValue,
+  external,
+  type InstanceValue,
+  instanceOf,
+  isKnown,
+  isLibrary,
+  isTypeParameter,
+  mayHoldOurs,
+  missing,
+  opaque,
+  unionOf,
+  unknownValue,
+  type Value,
+} from "./values";
+import type { World } from "./world";
+
+type Nominal = InstanceValue | ExternalValue;
+const nameOf = (type: Nominal) => (type.is === "instance" ? type.declaration.name : type.name);
+const maxLineage = 64;
+
+function extendsType(world: World, extension: Declaration, type: Nominal): boolean {
+  const target = typeOf(world, extension);
+  if (target.is === "instance") return type.is === "instance" && target.declaration === type.declaration;
+  return target.is === "external" && type.is === "external";
+}
+
+/** What extensions declare for a type under a name: members, or with `supertypesName` the extensions themselves. */
+export function extensionMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
+  if (nameOf(type) === "") return nothing;
+  const found = world.catalogue.get(extensionScope(familyOf(file), nameOf(type)), name);
+  if (found.length === 0) return found;
+  return found.filter((member) => {
+    const extension = member.kind === "extension" ? member : member.parent;
+    return extension !== undefined && extendsType(world, extension, type);
+  });
+}
+
+function bindExtension(world: World, extension: Declaration, type: Value, known?: Map<Declaration, Value>) {
+  if (extension.kind !== "extension" || extension.typeParameters.length === 0) return known;
+  const bindings = known ?? new Map<Declaration, Value>();
+  infer(world, typeOf(world, extension), type, bindings);
+  return bindings;
+}
+
+/** The direct supertypes of a type, embedded types and bounds included, with its type arguments put in. */
+export function supertypesOf(world: World, type: Value): readonly Value[] {
+  if (type.is === "all") return type.items;
+  if (type.is !== "instance") return nothing;
+  const { declaration } = type;
+  const bindings = bindTypeArguments(world, declaration, type.args);
+  const own = declaration.bases.map((base) =>
+    substitute(contentOf(world, base, declaration.file), bindings, undefined),
+  );
+  if (!languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
+  const extensions = world.cached(
+    declaration,
+    supertypesName,
+    () => extensionMembers(world, instanceOf(declaration), supertypesName, declaration.file),
+    nothing,
+  );
+  for (const extension of extensions) {
+    const base = contentOf(world, extension.bases[0], extension.file);
+    // An outside trait must not make every unknown member look as if it came from outside.
+    if (base.is === "instance") own.push(substitute(base, bindExtension(world, extension, type), undefined));
+  }
+  return own;
+}
+
+/** A type and all its supertypes, in the order in which their members are tried. */
+export function lineageOf(world: World, type: Value): Value[] {
+  const lineage: { type: Value; depth: number }[] = [];
+  const path = new Set<Declaration>();
+  let budget = 4 * maxLineage;
+  const visit = (current: Value, depth: number) => {
+    const declaration = current.is === "instance" && !isLibrary(current.declaration) ? current.declaration : undefined;
+    if (budget-- <= 0 || depth > maxLineage || (declaration && path.has(declaration))) return;
+    // A shared ancestor comes after all that inherit from it.
+    const seen = declaration
+      ? lineage.findIndex(({ type }) => "declaration" in type && type.declaration === declaration)
+      : -1;
+    if (seen >= 0) lineage.splice(seen, 1);
+    if (current.is !== "all") lineage.push({ type: current, depth });
+    if (declaration) path.add(declaration);
+    for (const base of supertypesOf(world, current)) visit(base, depth + 1);
+    if (declaration) path.delete(declaration);
+  };
+  visit(type, 0);
+  if (type.is === "instance" && languageOf(type.declaration.file).shallowestMember) {
+    lineage.sort((a, b) => a.depth - b.depth);
+  }
+  return lineage.map((entry) => entry.type);
+}
+
+/** The members of one type by a name, leaving out those that it inherits. */
+export function ownMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
+  if (type.is === "instance") {
+    const { declaration } = type;
+    if (declaration.kind === "typeParameter") return nothing;
+    const own = isLibrary(declaration)
+      ? (world.libraryOf(declaration.file).membersOf(declaration, name) ?? nothing)
+      : world.catalogue.get(declaration.inner, name);
+    if (own.length > 0) return own;
+  }
+  return languageOf(file).extensions ? extensionMembers(world, type, name, file) : nothing;
+}
+
+interface Query {
+  name: string;
+  space: Space;
+  file: Outline;
+  receiver: Value;
+  isStatic: boolean;
+}
+
+function memberOfOne(world: World, holder: Value, query: Query): Value | undefined {
+  if (holder.is === "union" || holder.is === "tuple") {
+    const found = findMember(world, holder, query.name, query.space, query.file);
+    return isKnown(found) ? found : undefined;
+  }
+  if (holder.is !== "instance" && holder.is !== "external") return undefined;
+  let members = ownMembers(world, holder, query.name, query.file);
+  if (members.length === 0) return undefined;
+  if (languageOf(query.file).overloads === "signatures") {
+    members = narrowed(members, (member) => has(member, Flag.static) === query.isStatic);
+  }
+  // A type's own method hides one that a trait gives it.
+  members = narrowed(members, ({ parent }) => parent?.kind !== "extension" || parent.bases.length === 0);
+  const found = pick(world, members, query.space);
+  if (found?.is !== "declared" || members[0]?.kind === "alias") return found;
+  let bindings = holder.is === "instance" ? bindTypeArguments(world, holder.declaration, holder.args) : undefined;
+  for (const { parent } of found.declarations) {
+    if (parent) bindings = bindExtension(world, parent, holder, bindings as Map<Declaration, Value> | undefined);
+  }
+  return {
+    is: "declared",
+    declarations: found.declarations,
+    receiver: query.receiver,
+    bindings,
+    isStatic: query.isStatic,
+  };
+}
+
+/** Adds the overloads of a supertype that nothing nearer overrides. */
+function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredValue {
+  if (far?.is !== "declared") return near;
+  const added = far.declarations.filter(
+    (candidate) => !isLibrary(candidate) && !near.declarations.some(({ shape }) => shape === candidate.shape),
+  );
+  const bindings: Bindings = new Map([...(far.bindings ?? []), ...(near.bindings ?? [])]);
+  return added.length === 0 ? near : { ...near, declarations: [...near.declarations, ...added], bindings };
+}
+
+function searchLineage(world: World, type: Value, query: Query): { found?: Value; lineage: readonly Value[] } {
+  const gathers = (value: Value | undefined): value is DeclaredValue =>
+    value?.is === "declared" &&
+    languageOf(query.file).overloads === "inherited" &&
+    value.declarations.every(isFunction);
+  let found = memberOfOne(world, type, query);
+  if (found && !gathers(found)) return { found, lineage: nothing };
+  const lineage = lineageOf(world, type);
+  for (const holder of lineage) {
+    if (holder === type) continue;
+    // Past a wrapper such as `Box<T>`, the receiver is what it wraps.
+    if (isWrapper(query.receiver) && holder.is === "instance" && !isLibrary(holder.declaration))
+      query.receiver = holder;
+    const inherited = memberOfOne(world, holder, query);
+    found = gathers(found) ? mergeOverloads(found, inherited) : inherited;
+    if (found && !gathers(found)) break;
+  }
+  return { found, lineage };
+}
+
+const isWrapper = (value: Value) => value.is === "instance" && isLibrary(value.declaration);
+
+/** A member that the type or one of its supertypes is known to have. */
+export function findInheritedMember(world: World, owner: Value, name: string, space: Space): Value | undefined {
+  const type = owner.is === "type" ? instantiate(world, owner) : owner;
+  if (type.is !== "instance") return undefined;
+  const query = { name, space, file: type.declaration.file, receiver: type, isStatic: owner.is === "type" };
+  return searchLineage(world, type, query).found;
+}
+
+/** A method that an extension gives to every type, provided that the file has its trait in scope. */
+function findBlanketMember(world: World, { name, space, file, receiver }: Query): Value | undefined {
+  const [context] = file.declarations;
+  if (!context || space !== Space.method || !languageOf(file).extensions) return undefined;
+  for (const method of world.catalogue.get(extensionScope(familyOf(file), ""), name)) {
+    const trait =
+      method.parent?.kind === "extension" ? contentOf(world, method.parent.bases[0], method.file) : undefined;
+    const contract = trait?.is === "instance" ? trait.declaration : method.parent;
+    const inScope = contract && findName(world, context, contract.name, Space.type, true);
+    if (inScope?.is === "type" && inScope.declaration === contract) {
+      return { is: "declared", declarations: [method], receiver, bindings: undefined };
+    }
+  }
+  return undefined;
+}
+
+function memberOfType(world: World, type: Value, query: Query): Value {
+  const { found, lineage } = searchLineage(world, type, query);
+  if (found) return found;
+  const common = world.libraryOf(query.file).find("@Any");
+  const fallback =
+    (common && memberOfOne(world, instanceOf(common), { ...query, receiver: type })) ?? findBlanketMember(world, query);
+  if (fallback) return fallback;
+  if (lineage.includes(missing)) return missing;
+  if (/^[@\d]/.test(query.name) && (type.is !== "external" || mayHoldOurs(type))) return unknownValue;
+  // What a wrapper of an unknown type lacks may well belong to that type.
+  if (isWrapper(type) && lineage.some((base) => isTypeParameter(base) || base.is === "unknown")) return unknownValue;
+  const foreign = lineage.find((base) => base.is === "external" || isWrapper(base));
+  if (!foreign) return unknownValue;
+  if (/^[@\d]/.test(query.name) && query.space !== Space.method) return opaque;
+  return { ...external(), args: "args" in foreign ? foreign.args : nothing };
+}
+
+function memberOfUnion(world: World, options: readonly Value[], name: string, space: Space, file: Outline): Value {
+  const members = options.map((option) => findMember(world, option, name, space, file));
+  // An option that is known to lack the member cannot be the one that was meant.
+  const possible = members.filter((member, at) => member.is !== "unknown" || options[at]?.is === "unknown");
+  return possible.length > 0 ? unionOf(possible) : unknownValue;
+}
+
+/** `owner.name`, as written in `file`. */
+export function findMember(world: World, owner: Value, name: string, space: Space, file: Outline): Value {
+  switch (owner.is) {
+    case "module": {
+      // Data and bundles can be imported, but show nothing of what is inside.
+      if (owner.declaration?.file.language === "") return opaque;
+      const found = findInScope(world, owner.scope, name, space, file);
+      if (found && isKnown(found) && found.is !== "external") return found;
+      return languageOf(file).findSubmodule?.(world, owner, name) ?? found ?? missing;
+    }
+    case "type": {
+      const type =
+        has(owner.declaration, Flag.variant) && space !== Space.type && owner.declaration.parent
+          ? instanceOf(owner.declaration.parent)
+          : instantiate(world, owner);
+      return memberOfType(world, type, { name, space, file, receiver: type, isStatic: true });
+    }
+    case "external":
+      if (owner.isInstance) return memberOfType(world, owner, { name, space, file, receiver: owner, isStatic: false });
+      if (mayHoldOurs(owner) && owner.name === "") return unknownValue;
+      return owner.name === "" && owner.args.length > 0 ? owner : memberOfOutside(world, owner, name, space, file);
+    case "instance":
+    case "all":
+      return memberOfType(world, owner, { name, space, file, receiver: owner, isStatic: false });
+    case "union":
+      return memberOfUnion(world, owner.items, name, space, file);
+    case "tuple":
+      if (/^\d+$/.test(name)) return owner.items[Number(name)] ?? unknownValue;
+      return findMember(world, builtinValue(world, "@Tuple", [unionOf(owner.items)], file), name, space, file);
+    case "declared":
+    case "signature":
+      return memberOfFunction(world, owner, name, space, file);
+    default:
+      return owner.is === "missing" ? missing : unknownValue;
+  }
+}
+
+function memberOfOutside(world: World, owner: ExternalValue, name: string, space: Space, file: Outline): Value {
+  const added = memberOfOne(world, owner, { name, space, file, receiver: owner, isStatic: true });
+  const found = added ?? outside(world, name, file);
+  return found.is === "external" ? { ...found, args: owner.args } : found;
+}
+
+/** Functions can have members too: those assigned to them, and those that all functions have. */
+function memberOfFunction(world: World, owner: Value, name: string, space: Space, file: Outline): Value {
+  const [declaration] = owner.is === "declared" ? owner.declarations : nothing;
+  if (declaration && isLibrary(declaration)) return external();
+  const assigned = declaration && findInheritedMember(world, { is: "type", declaration, args: nothing }, name, space);
+  const common = builtinValue(world, "@Function", [owner], file);
+  return assigned ?? findInheritedMember(world, common, name, space) ?? unknownValue;
+}

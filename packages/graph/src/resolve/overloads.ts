@@ -1,0 +1,129 @@
+import { constructorName, type Declaration, Flag, has, type Outline } from "../facts/model";
+import { languageOf } from "../languages";
+import { contentOf } from "./evaluate";
+import { substitute } from "./generics";
+import { lineageOf, ownMembers } from "./members";
+import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
+import type { World } from "./world";
+
+/** How well an argument fits a parameter. Values in between rank nearer conversions above further ones. */
+export const Fit = { never: 0, constructed: 20, generic: 30, converted: 50, exact: 100, unsure: -1 } as const;
+
+/** The arguments of a call. They are evaluated only if a choice or a type parameter depends on them. */
+export interface Arguments {
+  count: number;
+  /** Some argument is spread, so there may be any number. */
+  isOpen: boolean;
+  at(position: number): Value;
+}
+
+export function parameterType(world: World, callee: Declaration, position: number): Value | undefined {
+  const { parameters, file } = callee;
+  const term = parameters[position] ?? (has(callee, Flag.variadic) ? parameters.at(-1) : undefined);
+  return term && contentOf(world, term, file);
+}
+
+const outsideName = (value: Value) =>
+  value.is === "external"
+    ? value.name
+    : value.is === "instance" && isLibrary(value.declaration)
+      ? value.declaration.name
+      : undefined;
+
+function fitOfTypeArguments(world: World, given: Value, wanted: Value, file: Outline): number {
+  const [argument, parameter] = ["args" in given && given.args[0], "args" in wanted && wanted.args[0]];
+  const fit = argument && parameter ? fitOf(world, argument, parameter, file, false) : Fit.exact;
+  if (fit === Fit.never && languageOf(file).implicitConstructors) return Fit.never;
+  return fit === Fit.exact || fit === Fit.unsure ? Fit.exact : Fit.exact - 1;
+}
+
+function fitByConstructor(world: World, given: Value, wanted: Value, file: Outline): number {
+  if (wanted.is !== "instance" || isLibrary(wanted.declaration)) return Fit.never;
+  const converts = ownMembers(world, wanted, constructorName, file).some((candidate) => {
+    const parameter = candidate.required <= 1 && !has(candidate, Flag.final) && parameterType(world, candidate, 0);
+    return parameter && fitOf(world, given, parameter, file, false) !== Fit.never;
+  });
+  return converts ? Fit.constructed : Fit.never;
+}
+
+function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
+  const { conversion, implicitConstructors } = languageOf(file);
+  const wantedName = outsideName(wanted);
+  if (isTypeParameter(wanted)) return Fit.generic;
+  if (!isKnown(given) || !isKnown(wanted) || given.is === "union" || outsideName(given) === "") return Fit.unsure;
+  if (wanted.is === "union")
+    return Math.max(...wanted.items.map((item) => fitOf(world, given, item, file, false))) || Fit.unsure;
+  if (given.is === "signature" || given.is === "declared") {
+    return wanted.is === "signature" ? Fit.exact : (conversion?.("@function", wantedName ?? "@ours") ?? Fit.unsure);
+  }
+  if (given.is !== "instance" && given.is !== "external" && given.is !== "none") return Fit.unsure;
+  const lineage = lineageOf(world, given);
+  const distance = lineage.findIndex((type) =>
+    wantedName === undefined
+      ? type.is === "instance" && wanted.is === "instance" && type.declaration === wanted.declaration
+      : outsideName(type) === wantedName,
+  );
+  if (distance === 0) return fitOfTypeArguments(world, given, wanted, file);
+  if (distance > 0) return Math.max(Fit.converted, Fit.exact - 1 - distance);
+  const givenName = given.is === "none" ? "@none" : (outsideName(given) ?? "@ours");
+  const converted = conversion?.(givenName, wantedName ?? "@ours");
+  if (converted !== undefined && converted !== Fit.never) return converted;
+  if (implicitConstructors && mayConstruct && fitByConstructor(world, given, wanted, file)) return Fit.constructed;
+  if (converted !== undefined) return converted;
+  if (
+    isTypeParameter(given) ||
+    lineage.some((type) => !isKnown(type)) ||
+    (wanted.is !== "instance" && wanted.is !== "external")
+  )
+    return Fit.unsure;
+  // Nothing from outside is a subtype of ours, and our types show all their supertypes unless one is from outside.
+  return wantedName === undefined || lineage.every((type) => outsideName(type) === undefined) ? Fit.never : Fit.unsure;
+}
+
+const takes = (callee: Declaration, { count, isOpen }: Arguments) =>
+  (isOpen || count >= callee.required) &&
+  (has(callee, Flag.variadic) || count <= callee.parameters.length + Number(isOpen));
+
+/** The items that pass, or all of them if none does. */
+export function narrowed<Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] {
+  const passing = items.length > 1 ? items.filter(test) : items;
+  return passing.length > 0 ? passing : items;
+}
+
+/** Whether `a` is known to fit at least as well everywhere, and better somewhere. */
+function beats(a: readonly number[], b: readonly number[]): boolean {
+  let isBetter = false;
+  for (const [at, fit] of a.entries()) {
+    const other = b[at] ?? Fit.unsure;
+    if (fit === other) continue;
+    if (fit !== Fit.exact && (fit === Fit.unsure || other === Fit.unsure || fit < other)) return false;
+    isBetter = true;
+  }
+  return isBetter;
+}
+
+/** The overloads that a call may mean: by arity, then by the argument types that are known. Never empty. */
+export function chooseOverloads(
+  world: World,
+  overloads: readonly Declaration[],
+  bindings: Bindings | undefined,
+  args: Arguments,
+  file: Outline,
+): readonly Declaration[] {
+  const possible = narrowed(overloads, (callee) => takes(callee, args));
+  if (possible.length < 2) return possible;
+  const fitsOf = (callee: Declaration) =>
+    Array.from({ length: args.count }, (_, at) => {
+      const wanted = parameterType(world, callee, at);
+      return wanted ? fitOf(world, args.at(at), substitute(wanted, bindings, undefined), file) : Fit.unsure;
+    });
+  const scored = narrowed(
+    possible.map((callee) => ({ callee, fits: fitsOf(callee) })),
+    ({ fits }) => !fits.includes(Fit.never),
+  );
+  const best = narrowed(scored, ({ fits }) => !scored.some((rival) => beats(rival.fits, fits)));
+  return narrowed(
+    best.map(({ callee }) => callee),
+    (callee) => !has(callee, Flag.variadic),
+  );
+}

@@ -1,0 +1,79 @@
+import { type Declaration, Flag, has, isFunction, isSymbol, methodSetName, nothing, Space } from "../facts/model";
+import { familyOf, languageOf } from "../languages";
+import { contentOf } from "./evaluate";
+import { ownInstance } from "./generics";
+import { findInheritedMember, lineageOf, ownMembers, supertypesOf } from "./members";
+import { narrowed } from "./overloads";
+import { type InstanceValue, instanceOf, isLibrary, type Value } from "./values";
+import { implementationsAmong, link } from "./verdicts";
+import type { World } from "./world";
+
+/** The scope in which an interface is found by one of its methods, or by an interface that it embeds. */
+export const contractsScope = (family: string): string => `${family}@contracts`;
+export const contractKey = ({ name, shape }: Pick<Declaration, "name" | "shape">): string => `${name}${shape}`;
+
+const isOurs = (type: Value): type is InstanceValue => type.is === "instance" && !isLibrary(type.declaration);
+
+function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Declaration> {
+  const collect = () => {
+    const holders = lineageOf(world, instanceOf(type)).filter(isOurs).reverse();
+    const methods = holders.flatMap((holder) => ownMembers(world, holder, methodSetName, type.file));
+    return new Map(methods.map((method) => [contractKey(method), method]));
+  };
+  return world.cached(type, methodSetName, collect, new Map());
+}
+
+/** The interfaces that a type satisfies by having their methods. */
+export function contractsOf(world: World, type: Declaration): readonly Declaration[] {
+  const { structuralPeers } = languageOf(type.file);
+  if (!structuralPeers || type.kind === "interface") return nothing;
+  const collect = () => {
+    const methods = methodSetOf(world, type);
+    const satisfied = new Set<Declaration>();
+    const keys = new Set(methods.keys());
+    for (const key of keys) {
+      for (const contract of world.catalogue.get(contractsScope(familyOf(type.file)), key)) {
+        if (satisfied.has(contract) || !structuralPeers(world, type.file, contract.file)) continue;
+        if (![...methodSetOf(world, contract).keys()].every((wanted) => methods.has(wanted))) continue;
+        satisfied.add(contract);
+        keys.add(contract.name);
+      }
+    }
+    return [...satisfied];
+  };
+  return world.cached<readonly Declaration[]>(type, "contracts", collect, nothing);
+}
+
+function overriddenIn(world: World, supertype: Value, method: Declaration): readonly Declaration[] {
+  const found = findInheritedMember(world, supertype, method.name, Space.call);
+  if (found?.is !== "declared") return nothing;
+  const open = found.declarations.filter((one) => !isLibrary(one) && !has(one, Flag.final));
+  if (languageOf(method.file).overloads === "signatures") return implementationsAmong(open);
+  const alike = open.filter((one) => isFunction(one) && one.parameters.length === method.parameters.length);
+  const same = alike.filter(({ shape }) => shape === method.shape);
+  if (same.length > 0) return narrowed(same, (one) => has(one, Flag.readOnly) === has(method, Flag.readOnly));
+  // The text of the parameters differs where the supertype is generic.
+  const isGeneric = ({ parent }: Declaration) => (parent?.typeParameters.length ?? 0) > 0;
+  return method.parent?.kind === "extension" && alike.length === 1 ? alike : alike.filter(isGeneric);
+}
+
+/** The methods that a method overrides or satisfies. Dispatch can go from any of them to it. */
+export function overriddenBy(world: World, method: Declaration): readonly Declaration[] {
+  const { parent, file } = method;
+  if (!parent || link(world, method, file).target !== method) return nothing;
+  const isTraitMethod = parent.kind === "extension" && parent.bases.length > 0;
+  const owner = isTraitMethod ? undefined : ownInstance(world, parent);
+  let overridden: readonly Declaration[];
+  if (languageOf(file).structuralPeers) {
+    const contracts = owner && isOurs(owner) ? contractsOf(world, owner.declaration) : nothing;
+    overridden = contracts.flatMap((contract) => methodSetOf(world, contract).get(contractKey(method)) ?? []);
+  } else if (!owner) {
+    overridden = overriddenIn(world, contentOf(world, parent.bases[0], file), method);
+  } else {
+    const inherits = owner.is === "instance" && owner.declaration.bases.length > 0;
+    overridden = inherits ? supertypesOf(world, owner).flatMap((base) => overriddenIn(world, base, method)) : nothing;
+  }
+  return [...new Set(overridden.map((one) => link(world, one, file).target))].filter(
+    (one) => one !== method && isSymbol(one),
+  );
+}

@@ -1,0 +1,54 @@
+import { posix } from "node:path";
+
+/** The folder of a path; the root is the empty string. */
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+export const baseNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Joins and normalises. A result outside the root starts with `..`, and so names no file. */
+export function joinPath(...parts: string[]): string {
+  const joined = posix.join(".", ...parts).replace(/\/$/, "");
+  return joined === "." ? "" : joined;
+}
+
+export const inFolder = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
+
+/** The folders around a path, from its own up to the root. */
+export function foldersAround(path: string): string[] {
+  const folders = [folderOf(path)];
+  for (let folder = folderOf(path); folder; folder = folderOf(folder)) folders.push(folderOf(folder));
+  return folders;
+}
+
+/** How many leading folders two paths share. */
+export function sharedDepth(a: string, b: string): number {
+  let depth = 0;
+  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") depth++;
+  return depth;
+}
+
+/** The items that share the most folders with `from`. */
+export function closest<Item>(items: readonly Item[], from: string, pathOf: (item: Item) => string): readonly Item[] {
+  if (items.length < 2) return items;
+  const depths = items.map((item) => sharedDepth(pathOf(item), from));
+  const deepest = depths.reduce((a, b) => Math.max(a, b));
+  return items.filter((_, at) => depths[at] === deepest);
+}
+
+/** The first `limit` of items that are sorted by path, taken by folders shared with `from`, and then by path. */
+export function nearest<Item>(sorted: readonly Item[], from: string, limit: number, pathOf: (item: Item) => string) {
+  const taken = new Set<Item>();
+  for (const folder of foldersAround(from)) {
+    const prefix = folder && `${folder}/`;
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (pathOf(sorted[middle] as Item) < prefix) low = middle + 1;
+      else high = middle;
+    }
+    for (let item = sorted[low]; item !== undefined && pathOf(item).startsWith(prefix); item = sorted[++low]) {
+      if (taken.add(item).size === limit) return [...taken];
+    }
+  }
+  return [...taken];
+}

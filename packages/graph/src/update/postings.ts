@@ -1,0 +1,91 @@
+import { inBatches } from "@x/common";
+import { type Database, insertRows } from "@x/common/sql";
+import { postingsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
+
+const bucketCount = 1024;
+const bucketsPerWrite = 256;
+
+/**
+ * A stored map from hashed keys to hashed files. There are millions of pairs, too many for a row each, so they lie
+ * in buckets, and an update reads and rewrites only the buckets of the keys that it touches.
+ */
+export class Postings {
+  readonly #stored = new Map<number, Int32Array>();
+  readonly #added = new Map<number, number[]>();
+  readonly #removed = new Map<number, number[]>();
+  readonly #firstBucket: number;
+
+  constructor(
+    private readonly database: Database,
+    role: "publishers" | "readers",
+  ) {
+    this.#firstBucket = role === "publishers" ? 0 : bucketCount;
+  }
+
+  #bucketOf(key: number): number {
+    return this.#firstBucket + (key & (bucketCount - 1));
+  }
+
+  /** Records that a file's keys have changed. */
+  replace(file: number, before: Iterable<number>, after: Iterable<number>): void {
+    const record = (changes: Map<number, number[]>, key: number) => {
+      const pairs = changes.get(this.#bucketOf(key));
+      if (pairs) pairs.push(key, file);
+      else changes.set(this.#bucketOf(key), [key, file]);
+    };
+    const gone = new Set(before);
+    for (const key of after) if (!gone.delete(key)) record(this.#added, key);
+    for (const key of gone) record(this.#removed, key);
+  }
+
+  /** The files that the last generation stored under each key. */
+  async filesOf(keys: readonly number[]): Promise<Map<number, number[]>> {
+    const buckets = new Set(keys.map((key) => this.#bucketOf(key)));
+    await this.#load([...buckets]);
+    const found = new Map(keys.map((key): [number, number[]] => [key, []]));
+    for (const bucket of buckets) {
+      const pairs = this.#stored.get(bucket) ?? [];
+      for (let at = 0; at < pairs.length; at += 2) found.get(pairs[at] ?? 0)?.push(pairs[at + 1] ?? 0);
+    }
+    return found;
+  }
+
+  async #load(buckets: readonly number[]): Promise<void> {
+    const wanted = buckets.filter((bucket) => !this.#stored.has(bucket));
+    type Row = { bucket: number; pairs: Uint8Array };
+    const rows = await selectCurrent<Row>(this.database, postingsTable, "bucket, pairs", ["bucket", wanted]);
+    for (const bucket of wanted) this.#stored.set(bucket, new Int32Array());
+    for (const { bucket, pairs } of rows) this.#stored.set(bucket, toWords(pairs));
+  }
+
+  #merge(bucket: number): Int32Array {
+    const stored = this.#stored.get(bucket) ?? new Int32Array();
+    const added = this.#added.get(bucket) ?? [];
+    const removed = new Map<number, number[]>();
+    this.#removed.get(bucket)?.forEach((key, at, pairs) => {
+      if (at % 2 === 0) removed.set(key, [...(removed.get(key) ?? []), pairs[at + 1] ?? 0]);
+    });
+    const merged = new Int32Array(stored.length + added.length);
+    let length = 0;
+    for (let at = 0; at < stored.length; at += 2) {
+      const [key, file] = [stored[at] ?? 0, stored[at + 1] ?? 0];
+      // Two paths can share a hash, so a pair is removed once for each time that it was asked.
+      const files = removed.get(key);
+      if (files?.includes(file)) files.splice(files.indexOf(file), 1);
+      else [merged[length++], merged[length++]] = [key, file];
+    }
+    merged.set(added, length);
+    return merged.subarray(0, length + added.length);
+  }
+
+  async save(generation: number): Promise<void> {
+    const touched = [...new Set([...this.#added.keys(), ...this.#removed.keys()])];
+    for (const buckets of inBatches(touched, bucketsPerWrite)) {
+      await this.#load(buckets);
+      const rows = buckets.map((bucket) => [bucket, toBytes(this.#merge(bucket)), generation] as const);
+      await retire(this.database, postingsTable, generation, ["bucket", buckets]);
+      const filled = rows.filter(([, pairs]) => pairs.length > 0);
+      await insertRows(this.database, postingsTable, ["bucket", "pairs", "added"], filled);
+    }
+  }
+}

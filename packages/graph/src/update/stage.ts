@@ -1,0 +1,171 @@
+import { setImmediate } from "node:timers/promises";
+import { compareText, inBatches } from "@x/common";
+import { type Database, insertRows, type Stage, type StageOptions } from "@x/common/sql";
+import { hashText } from "../facts/hash";
+import type { Outline } from "../facts/model";
+import type { PreparedGraphFile } from "../facts/pack";
+import { unpackBody, unpackOutline } from "../facts/unpack";
+import { resolveFile } from "../resolve/resolve-file";
+import { World } from "../resolve/world";
+import type { GraphSink, ResolvedFile } from "../resolved";
+import { Loader } from "./loader";
+import { Postings } from "./postings";
+import { changedKeys, publishedKeys } from "./surface";
+import { factsTable, lookupsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
+
+/** With more files than this to resolve, loading every outline at once is cheaper than loading on demand. */
+const lazyLimit = 400;
+const filesPerBatch = 64;
+const yieldEveryMs = 50;
+
+interface Task {
+  outline: Outline;
+  body: Uint8Array;
+}
+
+/** Stages one generation: stores the changed files' facts, then resolves them and the files that they affect. */
+export class GraphStage implements Stage<PreparedGraphFile> {
+  readonly #world = new World();
+  readonly #publishers: Postings;
+  readonly #readers: Postings;
+  readonly #loader: Loader;
+  readonly #tasks = new Map<string, Task>();
+  readonly #changedKeys = new Set<number>();
+  #lastYield = performance.now();
+
+  constructor(
+    private readonly database: Database,
+    private readonly sink: GraphSink,
+    private readonly options: StageOptions,
+  ) {
+    this.#publishers = new Postings(database, "publishers");
+    this.#readers = new Postings(database, "readers");
+    this.#loader = new Loader(database, this.#world.catalogue, this.#publishers);
+  }
+
+  async add(files: readonly PreparedGraphFile[]): Promise<void> {
+    const before = await this.#retireFacts(files.map(({ path }) => path));
+    for (const { path, body, outline: packed } of files) {
+      const outline = unpackOutline(path, packed);
+      this.#world.catalogue.add(outline);
+      this.#compare(path, before.get(path), outline);
+      if (body) this.#tasks.set(path, { outline, body });
+    }
+    const rows = files.map(({ path, outline, body }) => [
+      hashText(path),
+      path,
+      outline,
+      body ?? null,
+      this.options.generation,
+    ]);
+    await insertRows(this.database, factsTable, ["file", "path", "outline", "body", "added"], rows);
+    await this.#dropEdges(
+      files.filter(({ path, body }) => !body && before.get(path)?.language).map(({ path }) => path),
+    );
+  }
+
+  async remove(paths: readonly string[]): Promise<void> {
+    const before = await this.#retireFacts(paths);
+    for (const [path, outline] of before) this.#compare(path, outline, undefined);
+    await this.#dropEdges([...before.keys()]);
+  }
+
+  async finish(): Promise<void> {
+    await this.#addAffectedFiles();
+    const tasks = [...this.#tasks.values()].sort((a, b) => compareText(a.outline.path, b.outline.path));
+    if (!this.options.fromScratch) {
+      if (tasks.length > lazyLimit) await this.#loader.loadFiles();
+      else this.#world.catalogue.supply = this.#loader;
+    }
+    let done = 0;
+    for (const batch of inBatches(tasks, filesPerBatch)) {
+      const { resolved, lookups } = await this.#resolve(batch);
+      await this.sink.put(resolved);
+      await this.#replaceLookups(lookups);
+      done += batch.length;
+      this.options.onEvent?.({ type: "progress", step: "Resolving references", done, total: tasks.length });
+    }
+    await this.#publishers.save(this.options.generation);
+    await this.#readers.save(this.options.generation);
+    await this.sink.finish();
+  }
+
+  async #retireFacts(paths: readonly string[]): Promise<Map<string, Outline>> {
+    if (this.options.fromScratch) return new Map();
+    const wanted = new Set(paths);
+    type Row = { path: string; outline: Uint8Array };
+    const hashes = paths.map((path) => hashText(path));
+    const rows = await selectCurrent<Row>(this.database, factsTable, "path, outline", ["file", hashes]);
+    const found = rows.filter(({ path }) => wanted.has(path));
+    const foundPaths = found.map(({ path }) => path);
+    await retire(this.database, factsTable, this.options.generation, ["file", hashes], ["path", foundPaths]);
+    return new Map(found.map(({ path, outline }) => [path, unpackOutline(path, outline)]));
+  }
+
+  #compare(path: string, before: Outline | undefined, after: Outline | undefined): void {
+    this.#publishers.replace(hashText(path), publishedKeys(before), publishedKeys(after));
+    if (!this.options.fromScratch) for (const key of changedKeys(before, after)) this.#changedKeys.add(key);
+  }
+
+  async #dropEdges(paths: readonly string[]): Promise<void> {
+    if (paths.length === 0) return;
+    await this.sink.remove(paths);
+    await this.#replaceLookups(new Map(paths.map((path) => [path, new Int32Array()])));
+  }
+
+  /** Queues the unchanged files that looked up a key under which something changed. */
+  async #addAffectedFiles(): Promise<void> {
+    const readers = await this.#readers.filesOf([...this.#changedKeys]);
+    const files = [...new Set([...readers.values()].flat())];
+    await this.#loader.loadFiles(files);
+    type Row = { path: string; body: Uint8Array | null };
+    for (const { path, body } of await selectCurrent<Row>(this.database, factsTable, "path, body", ["file", files])) {
+      const outline = this.#world.catalogue.outlines.get(path);
+      if (outline && body) this.#tasks.set(path, { outline, body });
+    }
+  }
+
+  async #resolve(tasks: readonly Task[]) {
+    const { tracker } = this.#world;
+    const resolved: ResolvedFile[] = [];
+    const lookups = new Map<string, Int32Array>();
+    for (let waiting = tasks; waiting.length > 0; ) {
+      const unfinished: Task[] = [];
+      for (const task of waiting) {
+        await this.#breathe();
+        const { misses } = this.#loader;
+        const isProvisional = () => this.#loader.misses > misses;
+        const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body), isProvisional);
+        if (isProvisional()) {
+          unfinished.push(task);
+          continue;
+        }
+        resolved.push(file);
+        lookups.set(file.path, tracker.collect());
+      }
+      if (unfinished.length > 0) await this.#loader.load();
+      waiting = unfinished;
+    }
+    return { resolved, lookups };
+  }
+
+  async #breathe(): Promise<void> {
+    if (performance.now() - this.#lastYield > yieldEveryMs) {
+      await setImmediate();
+      this.#lastYield = performance.now();
+    }
+    this.options.signal?.throwIfAborted();
+  }
+
+  async #replaceLookups(lookups: ReadonlyMap<string, Int32Array>): Promise<void> {
+    const { generation, fromScratch } = this.options;
+    const paths = fromScratch ? [] : [...lookups.keys()];
+    type Row = { path: string; hashes: Uint8Array };
+    const rows = await selectCurrent<Row>(this.database, lookupsTable, "path, hashes", ["path", paths]);
+    const before = new Map(rows.map(({ path, hashes }) => [path, toWords(hashes)]));
+    for (const [path, keys] of lookups) this.#readers.replace(hashText(path), before.get(path) ?? [], keys);
+    await retire(this.database, lookupsTable, generation, ["path", paths]);
+    const fresh = [...lookups].flatMap(([path, keys]) => (keys.length > 0 ? [[path, toBytes(keys), generation]] : []));
+    await insertRows(this.database, lookupsTable, ["path", "hashes", "added"], fresh);
+  }
+}

@@ -1,0 +1,31 @@
+import { collectTables, rollBackTables, type StagedStore } from "@x/common/sql";
+import type { PreparedGraphFile } from "../facts/pack";
+import { factsVersion } from "../facts/version";
+import { edgeStore } from "../store";
+import { createOwnTables, ownTables, retire } from "./tables";
+
+/** The graph's share of the index: the facts that updates start from, and the edges that queries read. */
+export const graphStore: StagedStore<PreparedGraphFile> = {
+  fingerprint: `facts ${factsVersion}, ${edgeStore.fingerprint}`,
+
+  async createTables(database) {
+    await createOwnTables(database);
+    await edgeStore.createTables(database);
+  },
+
+  async stage(database, options) {
+    const { GraphStage } = await import("./stage");
+    if (options.fromScratch) for (const table of ownTables) await retire(database, table, options.generation);
+    return new GraphStage(database, await edgeStore.openSink(database, options), options);
+  },
+
+  async rollBack(database, published) {
+    await rollBackTables(database, ownTables, published);
+    await edgeStore.rollBack(database, published);
+  },
+
+  async collect(database, published) {
+    await collectTables(database, ownTables, published);
+    await edgeStore.collect(database, published);
+  },
+};
