@@ -37,7 +37,9 @@ function inProse(prose: string, emphasised: boolean): Mention[] {
   const quotes = [...prose.matchAll(/["“]([^"“”]+)["”]/g)]
     .map(([, text = ""]): Mention => ({ kind: "quote", text: text.replace(/[.,]$/, "") }))
     .filter(({ text }) => text.trim().split(" ").length >= 3);
-  const words = (prose.match(/[\p{L}\p{N}_$./\\:@-]+(\((?!e?s\))[\w, ]*\))?/gu) ?? []).map((word) => word.replace(/[.:-]{1,9}$/, ""));
+  const words = (prose.match(/[\p{L}\p{N}_$./\\:@-]+(\((?!e?s\))[\w, ]*\))?/gu) ?? []).map((word) =>
+    word.replace(/[.:-]{1,9}$/, ""),
+  );
   const named = words.flatMap((text): Mention[] => {
     if (isAddress(text)) return [{ kind: "address", text }];
     if (isPath(text)) return [{ kind: "path", text }];

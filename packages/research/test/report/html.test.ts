@@ -8,7 +8,11 @@ import { writeReport } from "../../src/report/write-report";
 import { evidenceOf, scriptedModel, shop, tempFolder } from "./project";
 
 const markup = `</style></title></pre>"><img src=x onerror=document.title=1><script>document.title=1</script>`;
-const call = (from, path, line, to, toPath = "src/tax.py") => ({ kind: "calls", from: { name: from, path, line }, to: { name: to, path: toPath, line: 4 } });
+const call = (from, path, line, to, toPath = "src/tax.py") => ({
+  kind: "calls",
+  from: { name: from, path, line },
+  to: { name: to, path: toPath, line: 4 },
+});
 
 test("the diagram runs from callers to callees, through cycles, and no two boxes share a place", () => {
   const links = ["ab", "bc", "ca", "ac", "dc", "ef"].map(([from, to]) => call(from, "f", 1, to, "f"));
@@ -69,8 +73,13 @@ describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PA
 
   test("markup in the question, a path, the source, an edge and the model's prose stays text", async () => {
     const path = `a"><img src=x>.py`;
-    const given = await evidenceOf({ [path]: `# ${markup}\n` }, { question: markup, links: [call(markup, path, 1, "b", path)] });
-    const { page, requests, errors } = await open(await writeReport({ ...given, model: scriptedModel([`It is ${markup} [1].`]) }));
+    const given = await evidenceOf(
+      { [path]: `# ${markup}\n` },
+      { question: markup, links: [call(markup, path, 1, "b", path)] },
+    );
+    const { page, requests, errors } = await open(
+      await writeReport({ ...given, model: scriptedModel([`It is ${markup} [1].`]) }),
+    );
     expect(await page.locator("img, script").count()).toBe(0);
     expect(await page.title()).toBe(markup);
     expect(await page.locator("section p").first().textContent()).toContain(markup);

@@ -42,11 +42,16 @@ def test_rounding():
 
 /** Evidence with one excerpt for each of `files`, in their order, and an index of those and the `unread`. */
 export async function evidenceOf(files, { question = "How is tax added?", unread = {}, links = [] } = {}) {
-  const documents = await Promise.all(Object.entries({ ...files, ...unread }).map(([path, text]) => chunkFile({ path, text })));
+  const documents = await Promise.all(
+    Object.entries({ ...files, ...unread }).map(([path, text]) => chunkFile({ path, text })),
+  );
   const read = documents.filter(({ path }) => path in files);
   const excerpts = read.map(({ chunks, text }) => ({ ...chunks.at(-1), startLine: 1, text: text.trimEnd(), score: 1 }));
   const snapshot = { generation: 1, search: await indexDocuments({ documents }), files: async () => documents };
-  return { snapshot, evidence: { question, excerpts, links, unknowns: [], files: { matched: documents.length, read: read.length } } };
+  return {
+    snapshot,
+    evidence: { question, excerpts, links, unknowns: [], files: { matched: documents.length, read: read.length } },
+  };
 }
 
 /** A model that answers with `script(request, callNumber)`: text, a part of a completion, or an error to throw. */
@@ -56,7 +61,11 @@ export function scriptedModel(script, contextTokens = 128_000) {
     requests.push(request);
     const reply = Array.isArray(script) ? script[requests.length - 1] : script(request, requests.length);
     if (reply instanceof Error) throw reply;
-    return { truncated: false, usage: { inputTokens: 100, outputTokens: 10 }, ...(typeof reply === "string" ? { text: reply } : reply) };
+    return {
+      truncated: false,
+      usage: { inputTokens: 100, outputTokens: 10 },
+      ...(typeof reply === "string" ? { text: reply } : reply),
+    };
   };
   return { name: "scripted", contextTokens, requests, generate };
 }
@@ -87,7 +96,8 @@ export async function openProject(files, overrides = {}) {
   };
   /** Lends `use` a context and a snapshot, as an operation would have them. */
   const read = async (use) => {
-    const lend = (context) => context.read(async (snapshot) => ({ value: await use({ ...context, ...overrides }, snapshot) }));
+    const lend = (context) =>
+      context.read(async (snapshot) => ({ value: await use({ ...context, ...overrides }, snapshot) }));
     return (await session.run({ ...operations.memoryList, load: async () => ({ run: lend }) }, {})).result.value;
   };
   return { root, write, run, read, remove: (path) => rmSync(join(root, path), { recursive: true }) };

@@ -8,7 +8,11 @@ import { evidenceOf, scriptedModel, shop } from "./project";
 
 test("the evidence report quotes components, shows edges, and says that no model wrote it", async () => {
   const { "src/main.py": main, ...files } = shop;
-  const link = { kind: "calls", from: { name: "cart_total", path: "src/cart.py", line: 7 }, to: { name: "add_tax", path: "src/tax.py", line: 4 } };
+  const link = {
+    kind: "calls",
+    from: { name: "cart_total", path: "src/cart.py", line: 7 },
+    to: { name: "add_tax", path: "src/tax.py", line: 4 },
+  };
   const { evidence, snapshot } = await evidenceOf(files, { unread: { "src/main.py": main }, links: [link] });
   const report = await writeReport({ evidence: { ...evidence, unknowns: ["Nothing sets `TAX_RATE`."] }, snapshot });
   expect(report.sources[0]).toEqual({ path: "src/cart.py", startLine: 1, endLine: 7 });
@@ -75,17 +79,46 @@ test("of a long function it quotes the lines about the question, under its signa
 
 test("with no evidence it says so, and calls no model", async () => {
   const model = scriptedModel([]);
-  const report = await writeReport({ ...(await evidenceOf({}, { unread: shop, question: "Where is Kafka used?" })), model });
+  const report = await writeReport({
+    ...(await evidenceOf({}, { unread: shop, question: "Where is Kafka used?" })),
+    model,
+  });
   expect(report.markdown).toMatch(/nothing relevant found/i);
   expect([report.sources, report.citations, model.requests]).toEqual([[], [], []]);
 });
 
 test("no text becomes markup or reaches a terminal as a control sequence", () => {
-  const scraps = ["`", "```", "\n", "<b>", "<", "!--", "[a]", "(b)", "[", "]", ":", "*", "_", "# ", "- ", "1. ", "~~", "\\", "\x1b", " ", "a", "---"];
+  const scraps = [
+    "`",
+    "```",
+    "\n",
+    "<b>",
+    "<",
+    "!--",
+    "[a]",
+    "(b)",
+    "[",
+    "]",
+    ":",
+    "*",
+    "_",
+    "# ",
+    "- ",
+    "1. ",
+    "~~",
+    "\\",
+    "\x1b",
+    " ",
+    "a",
+    "---",
+  ];
   const text = fc.array(fc.constantFrom(...scraps), { minLength: 1, maxLength: 8 }).map((parts) => parts.join(""));
   const spans = fc.array(fc.record({ type: fc.constantFrom("text", "code"), text }), { maxLength: 4 });
   const property = fc.property(spans, text, (spans, code) => {
-    const markdown = renderBlocks([{ type: "paragraph", spans }, { type: "snippet", language: code, text: code }]);
+    const markdown = renderBlocks([
+      { type: "paragraph", spans },
+      { type: "snippet", language: code, text: code },
+    ]);
     const tags = marked.parse(markdown).match(/(?<=<)[^/\s>]+/g);
     expect(tags.filter((tag) => !["p", "pre", "code"].includes(tag))).toEqual([]);
     expect(markdown).not.toContain("\x1b");

@@ -11,7 +11,11 @@ beforeAll(async () => {
   given = await evidenceOf(shop, { unread, question: "How is tax added, and is there a VatTable?" });
 });
 
-const numbered = (text) => text.replace(/<(\w+)>/g, (_, name) => given.evidence.excerpts.findIndex(({ text }) => text.includes(`def ${name}`)) + 1);
+const numbered = (text) =>
+  text.replace(
+    /<(\w+)>/g,
+    (_, name) => given.evidence.excerpts.findIndex(({ text }) => text.includes(`def ${name}`)) + 1,
+  );
 
 /** What becomes of one statement that the model will not repair: its Markdown, or why it was removed. */
 async function fateOf(statement, heading = "Flow") {
@@ -22,14 +26,20 @@ async function fateOf(statement, heading = "Flow") {
 
 test.each([
   ["`add_tax` [<add_tax>] rounds.", "`add_tax` (`src/tax.py:1-6`) rounds."],
-  ["`cart_total` calls `add_tax` ([<cart_total>], [<add_tax>]).", "`cart_total` calls `add_tax` (`src/cart.py:1-7`, `src/tax.py:1-6`)."],
+  [
+    "`cart_total` calls `add_tax` ([<cart_total>], [<add_tax>]).",
+    "`cart_total` calls `add_tax` (`src/cart.py:1-7`, `src/tax.py:1-6`).",
+  ],
   ["It reads argv[1] and `argv[1]` [<run_shop>].", "It reads argv[1] and `argv[1]` (`src/main.py:1-7`)."],
   ["It rounds[<add_tax>].", "It rounds (`src/tax.py:1-6`)."],
   ["`add_tax` rounds.", "`add_tax` (`src/tax.py:1-6`) rounds."],
   ["See also `Ledger.issue_refund()` in refund.py.", "See also `Ledger.issue_refund()` in refund.py."],
   ["It runs on Node.js, e.g. JavaScript at 10:30.", "It runs on Node.js, e.g. JavaScript at 10:30."],
   ["See ![this](https://example.test/a.png) <img src=x>.", "See this \\<img src=x>."],
-  ["```py\ndef add_tax(amount):\n    ...\n  return round(amount*(1+TAX_RATE), 2)\n```", `From \`src/tax.py:4-6\`:\n\n\`\`\`python\n${shop["src/tax.py"].split("\n").slice(3).join("\n")}\`\`\``],
+  [
+    "```py\ndef add_tax(amount):\n    ...\n  return round(amount*(1+TAX_RATE), 2)\n```",
+    `From \`src/tax.py:4-6\`:\n\n\`\`\`python\n${shop["src/tax.py"].split("\n").slice(3).join("\n")}\`\`\``,
+  ],
 ])("keeps %j", async (statement, markdown) => {
   expect(await fateOf(statement)).toBe(markdown);
 });
@@ -64,20 +74,46 @@ test("only an unknown may name what the question asked for and the code lacks", 
 
 describe("reading a reply", () => {
   const read = (reply) => parseReply(reply, (name) => name === "argv");
-  const outline = (reply) => read(reply).map((statement) => `${statement.topic}/${statement.form}: ${notationOf(statement)}`);
+  const outline = (reply) =>
+    read(reply).map((statement) => `${statement.topic}/${statement.form}: ${notationOf(statement)}`);
 
   test("takes the headings, lists and wrappers that models write", () => {
-    const reply = "<think>hm</think>\n```markdown\n# Title\nOne [1].\nTwo [1-3].\n\n**Key Components:**\n1. a\n   b\n### Sources\n[1] x\n## Unknowns\nNone.\n```";
-    expect(outline(reply)).toEqual(["Overview/opens: One [1].", "Overview/continues: Two [1][2][3].", "Core components/item: a b"]);
+    const reply =
+      "<think>hm</think>\n```markdown\n# Title\nOne [1].\nTwo [1-3].\n\n**Key Components:**\n1. a\n   b\n### Sources\n[1] x\n## Unknowns\nNone.\n```";
+    expect(outline(reply)).toEqual([
+      "Overview/opens: One [1].",
+      "Overview/continues: Two [1][2][3].",
+      "Core components/item: a b",
+    ]);
   });
 
   test("renumbering changes citations, and leaves subscripts", () => {
     const [statement] = read("Reads argv[1], `m[2]`, grid[1][2] and f()[1] once [1, 2], then argv[1].");
-    expect(notationOf(renumber(statement, (local) => local + 10))).toBe("Reads argv[1], `m[2]`, grid[1][2] and f()[1] once [11][12], then argv[1].");
+    expect(notationOf(renumber(statement, (local) => local + 10))).toBe(
+      "Reads argv[1], `m[2]`, grid[1][2] and f()[1] once [11][12], then argv[1].",
+    );
   });
 
   test("accepts any text", () => {
-    const scraps = fc.constantFrom("`", "```", "\n", "[", "]", "1", "**", "# ", "- ", ". A", "(", ")", " ", "|", "\r", "\0", "é");
+    const scraps = fc.constantFrom(
+      "`",
+      "```",
+      "\n",
+      "[",
+      "]",
+      "1",
+      "**",
+      "# ",
+      "- ",
+      ". A",
+      "(",
+      ")",
+      " ",
+      "|",
+      "\r",
+      "\0",
+      "é",
+    );
     const property = fc.property(fc.array(scraps, { maxLength: 60, size: "max" }), (parts) =>
       read(parts.join("")).every(({ pieces }) => pieces.length > 0),
     );

@@ -13,17 +13,22 @@ function canonical(labels) {
 /** A point that reaches two clusters at exactly its core distance may go to either, or to neither. */
 function isTied(points, point, labels, minSamples) {
   const coreOf = (a) => points.map((b) => distance(a, b)).sort((x, y) => x - y)[minSamples - 1];
-  const reached = labels.filter((_, at) => points[at] !== point && Math.max(distance(point, points[at]), coreOf(points[at])) <= coreOf(point));
+  const reached = labels.filter(
+    (_, at) => points[at] !== point && Math.max(distance(point, points[at]), coreOf(points[at])) <= coreOf(point),
+  );
   return new Set(reached).size > 1;
 }
 
 describe.each(reference.cases)("HDBSCAN on $name", ({ points, runs }) => {
-  test.each(runs)("gives scikit-learn's labels at size $minClusterSize and $minSamples samples", async ({ labels, ...options }) => {
-    const ours = await hdbscan(points, options);
-    const untied = (_, at) => !isTied(points, points[at], labels, options.minSamples);
-    expect(labels.filter(untied).length).toBeGreaterThan(0.8 * points.length);
-    expect(canonical(ours.filter(untied))).toEqual(canonical(labels.filter(untied)));
-  });
+  test.each(runs)(
+    "gives scikit-learn's labels at size $minClusterSize and $minSamples samples",
+    async ({ labels, ...options }) => {
+      const ours = await hdbscan(points, options);
+      const untied = (_, at) => !isTied(points, points[at], labels, options.minSamples);
+      expect(labels.filter(untied).length).toBeGreaterThan(0.8 * points.length);
+      expect(canonical(ours.filter(untied))).toEqual(canonical(labels.filter(untied)));
+    },
+  );
 });
 
 test("equal points cluster, and too few points are all outliers", async () => {
@@ -31,11 +36,14 @@ test("equal points cluster, and too few points are all outliers", async () => {
   expect(await hdbscan([[0], [1]], { minClusterSize: 3 })).toEqual([-1, -1]);
 });
 
-const sourcesOf = (files) => files.map(([path, tokens, text = ""], at) => ({ number: at + 1, tokens, excerpt: { path, text } }));
+const sourcesOf = (files) =>
+  files.map(([path, tokens, text = ""], at) => ({ number: at + 1, tokens, excerpt: { path, text } }));
 const pathsOf = (clusters) => clusters.map((cluster) => cluster.map(({ excerpt }) => excerpt.path).join(" "));
 const noVectors = async () => new Map();
 const byFirstLetter = (angles) => async (paths) =>
-  new Map(paths.map((path) => [path, Float32Array.from([Math.cos, Math.sin], (f) => f(angles[path[0]] + path[1] / 100))]));
+  new Map(
+    paths.map((path) => [path, Float32Array.from([Math.cos, Math.sin], (f) => f(angles[path[0]] + path[1] / 100))]),
+  );
 
 test("natural groups stay whole, and an outlier joins the nearest", async () => {
   const sources = sourcesOf(["a1", "b1", "z1", "a2", "b2", "a3", "b3"].map((path) => [path, 10]));
@@ -44,7 +52,9 @@ test("natural groups stay whole, and an outlier joins the nearest", async () => 
 });
 
 test("a group that is too large splits at its widest gap", async () => {
-  const sources = sourcesOf(["a1", "a8", "a2", "a9", "b1", "b2", "b3"].map((path) => [path, path[0] === "a" ? 15 : 10]));
+  const sources = sourcesOf(
+    ["a1", "a8", "a2", "a9", "b1", "b2", "b3"].map((path) => [path, path[0] === "a" ? 15 : 10]),
+  );
   const clusters = await clusterSources(sources, { maxTokens: 30, vectorsOf: byFirstLetter({ a: 0, b: 2 }) });
   expect(pathsOf(clusters)).toEqual(["a1 a2", "a8 a9", "b1 b2 b3"]);
 });
@@ -56,7 +66,11 @@ test("with no vectors, files group by their words", async () => {
 });
 
 test("every source lands in exactly one cluster, and none is over the limit", async () => {
-  const file = fc.tuple(fc.nat(25).map((n) => `dir${n % 4}/file${n}.ts`), fc.integer({ min: 1, max: 100 }), fc.lorem());
+  const file = fc.tuple(
+    fc.nat(25).map((n) => `dir${n % 4}/file${n}.ts`),
+    fc.integer({ min: 1, max: 100 }),
+    fc.lorem(),
+  );
   const property = fc.asyncProperty(fc.array(file, { minLength: 1, maxLength: 60, size: "max" }), async (files) => {
     const sources = sourcesOf(files);
     const clusters = await clusterSources(sources, { maxTokens: 200, vectorsOf: noVectors });

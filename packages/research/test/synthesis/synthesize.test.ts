@@ -17,7 +17,10 @@ describe("a single pass", () => {
   });
 
   test("repairs once, then removes and lists", async () => {
-    const model = scriptedModel([`${sound} \`cart_total\` [1] sums. \`add_vat\` [1] too.`, "1. `cart_total` [2] sums.\n2. `add_duty` [1] too."]);
+    const model = scriptedModel([
+      `${sound} \`cart_total\` [1] sums. \`add_vat\` [1] too.`,
+      "1. `cart_total` [2] sums.\n2. `add_duty` [1] too.",
+    ]);
     const { markdown, removed } = await writeReport({ ...(await taxOnly()), model });
     expect(model.requests).toHaveLength(2);
     expect(markdown).toContain("rounds. `cart_total` (`src/cart.py:1-7`) sums.\n");
@@ -39,10 +42,16 @@ describe("a single pass", () => {
     ["cites nothing", () => "It adds tax.", "had a citation that held"],
   ])("gives the cause and the evidence report when the model %s", async (_, script, cause) => {
     const events = [];
-    const report = await writeReport({ ...(await taxOnly()), model: scriptedModel(script), onEvent: (event) => events.push(event) });
+    const report = await writeReport({
+      ...(await taxOnly()),
+      model: scriptedModel(script),
+      onEvent: (event) => events.push(event),
+    });
     expect(report.model).toBeUndefined();
     expect(report.modelError).toContain(cause);
-    expect(report.markdown).toMatch(/No model wrote this report[\s\S]*def add_tax[\s\S]*## Unknowns\n\n- scripted gave no report/);
+    expect(report.markdown).toMatch(
+      /No model wrote this report[\s\S]*def add_tax[\s\S]*## Unknowns\n\n- scripted gave no report/,
+    );
     expect(events).toContainEqual({ type: "notice", message: report.modelError });
   });
 
@@ -69,12 +78,15 @@ describe("map-reduce", () => {
   const firstName = ({ prompt }) => /def (\w+)/.exec(prompt)[1];
   const notesIn = ({ prompt }) => prompt.match(/^- .*/gm).join("\n");
   /** Every cluster cites its own [1], and the reduce call repeats the notes. */
-  const script = (overrides = {}) => (request) => {
-    if (request.prompt.includes("failed a check")) return "1. DROP";
-    if (request.prompt.includes("Merge the notes")) return overrides.reduce?.(request) ?? notesIn(request);
-    return overrides[firstName(request)]?.(request) ?? `\`${firstName(request)}\` [1] counts.`;
-  };
-  const run = async (overrides) => writeReport({ ...(await pipeline()), model: scriptedModel(script(overrides)), clusterTokens: 1000 });
+  const script =
+    (overrides = {}) =>
+    (request) => {
+      if (request.prompt.includes("failed a check")) return "1. DROP";
+      if (request.prompt.includes("Merge the notes")) return overrides.reduce?.(request) ?? notesIn(request);
+      return overrides[firstName(request)]?.(request) ?? `\`${firstName(request)}\` [1] counts.`;
+    };
+  const run = async (overrides) =>
+    writeReport({ ...(await pipeline()), model: scriptedModel(script(overrides)), clusterTokens: 1000 });
 
   test("gives each cluster's [1] its own file, in one call a cluster and one to merge", async () => {
     const { markdown, clusters, usage } = await run();
@@ -88,13 +100,19 @@ describe("map-reduce", () => {
       parse_step: () => new Error("Timed out"),
       check_step: () => "`check_step` [1] counts. It lies [99]. It borrows [2].",
     });
-    expect(unknowns).toEqual([expect.stringMatching(/leaves out load.py.*cut off/), "The report leaves out parse.py. Timed out."]);
+    expect(unknowns).toEqual([
+      expect.stringMatching(/leaves out load.py.*cut off/),
+      "The report leaves out parse.py. Timed out.",
+    ]);
     expect(removed.map(({ text }) => text)).toEqual(["It lies [?].", "It borrows [?]."]);
     expect(markdown).toContain("`check_step` (`check.py:1-61`) counts.");
   });
 
   test("the reduce call cannot cite a source that no cluster cited", async () => {
-    const { markdown, removed } = await run({ load_step: () => new Error("Timed out"), reduce: (request) => `${notesIn(request)}\n- It loads [1].` });
+    const { markdown, removed } = await run({
+      load_step: () => new Error("Timed out"),
+      reduce: (request) => `${notesIn(request)}\n- It loads [1].`,
+    });
     expect(removed).toEqual([{ text: "It loads [1].", reason: "cited a source that the model was not shown" }]);
     expect(markdown).not.toContain("load.py:1");
   });
@@ -106,10 +124,15 @@ describe("map-reduce", () => {
   });
 
   test("no call is larger than a small context, though one excerpt is", async () => {
-    const model = scriptedModel(({ prompt }) => (prompt.includes("Merge the notes") ? notesIn({ prompt }) : "It counts [1]. `no_such` [1]."), 2048);
+    const model = scriptedModel(
+      ({ prompt }) => (prompt.includes("Merge the notes") ? notesIn({ prompt }) : "It counts [1]. `no_such` [1]."),
+      2048,
+    );
     const report = await writeReport({ ...(await pipeline()), model });
     const count = await loadTokenCounter();
-    const sizes = model.requests.map(({ system, prompt, maxOutputTokens }) => count(system) + count(prompt) + maxOutputTokens);
+    const sizes = model.requests.map(
+      ({ system, prompt, maxOutputTokens }) => count(system) + count(prompt) + maxOutputTokens,
+    );
     expect(report.clusters).toBeGreaterThan(6);
     expect(Math.max(...sizes)).toBeLessThan(2048);
   });
@@ -117,6 +140,10 @@ describe("map-reduce", () => {
   test("halves evidence that the model refuses as too large", async () => {
     const refusal = new CairnError("provider_rejected_input", "Too long");
     const model = scriptedModel((request, call) => (call === 1 ? refusal : script()(request)));
-    expect(await writeReport({ ...(await pipeline()), model })).toMatchObject({ clusters: 2, unknowns: [], model: "scripted" });
+    expect(await writeReport({ ...(await pipeline()), model })).toMatchObject({
+      clusters: 2,
+      unknowns: [],
+      model: "scripted",
+    });
   });
 });
