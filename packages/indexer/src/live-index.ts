@@ -160,6 +160,10 @@ export class LiveIndex implements CodeIndex {
           `This answer is from generation ${head.generation}, which may be older than the disk. ${behind.message}`,
         );
       }
+      if (this.backend.readOnly) {
+        const version = head.commit ? `commit ${head.commit.slice(0, 12)}` : `generation ${head.generation}`;
+        notices.push(`This answer is from the shared index at ${version}, not from local files.`);
+      }
       const watcher = () => this.#watcher?.status;
       return use(createSnapshot({ database, head, readers: this.#readers, embedder, notices, ignoredClones, watcher }));
     });

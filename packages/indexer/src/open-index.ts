@@ -16,13 +16,7 @@ function realFolder(root: string): string {
 }
 
 async function openBackend({ root, database }: IndexOptions, notices: string[]): Promise<Backend> {
-  if (database) {
-    const backend = await (await import("./postgres/postgres-backend")).openPostgresBackend(root, database);
-    if (backend.readOnly && !database.readOnly) {
-      notices.push(`"${database.repository}" is read as another checkout last published it, not from this folder.`);
-    }
-    return backend;
-  }
+  if (database) return (await import("./postgres/postgres-backend")).openPostgresBackend(root, database);
   const { openEmbeddedBackend } = await import("./embedded/embedded-backend").catch((cause) => {
     const message = `libSQL has no binary for ${process.platform}-${process.arch} here. Reinstall without --omit=optional, or use a PostgreSQL database.`;
     throw new CairnError("missing_dependency", message, { cause });

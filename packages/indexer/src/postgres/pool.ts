@@ -33,6 +33,9 @@ function parsers({ builtins, getTypeParser }: typeof import("pg").types): Custom
 
 /** Connections to one server. Nothing that it throws holds the address. */
 export class Pool {
+  readonly id = randomUUID().slice(0, 8);
+  /** The `application_name` of its connections. */
+  readonly name: string;
   readonly #ready = new WeakSet<PoolClient>();
   readonly #closing = new AbortController();
   #hasConnected = false;
@@ -41,8 +44,10 @@ export class Pool {
     private readonly pool: DriverPool,
     private readonly schema: string,
     private readonly secrets: string[],
-    readonly name: string,
-  ) {}
+    label: string,
+  ) {
+    this.name = `${label} ${this.id}`;
+  }
 
   static async open({ url, schema, label = "cairn" }: PoolOptions): Promise<Pool> {
     const secrets = secretsOf(url);
@@ -58,7 +63,7 @@ export class Pool {
     });
     // A connection that breaks while idle would otherwise end the process. Its next statement fails instead.
     pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-    return new Pool(pool, schema, secrets, `${label} ${randomUUID().slice(0, 8)}`);
+    return new Pool(pool, schema, secrets, label);
   }
 
   explain(error: unknown) {

@@ -15,6 +15,8 @@ const widestIndexed = 4000;
 /** When a filter leaves so little that the index would have to yield more rows than this, those left are scored. */
 const mostRowsFromIndex = 2000;
 
+const leastCandidates = 500;
+
 interface Scored {
   key: number;
   similarity: number;
@@ -36,13 +38,26 @@ function nearestRows({ kysely }: Database, space: Space, query: Float32Array, li
     // Without an iterative scan, pgvector returns at most `ef_search` rows.
     await sql`select set_config('hnsw.iterative_scan', 'relaxed_order', true),
       set_config('hnsw.scan_mem_multiplier', '4', true),
-      set_config('hnsw.ef_search', ${String(Math.min(1000, Math.max(200, limit)))}, true)`.execute(transaction);
+      set_config('hnsw.ef_search', ${String(Math.min(1000, Math.max(leastCandidates, limit)))}, true)`.execute(
+      transaction,
+    );
     const { rows } = await sql<Scored>`
       select key, -${distanceTo(query)} as similarity from ${sql.table(tableNameOf(space))}
       order by ${exact ? sql`similarity desc` : distanceTo(query)} limit ${limit}`.execute(transaction);
     return rows;
   };
   return kysely.isTransaction ? read(kysely) : kysely.transaction().execute(read);
+}
+
+/**
+ * A graph that outgrows `maintenance_work_mem` is built many times more slowly, so a low setting is raised, up to
+ * 1 GB. A parallel build would take that from shared memory, of which containers have little.
+ */
+function roomToBuild(vectors: number, { width }: Space): string {
+  const megabytes = Math.min(1024, Math.ceil((vectors * (width * 2 + 1200)) / 2 ** 20));
+  return `select set_config('maintenance_work_mem', '${megabytes}MB', true),
+      set_config('max_parallel_maintenance_workers', '0', true)
+    where pg_size_bytes(current_setting('maintenance_work_mem')) < pg_size_bytes('${megabytes}MB')`;
 }
 
 /** Searches in the database, so that a query server holds no vectors. */
@@ -112,7 +127,9 @@ export function searchWithPgvector({ method = "auto", onEvent }: VectorSearchOpt
       task.onEvent?.({ type: "progress", step: "Building the HNSW index" });
       // Building over rows that are already there is several times faster than indexing each as it comes.
       await alterAlone(database, `${table}_hnsw`, [
-        `create index if not exists ${table}_hnsw on ${table} using hnsw (embedding halfvec_ip_ops)`,
+        roomToBuild(keys.length, space),
+        `create index if not exists ${table}_hnsw on ${table} using hnsw (embedding halfvec_ip_ops)
+           with (m = 24, ef_construction = 128)`,
         `analyze ${table}`,
       ]);
     },

@@ -18,7 +18,7 @@ export async function takeJobs({ url, embedder, signal, onEvent }: WorkerOptions
 
   async function work<Input, Output>(kind: keyof typeof jobs, trade: Trade<Input, Output>): Promise<void> {
     const board = await Board.open(pool, trade.queue);
-    onEvent?.({ type: "notice", message: `Waiting for ${kind} jobs.` });
+    onEvent?.({ type: "notice", message: `Worker ${pool.id} is waiting for ${kind} jobs.` });
     const onJob = () => {
       jobs[kind]++;
       onEvent?.({ type: "progress", step: "Jobs done", done: jobs.parsing + jobs.embedding });

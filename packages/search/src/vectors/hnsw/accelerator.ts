@@ -26,7 +26,10 @@ const sliceMs = 4;
 const leastShareInUse = 0.6;
 /** Saving writes the whole graph, so it waits until this share of the nodes is new. */
 const shareWorthSaving = 0.02;
-const candidates = { atLeast: 256, atMost: 4096 };
+/** A larger graph needs a wider walk for the same recall. */
+const candidatesIn = (nodes: number) => Math.max(512, 2 * Math.sqrt(nodes));
+/** Walking to more candidates than this takes longer than scanning. */
+const mostCandidatesIn = (nodes: number) => Math.max(4096, nodes / 64);
 
 /** Narrows a scan to the candidates that an HNSW graph proposes, once the graph has been built in the background. */
 export class Accelerator {
@@ -68,9 +71,10 @@ export class Accelerator {
       return undefined;
     }
     // The graph knows no filter and no deletion, so it is asked for as many more as those will remove.
-    const share = acceptedShare(keys, accept) * Math.min(1, chunks.rows.length / this.#graph.keys.length);
-    const wanted = Math.ceil(Math.max(candidates.atLeast, limit * 2) / share);
-    if (wanted > candidates.atMost) return undefined;
+    const nodes = this.#graph.keys.length;
+    const share = acceptedShare(keys, accept) * Math.min(1, chunks.rows.length / nodes);
+    const wanted = Math.ceil(Math.max(candidatesIn(nodes), limit * 2) / share);
+    if (wanted > mostCandidatesIn(nodes)) return undefined;
     const found = this.#graph.nearest(query, wanted).flatMap(ordinalsOf).filter(accept);
     // Few left means that the filter removed the query's own neighbourhood, where the graph is reliable.
     return found.length >= Math.max(limit, (wanted * share) / 4) ? select(matrix, keys, found) : undefined;
