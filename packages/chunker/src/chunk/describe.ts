@@ -5,7 +5,7 @@ import { bodyOf, declarators, isCallable, isComment, type Unit } from "./units";
 
 const MAX_SUMMARY_LENGTH = 300;
 const DECORATION = /^(?:decorator|attribute_list|(?:marker_)?annotation)$/;
-const COMMENT_MARKS = /^\s*(?:\/\*+!?|\/\/+!?|#+|--+|\*+(?!\/))|\*+\/\s*$|<\/?(?:summary|p)>|[@\\]brief\b/g;
+const COMMENT_MARKS = /^\s*(?:\/\*+!?|\/\/+!?|#+:?|--+|\*+(?!\/))|\*+\/\s*$|<\/?(?:summary|p)>|[@\\]brief\b/g;
 const NOT_PROSE = /^(?:[@\\]\w|```|:\w+.*:|<(?:param|returns)|(?:eslint|biome|prettier)-|go:\w|Copyright\b|SPDX-)/;
 
 /** The signature, parameters and doc line of a unit. `statement` is the unit with its wrappers. */

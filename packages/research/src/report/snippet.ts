@@ -57,6 +57,8 @@ export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Snippet {
   const starts = [...lines.keys()].filter(isCode).map((start) => ({ start, score: scoreFrom(start) }));
   const first = starts.sort((a, b) => b.score - a.score)[0]?.start ?? 0;
   let last = Math.min(first + snippetLines, lines.length) - 1;
-  while (last > first && (prose[last] || lines[last]?.trim() === "")) last--;
+  // Comments after the last line of code are about the next, unless that one line opened them as a string.
+  const isString = (at: number) => prose.slice(first + 1, at + 1).every(Boolean);
+  while (last > first && ((prose[last] && !isString(last)) || lines[last]?.trim() === "")) last--;
   return snippetOf(excerpt, first, last);
 }
