@@ -6,7 +6,7 @@ import type { CommandSpec, FieldSpec } from "./spec";
 
 const GROUPS: Operation["group"][] = ["Ask", "Navigate", "Remember", "Maintain"];
 
-type Property = z.core.JSONSchema.JSONSchema & { flag?: string; value?: string };
+type Property = z.core.JSONSchema.JSONSchema & { flag?: string; value?: string; preset?: string };
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -27,8 +27,9 @@ function describeFlag(name: string, property: Property): FieldSpec {
   const type = typeOf(property);
   const flag = property.flag ?? kebab(name);
   const value = property.value ?? (type === "number" ? "N" : flag.toUpperCase());
-  const syntax = type === "switch" ? `--${property.default === true ? "no-" : ""}${flag}` : `--${flag} <${value}>`;
-  return { name, syntax, type, description: describeValue(property) };
+  const { preset } = property;
+  const syntax = type === "switch" ? `--${property.default === true ? "no-" : ""}${flag}` : `--${flag} ${preset ? `[${value}]` : `<${value}>`}`;
+  return { name, syntax, type, preset, description: describeValue(property) };
 }
 
 function describePositional(name: string, property: Property, required: boolean): FieldSpec {

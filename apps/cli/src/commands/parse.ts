@@ -16,8 +16,8 @@ function toNumber(text: string): number {
   return Number(text);
 }
 
-function optionOf({ syntax, description, type }: FieldSpec): Option {
-  const option = new Option(syntax, description);
+function optionOf({ syntax, description, type, preset }: FieldSpec): Option {
+  const option = new Option(syntax, description).preset(preset);
   if (type === "list") return option.argParser((value, earlier: string[] = []) => [...earlier, value]);
   return type === "number" ? option.argParser(toNumber) : option;
 }

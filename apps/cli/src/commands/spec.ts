@@ -6,6 +6,8 @@ export interface FieldSpec {
   syntax: string;
   description: string;
   type: "text" | "number" | "switch" | "list";
+  /** The value of a flag that is given without one. */
+  preset?: string;
 }
 
 /** All that parsing and help need to know about an operation. The build computes these, so help loads no schema. */
