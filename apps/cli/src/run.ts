@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { CairnError, codeOf, isInputError, messageOf } from "@x/common";
-import { type Operation, type Outcome, openSession, operations, type SessionOptions } from "@x/research/internal";
+import { type Operation, type Outcome, openSession, operations, type SessionOptions, withoutPins } from "@x/research/internal";
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { print, printRows } from "./output";
 import { decorate } from "./terminal/decorate";
@@ -40,10 +40,11 @@ async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFla
   if (format === "rows") return printRows(outcome.result as AsyncIterable<object>, signal);
   if (json) return print(`${toJson(outcome.result, process.stdout.isTTY ? 2 : 0)}\n`);
   const text = neutralise(outcome.render()).trimEnd();
+  // A report that is saved keeps the hashes that `cairn verify` checks.
   if (!process.stdout.isTTY) return print(`${text}\n`);
   const { columns } = process.stdout;
   return print(
-    `${decorate(text, { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`,
+    `${decorate(withoutPins(text).trimEnd(), { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { codeOf, messageOf, type TaskOptions } from "@x/common";
-import { type CallOptions, type Outcome, offsetOf, type Paging, type Session } from "@x/research/internal";
+import { type CallOptions, type Outcome, offsetOf, type Paging, type Session, withoutPins } from "@x/research/internal";
 import { createTextPager, estimateTokens } from "./budget";
 import { createJobs } from "./jobs";
 import type { Call, Tool } from "./tools";
@@ -13,7 +13,7 @@ function textOf(outcome: Outcome): string {
   const { total, nextCursor }: Partial<Paging> = outcome.result;
   const more = nextCursor ? ` For more, call again with cursor "${nextCursor}".` : "";
   const footer = [...(total ? [`Total: ${total}.${more}`] : []), ...outcome.notices.map((each) => `Note: ${each}`)];
-  return [outcome.render().trimEnd(), footer.join("\n")].filter(Boolean).join("\n\n");
+  return [withoutPins(outcome.render()).trimEnd(), footer.join("\n")].filter(Boolean).join("\n\n");
 }
 
 /** Runs a call, with smaller pages until one fits, so that the total and the cursor are always in the answer. */
@@ -41,7 +41,7 @@ export function createAnswerer(workspace: Workspace, waitMs: number) {
       return await workspace.use((session) => fitted(session, call, budget, options));
     } catch (error) {
       if (codeOf(error) !== "index_busy") throw error;
-      return `No results yet. ${messageOf(error)}`;
+      return `No results yet. ${messageOf(error)} Call again shortly.`;
     }
   }
   function slow(call: Call, budget: number, task: Required<TaskOptions>): Promise<string> {

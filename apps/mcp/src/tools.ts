@@ -1,4 +1,5 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
+import { CairnError } from "@x/common";
 import { type Operation, operations } from "@x/research/internal";
 import * as z from "zod";
 
@@ -28,6 +29,14 @@ const readOnly = { readOnlyHint: true, openWorldHint: false };
 const cursor = z.string().optional().describe("From the previous answer");
 const paging = { cursor, max_tokens: z.int().min(200).max(20_000).optional() };
 
+const symbolQueries = ["definition", "references", "callers", "callees", "implementations", "impact"] as const;
+const fileQueries = ["deps", "outline"] as const;
+
+function required(value: string | undefined, name: string): string {
+  if (value) return value;
+  throw new CairnError("invalid_input", `This call needs ${name}.`);
+}
+
 export const tools = {
   search: defineTool({
     description:
@@ -47,6 +56,50 @@ export const tools = {
       if (mode === "similar") return { operation: operations.similar, input: { place: query, ...rest } };
       const modes = { regex: mode === "regex", lexical: mode === "lexical", semantic: mode === "semantic" };
       return { operation: operations.search, input: { query, ...modes, multiHop: mode === "multi_hop", ...rest } };
+    },
+  }),
+  code_graph: defineTool({
+    description:
+      'Exact answers from the symbol graph. If an answer says "coverage incomplete", check the sites that it lists. impact: what depends on a symbol, or with no target on uncommitted changes. map: the repository at a glance.',
+    input: z.strictObject({
+      query: z.enum([...symbolQueries, ...fileQueries, "map"]),
+      target: z.string().optional().describe("A symbol (name, Type.name, file:name, file:line); a path for deps and outline"),
+      limit: z.int().optional(),
+      ...paging,
+    }),
+    annotations: readOnly,
+    budget: DEFAULT_BUDGET,
+    plan({ query, target, ...page }) {
+      if (query === "map") return { operation: operations.map, input: {} };
+      if (query === "impact" && !target) return { operation: operations.impact, input: { diff: "HEAD", ...page } };
+      const field = fileQueries.some((name) => name === query) ? "path" : "symbol";
+      return { operation: operations[query], input: { [field]: required(target, "target"), ...page } };
+    },
+  }),
+  explain_path: defineTool({
+    description: "The chain of calls from one symbol to another, hop by hop. It never guesses a hop.",
+    input: z.strictObject({ ...operations.explain.input.pick({ from: true, to: true }).shape, cursor }),
+    annotations: readOnly,
+    budget: DEFAULT_BUDGET,
+    slow: true,
+    plan: ({ from, to }) => ({ operation: operations.explain, input: { from, to } }),
+  }),
+  memory: defineTool({
+    description: "Notes that later research draws on. A note turns stale when the code it cites changes.",
+    input: z.strictObject({
+      action: z.enum(["add", "list", "forget"]),
+      text: z.string().optional().describe("add: the note. list: words to look for"),
+      kind: operations.memoryAdd.input.shape.kind.unwrap().optional(),
+      citations: operations.memoryAdd.input.shape.citations,
+      id: z.string().optional().describe("To forget"),
+      cursor,
+    }),
+    annotations: { readOnlyHint: false, openWorldHint: false },
+    budget: DEFAULT_BUDGET,
+    plan({ action, text, kind, citations, id, cursor }) {
+      if (action === "add") return { operation: operations.memoryAdd, input: { text, kind, citations } };
+      if (action === "forget") return { operation: operations.memoryForget, input: { id } };
+      return { operation: operations.memoryList, input: { query: text || undefined, kind, cursor } };
     },
   }),
   status: defineTool({

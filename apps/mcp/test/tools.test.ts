@@ -24,7 +24,7 @@ describe.each([
     expect(await ask("code_graph", { query: "callers", target: "vat" })).toContain("src/refund.py:6");
     expect(await ask("explain_path", { from: "issue_refund", to: "vat" })).toContain("src/refund.py:6");
     expect(await ask("status")).toContain("2 files");
-    await ask("memory", { action: "add", text: "Tax is a fifth.", cites: ["src/tax.py:1-3"] });
+    await ask("memory", { action: "add", text: "Tax is a fifth.", citations: ["src/tax.py:1-3"] });
     expect(await ask("memory", { action: "list" })).toContain("Tax is a fifth.");
     expect(await ask("code_research", { question })).toContain("src/refund.py:4");
 
@@ -79,7 +79,7 @@ test("nothing outside the root is read, and a wrong path is an error", async () 
   for (const path of ["../home/private.py", join(repo.home, "private.py"), "link/private.py", "nowhere"]) {
     expect(await ask("search", { query: "x", paths: [path] })).toMatch(/^ERROR/);
     expect(await ask("code_graph", { query: "outline", target: path })).toMatch(/^ERROR/);
-    expect(await ask("memory", { action: "add", text: "x", cites: [`${path}:1`] })).toMatch(/^ERROR/);
+    expect(await ask("memory", { action: "add", text: "x", citations: [`${path}:1`] })).toMatch(/^ERROR/);
   }
   for (const path of [".", "./src/", "src\\tax.py", join(repo.root, "src"), "src/tax.py:1-3"]) {
     expect(await ask("search", { query: "def vat", mode: "regex", paths: [path] })).toMatch(/^src\/tax\.py:1:/);

@@ -59,8 +59,9 @@ const CODEX_VARIABLES = [
   "CAIRN_EMBEDDING_API_KEY",
   "OPENAI_API_KEY",
   "ANTHROPIC_API_KEY",
-  "GOOGLE_GENERATIVE_AI_API_KEY",
+  "GEMINI_API_KEY",
   "VOYAGE_API_KEY",
+  "COHERE_API_KEY",
 ];
 
 export const clients: Record<"claude" | "codex" | "cursor" | "vscode", Client> = {

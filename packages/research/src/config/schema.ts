@@ -93,7 +93,9 @@ const grammar = z.strictObject({
   wrappers: nodeTypes,
   groups: nodeTypes,
   prefixes: nodeTypes,
+  namespaces: nodeTypes,
   extenders: nodeTypes,
+  docstrings: z.boolean().optional(),
   imports: nodeTypes,
   import_calls: nodeTypes,
 });
