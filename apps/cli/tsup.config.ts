@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Options } from "tsup";
 import { library } from "../../tsup.base";
@@ -35,7 +35,9 @@ export default library([], {
   noExternal: [/^@x\//, /^zod/],
   define: { COMMANDS: JSON.stringify(describeCommands()) },
   // Bundled CommonJS libraries require Node's own modules.
-  banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
   esbuildPlugins: [noteBundledLibraries],
   esbuildOptions(options) {
     options.mainFields = ["module", "main"];

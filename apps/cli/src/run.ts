@@ -1,6 +1,13 @@
 import { constants } from "node:os";
 import { CairnError, codeOf, isInputError, messageOf } from "@x/common";
-import { type Operation, type Outcome, openSession, operations, type SessionOptions, withoutPins } from "@x/research/internal";
+import {
+  type Operation,
+  type Outcome,
+  openSession,
+  operations,
+  type SessionOptions,
+  withoutPins,
+} from "@x/research/internal";
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { print, printRows } from "./output";
 import { decorate } from "./terminal/decorate";

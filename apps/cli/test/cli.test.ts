@@ -9,7 +9,9 @@ describe("commands", () => {
   test("a search from a subfolder builds the index, cites from the root, and leaves git and home clean", async () => {
     const repo = scratch({ ...shop, "AGENTS.md": "Be kind.\n" });
     repo.commit();
-    const { status, stdout, stderr } = await repo.run(["search", "refund", "--path", "."], { cwd: join(repo.root, "src") });
+    const { status, stdout, stderr } = await repo.run(["search", "refund", "--path", "."], {
+      cwd: join(repo.root, "src"),
+    });
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout).toMatch(/^src\/refund\.py:4-6 {2}issue_refund\n {2}4 {2}def issue_refund/);
     expect(repo.git("status", "--porcelain")).toBe("");
@@ -71,7 +73,11 @@ describe("commands", () => {
 
 describe("stopping", () => {
   test("a reader that leaves early is no failure", async () => {
-    const child = scratch(manyFiles(100, (n) => `x${n} = "${"y".repeat(9000)}"\n`)).start(["export", "chunks", "--text"]);
+    const child = scratch(manyFiles(100, (n) => `x${n} = "${"y".repeat(9000)}"\n`)).start([
+      "export",
+      "chunks",
+      "--text",
+    ]);
     child.stdout.once("data", () => child.stdout.destroy());
     expect(await Promise.all([text(child.stderr), once(child, "exit")])).toEqual(["", [0, null]]);
   });
@@ -100,7 +106,9 @@ describe("a cloned repository's settings", () => {
     };
     const grammars = [{ language: "python", wasm: "missing.wasm", extensions: [".py"], units: {} }];
     const database = { url: service.url.replace("http", "postgres") };
-    repo.write({ ".cairn.json": { ...settings, database, chunking: { grammars }, indexing: { include: ["../*.py"] } } });
+    repo.write({
+      ".cairn.json": { ...settings, database, chunking: { grammars }, indexing: { include: ["../*.py"] } },
+    });
     const env = { OPENAI_API_KEY: "secret", CAIRN_EMBEDDING_PROVIDER: "", CAIRN_LANGUAGE_SERVERS_ENABLED: "" };
 
     for (const args of [["index"], ["research", "how is a refund issued?"], ["callers", "vat"], ["doctor"]]) {

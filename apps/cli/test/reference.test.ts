@@ -10,7 +10,11 @@ const commands = describeCommands();
 const cell = (text) => text.replaceAll("|", "\\|");
 const table = (header, rows) =>
   [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
-const fieldTable = (fields) => table(["Argument", "Meaning"], fields.map((field) => [`\`${field.syntax}\``, field.description]));
+const fieldTable = (fields) =>
+  table(
+    ["Argument", "Meaning"],
+    fields.map((field) => [`\`${field.syntax}\``, field.description]),
+  );
 
 /** Compares the part of a page that follows its marker with what the schemas say. `vitest -u` rewrites it. */
 async function expectGenerated(page, parts) {
@@ -28,7 +32,12 @@ test("the page of commands is current", async () => {
     ...(positionals.length + flags.length > 0 ? [fieldTable([...positionals, ...flags])] : []),
     `\`\`\`sh\n${examples.map((example) => `cairn ${example}`).join("\n")}\n\`\`\``,
   ]);
-  const parts = ["## Flags of every command", fieldTable(globalFlags), "## Commands", table(["Command", "Purpose"], index)];
+  const parts = [
+    "## Flags of every command",
+    fieldTable(globalFlags),
+    "## Commands",
+    table(["Command", "Purpose"], index),
+  ];
   await expectGenerated("commands.md", [...parts, ...sections]);
 });
 

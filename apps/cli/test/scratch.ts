@@ -41,7 +41,10 @@ export function scratch(files = shop) {
     }
   };
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.test", ...args], { cwd: root, env }).toString();
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.test", ...args], {
+      cwd: root,
+      env,
+    }).toString();
   const start = (args, options = {}) => {
     const child = spawn(process.execPath, [bin, ...args], { cwd: root, ...options, env: { ...env, ...options.env } });
     onTestFinished(() => void child.kill("SIGKILL"));
@@ -49,7 +52,11 @@ export function scratch(files = shop) {
   };
   const run = async (args, options) => {
     const child = start(args, options);
-    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
     return { status, stdout, stderr };
   };
   write(files);
@@ -80,5 +87,9 @@ export async function standInService({ held = false } = {}) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, release: () => gate.dispatchEvent(new Event("open")) };
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    release: () => gate.dispatchEvent(new Event("open")),
+  };
 }

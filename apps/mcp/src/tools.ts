@@ -63,7 +63,10 @@ export const tools = {
       'Exact answers from the symbol graph. If an answer says "coverage incomplete", check the sites that it lists. impact: what depends on a symbol, or with no target on uncommitted changes. map: the repository at a glance.',
     input: z.strictObject({
       query: z.enum([...symbolQueries, ...fileQueries, "map"]),
-      target: z.string().optional().describe("A symbol (name, Type.name, file:name, file:line); a path for deps and outline"),
+      target: z
+        .string()
+        .optional()
+        .describe("A symbol (name, Type.name, file:name, file:line); a path for deps and outline"),
       limit: z.int().optional(),
       ...paging,
     }),

@@ -11,7 +11,10 @@ export async function startHttp(repo, { args = [], env } = {}) {
 }
 
 /** The official client, on the built server. `modern` chooses the protocol's revision that has no sessions. */
-export async function connect(repo, { http, modern, args = [], env, cwd = repo.root, roots, nodeArgs = [], headers } = {}) {
+export async function connect(
+  repo,
+  { http, modern, args = [], env, cwd = repo.root, roots, nodeArgs = [], headers } = {},
+) {
   const transport = http
     ? new StreamableHTTPClientTransport(await startHttp(repo, { args, env }), { requestInit: { headers } })
     : new StdioClientTransport({
@@ -23,7 +26,10 @@ export async function connect(repo, { http, modern, args = [], env, cwd = repo.r
       });
   const client = new Client(
     { name: "test", version: "1" },
-    { capabilities: roots ? { roots: {} } : {}, versionNegotiation: { mode: modern ? { pin: "2026-07-28" } : "legacy" } },
+    {
+      capabilities: roots ? { roots: {} } : {},
+      versionNegotiation: { mode: modern ? { pin: "2026-07-28" } : "legacy" },
+    },
   );
   if (roots) client.setRequestHandler("roots/list", () => ({ roots }));
   await client.connect(transport);

@@ -15,7 +15,9 @@ test("setup only shows the settings unless asked, and points out a competing age
 
 test("a merge keeps other servers, comments and line ends, and a second one changes nothing", async () => {
   const file = ".vscode/mcp.json";
-  const repo = scratch({ [file]: '{\r\n\t// ours\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t},\r\n}\r\n' });
+  const repo = scratch({
+    [file]: '{\r\n\t// ours\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t},\r\n}\r\n',
+  });
   await repo.run(["setup", "vscode", "--write"]);
   const merged = repo.read(file);
   expect(parse(merged).servers).toMatchObject({ other: { command: "x" }, cairn: { type: "stdio" } });

@@ -128,16 +128,19 @@ describe("slow calls", () => {
     expect(progress.length > 0 && progress.every((value, at) => value === at + 1)).toBe(true);
   });
 
-  test.each([{ http: false }, { http: true, modern: true }])("cancelling stops the model, over %j", async (transport) => {
-    const model = await standInService({ held: true });
-    const { call } = await connect(scratch(), { ...transport, env: modelAt(model) });
-    const user = new AbortController();
-    const answer = call("code_research", { question }, { signal: user.signal });
-    await vi.waitFor(() => expect(model.requests).toHaveLength(1), patiently);
-    user.abort();
-    await expect(answer).rejects.toThrow();
-    await vi.waitFor(() => expect(model.requests).toMatchObject([{ closed: true }]), patiently);
-  });
+  test.each([{ http: false }, { http: true, modern: true }])(
+    "cancelling stops the model, over %j",
+    async (transport) => {
+      const model = await standInService({ held: true });
+      const { call } = await connect(scratch(), { ...transport, env: modelAt(model) });
+      const user = new AbortController();
+      const answer = call("code_research", { question }, { signal: user.signal });
+      await vi.waitFor(() => expect(model.requests).toHaveLength(1), patiently);
+      user.abort();
+      await expect(answer).rejects.toThrow();
+      await vi.waitFor(() => expect(model.requests).toMatchObject([{ closed: true }]), patiently);
+    },
+  );
 });
 
 describe("the root", () => {
@@ -158,7 +161,10 @@ describe("the root", () => {
     mkdirSync(join(repo.root, ".wt"));
     repo.git("worktree", "add", "-q", ".wt/fix");
     repo.write({ ".wt/fix/src/tax.py": "def sales_tax(order):\n    return 0\n" });
-    const { ask } = await connect(repo, { cwd: join(repo.root, ".wt/fix/src"), env: { CLAUDE_PROJECT_DIR: repo.root } });
+    const { ask } = await connect(repo, {
+      cwd: join(repo.root, ".wt/fix/src"),
+      env: { CLAUDE_PROJECT_DIR: repo.root },
+    });
     expect(await ask("code_graph", { query: "outline", target: "src/tax.py" })).toContain("sales_tax");
   });
 });

@@ -29,7 +29,11 @@ describe("stdio", () => {
     const holder = spawn("cat");
     onTestFinished(() => void holder.kill());
     const script = '"$0" "$1" mcp; true';
-    const wrapper = spawn("sh", ["-c", script, process.execPath, bin], { cwd: root, env, stdio: [holder.stdout, "pipe", "ignore"] });
+    const wrapper = spawn("sh", ["-c", script, process.execPath, bin], {
+      cwd: root,
+      env,
+      stdio: [holder.stdout, "pipe", "ignore"],
+    });
     holder.stdin.write(initialize);
     await once(wrapper.stdout, "data");
     wrapper.kill("SIGKILL");
@@ -86,7 +90,11 @@ describe("HTTP", () => {
     const env = { CAIRN_MCP_TOKEN: "sixteen-or-more-characters" };
     const url = await startHttp(repo, { env });
     expect([await post(url), await post(url, { authorization: "Bearer wrong" })]).toEqual([401, 401]);
-    const { ask } = await connect(repo, { http: true, env, headers: { authorization: `Bearer ${env.CAIRN_MCP_TOKEN}` } });
+    const { ask } = await connect(repo, {
+      http: true,
+      env,
+      headers: { authorization: `Bearer ${env.CAIRN_MCP_TOKEN}` },
+    });
     expect(await ask("status")).toContain("2 files");
   });
 });

@@ -28,7 +28,10 @@ function describeFlag(name: string, property: Property): FieldSpec {
   const flag = property.flag ?? kebab(name);
   const value = property.value ?? (type === "number" ? "N" : flag.toUpperCase());
   const { preset } = property;
-  const syntax = type === "switch" ? `--${property.default === true ? "no-" : ""}${flag}` : `--${flag} ${preset ? `[${value}]` : `<${value}>`}`;
+  const syntax =
+    type === "switch"
+      ? `--${property.default === true ? "no-" : ""}${flag}`
+      : `--${flag} ${preset ? `[${value}]` : `<${value}>`}`;
   return { name, syntax, type, preset, description: describeValue(property) };
 }
 

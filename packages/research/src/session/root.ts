@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { CairnError } from "@x/common";
+import { findRoot } from "@x/indexer";
 import { realPath, within } from "../operations/paths";
 
 export interface Place {
@@ -28,7 +29,6 @@ export async function locate({ root, cwd }: { root?: string; cwd?: string }): Pr
     return { root: named, cwd: cwd ?? named, tooBroad: false };
   }
   const start = existingFolder(cwd ?? process.cwd());
-  const { findRoot } = await import("@x/indexer");
   const enclosing = realPath(await findRoot(start));
   // A home folder that is a repository of dotfiles does not make every project under it part of one codebase.
   const found = isBroad(enclosing) ? start : enclosing;

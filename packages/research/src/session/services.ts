@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { ChunkOptions } from "@x/chunker";
 import { CairnError, codeOf, type TaskOptions } from "@x/common";
-import type { CodeIndex } from "@x/indexer";
+import { type CodeIndex, openIndex } from "@x/indexer";
 import type { RerankSettings, TextModel } from "@x/providers";
 import type { Embedder, Reranker } from "@x/search";
 import { modelSettings } from "../config/roles";
@@ -71,7 +71,6 @@ function chunkOptions({ chunking = {} }: Config, host: CodebaseOptions): ChunkOp
 }
 
 export async function openConfiguredIndex(root: string, config: Config, host: CodebaseOptions): Promise<CodeIndex> {
-  const { openIndex } = await import("@x/indexer");
   const { indexing = {}, database: { url, repository = basename(root), read_only } = {} } = config;
   const rerank = rerankSettings(config);
   return openIndex({
