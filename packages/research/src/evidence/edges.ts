@@ -1,0 +1,42 @@
+import type { GraphEdge, GraphSymbol, GraphView } from "@x/graph";
+import type { StoredChunk } from "@x/search";
+import type { Lead } from "./pool";
+import type { Excerpt } from "./types";
+
+/** A chunk to explore from, and its share of the belief that it is the answer. */
+export interface Seed {
+  chunk: StoredChunk;
+  weight: number;
+}
+
+const mostUsers = 40;
+/** An ambiguous site with more candidates than this says too little to follow. */
+const mostCandidates = 3;
+const followed = ["calls", "references", "implements"] as const;
+
+/** The symbols that a chunk defines; for a later piece of a long unit, that unit. */
+export async function symbolsOf(graph: GraphView, chunk: Omit<Excerpt, "score">): Promise<GraphSymbol[]> {
+  const around = await graph.symbolsIn(chunk);
+  return around.filter(({ line, name }) => (line >= chunk.startLine && line <= chunk.endLine) || name === chunk.symbol);
+}
+
+function targetsOf({ kind, target, candidates = [] }: GraphEdge): GraphSymbol[] {
+  if (!followed.some((each) => each === kind)) return [];
+  return [...(target ? [target] : []), ...(candidates.length <= mostCandidates ? candidates : [])];
+}
+
+/** A seed's weight is spread over its leads, so that a hub does not drown the rest. */
+export function spread(seed: Seed, route: Lead["route"], places: readonly { path: string; line: number }[]): Lead[] {
+  const { path: home, startLine, endLine } = seed.chunk;
+  const outside = places.filter(({ path, line }) => path !== home || line < startLine || line > endLine);
+  const distinct = [...new Map(outside.map((place) => [`${place.path}:${place.line}`, place])).values()];
+  return distinct.map(({ path, line }) => ({ path, line, route, strength: seed.weight / Math.sqrt(distinct.length) }));
+}
+
+/** What a seed calls, extends or names, and what does so to it. */
+export async function followEdges(graph: GraphView, seed: Seed): Promise<Lead[]> {
+  const used = (await graph.edgesIn(seed.chunk)).flatMap(targetsOf);
+  const symbols = await symbolsOf(graph, seed.chunk);
+  const users = await graph.neighbours(symbols, { direction: "in", kinds: followed, limit: mostUsers });
+  return [...spread(seed, "uses", used), ...spread(seed, "usedBy", users)];
+}

@@ -1,0 +1,41 @@
+import type { PageOptions, SearchView, StoredChunk } from "@x/search";
+import { wordsOf } from "@x/search/internal";
+import { type Seed, spread } from "./edges";
+import type { Matcher } from "./match";
+import type { Lead } from "./pool";
+import { frequenciesOf, isCompound } from "./question";
+
+const namesPerSeed = 3;
+const candidatesPerSeed = 12;
+/** A name in more chunks than this is common property, and ties nothing to the seed. */
+const mostChunks = 40;
+const mostLines = 600;
+
+const isSearchable = (name: string) => /^\w{5,60}$/.test(name) && isCompound(name.replace(/^_+|_+$/g, ""));
+
+/** A chunk's own name first, then its members, parameters and other identifiers that the question describes. */
+export function symbolsToTrace({ symbol = "", text }: StoredChunk, matcher: Matcher): string[] {
+  const described = [...new Set(wordsOf(text))]
+    .filter((word) => isSearchable(word) && matcher.name(word) > 0)
+    .sort((a, b) => matcher.name(b) - matcher.name(a));
+  return [...new Set([symbol, ...described])].filter(isSearchable).slice(0, candidatesPerSeed);
+}
+
+/** The lines that spell the seeds' rarer symbols. This finds what no graph holds: string keys, templates, settings. */
+export async function findReferences(
+  search: SearchView,
+  seeds: readonly Seed[],
+  matcher: Matcher,
+  options: PageOptions,
+): Promise<Lead[]> {
+  const wanted = seeds.map(({ chunk }) => symbolsToTrace(chunk, matcher));
+  const frequencies = await frequenciesOf(search, wanted.flat());
+  const isRare = (name: string) => (frequencies.get(name) ?? 0) > 1 && (frequencies.get(name) ?? 0) <= mostChunks;
+  const traced = wanted.map((names) => names.filter(isRare).slice(0, namesPerSeed));
+  const names = [...new Set(traced.flat())];
+  if (names.length === 0) return [];
+  const { hits } = await search.regex(`\\b(?:${names.join("|")})\\b`, { ...options, limit: mostLines });
+  const lines = hits.map(({ path, startLine, text }) => ({ path, line: startLine, words: new Set(wordsOf(text)) }));
+  const linesWith = (name: string) => lines.filter(({ words }) => words.has(name));
+  return seeds.flatMap((seed, at) => (traced[at] ?? []).flatMap((name) => spread(seed, "reference", linesWith(name))));
+}
