@@ -10,3 +10,4 @@ export { offsetOf, type Paging } from "./operations/paging";
 export { realPath, within } from "./operations/paths";
 export { locate } from "./session/root";
 export { type CallOptions, type Outcome, openSession, type Session, type SessionOptions } from "./session/session";
+export const loadEvidence = () => import("./evidence/gather");

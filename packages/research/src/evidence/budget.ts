@@ -29,7 +29,8 @@ export function tokenBudget({ lines, depth, model, configured }: BudgetOptions):
 }
 
 /** How many files the first search opens: enough to fill the budget. */
-export const breadthFor = (budget: number): number => Math.round(Math.min(Math.max(budget, leastTokens), mostTokens) / 1000);
+export const breadthFor = (budget: number): number =>
+  Math.round(Math.min(Math.max(budget, leastTokens), mostTokens) / 1000);
 
 /** Serves when nothing will be sent to a model, and saves loading a tokenizer. */
 export const estimateTokens = (text: string): number => Math.ceil(text.length / 4);

@@ -23,7 +23,9 @@ function clausesOf(text: string): string[] {
 /** Entry queries that need no model: the identifiers that a question spells out, and its most telling clauses. */
 export function expandByCode({ text, words }: Question): string[] {
   const present = words.filter(({ chunks }) => chunks > 0);
-  const names = present.filter(({ word, isName }) => isName && isCompound(word) && word !== text).map(({ word }) => word);
+  const names = present
+    .filter(({ word, isName }) => isName && isCompound(word) && word !== text)
+    .map(({ word }) => word);
   const weightOf = (clause: string) =>
     present.reduce((sum, { word, weight }) => sum + (clause.includes(word) ? weight : 0), 0);
   const clauses = clausesOf(text).sort((a, b) => weightOf(b) - weightOf(a));

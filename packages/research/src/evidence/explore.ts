@@ -113,8 +113,14 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
   onEvent?.({ type: "progress", step: "Searching" });
   let inquiries = await searchAll([[question.text]], "search");
   const entries = without.includes("expansion") ? [] : expandByCode(question);
-  await searchAll(entries.map((query) => [query]), "expansion");
-  const planned = await searchAll(((await planner?.expand(question.text)) ?? []).map((query) => [question.text, query]), "followUp");
+  await searchAll(
+    entries.map((query) => [query]),
+    "expansion",
+  );
+  const planned = await searchAll(
+    ((await planner?.expand(question.text)) ?? []).map((query) => [question.text, query]),
+    "followUp",
+  );
   if (inquiries.length === 0) inquiries = planned;
 
   const explored = new Set<string>();
@@ -124,12 +130,17 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
   for (; levels < depth && seeds.length > 0; levels++) {
     signal?.throwIfAborted();
     onEvent?.({ type: "progress", step: "Exploring", done: levels, total: depth });
-    const leads = without.includes("references") ? [] : await findReferences(snapshot.search, seeds, matcher, { paths, signal });
+    const leads = without.includes("references")
+      ? []
+      : await findReferences(snapshot.search, seeds, matcher, { paths, signal });
     for (const seed of seeds) {
       explored.add(seed.chunk.id);
       if (!without.includes("edges")) leads.push(...(await followEdges(snapshot.graph, seed)));
     }
-    await pool.add(leads.filter(({ path }) => isWithin(path, paths)), Math.ceil(breadth / 2));
+    await pool.add(
+      leads.filter(({ path }) => isWithin(path, paths)),
+      Math.ceil(breadth / 2),
+    );
     inquiries = await searchAll(await followUps(options, inquiries, ranked), "followUp");
     ranked = rank();
     seeds = nextSeeds(ranked, explored);

@@ -13,7 +13,9 @@ import { selectExcerpts } from "./select";
 import type { Evidence } from "./types";
 import { absentWords, boundsReached, centralSymbols, coverageGaps } from "./unknowns";
 
-export interface GatherOptions extends TaskOptions, Partial<Pick<ExploreOptions, "paths" | "depth" | "concurrency" | "without" | "weights">> {
+export interface GatherOptions
+  extends TaskOptions,
+    Partial<Pick<ExploreOptions, "paths" | "depth" | "concurrency" | "without" | "weights">> {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: string;
   /** Writes entry queries and follow-up questions. Without one, symbols and edges alone drive the levels. */
@@ -33,9 +35,18 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
   const depth = options.depth ?? adaptiveDepth(lines);
   const budget = tokenBudget({ lines, depth, model: synthesis, configured: options.maxInputTokens });
   const question = await readQuestion(snapshot.search, options.question);
-  const planner = utility && createPlanner(utility, options, options.depth === undefined ? usualUtilityCalls : undefined);
+  const planner =
+    utility && createPlanner(utility, options, options.depth === undefined ? usualUtilityCalls : undefined);
 
-  const exploration = await explore({ ...options, question, planner, depth, breadth: breadthFor(budget), concurrency, weights });
+  const exploration = await explore({
+    ...options,
+    question,
+    planner,
+    depth,
+    breadth: breadthFor(budget),
+    concurrency,
+    weights,
+  });
   const nothing = { question: options.question, excerpts: [], links: [], unknowns: absentWords(question) };
   if (lacksSubject(question, exploration.ranked)) {
     return { evidence: { ...nothing, files: { matched: 0, read: 0 } }, spent: planner?.usage };

@@ -13,7 +13,8 @@ export async function linksBetween(graph: GraphView, excerpts: readonly Excerpt[
   const links: Link[] = [];
   for (const excerpt of excerpts.slice(0, mostSources)) {
     for (const { kind, state, source, target, path, line } of await graph.edgesIn(excerpt)) {
-      if (state !== "resolved" || !target || target.kind === "file" || source.kind === "file" || !isShown(target)) continue;
+      if (state !== "resolved" || !target || target.kind === "file" || source.kind === "file" || !isShown(target))
+        continue;
       links.push({
         kind,
         from: { name: source.qualifiedName, path, line },

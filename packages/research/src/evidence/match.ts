@@ -39,7 +39,8 @@ function memoised<Value>(compute: (key: string) => Value): (key: string) => Valu
   };
 }
 
-const abbreviates = (short: string, long: string) => short.length >= 3 && long.length >= short.length + 2 && long.startsWith(short);
+const abbreviates = (short: string, long: string) =>
+  short.length >= 3 && long.length >= short.length + 2 && long.startsWith(short);
 
 export function createMatcher({ words, names }: Question): Matcher {
   const positions = new Map(words.map(({ term }, at) => [term, at]));

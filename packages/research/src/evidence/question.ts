@@ -48,7 +48,9 @@ function isName(word: string, text: string): boolean {
 
 /** The question without the words that only frame it, unless it has no others. */
 export function subjectOf(text: string): string {
-  const subject = text.replace(/(?<![\w.`])[a-z]+(?![\w(`])/gi, (word) => (framingWords.has(word.toLowerCase()) ? "" : word));
+  const subject = text.replace(/(?<![\w.`])[a-z]+(?![\w(`])/gi, (word) =>
+    framingWords.has(word.toLowerCase()) ? "" : word,
+  );
   const telling = new Set(contentWords(text));
   return wordsOf(subject).some((word) => telling.has(word)) ? subject.replace(/\s+/g, " ").trim() : text;
 }

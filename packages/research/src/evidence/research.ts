@@ -1,19 +1,36 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { CairnError, messageOf } from "@x/common";
+import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
-import { findingById, saveFinding } from "../memory/findings";
+import { findingById, findingIdOf, recallFinding, saveFinding } from "../memory/findings";
 import type { OperationContext } from "../operations/context";
 import type { Implementation } from "../operations/operation";
-import { renderMarkdown } from "../report/markdown";
+import { splitPlace } from "../operations/paths";
 import type { Report } from "../report/types";
 import { writeReport } from "../report/write-report";
+import { noUsage } from "../synthesis/writer";
+import { gatherEvidence } from "./gather";
 import type { reportInput, researchInput } from "./operations";
 
 /** A report, and the id under which it is kept. */
 export interface Answer extends Report {
   id: string;
+  /** When the report was written, if an earlier one was still sound. Only a brief reuses one. */
+  reused?: string;
 }
+
+type ResearchInput = z.output<typeof researchInput>;
+
+/** A file that is new among this many of the most relevant ends the reuse of a finding. */
+const watchedFiles = 20;
+
+/** Research can do without this model, so one that cannot be opened costs only a notice. */
+const utilityModel = (context: OperationContext) =>
+  context.model("utility").catch((error: unknown) => {
+    context.notice(`The utility model is not used: ${messageOf(error)}`);
+    return undefined;
+  });
 
 async function writePage({ cwd }: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
@@ -23,37 +40,46 @@ async function writePage({ cwd }: OperationContext, file: string | undefined, re
   });
 }
 
-export const research: Implementation<z.output<typeof researchInput>, Answer> = {
-  async run(context, input) {
-    const { question } = input;
-    const model = input.llm ? await context.model("synthesis") : undefined;
-    const paths = input.paths?.map(context.path).filter(Boolean);
-    return context.read(
-      async (snapshot) => {
-        const { hits } = await snapshot.search.search(question, {
-          limit: 40,
-          paths: paths?.length ? paths : undefined,
-        });
-        const relevantFiles = [...new Set(hits.map(({ path }) => path))];
-        const files = { matched: relevantFiles.length, read: relevantFiles.length };
-        const evidence = { question, excerpts: hits, links: [], unknowns: [], files };
-        const report = await writeReport({
-          evidence,
-          snapshot,
-          model,
-          signal: context.signal,
-          onEvent: context.onEvent,
-        });
-        const id = await saveFinding(context, snapshot, { report, relevantFiles }, model?.name);
-        await writePage(context, input.html, report);
-        const markdown = input.brief
-          ? renderMarkdown(question, report.byline, report.sections.slice(1))
-          : report.markdown;
-        return { ...report, id, markdown };
-      },
-      { vectors: true },
-    );
-  },
+/** The folders and files to keep to, or undefined for all. */
+function scopeOf(context: OperationContext, { paths = [] }: ResearchInput): string[] | undefined {
+  const scope = paths.map((path) => context.path(splitPlace(path).path));
+  return scope.length > 0 && !scope.includes("") ? scope.sort() : undefined;
+}
+
+async function answerQuestion(context: OperationContext, snapshot: Snapshot, input: ResearchInput): Promise<Answer> {
+  const { question, depth, llm } = input;
+  const { signal, onEvent } = context;
+  const { concurrency, max_input_tokens: maxInputTokens } = context.config.research ?? {};
+  const model = llm ? await context.model("synthesis") : undefined;
+  const utility = llm ? await utilityModel(context) : undefined;
+  const paths = scopeOf(context, input);
+  const options = { snapshot, question, paths, depth, concurrency, maxInputTokens, signal, onEvent };
+  const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens]);
+  const id = findingIdOf({ question, variant });
+  const briefOf = async (report: Report, reused?: string) =>
+    (await import("../brief/write-brief")).writeBrief({ context, snapshot, report, paths, id, reused });
+
+  // Code alone says which files are relevant: it is quick, and says the same each time.
+  const byCode = await gatherEvidence(options);
+  const relevantFiles = [...new Set(byCode.evidence.excerpts.map(({ path }) => path))].slice(0, watchedFiles);
+  const earlier = input.brief ? await recallFinding(context, snapshot, { question, variant }) : undefined;
+  if (earlier && relevantFiles.length > 0 && relevantFiles.every((path) => earlier.relevantFiles.includes(path))) {
+    const { report, created } = earlier;
+    await writePage(context, input.html, report);
+    return { ...report, id, reused: created, usage: { ...noUsage }, markdown: await briefOf(report, created) };
+  }
+
+  const { evidence, spent } =
+    model || utility ? await gatherEvidence({ ...options, utility, synthesis: model }) : byCode;
+  const report = await writeReport({ evidence, snapshot, model, spent, concurrency, signal, onEvent });
+  const brief = input.brief ? await briefOf(report) : undefined;
+  await saveFinding(context, snapshot, { report, brief, relevantFiles }, variant);
+  await writePage(context, input.html, report);
+  return { ...report, id, markdown: brief ?? report.markdown };
+}
+
+export const research: Implementation<ResearchInput, Answer> = {
+  run: (context, input) => context.read((snapshot) => answerQuestion(context, snapshot, input), { vectors: true }),
   render: ({ markdown }) => markdown,
 };
 

@@ -15,8 +15,12 @@ const linesOf = ({ chunk }: RankedChunk) => chunk.endLine - chunk.startLine + 1;
 
 /** A file's chunks in the order of their worth for each line. The first stands at the file's own score. */
 function queueOf({ score, chunks }: RankedFile) {
-  const worthOf = (ranked: RankedChunk) => ranked.score - tuning.lengthCost * Math.log(Math.max(10, linesOf(ranked)) / 10);
-  return chunks.map((ranked, at) => ({ ranked, priority: at === 0 ? score : Math.min(score, worthOf(ranked)) - tuning.perFile * Math.log(at + 1) }));
+  const worthOf = (ranked: RankedChunk) =>
+    ranked.score - tuning.lengthCost * Math.log(Math.max(10, linesOf(ranked)) / 10);
+  return chunks.map((ranked, at) => ({
+    ranked,
+    priority: at === 0 ? score : Math.min(score, worthOf(ranked)) - tuning.perFile * Math.log(at + 1),
+  }));
 }
 
 /** The pieces of a long unit overlap, and no line is sent twice. */
@@ -52,5 +56,8 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
     } else if (++misses > 5) break;
   }
   const kept = new Set(excerpts.map(({ path }) => path));
-  return { excerpts, leftOut: [...new Set(queue.map(({ ranked }) => ranked.chunk.path))].filter((path) => !kept.has(path)) };
+  return {
+    excerpts,
+    leftOut: [...new Set(queue.map(({ ranked }) => ranked.chunk.path))].filter((path) => !kept.has(path)),
+  };
 }

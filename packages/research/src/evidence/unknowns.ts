@@ -12,12 +12,18 @@ const quoted = (name: string) => `\`${clip(name, 80)}\``;
 export function absentWords({ words }: Question): string[] {
   const absent = words.filter(({ chunks }) => chunks === 0).sort((a, b) => Number(b.isName) - Number(a.isName));
   if (absent.length === 0) return [];
-  const list = someOf(absent.map(({ word }) => quoted(word)), 6);
+  const list = someOf(
+    absent.map(({ word }) => quoted(word)),
+    6,
+  );
   return [`No indexed file has ${absent.length === 1 ? "the word" : "the words"} ${list}.`];
 }
 
 /** The functions and methods of the best excerpts. */
-export async function centralSymbols(graph: GraphView, excerpts: readonly Excerpt[]): Promise<GraphSymbol[]> {
+export async function centralSymbols(
+  graph: GraphView,
+  excerpts: readonly Omit<Excerpt, "score">[],
+): Promise<GraphSymbol[]> {
   const central = new Map<number, GraphSymbol>();
   for (const excerpt of excerpts.slice(0, centralExcerpts)) {
     const symbol = (await symbolsOf(graph, excerpt)).find(({ name }) => name === excerpt.symbol);
