@@ -3,8 +3,9 @@ import { expandHits } from "./ranking/multi-hop";
 import { type Ranked, topChunks } from "./ranking/order";
 import { parseQuery } from "./ranking/query";
 import { neighbourCount, scoreRelevance } from "./ranking/relevance";
-import { createRerank, type Rerank, rerankDepth } from "./ranking/rerank";
+import { createRerank, rerankDepth } from "./ranking/rerank";
 import { scoreSimilarity } from "./ranking/similar";
+import { roleFactors, standingAt, standingOf } from "./ranking/standing";
 import type { Weights } from "./ranking/weights";
 import { normalisePath, notIndexed, pageOf, type Scope, scopeOf } from "./scope";
 import type { IndexReader, LoadedChunk } from "./storage/reader";
@@ -24,42 +25,60 @@ export interface Sources {
 export async function search(sources: Sources, text: string, options: SearchOptions): Promise<Page<Hit>> {
   const { reader, reranker, weights } = sources;
   const { corpus } = reader;
-  const { mode = "hybrid", multiHop = false, signal } = options;
   const scope = scopeOf(corpus, options);
-  const parsed = parseQuery(text, weights);
-  const query = mode === "semantic" ? { ...parsed, terms: [], names: [] } : parsed;
   const notices: string[] = [];
-  if (mode === "semantic" && !sources.embedder) {
+  const { vectors, ...evidence } = await gatherEvidence(sources, { text, mode: options.mode, scope, notices });
+  const relevance = await scoreRelevance(reader, evidence, weights);
+  const rerank = reranker && createRerank({ reader, reranker, query: text, notices, signal: scope.signal });
+  const rank = async (scores: Float32Array, count = 0) => {
+    const { ranked, total } = topChunks(corpus, scores, Math.max(count, rerankDepth), weights.repeated);
+    return { ranked: rerank ? await rerank(ranked) : ranked, total };
+  };
+  const similarity = (ordinal: number) => scoreSimilarity(ordinal, { reader, vectors, scope, weights });
+  const expanded = options.multiHop ? await expandHits({ corpus, relevance, similarity, rank }) : undefined;
+  const { ranked, total } = await rank(expanded?.scores ?? relevance, scope.offset + scope.limit);
+  const hits = expanded ? ranked.map((hit) => ({ ...hit, hop: expanded.hops.get(hit.ordinal) ?? 0 })) : ranked;
+  return pageOf(await loadHits(reader, hits, scope), total, scope, notices);
+}
+
+interface Request {
+  text: string;
+  mode: SearchOptions["mode"];
+  scope: Scope;
+  notices: string[];
+}
+
+async function gatherEvidence(sources: Sources, { text, mode, scope, notices }: Request) {
+  const { reader, embedder, weights } = sources;
+  const parsed = parseQuery(text, weights);
+  if (mode === "semantic" && !embedder) {
     const message = "A semantic search needs an embedding model, and none is available. Set one, or search lexically.";
     throw new CairnError("invalid_config", message);
   }
+  if (mode !== "semantic" && parsed.terms.length === 0) {
+    notices.push("The query has no words, and punctuation is not indexed. A regex search can find it.");
+  }
+  const standing = standingOf(reader.corpus, scope, roleFactors(text, weights));
   const vectors = mode === "lexical" ? undefined : await usableVectors(sources, notices);
-  const neighbours = await nearestToQuery(sources, vectors, text, scope).catch((error: unknown) => {
-    if (mode === "semantic" || signal?.aborted) throw error;
-    notices.push(`Only words were matched, because the query could not be embedded: ${messageOf(error)}`);
-    return [];
-  });
-  const usage = weights.usage > 0 ? await sources.fileUsage() : undefined;
-  const relevance = await scoreRelevance(reader, { query, neighbours, usage }, scope, weights);
+  let neighbours: Neighbour[] = [];
+  try {
+    if (embedder && vectors) {
+      const accept = (ordinal: number) => standingAt(reader.corpus, standing, ordinal) > 0;
+      const vector = await embedQuery(embedder, text, scope.signal);
+      neighbours = await vectors.nearest(vector, { limit: neighbourCount, ...(scope.isFiltered && { accept }) });
+    }
+  } catch (error) {
+    if (mode === "semantic" || scope.signal?.aborted) throw error;
+    notices.push(`Only words were matched, because the vector search failed: ${messageOf(error)}`);
+  }
+  const query = mode === "semantic" ? { ...parsed, terms: [], names: [] } : parsed;
+  return { query, standing, neighbours, vectors, usage: weights.usage > 0 ? await sources.fileUsage() : undefined };
+}
 
-  const rerank: Rerank = reranker
-    ? createRerank({ reader, reranker, query: text, notices, signal })
-    : async (all) => [...all];
-  const top = (scores: Float32Array, count: number) =>
-    topChunks(corpus, scores, Math.max(count, rerankDepth), weights.repeated);
-  const expanded = multiHop
-    ? await expandHits({
-        corpus,
-        relevance,
-        similarity: (ordinal) => scoreSimilarity(ordinal, { reader, vectors, scope, weights }),
-        rank: (scores) => rerank(top(scores, 0).ranked),
-      })
-    : undefined;
-  const { ranked, total } = top(expanded?.scores ?? relevance, scope.offset + scope.limit);
-  const hits = (await rerank(ranked)).map((hit) =>
-    expanded ? { ...hit, hop: expanded.hops.get(hit.ordinal) ?? 0 } : hit,
-  );
-  return pageOf(await loadHits(reader, hits, scope), total, scope, notices);
+async function embedQuery(embedder: Embedder, text: string, signal: AbortSignal | undefined): Promise<Float32Array> {
+  const [vector] = await embedder.embed([text], { kind: "query", signal });
+  if (!vector) throw new CairnError("provider_failed", `${embedder.id} returned no vector. Check the embedding model.`);
+  return vector;
 }
 
 export async function similar(sources: Sources, place: { path: string; line: number }, options: PageOptions) {
@@ -94,21 +113,6 @@ async function usableVectors(sources: Sources, notices: string[]): Promise<Vecto
     );
   }
   return vectors.embedded > 0 ? vectors : undefined;
-}
-
-async function nearestToQuery(
-  { embedder, reader }: Sources,
-  vectors: VectorView | undefined,
-  text: string,
-  { includes, isFiltered, signal }: Scope,
-): Promise<Neighbour[]> {
-  if (!embedder || !vectors) return [];
-  const [vector] = await embedder.embed([text], { kind: "query", signal });
-  if (!vector) throw new CairnError("provider_failed", `${embedder.id} returned no vector. Check the embedding model.`);
-  const { documents, owners } = reader.corpus;
-  const included = isFiltered ? documents.map(includes) : undefined;
-  const accept = included && ((ordinal: number) => included[owners[ordinal] ?? -1] === true);
-  return vectors.nearest(vector, { limit: neighbourCount, accept });
 }
 
 async function loadHits(reader: IndexReader, ranked: readonly Ranked[], { offset, limit }: Scope): Promise<Hit[]> {

@@ -15,7 +15,7 @@ export interface HopOptions {
   relevance: Float32Array;
   similarity(ordinal: number): Promise<Float32Array>;
   /** Ranks chunks by score, then against the query with the reranker, if there is one. */
-  rank(scores: Float32Array): Promise<Ranked[]>;
+  rank(scores: Float32Array): Promise<{ ranked: Ranked[] }>;
 }
 
 /**
@@ -25,7 +25,7 @@ export interface HopOptions {
 export async function expandHits({ corpus, relevance, similarity, rank }: HopOptions) {
   const scores = relevance.slice();
   const hops = new Map<number, number>();
-  let seeds = (await rank(scores)).slice(0, leadingRanks);
+  let seeds = (await rank(scores)).ranked.slice(0, leadingRanks);
   const known = new Set(seeds.map(({ ordinal }) => ordinal));
   for (let hop = 1; hop <= mostHops && seeds.length > 0; hop++) {
     for (const seed of seeds.slice(0, seedsPerHop)) {
@@ -38,7 +38,7 @@ export async function expandHits({ corpus, relevance, similarity, rank }: HopOpt
       }
     }
     for (const ordinal of hops.keys()) known.add(ordinal);
-    seeds = (await rank(scores)).slice(0, leadingRanks).filter(({ ordinal }) => hops.get(ordinal) === hop);
+    seeds = (await rank(scores)).ranked.slice(0, leadingRanks).filter(({ ordinal }) => hops.get(ordinal) === hop);
   }
   return { scores, hops };
 }

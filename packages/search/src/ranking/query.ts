@@ -1,5 +1,4 @@
 import { CairnError } from "@x/common";
-import type { DocumentRole } from "../storage/prepare";
 import { characterPairs, partsOf, scriptRuns, termOf, wordsOf } from "../terms";
 import { stopWords } from "./stop-words";
 import type { Weights } from "./weights";
@@ -17,17 +16,7 @@ export interface Query {
   names: string[];
   /** The whole query is one name, perhaps qualified. */
   isSymbol: boolean;
-  /** The kinds of file that the query asks for, which are then not demoted. */
-  wantedRoles: Set<DocumentRole>;
 }
-
-const roleWords: [DocumentRole, RegExp][] = [
-  ["test", /^(tests?|tested|testing|specs?|fixtures?)$/],
-  ["docs", /^(docs|documentation|documented|readme|changelog|guide|tutorial)$/],
-  ["example", /^(examples?|demos?|benchmarks?)$/],
-  ["vendored", /^(vendored|vendor)$/],
-  ["generated", /^(generated|minified)$/],
-];
 
 export function parseQuery(text: string, weights: Weights): Query {
   if (text.trim() === "" || text.length > longestQuery) {
@@ -36,14 +25,15 @@ export function parseQuery(text: string, weights: Weights): Query {
   }
   const words = wordsOf(text);
   const isSymbol = !/\s/.test(text.trim());
-  const terms = new Map(joinedPairs(words).map((term) => [term, weights.joinedWords]));
-  for (const word of contentWords(text)) for (const term of queryTermsOf(word)) terms.set(term, 1);
-  const parts = words.flatMap(partsOf);
+  const content = contentWords(text);
+  const terms = new Map<string, number>();
+  for (const term of isSymbol ? [] : content.flatMap(abbreviationsOf)) terms.set(term, weights.abbreviations);
+  for (const term of joinedPairs(words)) terms.set(term, weights.joinedWords);
+  for (const term of content.flatMap(queryTermsOf)) terms.set(term, 1);
   return {
     terms: [...terms].map(([term, weight]) => ({ term, weight })).filter(({ weight }) => weight > 0),
     names: isSymbol ? words.slice(-1) : [...new Set(words.filter((word, at) => isIdentifier(word, at, text)))],
     isSymbol,
-    wantedRoles: new Set(roleWords.filter(([, word]) => parts.some((part) => word.test(part))).map(([role]) => role)),
   };
 }
 
@@ -71,6 +61,12 @@ function joinedPairs(words: readonly string[]): string[] {
     const pair = [words[at] ?? "", word];
     return pair.every(isStopWord) ? [] : [termOf(pair.flatMap(partsOf).join(""))];
   });
+}
+
+/** "authentication" also finds `auth`. */
+function abbreviationsOf(word: string): string[] {
+  if (!/^[A-Za-z][a-z]+$/.test(word)) return [];
+  return [4, 5, 6].filter((length) => length <= word.length - 2).map((length) => word.slice(0, length).toLowerCase());
 }
 
 function isIdentifier(word: string, position: number, text: string): boolean {

@@ -8,7 +8,7 @@ export const rerankDepth = 30;
 /** The constant of reciprocal rank fusion. Small, since both lists are short and their heads are reliable. */
 const rankOffset = 5;
 
-export type Rerank = (ranked: readonly Ranked[]) => Promise<Ranked[]>;
+type Rerank = (ranked: readonly Ranked[]) => Promise<Ranked[]>;
 
 interface RerankOptions {
   reader: IndexReader;

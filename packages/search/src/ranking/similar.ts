@@ -5,7 +5,8 @@ import type { IndexReader } from "../storage/reader";
 import { termsOf, wordsOf } from "../terms";
 import type { VectorView } from "../vectors/types";
 import { rarity, scoreChunks, type TermPostings } from "./bm25";
-import { addNeighbours, neighbourCount, scale, standingOf } from "./relevance";
+import { addNeighbours, neighbourCount, scale } from "./relevance";
+import { roleFactors, standingAt, standingOf } from "./standing";
 import { stopWords } from "./stop-words";
 import type { Weights } from "./weights";
 
@@ -25,22 +26,22 @@ export async function scoreSimilarity(ordinal: number, { reader, vectors, scope,
   const owner = corpus.ownerOf(ordinal);
   const { text, chunks } = await reader.document(owner);
   const { startOffset = 0, endOffset = 0 } = chunks[ordinal - owner.start] ?? {};
-  const standing = standingOf(corpus, scope, new Set([owner.role]), weights);
+  const standing = standingOf(corpus, scope, { ...roleFactors("", weights), [owner.role]: 1 });
   const overlapping = new Set(
     chunks.flatMap((other, at) =>
       other.startOffset < endOffset && other.endOffset > startOffset ? owner.start + at : [],
     ),
   );
-  const standingAt = (other: number) => (overlapping.has(other) ? 0 : (standing[corpus.owners[other] ?? 0] ?? 0));
+  const factorAt = (other: number) => (overlapping.has(other) ? 0 : standingAt(corpus, standing, other));
 
   const scores = scoreChunks(corpus, await tellingTerms(reader, text.slice(startOffset, endOffset)), weights);
-  scale(scores, 1, standingAt);
+  scale(scores, 1, factorAt);
   const [vector] = (await vectors?.vectors([ordinal])) ?? [];
   if (vectors && vector) {
-    const accept = (other: number) => standingAt(other) > 0;
+    const accept = (other: number) => factorAt(other) > 0;
     addNeighbours(scores, await vectors.nearest(vector, { limit: neighbourCount, accept }), 1);
   }
-  return scores.map((score, other) => (score > 0 ? (score * standingAt(other)) / (vector ? 2 : 1) : 0));
+  return scores.map((score, other) => (score > 0 ? (score * factorAt(other)) / (vector ? 2 : 1) : 0));
 }
 
 /** The terms that a text uses often and other chunks seldom, though at least one does. */

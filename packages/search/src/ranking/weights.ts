@@ -3,21 +3,27 @@ export const defaultWeights = {
   /** Extra occurrences that a term counts for in a defined name, and in a doc line or enclosing scope. */
   name: 2,
   summary: 1,
-  /** Two neighbouring words of the query, written as one identifier. */
+  /** Other spellings of the query's words: two written as one, and the start of a long one. */
   joinedWords: 0.5,
+  abbreviations: 0.3,
   /** BM25 over the chunk's whole file. */
   file: 0.7,
-  /** Query words in the file's name, and in its folders. */
-  fileName: 0.7,
-  folder: 0.3,
+  /** The file's next best chunks. */
+  siblings: 0.4,
+  /** Query words in the file's path, and what a folder counts for beside the file's name. */
+  path: 1,
+  folder: 0.6,
   /** Defining a name that the query spells out. */
   definition: 1.5,
   /** Closeness of the vectors. */
-  semantic: 0.7,
+  semantic: 0.6,
   /** How widely the file is used. */
   usage: 0,
-  /** Factors: for tests, docs, examples and generated files, and for each further chunk of a file. */
-  demoted: 0.4,
+  /** Factors: for tests, docs, examples, vendored and generated files; for data; for headers and type stubs. */
+  demoted: 0.35,
+  data: 0.6,
+  declaration: 0.8,
+  /** A factor for each further chunk of a file. */
   repeated: 0.5,
 };
 

@@ -1,5 +1,5 @@
 import { compareText } from "@x/common";
-import type { DocumentRole } from "./prepare";
+import type { DocumentRole } from "../roles";
 import type { CatalogEntry } from "./segment-writer";
 import type { SegmentRow } from "./tables";
 
@@ -10,6 +10,7 @@ export interface CorpusDocument {
   path: string;
   language: string;
   role: DocumentRole;
+  nameParts: number;
   /** The ordinal of its first chunk, and the one after its last. */
   start: number;
   end: number;
@@ -71,7 +72,7 @@ export class Corpus {
   #addSegment(segment: number, firstOrdinal: number, catalog: readonly CatalogEntry[]): void {
     const removed = new Set<number>(JSON.parse(this.segments[segment]?.removed ?? "[]"));
     let [end, filterEnd] = [firstOrdinal, 0];
-    for (const [id, path, language, role, chunks, filterBytes] of catalog) {
+    for (const [id, path, language, role, chunks, filterBytes, nameParts] of catalog) {
       const [index, start, filterStart] = [this.documents.length, end, filterEnd];
       end += chunks;
       filterEnd += filterBytes;
@@ -81,7 +82,20 @@ export class Corpus {
         this.owners[ordinal] = index;
         length += this.lengths[ordinal] ?? 0;
       }
-      this.documents.push({ index, id, path, language, role, start, end, length, segment, filterStart, filterEnd });
+      this.documents.push({
+        index,
+        id,
+        path,
+        language,
+        role,
+        nameParts,
+        start,
+        end,
+        length,
+        segment,
+        filterStart,
+        filterEnd,
+      });
       this.chunkCount += chunks;
       this.totalLength += length;
     }

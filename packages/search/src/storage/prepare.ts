@@ -1,19 +1,19 @@
 import { deflateRawSync } from "node:zlib";
-import { type FileRole, roleOf } from "@x/common";
 import { describeChunk } from "../embedded-text";
 import { gramFilterOf } from "../regex/gram-filter";
-import { definitionTerm, looseDefinitionTerm, termsOf, wordsOf } from "../terms";
+import { type DocumentRole, roleOfDocument } from "../roles";
+import { definitionTerm, looseDefinitionTerm, partsOf, termsOf, wordsOf } from "../terms";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { textKey } from "../vectors/text-key";
 import { type DocumentPostings, posting } from "./postings";
-
-export type DocumentRole = FileRole | "generated";
 
 /** A document as it is stored. It holds only strings and typed arrays, so it crosses threads cheaply. */
 export interface PreparedDocument {
   path: string;
   language: string;
   role: DocumentRole;
+  /** How many words its file name has. */
+  nameParts: number;
   /** Its share of a segment: about the length of its text. */
   size: number;
   /** Deflated. */
@@ -36,17 +36,18 @@ const deflate = (text: string) => new Uint8Array(deflateRawSync(text, { level: 3
 
 /** Tokenises, hashes and compresses a document. It is pure, so it can run in a worker thread. */
 export function prepareDocument(document: SourceDocument): PreparedDocument {
-  const { path, language, text, generated } = document;
+  const { path, language, text } = document;
   const chunks = document.chunks.map(ownFields);
   const collector = new TermCollector();
-  const lengths = Uint16Array.from(chunks, (chunk, at) => {
-    if (at === 0) collectPath(collector, path);
-    return Math.min(collectChunk(collector, text, chunk), 0xffff);
-  });
+  const { name, folders } = splitPath(path);
+  collector.mark(name, posting.inFileName);
+  collector.mark(folders, posting.inFolder);
+  const lengths = Uint16Array.from(chunks, (chunk) => Math.min(collectChunk(collector, text, chunk), 0xffff));
   return {
     path,
     language,
-    role: generated ? "generated" : roleOf(path),
+    role: roleOfDocument(document),
+    nameParts: Math.max(1, wordsOf(name).flatMap(partsOf).length),
     size: text.length + sizeOfEmptyDocument,
     text: deflate(text),
     outline: deflate(JSON.stringify(chunks)),
@@ -77,11 +78,12 @@ function ownFields(chunk: DocumentChunk): DocumentChunk {
   };
 }
 
-function collectPath(collector: TermCollector, path: string): void {
+/** A file that stands for its folder, such as `index.js`, goes by the folder's name. */
+function splitPath(path: string): { name: string; folders: string } {
   const folders = path.split("/");
-  const name = folders.pop() ?? "";
-  collector.mark(name.replace(/(?<=.)\.[^.]*$/, ""), posting.inFileName);
-  collector.mark(folders.join(" "), posting.inFolder);
+  const stem = (folders.pop() ?? "").replace(/(?<=.)\.[^.]*$/, "");
+  const name = (/^(index|mod|__init__)$/.test(stem) && folders.pop()) || stem;
+  return { name, folders: [...folders, stem].join(" ") };
 }
 
 /** Returns the chunk's length in terms. */

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { inBatches } from "@x/common";
 import { type Database, insertRows } from "@x/common/sql";
+import type { DocumentRole } from "../roles";
 import { joinArrays } from "./bytes";
 import { PostingsBuilder } from "./postings";
-import type { DocumentRole, PreparedDocument } from "./prepare";
+import type { PreparedDocument } from "./prepare";
 import { blockId, slots, tablesOf } from "./tables";
 
 /** What a reader needs to know of each document of a segment without reading it. */
@@ -14,6 +15,7 @@ export type CatalogEntry = [
   role: DocumentRole,
   chunks: number,
   filterBytes: number,
+  nameParts: number,
 ];
 
 /** Gathers documents, in ascending order of id, and writes them as one segment. */
@@ -23,9 +25,9 @@ export class SegmentWriter {
   readonly #arrays: Pick<PreparedDocument, "lengths" | "keys" | "filter">[] = [];
   readonly #postings = new PostingsBuilder();
 
-  add(id: number, { path, language, role, size, postings, lengths, keys, filter }: PreparedDocument): void {
+  add(id: number, { path, language, role, nameParts, size, postings, lengths, keys, filter }: PreparedDocument): void {
     this.size += size;
-    this.#catalog.push([id, path, language, role, lengths.length, filter.length]);
+    this.#catalog.push([id, path, language, role, lengths.length, filter.length, nameParts]);
     this.#arrays.push({ lengths, keys, filter });
     this.#postings.add(postings);
   }

@@ -43,9 +43,17 @@ export class BlockCache<Value> {
       missing.map(({ id }) => blockId(id, this.slot)),
     );
     const entries = segments.map(
-      ({ id, token }) => [token, known.get(token) ?? this.decode(block(blockId(id, this.slot)))] as const,
+      ({ id, token }) => [token, known.get(token) ?? this.#decoded(block(blockId(id, this.slot)))] as const,
     );
     this.#values = new Map(entries);
     return entries.map(([, value]) => value);
+  }
+
+  #decoded(block: Uint8Array): Value {
+    try {
+      return this.decode(block);
+    } catch (error) {
+      throw damagedIndex(error);
+    }
   }
 }

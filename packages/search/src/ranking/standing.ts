@@ -1,0 +1,60 @@
+import type { DocumentRole } from "../roles";
+import type { Scope } from "../scope";
+import type { Corpus } from "../storage/corpus";
+import type { Weights } from "./weights";
+
+/** What the score of each kind of file is multiplied by. */
+export type RoleFactors = Record<DocumentRole, number>;
+
+/** A query may ask for a kind of file, or only mention it: "test client" is more likely about the source. */
+const requests: { role: DocumentRole; asks: RegExp; mentions?: RegExp }[] = [
+  {
+    role: "test",
+    asks: /\b(tests|tested|test (for|of|that|cases?|files?|functions?)|(unit|integration|which|what) test)\b|\btest_|_test\b/i,
+    mentions: /\b([Tt]est|spec\b|fixture|[Mm]ock)|[a-z]Tests?\b/,
+  },
+  {
+    role: "docs",
+    asks: /\b(docs|documentation|documented|readme|changelog|tutorial)\b/i,
+    mentions: /\b(guide|licen[cs]e)/i,
+  },
+  { role: "example", asks: /(?<!for )\bexamples?\b/i, mentions: /\b(demos?|benchmarks?)\b/i },
+  { role: "vendored", asks: /\bvendored\b/i, mentions: /\b(vendor|third.party)\b/i },
+  { role: "generated", asks: /\b(generated (code|files?)|minified)\b/i },
+  {
+    role: "data",
+    asks: /\w\.(ya?ml|toml|xml|txt)\b|\b(package|tsconfig)\.json\b/,
+    mentions: /\b(ya?ml|toml|workflows?|ci|cmake|dependencies|(config\w*|json|xml|html|build) files?)\b/i,
+  },
+  { role: "declaration", asks: /\bheader files?\b|\w\.h\b/i, mentions: /\b(prototypes?|declar\w+|typings)\b/i },
+];
+const askedFactor = 1.2;
+
+export function roleFactors(query: string, { demoted, data, declaration }: Weights): RoleFactors {
+  const factors = {
+    source: 1,
+    declaration,
+    data,
+    test: demoted,
+    docs: demoted,
+    example: demoted,
+    vendored: demoted,
+    generated: demoted,
+  };
+  for (const { role, asks, mentions } of requests) {
+    if (asks.test(query)) factors[role] = askedFactor;
+    else if (mentions?.test(query)) factors[role] = (factors[role] + 1) / 2;
+  }
+  return factors;
+}
+
+/** The factor of each document, by index. It is 0 out of scope. */
+export function standingOf({ documents }: Corpus, scope: Scope, factors: RoleFactors): Float32Array {
+  const standing = new Float32Array(documents.length);
+  for (const document of documents) if (scope.includes(document)) standing[document.index] = factors[document.role];
+  return standing;
+}
+
+/** The factor of the document that holds a chunk. */
+export const standingAt = ({ owners }: Corpus, standing: Float32Array, ordinal: number): number =>
+  standing[owners[ordinal] ?? -1] ?? 0;
