@@ -19,8 +19,8 @@ const namesOf = (symbols: readonly GraphSymbol[]) => [...new Set(symbols.map(({ 
 const named = (symbols: readonly GraphSymbol[]) => commaSeparated(namesOf(symbols).slice(0, 3).map(code));
 
 function markOf({ hop }: Step): string {
-  if (hop.state !== "resolved") return ` [${hop.state}]`;
-  return hop.dispatch ? " [dispatch: decided at run time]" : "";
+  if (hop.state !== "resolved") return `, ${hop.state}`;
+  return hop.dispatch ? ", decided at run time" : "";
 }
 
 function stepBlocks(step: Step, at: number, sentence: Span[] | undefined): Block[] {

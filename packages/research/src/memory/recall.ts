@@ -23,7 +23,11 @@ export async function recallNotes(
     context.notice(`Notes were not read: ${messageOf(error)}`);
     return [];
   });
-  const terms = all.length > 0 ? termsOf(await snapshot.search.termFrequencies(question)) : [];
+  const frequencies = all.length > 0 ? await snapshot.search.termFrequencies(question) : [];
+  // A word that neither the code nor any note has would be the rarest of all, and count against every note.
+  const isUsed = (word: (typeof frequencies)[number]) =>
+    word.chunks > 0 || all.some((note) => overlap(note, termsOf([word])) > 0);
+  const terms = termsOf(frequencies.filter(isUsed));
   const relevant = all
     .map((note) => ({
       note,
