@@ -11,7 +11,7 @@ const project = {
   "src/_heat.ts": "export function heat(degrees: number) { return degrees; }\n",
   "src/gas-oven.ts": 'import { Oven } from "./Oven";\nexport class Gas extends Oven { bake() { return missing(); } }\n',
   "src/100%_it's.py": `# 窯の温度を記録する 🔥\ndef ${longName}(): pass\n${longName}()\n`,
-  "données/Tarif.go": "package tarif\n\nfunc Rate() int { return base() }\nfunc base() int { return 1 }\n",
+  "données/Tarif.py": "def rate():\n    return base()\n\ndef base():\n    return 1\n",
   "late-nul.md": `${"A line of prose.\n".repeat(600)}# kiln\0heading\nafter the nul\n`,
   "logo.png": Buffer.from([0x89, 0x50, 0, 0, 0, 1]),
 };
@@ -101,9 +101,9 @@ function conformance(settings) {
     edit(folder);
     await index.update();
     expect(new Set(embedder.accepted).size).toBe(embedder.accepted.length);
-    const query = embedder.accepted.find((text) => text.includes("func base"));
+    const query = embedder.accepted.find((text) => text.includes("def base"));
     const { hits } = await index.read(({ search }) => search.search(query, { mode: "semantic" }), { vectors: true });
-    expect(hits[0].path).toBe("données/Tarif.go");
+    expect(hits[0].path).toBe("données/Tarif.py");
   });
 }
 
