@@ -1,12 +1,17 @@
-import type { CoverageGap, GraphSymbol } from "@x/graph";
+import { posix } from "node:path";
+import { inBatches } from "@x/common";
+import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { Diff, Hunk } from "./git-diff";
-import { isComment } from "./source-lines";
+import { bySourceFirst, siteKey } from "./present";
+import { escapePattern, isComment } from "./source-lines";
+
+const MAX_IMPORTS = 5000;
 
 export interface Changes {
   symbols: GraphSymbol[];
   /** Sites that still name something that the diff removed. */
-  broken: CoverageGap[];
+  broken: { path: string; line: number; name: string }[];
   /** Changed files that the graph does not cover: deleted, or in a language that has none. */
   otherFiles: string[];
 }
@@ -45,22 +50,41 @@ async function changedIn(
   return [...changed].filter((symbol) => symbol !== undefined);
 }
 
+/** An import of a module that is gone looks like one of a library, so those are found by the module's name. */
+async function orphanedBy({ graph, search }: Snapshot, deleted: readonly string[]): Promise<Changes["broken"]> {
+  const stems = deleted.filter((path) => /\.(py|java|h|hh|hpp)$/.test(path)).map((path) => posix.parse(path).name);
+  const orphans: Changes["broken"] = [];
+  for (const batch of inBatches([...new Set(stems)], 20)) {
+    const pattern = `^\\s*(from|import|#\\s*include)\\b.*\\b(${batch.map(escapePattern).join("|")})\\b`;
+    for (const { path, startLine } of (await search.regex(pattern, { limit: MAX_IMPORTS })).hits) {
+      const outside = (await graph.edgesIn({ path })).filter(({ state }) => state === "external");
+      const imported = new Set(outside.filter(({ line }) => line === startLine).map(({ name }) => name));
+      orphans.push(...outside.filter(({ name }) => imported.has(name)));
+    }
+  }
+  return orphans;
+}
+
 /** The symbols whose own lines a diff touches, and those that use a name which it removed. */
 export async function changesOf(snapshot: Snapshot, diff: Diff): Promise<Changes> {
   const { graph } = snapshot;
   const symbols: GraphSymbol[] = [];
   const otherFiles: string[] = [];
+  const deleted: string[] = [];
   const removedNames = new Set<string>();
   for (const [path, hunks] of diff) {
     const file = await graph.fileSymbol(path);
     if (file) symbols.push(...(await changedIn(snapshot, file, hunks)));
     else otherFiles.push(path);
     if (!file && (await snapshot.search.text(path)) !== undefined) continue;
+    if (!file) deleted.push(path);
     for (const text of hunks.flatMap(({ removed }) => removed).filter(isCode)) {
       for (const [name] of text.matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)) removedNames.add(name);
     }
   }
-  const broken = (await graph.unsettled([...removedNames])).filter(({ reason }) => reason === "pending");
+  const pending = (await graph.unsettled([...removedNames])).filter(({ reason }) => reason === "pending");
+  const sites = [...pending, ...(await orphanedBy(snapshot, deleted))].sort(bySourceFirst);
+  const broken = [...new Map(sites.map((site) => [siteKey(site), site])).values()];
   for (const { path, line } of broken) {
     symbols.push(...(await graph.symbolsIn({ path, startLine: line, endLine: line })).slice(-1));
   }

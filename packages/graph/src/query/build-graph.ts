@@ -1,0 +1,15 @@
+import type { GraphView } from "../types";
+
+/**
+ * Builds the graph of some source files in memory, with no database. Pass their manifests too (`tsconfig.json`,
+ * `package.json`, `go.mod`, `Cargo.toml`), since those decide how imports resolve. Paths are relative, with `/`.
+ */
+export async function buildGraph(sources: Iterable<{ path: string; text: string }>): Promise<GraphView> {
+  // Loaded here, so that a host that only walks its own edges pays for no parser.
+  const [{ resolveSources }, { memoryStore }, { viewOf }] = await Promise.all([
+    import("../resolve/resolve-sources"),
+    import("../store/memory-store"),
+    import("./view"),
+  ]);
+  return viewOf(memoryStore(await resolveSources([...sources])));
+}

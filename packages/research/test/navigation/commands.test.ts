@@ -1,0 +1,191 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { loadTokenCounter } from "@x/providers";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { drawn } from "../../src/navigation/diagram";
+import { parseDiff } from "../../src/navigation/git-diff";
+import { project } from "./project";
+
+const tax = "def rate():\n    return 1\n\ndef round2(x):\n    x = x + 0\n    return x\n";
+const till = {
+  "tax.py": tax,
+  "till.py":
+    'from tax import rate, round2\ndef total():\n    return rate()\ndef show():\n    round2(1)\nJOBS = {"nightly": "tax:rate"}\n',
+  "tests/test_till.py": "from till import total\ndef test_total():\n    total()\n",
+  "README.md": "# Till\n\nCall `rate()` for the rate.\n",
+};
+
+test("callers show the calling line, and a string key that only text search finds", async () => {
+  const { shown } = await (await project(till)).ask("callers", { symbol: "rate" });
+  expect(shown).toBe(`rate (function, tax.py:1)
+
+1 call:
+  till.py:3  total  return rate()
+
+Text search alone finds the name on 1 more line:
+  till.py:6  [text]  JOBS = {"nightly": "tax:rate"}
+
+Coverage complete.`);
+});
+
+test("references also find the docs", async () => {
+  const { edges, mentions } = await (await project(till)).ask("references", { symbol: "rate" });
+  expect([...edges, ...mentions].map(({ path, line, source }) => `${path}:${line} ${source}`)).toEqual([
+    "till.py:1 graph",
+    "till.py:3 graph",
+    "till.py:6 text",
+    "README.md:3 text",
+  ]);
+});
+
+test("2,000 callers come in pages, with a total", async () => {
+  const { ask } = await project({ "a.py": `def hub():\n    pass\n${"hub()\n".repeat(2000)}` });
+  const first = await ask("callers", { symbol: "hub" });
+  expect([first.total, first.edges.length, first.shown.length < 4000]).toEqual([2000, 50, true]);
+  expect((await ask("callers", { symbol: "hub", cursor: first.nextCursor })).edges[0].line).toBe(53);
+});
+
+test("a file may be spelt in any way, and its lines follow an edit", async () => {
+  const { ask, write, root } = await project(till);
+  write({ "tax.py": `${"\n".repeat(10)}${tax}` });
+  for (const symbol of ["./tax.py:11", `${join(root, "tax.py")}:12`, "tax.py#L11", "till.py:3"]) {
+    expect((await ask("definition", { symbol })).symbols).toMatchObject([{ name: "rate", line: 11 }]);
+  }
+  await expect(ask("outline", { path: "nowhere.py" })).rejects.toMatchObject({ code: "not_found" });
+});
+
+test("a file with no graph is outlined by its chunks", async () => {
+  const { shown, notices } = await (await project(till)).ask("outline", { path: "README.md" });
+  expect([shown, notices.join()]).toEqual([expect.stringContaining("Till"), expect.stringContaining("no graph")]);
+});
+
+test("a path is drawn as a diagram", async () => {
+  const { shown } = await (await project(till)).ask("path", { from: "total", to: "rate", format: "mermaid" });
+  expect(shown).toBe(
+    'flowchart LR\n  n0["total<br/>till.py:2"]\n  n1["rate<br/>tax.py:1"]\n  n0 --> n1\n  %% Coverage complete.',
+  );
+});
+
+test("a name cannot break out of its label in a diagram", () => {
+  const property = fc.property(fc.string({ unit: fc.constantFrom(...'"\\]<>\n%;a') }), (name) => {
+    expect(drawn("mermaid", [{ from: name, to: "z" }]).diagram.split("\n")[1]).toMatch(/^ {2}n0\["(a|#\d+;)*"\]$/);
+    expect(drawn("dot", [{ from: name, to: "z" }]).diagram.split("\n")[3]).toMatch(
+      /^ {2}n0 \[label="([^"\\]|\\["\\])*"\];$/,
+    );
+  });
+  fc.assert(property, { seed: 3 });
+});
+
+describe("impact of a diff", () => {
+  const committed = async () => {
+    const opened = await project(till);
+    opened.commit();
+    return {
+      ...opened,
+      changed: async (diff) => (await opened.ask("impact", { diff })).symbols.map(({ name }) => name),
+    };
+  };
+
+  test("reaches the tests of what was edited, and no further", async () => {
+    const { ask, write } = await committed();
+    write({ "tax.py": tax.replace("return 1", "return 2"), "notes.txt": "hello\n" });
+    expect(await ask("impact", { diff: "HEAD" })).toMatchObject({
+      symbols: [{ name: "rate" }],
+      dependents: [{ from: { name: "total" }, depth: 1 }],
+      tests: [{ path: "tests/test_till.py", names: ["test_total"] }],
+      otherFiles: ["notes.txt"],
+    });
+  });
+
+  test("sees deleted last lines, and files that git does not track", async () => {
+    const { changed, write } = await committed();
+    write({ "tax.py": tax.replace("    return x\n", ""), "new é.py": "def fresh():\n    pass\n" });
+    expect(await changed("HEAD")).toEqual(["round2", "fresh"]);
+  });
+
+  test("lists the sites that a deleted file leaves broken", async () => {
+    const { ask, root } = await committed();
+    rmSync(join(root, "tax.py"));
+    const { broken } = await ask("impact", { diff: "HEAD" });
+    // An import of a module that is gone looks like one of a library, and is found all the same.
+    expect(broken.map(({ path, line }) => `${path}:${line}`)).toEqual(
+      expect.arrayContaining(["till.py:3", "till.py:5"]),
+    );
+  });
+
+  test("an old range is mapped to today's lines", async () => {
+    const { changed, write, commit } = await committed();
+    const edited = tax.replace("return 1", "return 2");
+    write({ "tax.py": edited });
+    commit();
+    write({ "tax.py": `def added():\n    return 0\n\n${edited}` });
+    expect(await changed("HEAD~1..HEAD")).toEqual(["rate"]);
+  });
+
+  test("a range is never an option", async () => {
+    const { changed, root } = await committed();
+    for (const range of ["--output=made", "-p", "HEAD..--output=made", "no-such-branch", ""]) {
+      await expect(changed(range)).rejects.toMatchObject({ code: "invalid_input" });
+    }
+    expect(existsSync(join(root, "made"))).toBe(false);
+  });
+
+  test("outside git, it says so", async () => {
+    await expect((await project(till)).ask("impact", { diff: "HEAD" })).rejects.toThrow(/not a git repository/);
+  });
+
+  test("no changed line is taken for a header", () => {
+    const lines = fc.array(fc.constantFrom("-- a.py", "++ b.py", "@@ -1 +1 @@", "diff --git a b", ""), {
+      maxLength: 6,
+    });
+    const property = fc.property(lines, lines, (removed, added) => {
+      const body = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+      const patch = [
+        "diff --git x x",
+        '--- "a\\"b.py"',
+        '+++ "a\\"b.py"',
+        `@@ -1,${removed.length} +1,${added.length} @@`,
+        ...body,
+      ];
+      expect([...parseDiff(patch.join("\n"))]).toEqual([
+        ['a"b.py', [{ oldStart: 1, removed, start: 1, added: added.length }]],
+      ]);
+    });
+    fc.assert(property, { seed: 5 });
+  });
+});
+
+describe("map", () => {
+  test("finds the entry points that each kind of manifest declares", async () => {
+    const { ask } = await project({
+      "web/package.json":
+        '{ "name": "web", "bin": { "serve": "dist/cli.js" }, "exports": { ".": { "import": "./dist/index.js" } } }',
+      "web/src/cli.ts": "export {};\n",
+      "web/src/index.ts": "export {};\n",
+      "broken/package.json": '{ "name": 4, "bin": [null',
+      "pyproject.toml": '[project]\nname = "till"\n[project.scripts]\ntill = "till.cli:go"\n',
+      "src/till/cli.py": "import sys\ndef go():\n    pass\n",
+      "geo/Cargo.toml": '[package]\nname = "geo"\n',
+      "geo/src/lib.rs": "pub fn area() {}\n",
+      "cmd/mill/main.go": "package main\nfunc main() {}\n",
+      "examples/demo.go": "package main\nfunc main() {}\n",
+    });
+    expect((await ask("map", {})).entryPoints.map(({ path, line, label }) => `${path}:${line} ${label}`)).toEqual([
+      "src/till/cli.py:2 command till",
+      "geo/src/lib.rs:1 crate geo",
+      "web/src/cli.ts:1 command serve",
+      "web/src/index.ts:1 package web",
+      "cmd/mill/main.go:2 main()",
+    ]);
+  });
+
+  test("keeps to its budget, and says what it left out", async () => {
+    const users = Array.from({ length: 60 }, (_, at) => [`user${at}.py`, "from tax import rate\nrate()\n"]);
+    const { shown } = await (await project({ "tax.py": tax, ...Object.fromEntries(users) })).ask("map", {
+      tokens: 150,
+    });
+    expect((await loadTokenCounter())(shown)).toBeLessThanOrEqual(150);
+    expect(shown).toMatch(/of 61\):\n {2}tax\.py[\s\S]*uses tax\.py[\s\S]*rate {2}in 60 files/);
+  });
+});
