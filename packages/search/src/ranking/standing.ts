@@ -28,7 +28,7 @@ const requests: { role: DocumentRole; asks: RegExp; mentions?: RegExp }[] = [
   },
   { role: "declaration", asks: /\bheader files?\b|\w\.h\b/i, mentions: /\b(prototypes?|declar\w+|typings)\b/i },
 ];
-const askedFactor = 1.2;
+const askedFactor = 1.4;
 
 export function roleFactors(query: string, { demoted, data, declaration }: Weights): RoleFactors {
   const factors = {

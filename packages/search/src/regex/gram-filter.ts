@@ -7,18 +7,6 @@ const bitsPerGram = 4;
 const smallestBytes = 8;
 const scratchBits = 1 << 20;
 
-/** The hash of each gram, in order, for `visit`. */
-function forEachGram(text: string, visit: (hash: number) => void): void {
-  let gram = 0;
-  for (let at = 0; at < text.length; at++) {
-    const symbol = fold(text.charCodeAt(at));
-    gram = symbol === 0 ? 0 : (gram << 8) | symbol;
-    if (gram >>> 24 === 0) continue;
-    const mixed = Math.imul(gram ^ (gram >>> 15), 0x9e3779b1);
-    visit((mixed ^ (mixed >>> 15)) & (scratchBits - 1));
-  }
-}
-
 function fold(code: number): number {
   if ((code >= 97 && code <= 122) || code === 95 || (code >= 48 && code <= 57)) return code;
   if (code >= 65 && code <= 90) return code + 32;
@@ -27,17 +15,24 @@ function fold(code: number): number {
   return code === 0x212a ? 107 : 0;
 }
 
-let seen: Uint8Array | undefined;
+let scratch: Uint8Array | undefined;
 
+/** The hash of each distinct gram. */
 export function gramsOf(text: string): number[] {
-  seen ??= new Uint8Array(scratchBits / 8);
-  const [bits, grams] = [seen, [] as number[]];
-  forEachGram(text, (hash) => {
-    if (hasBit(bits, hash)) return;
-    setBit(bits, hash);
+  scratch ??= new Uint8Array(scratchBits / 8);
+  const seen = scratch;
+  const grams: number[] = [];
+  for (let at = 0, gram = 0; at < text.length; at++) {
+    const symbol = fold(text.charCodeAt(at));
+    gram = symbol === 0 ? 0 : (gram << 8) | symbol;
+    if (gram >>> 24 === 0) continue;
+    const mixed = Math.imul(gram ^ (gram >>> 15), 0x9e3779b1);
+    const hash = (mixed ^ (mixed >>> 15)) & (scratchBits - 1);
+    if (hasBit(seen, hash)) continue;
+    setBit(seen, hash);
     grams.push(hash);
-  });
-  for (const hash of grams) bits[hash >>> 3] = 0;
+  }
+  for (const hash of grams) seen[hash >>> 3] = 0;
   return grams;
 }
 
