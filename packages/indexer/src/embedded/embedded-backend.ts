@@ -8,9 +8,6 @@ import type { Backend } from "../backend";
 import { type FileLock, openFileLock } from "./file-lock";
 import { ensureFolder } from "./index-folder";
 
-/** Free pages are reused by later updates; past this share they are given back to the file system. */
-const mostFreeShare = 0.15;
-
 const inodeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.ino;
 
 /** Keeps a file open, and opens it anew when another process has replaced it or the user has deleted it. */
@@ -35,6 +32,11 @@ async function pragma({ kysely }: Database, statement: string): Promise<number[]
   const { rows } = await sql.raw<Record<string, number>>(`pragma ${statement}`).execute(kysely);
   return Object.values(rows[0] ?? {});
 }
+
+/** SQLite finds damaged pages, and zlib damaged blobs. */
+const isDamage = (error: unknown): boolean =>
+  /^(SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)|Z_(DATA|BUF)_ERROR)/.test(codeOf(error) ?? "") ||
+  (error instanceof Error && isDamage(error.cause));
 
 function explain(error: unknown, folder: string): unknown {
   const code = codeOf(error) ?? "";
@@ -85,17 +87,12 @@ export function openEmbeddedBackend(folder: string): Backend {
     },
 
     async initialise() {
-      await pragma(index.get(), "auto_vacuum = incremental");
+      await pragma(index.get(), "auto_vacuum = full");
       await pragma(index.get(), "journal_mode = wal");
     },
 
     async compact() {
       const database = index.get();
-      const [[free = 0], [pages = 0]] = [
-        await pragma(database, "freelist_count"),
-        await pragma(database, "page_count"),
-      ];
-      if (free > pages * mostFreeShare) await pragma(database, "incremental_vacuum");
       // Truncating waits for readers, so it is tried only when none of them needs the log.
       const [, logged, copied] = await pragma(database, "wal_checkpoint(passive)");
       if (logged === copied) await pragma(database, "wal_checkpoint(truncate)");
@@ -111,7 +108,7 @@ export function openEmbeddedBackend(folder: string): Backend {
       return aside;
     },
 
-    isDamage: (error) => /^(SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)|Z_(DATA|BUF)_ERROR)/.test(codeOf(error) ?? ""),
+    isDamage,
     explain: (error) => explain(error, folder),
     close: async () => void (await Promise.all([index.drop(), lock.drop()])),
   };
