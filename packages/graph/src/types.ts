@@ -148,6 +148,8 @@ export interface ImpactAnswer {
 export interface Dependency {
   path: string;
   edges: number;
+  /** The symbols used, in the order of first use. */
+  names: string[];
   site: { path: string; line: number; name: string };
 }
 

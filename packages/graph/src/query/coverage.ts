@@ -1,12 +1,9 @@
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, CoverageGap, GraphSymbol, StopReason } from "../types";
+import { familyOf } from "./families";
 import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
 import { byPlace, isRoutine } from "./symbols";
-
-/** Languages whose files can use each other's symbols. */
-const families: Record<string, string> = { typescript: "javascript", tsx: "javascript", jsx: "javascript", cpp: "c" };
-const familyOf = (language = "") => families[language] ?? language;
 
 export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason): Coverage {
   const once = new Map(gaps.map((gap) => [`${gap.path}:${gap.line}:${gap.name}`, gap]));

@@ -1,7 +1,7 @@
 import { CairnError, compareText } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
-import type { CoverageGap, Dependency, DepsAnswer } from "../types";
+import type { CoverageGap, Dependency, DepsAnswer, GraphSymbol } from "../types";
 import { coverageOf, gapsAt } from "./coverage";
 import { type Lookup, type Site, sitesIn } from "./lookup";
 
@@ -12,10 +12,12 @@ const isLink = ({ kind, state }: ResolvedEdge) => state === "resolved" && kind !
 class Tally {
   readonly #files = new Map<string, Dependency>();
 
-  add(path: string, { file, edge }: Site): void {
-    const known = this.#files.get(path);
-    if (known) known.edges++;
-    else this.#files.set(path, { path, edges: 1, site: { path: file.path, line: edge.line, name: edge.name } });
+  add(path: string, { file, edge }: Site, target: GraphSymbol | undefined): void {
+    const site = { path: file.path, line: edge.line, name: edge.name };
+    const dependency = this.#files.get(path) ?? { path, edges: 0, names: [], site };
+    this.#files.set(path, dependency);
+    dependency.edges++;
+    if (target && target.kind !== "file" && !dependency.names.includes(target.name)) dependency.names.push(target.name);
   }
 
   list(): Dependency[] {
@@ -40,8 +42,8 @@ async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
     const links = sitesIn(files, isLink);
     await lookup.learn(links.map(({ edge }) => edge.target));
     for (const site of links) {
-      const path = lookup.symbol(site.edge.target)?.path;
-      if (path !== undefined && !inside.has(path)) tally.add(path, site);
+      const target = lookup.symbol(site.edge.target);
+      if (target && !inside.has(target.path)) tally.add(target.path, site, target);
     }
     const imports = sitesIn(files, isImport);
     for (const { edge } of imports) if (edge.state === "external") external.add(edge.module ?? edge.name);
@@ -63,7 +65,7 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   const doubts: Site[] = [];
   for await (const files of lookup.batches((await lookup.store.pathsWith(keys)).filter((path) => !inside.has(path)))) {
     for (const site of sitesIn(files, (edge) => isLink(edge) && own.has(edge.target ?? 0)))
-      tally.add(site.file.path, site);
+      tally.add(site.file.path, site, lookup.symbol(site.edge.target));
     doubts.push(
       ...sitesIn(
         files,

@@ -1,7 +1,8 @@
 import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop } from "../types";
+import { hasOverloadSignatures } from "./families";
 import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
-import { distinct, isType, ownerName } from "./symbols";
+import { distinct, isRoutine, isType } from "./symbols";
 
 /** The resolved sites that name the symbols as a supertype, or as the method or prototype that they implement. */
 export function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Site[]> {
@@ -23,10 +24,52 @@ export async function supertypes(lookup: Lookup, symbols: readonly GraphSymbol[]
   return distinct((await lookup.edges(await supertypeSites(lookup, symbols))).flatMap(({ target }) => target ?? []));
 }
 
-export async function constructorsOf(lookup: Lookup, type: GraphSymbol): Promise<GraphSymbol[]> {
-  if (type.kind !== "class") return [];
-  const symbols = (await lookup.file(type.path))?.symbols ?? [];
-  return symbols.filter((symbol) => symbol.kind === "constructor" && ownerName(symbol) === type.qualifiedName);
+/** The members of the symbols, wherever they are declared: a Go or C++ method may be far from its type. */
+export async function membersOf(lookup: Lookup, owners: readonly GraphSymbol[]): Promise<Hop[]> {
+  const ids = new Set(idsOf(owners));
+  const paths = [...owners.map(({ path }) => path), ...(await lookup.store.pathsWith([...ids].map(keyOf.member)))];
+  const sites = sitesIn(
+    await lookup.read([...new Set(paths)]),
+    ({ kind, source }) => kind === "defines" && ids.has(source),
+  );
+  return (await lookup.edges(sites)).flatMap(({ source, target }) => (target ? hopTo(source, target, "defines") : []));
+}
+
+async function constructorsOf(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
+  const members = await membersOf(
+    lookup,
+    symbols.filter(({ kind }) => kind === "class"),
+  );
+  return members.filter(({ to }) => to.kind === "constructor");
+}
+
+/** A call of a class lands on its constructor, so a question about the one is about the other too. */
+export async function withConstructors(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  return distinct([...symbols, ...(await constructorsOf(lookup, symbols)).map(({ to }) => to)]);
+}
+
+const isSameFunction = (a: GraphSymbol, b: GraphSymbol) => {
+  const [left, right] = [`.${a.qualifiedName}`, `.${b.qualifiedName}`];
+  return left.endsWith(right) || right.endsWith(left);
+};
+
+/** Puts definitions in place of their prototypes and overload signatures, since calls land on those. */
+export async function bodiesOf(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  const declared = symbols.filter((symbol) => symbol.declarationOnly && isRoutine(symbol));
+  const implemented = await lookup.edges(await subtypeSites(lookup, declared));
+  const bodies = new Map<number, GraphSymbol[]>();
+  for (const symbol of declared) {
+    const found = implemented.filter(
+      ({ source, target }) => target?.id === symbol.id && isSameFunction(source, symbol),
+    );
+    const beside = hasOverloadSignatures(lookup.languageOf(symbol)) ? await lookup.file(symbol.path) : undefined;
+    const overloaded = beside?.symbols.filter(
+      (each) => !each.declarationOnly && each.qualifiedName === symbol.qualifiedName,
+    );
+    const all = [...found.map(({ source }) => source), ...(overloaded ?? [])];
+    if (all.length > 0) bodies.set(symbol.id, all);
+  }
+  return distinct(symbols.flatMap((symbol) => bodies.get(symbol.id) ?? symbol));
 }
 
 const hopTo = (from: GraphSymbol, to: GraphSymbol, kind: Hop["kind"]): Hop => ({
@@ -49,22 +92,22 @@ async function dispatchHops(lookup: Lookup, sites: readonly Site[]): Promise<Hop
 
 /** A class with no constructor of its own runs that of its base. */
 async function inheritedConstruction(lookup: Lookup, sites: readonly Site[]): Promise<Hop[]> {
-  const hops: Hop[] = [];
-  for (const { source, target, path, line } of await lookup.edges(sites)) {
-    if (source.kind !== "class" || target?.kind !== "class") continue;
-    if ((await constructorsOf(lookup, source)).length > 0) continue;
-    hops.push({ ...hopTo(source, target, "implements"), path, line });
-  }
-  return hops;
+  const edges = await lookup.edges(sites);
+  const own = new Set(
+    (await constructorsOf(lookup, distinct(edges.map(({ source }) => source)))).map(({ from }) => from.id),
+  );
+  return edges.flatMap(({ source, target, path, line }) =>
+    source.kind === "class" && target?.kind === "class" && !own.has(source.id)
+      ? { ...hopTo(source, target, "implements"), path, line }
+      : [],
+  );
 }
 
 /** What else may run when the symbols are called, with no call written: overriding methods and constructors. */
 export async function handoversFrom(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const classes = symbols.filter(({ kind }) => kind === "class");
   const hops = await dispatchHops(lookup, await subtypeSites(lookup, symbols.filter(mayBeOverridden)));
-  for (const type of classes) {
-    for (const maker of await constructorsOf(lookup, type)) hops.push(hopTo(type, maker, "defines"));
-  }
+  hops.push(...(await constructorsOf(lookup, classes)));
   return [...hops, ...(await inheritedConstruction(lookup, await supertypeSites(lookup, classes)))];
 }
 
@@ -72,10 +115,14 @@ export async function handoversFrom(lookup: Lookup, symbols: readonly GraphSymbo
 export async function handoversTo(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const members = symbols.filter((symbol) => !isType(symbol) && symbol.kind !== "constructor");
   const hops = await dispatchHops(lookup, await supertypeSites(lookup, members));
-  for (const maker of symbols.filter(({ kind }) => kind === "constructor")) {
-    const siblings = (await lookup.file(maker.path))?.symbols ?? [];
-    const type = siblings.find(({ kind, qualifiedName }) => kind === "class" && qualifiedName === ownerName(maker));
-    if (type) hops.push(hopTo(type, maker, "defines"));
+  const constructors = symbols.filter(({ kind }) => kind === "constructor");
+  const ids = new Set(idsOf(constructors));
+  const owned = sitesIn(
+    await lookup.filesOf(constructors),
+    ({ kind, target }) => kind === "defines" && ids.has(target ?? 0),
+  );
+  for (const { source, target } of await lookup.edges(owned)) {
+    if (target && source.kind === "class") hops.push(hopTo(source, target, "defines"));
   }
   const classes = symbols.filter(({ kind }) => kind === "class");
   return [...hops, ...(await inheritedConstruction(lookup, await subtypeSites(lookup, classes)))];

@@ -2,7 +2,7 @@ import type { ResolvedEdge } from "../resolved";
 import type { Dependent, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
 import { coverageOf, doubtsAbout } from "./coverage";
-import { hopsFrom } from "./hops";
+import { bodiesOf, membersOf } from "./hierarchy";
 import { idsOf, type Lookup } from "./lookup";
 import { symbolsOf } from "./spelling";
 import { distinct, encloses, isTest, isType } from "./symbols";
@@ -17,9 +17,7 @@ async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Pro
   const members = files.flatMap((file) =>
     file.symbols.filter((inner) => owners.some((outer) => encloses(outer, inner))),
   );
-  for await (const batch of hopsFrom(lookup, owners, ({ kind }) => kind === "defines")) {
-    members.push(...batch.map(({ hop }) => hop.to));
-  }
+  members.push(...(await membersOf(lookup, owners)).map(({ to }) => to));
   return distinct([...symbols, ...members]);
 }
 
@@ -28,14 +26,18 @@ export async function impact(
   query: SymbolQuery,
   { maxDepth = 12, maxNodes = 2000, signal }: WalkLimits = {},
 ): Promise<ImpactAnswer> {
-  const symbols = await symbolsOf(lookup, query);
+  const symbols = await bodiesOf(lookup, await symbolsOf(lookup, query));
   const seeds = typeof query === "string" ? await withMembers(lookup, symbols) : symbols;
   const changed = new Set(idsOf(seeds));
   const changedFiles = new Set(idsOf(seeds.filter(({ kind }) => kind === "file")));
   // Importing a name does not depend on what it does, and an override does not depend on its siblings.
   const follows = ({ kind, target = 0 }: ResolvedEdge) => {
     if (kind === "imports" || kind === "reexports") return changedFiles.has(target);
-    return kind === "implements" ? changed.has(target) : kind !== "defines";
+    if (kind === "implements") return changed.has(target);
+    // A class that is reached through its constructor matters to those who make one, not to all who name it.
+    return (
+      kind === "calls" || (kind === "references" && (changed.has(target) || lookup.symbol(target)?.kind !== "class"))
+    );
   };
   const spreads = ({ id, kind }: GraphSymbol) => changed.has(id) || (kind !== "file" && kind !== "module");
   const limits = { maxDepth, maxNodes: maxNodes + changed.size, signal };

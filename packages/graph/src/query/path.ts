@@ -3,8 +3,8 @@ import { keyOf } from "../store/keys";
 import type { CoverageGap, GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
 import { type Trace, trace } from "../walk/trace";
 import { coverageOf, gapsAt, unparsedWithin } from "./coverage";
+import { withConstructors } from "./hierarchy";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
-import { symbolsOf } from "./spelling";
 import { callable, landsOn } from "./uses";
 import { downstream, symbolsAt, upstream, type WalkStep } from "./walks";
 
@@ -12,7 +12,7 @@ type Walk = Trace<number, WalkStep>;
 
 const isProvenCall = ({ kind, state }: ResolvedEdge) => kind === "calls" && state === "resolved";
 const isProvenUse = (edge: ResolvedEdge) => edge.state === "resolved" && isPossibleUse(edge);
-const isPossibleUse = ({ kind, asValue }: ResolvedEdge) => kind === "calls" || asValue === true;
+const isPossibleUse = ({ kind }: ResolvedEdge) => kind === "calls" || kind === "references";
 
 function sharedFolders(a: string, b: string): number {
   const [left, right] = [a.split("/"), b.split("/")];
@@ -52,17 +52,17 @@ async function hidingPlaces(lookup: Lookup, walk: Walk, goals: readonly GraphSym
   return [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names))];
 }
 
-/** Tries proven calls first, then functions passed as values, and only then the candidates of ambiguous calls. */
+/** Tries proven calls first, then properties and functions passed as values, and only then the candidates of ambiguous calls. */
 export async function path(
   lookup: Lookup,
   start: SymbolQuery,
   end: SymbolQuery,
   { maxDepth = 20, maxNodes = 10_000, signal }: WalkLimits = {},
 ): Promise<PathAnswer> {
-  const from = callable(await symbolsOf(lookup, start));
-  const to = callable(await symbolsOf(lookup, end));
+  const from = await callable(lookup, start);
+  const to = await callable(lookup, end);
   const bodies = to.filter(({ declarationOnly }) => !declarationOnly);
-  const goals = new Set(idsOf(bodies.length > 0 ? bodies : to));
+  const goals = new Set(idsOf(await withConstructors(lookup, bodies.length > 0 ? bodies : to)));
   const options = { from: idsOf(from), until: (node: number) => goals.has(Math.abs(node)), maxDepth, maxNodes, signal };
   const hopsTo = (walk: Walk, node?: number) => (node === undefined ? [] : walk.pathTo(node).map(({ hop }) => hop));
 

@@ -3,7 +3,7 @@ import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, EdgeAnswer, GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
 import { coverageOf, doubtsAbout, gapsAt, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
-import { constructorsOf, handoversTo, subtypeSites } from "./hierarchy";
+import { bodiesOf, handoversTo, subtypeSites, withConstructors } from "./hierarchy";
 import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
 import { splitPlace, symbolsOf } from "./spelling";
 import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
@@ -14,16 +14,16 @@ const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIV
 export const landsOn = (edge: ResolvedEdge, ids: ReadonlySet<number>) =>
   edge.state === "resolved" && (ids.has(edge.target ?? 0) || edge.candidates?.some((id) => ids.has(id)) === true);
 
-/** A field may share a method's name, but is not what a question about calls means. */
-export function callable(symbols: readonly GraphSymbol[]): GraphSymbol[] {
+/** What a question about calls means: bodies and not their declarations, code and not a field of the same name. */
+export async function callable(lookup: Lookup, query: SymbolQuery): Promise<GraphSymbol[]> {
+  const symbols = await bodiesOf(lookup, await symbolsOf(lookup, query));
   const code = symbols.filter((symbol) => isRoutine(symbol) || isType(symbol));
-  return code.length > 0 ? code : [...symbols];
+  return code.length > 0 ? code : symbols;
 }
 
-async function withConstructors(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
-  const constructors = await Promise.all(symbols.map((symbol) => constructorsOf(lookup, symbol)));
-  return distinct([...symbols, ...constructors.flat()]);
-}
+/** Reading a property runs its getter. The target must be known to the lookup. */
+export const readsProperty = (lookup: Lookup, { kind, asValue, target }: ResolvedEdge) =>
+  kind === "references" && !asValue && lookup.symbol(target)?.kind === "method";
 
 /** The names by which the symbols can be run. Those that reach them only by dispatch are marked. */
 async function entrancesOf(lookup: Lookup, symbols: readonly GraphSymbol[]) {
@@ -52,24 +52,26 @@ async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], wanted: (
 }
 
 export async function callers(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
-  const symbols = callable(await symbolsOf(lookup, query));
-  const { sites, join, doubts } = await usesOf(lookup, symbols, ({ kind, asValue }) => kind === "calls" || !!asValue);
+  const symbols = await callable(lookup, query);
+  const mayRun = (edge: ResolvedEdge) => edge.kind === "calls" || !!edge.asValue || readsProperty(lookup, edge);
+  const { sites, join, doubts } = await usesOf(lookup, symbols, mayRun);
   const values = await valueGaps(
     lookup,
-    sites.filter(({ edge }) => edge.kind !== "calls"),
+    sites.filter(({ edge }) => edge.asValue),
   );
-  const edges = await join(sites.filter(({ edge }) => edge.kind === "calls"));
+  const edges = await join(sites.filter(({ edge }) => !edge.asValue));
   return { symbols, edges, coverage: coverageOf([...doubts, ...values]) };
 }
 
 export async function references(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
-  const { sites, join, doubts } = await usesOf(lookup, symbols, ({ kind }) => kind !== "defines");
+  const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols))]);
+  const { sites, join, doubts } = await usesOf(lookup, meant, ({ kind }) => kind !== "defines");
   return { symbols, edges: await join(sites), coverage: coverageOf(doubts) };
 }
 
 export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
-  const symbols = callable(await symbolsOf(lookup, query));
+  const symbols = await callable(lookup, query);
   const files = await lookup.filesOf(symbols);
   const inside = files.flatMap((file) => {
     const own = symbols.filter(({ path }) => path === file.path);

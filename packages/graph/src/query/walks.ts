@@ -4,7 +4,7 @@ import type { EdgeSource, Step } from "../walk/trace";
 import { handoversFrom, handoversTo } from "./hierarchy";
 import { hopsFrom, hopsTo } from "./hops";
 import type { Lookup } from "./lookup";
-import { distinct } from "./symbols";
+import { distinct, isRoutine } from "./symbols";
 
 /**
  * A node of a walk is a symbol's id. It is negated where a call such as `super.open()` and a dispatch must not
@@ -26,8 +26,10 @@ export function downstream(lookup: Lookup, follows: (edge: ResolvedEdge) => bool
       const level = new Set(nodes);
       const symbols = symbolsAt(lookup, nodes);
       for await (const batch of hopsFrom(lookup, symbols, follows)) {
-        for (const { hop, edge } of batch)
+        for (const { hop, edge } of batch) {
+          if (hop.kind === "references" && !isRoutine(hop.to)) continue;
           yield { from: nodeFor(level, hop.from), to: edge.exact ? -hop.to.id : hop.to.id, hop };
+        }
       }
       for (const hop of await handoversFrom(lookup, symbols)) {
         if (!hop.dispatch || level.has(hop.from.id)) yield { from: nodeFor(level, hop.from), to: hop.to.id, hop };

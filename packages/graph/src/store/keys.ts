@@ -30,6 +30,8 @@ export const keyOf = {
   use: (id: number) => hashId(0x2000_0000, id),
   /** It extends, implements or overrides the symbol. */
   subtype: (id: number) => hashId(0x3000_0000, id),
+  /** It adds a member to the type, which is declared in another file. */
+  member: (id: number) => hashId(0x5000_0000, id),
   /** It has the symbol among the candidates of an ambiguous site. */
   candidate: (id: number) => hashId(0x4000_0000, id),
   /** It has the name at an ambiguous or pending site, or in a region that did not parse. */
@@ -46,7 +48,10 @@ export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
   for (const { id, name } of symbols) keys.add(keyOf.symbol(id)).add(keyOf.name(name));
   for (const { names } of damaged) for (const name of names) keys.add(keyOf.doubt(name));
   for (const edge of edges) {
-    if (edge.kind === "defines") continue;
+    if (edge.kind === "defines") {
+      if (!keys.has(keyOf.symbol(edge.source))) keys.add(keyOf.member(edge.source));
+      continue;
+    }
     const keyOfTarget = edge.kind === "implements" ? keyOf.subtype : keyOf.use;
     if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
     if (isUnsettled(edge)) keys.add(keyOf.doubt(edge.name));

@@ -45,8 +45,7 @@ async function clientFor(context: OperationContext, kind: ServerKind): Promise<L
   const [wanted = "", ...args] = configured.find(Boolean) ?? kind.command;
   const name = basename(wanted);
   const program = findExecutable(wanted, root);
-  if (!program)
-    return `A language server might settle the open sites, but ${name} is not installed outside the repository.`;
+  if (!program) return `${name} might settle the open sites, but it is not installed (outside the repository).`;
   const keeper = await context.resource(`language server ${kind.command[0]}`, () => new Keeper());
   const launch = kind.launch({ program, root, scratch: keeper.scratch });
   if (launch.needsTrust && !context.trusted) {

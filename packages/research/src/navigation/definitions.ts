@@ -14,6 +14,9 @@ import type { CoverageReport, Definition, Site } from "./types";
 const range = ({ startLine, endLine }: Definition) =>
   startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 
+/** A signature that was written over several lines, as it would be on one. */
+const tidy = (signature: string) => signature.replaceAll("( ", "(").replace(/,? \)/g, ")");
+
 type Definitions = Paging & {
   symbols: (Definition & { text: string; source: Site["source"] })[];
   coverage: CoverageReport;
@@ -43,9 +46,12 @@ export const definition: Implementation<z.output<typeof definitionInput>, Defini
     const entries = symbols.map((symbol) => {
       const notes = marks(symbol.declarationOnly && "declaration", symbol.source !== "graph" && symbol.source);
       const heading = `${symbol.path}:${range(symbol)}  ${symbol.qualifiedName}  ${symbol.kind}  ${notes}`.trimEnd();
-      return `${heading}\n  ${symbol.signature ?? symbol.text}`;
+      return `${heading}\n  ${tidy(symbol.signature ?? symbol.text)}`;
     });
-    return paragraphs(entries.join("\n") || "No definition in the repository.", renderCoverage(coverage));
+    return paragraphs(
+      entries.join("\n") || "No definition in the repository.",
+      renderCoverage(coverage, { withCandidates: true }),
+    );
   },
 };
 
@@ -82,7 +88,7 @@ export const outline: Implementation<
     const lines = symbols.map((symbol) => {
       while (open.length > 0 && !symbol.qualifiedName.startsWith(`${open.at(-1)?.qualifiedName}.`)) open.pop();
       const label = symbol.signature ?? (open.length > 0 ? symbol.name : symbol.qualifiedName);
-      return `  ${range(symbol).padEnd(width)}  ${"  ".repeat(open.push(symbol) - 1)}${label}`;
+      return `  ${range(symbol).padEnd(width)}  ${"  ".repeat(open.push(symbol) - 1)}${tidy(label)}`;
     });
     return lines.length > 0 ? [path, ...lines].join("\n") : `${path} defines no symbols.`;
   },

@@ -50,10 +50,10 @@ export const deps: Implementation<z.output<typeof depsInput>, Deps> = {
     }),
   render({ path, files, dependencies, dependents, counts, external, coverage, diagram }, { direction }) {
     const list = (heading: string, count: number, shown: readonly Dependency[]) => {
-      const rows = shown.map((file) => [
-        file.path,
-        counted(file.edges, "edge"),
-        `${file.site.name} at ${at(file.site)}`,
+      const rows = shown.map(({ path: other, site, edges, names }) => [
+        other === site.path ? at(site) : other,
+        counted(edges, "edge"),
+        listed(names, 4),
       ]);
       return section(`${heading} ${counted(count, "file")}:`, rows) ?? `${heading} ${counted(count, "file")}.`;
     };

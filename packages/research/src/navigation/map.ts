@@ -70,21 +70,22 @@ const cut = (map: RepositoryMap, size: number): RepositoryMap => ({
   symbols: map.symbols.slice(0, size),
 });
 
-/** A path from the folder of another, if it lies there. */
-function near(path: string, other: string): string {
-  const folder = other.replace(/[^/]*\/?$/, "");
-  return path.startsWith(folder) ? path.slice(folder.length) : path;
+/** The shortest end of a path that no other module shares. */
+function shortName(path: string, all: readonly string[]): string {
+  const ends = [...path.matchAll(/(?<=^|\/)[^/]/g)].map(({ index }) => path.slice(index)).reverse();
+  return ends.find((end) => !all.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) ?? path;
 }
 
 function render({ files, lines, languages, entryPoints: entries, modules, symbols, totals }: RepositoryMap): string {
   const part = (shown: number, total: number) => (total > shown ? ` (${shown} of ${total})` : "");
   const shares = languages.map((each) => `${each.language} ${Math.round((100 * each.lines) / Math.max(lines, 1))}%`);
+  const named = [...new Set(modules.flatMap(({ path, uses }) => [path, ...uses]))];
   const moduleRow = ({ path, lines: size, uses }: Module) => [
     path,
     counted(size, "line"),
     uses.length > 0
       ? `uses ${listed(
-          uses.map((used) => near(used, path)),
+          uses.map((used) => shortName(used, named)),
           USES_SHOWN,
         )}`
       : "",

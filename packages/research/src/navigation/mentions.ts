@@ -14,8 +14,14 @@ const isKey = ({ text, name }: Mention) => new RegExp(`(["'])([\\w./:#-]*[.:#])?
 const isCall = ({ text, name }: Mention) =>
   columnsOf(text, name).some((column) => text[column + name.length] === "(" && !/["'`]/.test(text.slice(0, column)));
 
+/** `x.name` with no edge: the receiver's type is unknown, or is a library's. */
+const isMember = ({ text, name }: Mention) =>
+  columnsOf(text, name).some((column) => /^[^"'`]*[\w)\]](\.|->)$/.test(text.slice(0, column)));
+
 const mayRunIt = (mention: Mention) =>
-  roleOf(mention.path) !== "docs" && !isComment(mention.text) && (isKey(mention) || isCall(mention));
+  roleOf(mention.path) !== "docs" &&
+  !isComment(mention.text) &&
+  (isKey(mention) || isCall(mention) || isMember(mention));
 
 /**
  * The lines with a symbol's name that the graph knows nothing of. String keys, registries and modules loaded by

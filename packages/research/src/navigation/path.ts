@@ -28,6 +28,7 @@ export const stepMarks = ({ state, dispatch, asValue, kind }: Step) =>
     dispatch && "dispatch",
     asValue && "as a value",
     kind === "defines" && "constructor",
+    kind === "references" && !asValue && "reference",
     kind === "implements" && !dispatch && "inherits",
   );
 

@@ -1,6 +1,6 @@
 import type { CoverageReport, Definition, SymbolPlace } from "./types";
 
-const MAX_PADDING = 44;
+const MAX_PADDING = 56;
 const MAX_LISTED = 8;
 
 export const at = ({ path, line }: { path: string; line: number }) => `${path}:${line}`;
@@ -60,9 +60,18 @@ export function coverageLine({ complete, total, bound }: CoverageReport): string
   return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
 }
 
-export function renderCoverage(coverage: CoverageReport): string {
+export function renderCoverage(coverage: CoverageReport, { withCandidates = false } = {}): string {
   const { gaps, total } = coverage;
-  const rows = gaps.map((gap) => [at(gap), `${gap.name}: ${reasons[gap.reason]}`, gap.text]);
+  const rows = gaps.map(({ candidates = [], ...gap }) => [
+    at(gap),
+    `${gap.name}: ${reasons[gap.reason]}`,
+    gap.text,
+    marks(
+      withCandidates &&
+        candidates.length > 0 &&
+        `perhaps ${candidates.slice(0, 3).map(nameOf).join(" or ")}${candidates.length > 3 ? " or others" : ""}`,
+    ),
+  ]);
   const rest = total > gaps.length ? `\n  and ${total - gaps.length} more (--gaps ${total})` : "";
   return (section(coverageLine(coverage), rows) ?? coverageLine(coverage)) + rest;
 }

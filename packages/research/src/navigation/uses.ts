@@ -7,7 +7,7 @@ import { arrowOf, drawn } from "./diagram";
 import { type Navigation, navigate } from "./navigate";
 import type { calleesInput, implementationsInput, usesInput } from "./operations";
 import { bySourceFirst, definitionOf, reportCoverage, siteKey, siteOf } from "./present";
-import { at, counted, listed, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
+import { at, counted, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { askServers, settled, without } from "./settle";
 import { withText } from "./source-lines";
 import { spelt } from "./spelling";
@@ -114,24 +114,22 @@ export const callees: Implementation<z.output<typeof calleesInput>, Uses> = {
           ? siteOf(settled(edge, targets.get(siteKey(edge))), "language server")
           : siteOf(edge),
       );
-      sites.sort((a, b) => Number(a.state === "external") - Number(b.state === "external"));
+      sites.sort((a, b) => Number(!a.target) - Number(!b.target));
       return page(snapshot, { symbols, sites, coverage: without(coverage, (gap) => targets.has(siteKey(gap))) }, input);
     }),
   render({ symbols, matches, edges, total, coverage, diagram }) {
-    const meaning = ({ target, name, state, candidates = [] }: Site) => {
-      if (target) return `${target.qualifiedName} (${at(target)})`;
-      return candidates.length > 0 ? `${name}, perhaps ${listed(candidates.map(nameOf), 3)}` : `${name}, ${state}`;
-    };
-    const inside = edges.filter(({ state }) => state !== "external");
     const outside = [...new Set(edges.filter(({ state }) => state === "external").map(({ name }) => name))];
-    const rows = inside.map((site) => [at(site), meaning(site), site.text, marks(serverMark(site))]);
+    const rows = edges.flatMap(({ target, ...site }) =>
+      target ? [[at(site), site.text, `→ ${target.qualifiedName}  ${at(target)}`, marks(serverMark(site))]] : [],
+    );
+    const heading = `${counted(total, "call")}${rows.length < edges.length && total === edges.length ? `, ${rows.length} resolved in the repository` : ""}`;
     return (
       diagram ??
       paragraphs(
         renderMatches(symbols, matches),
-        total === 0 ? "No calls." : section(`${counted(total, "call")}:`, rows),
+        section(`${heading}:`, rows) ?? `${heading}.`,
         outside.length > 0 && `Outside the repository: ${outside.join(", ")}`,
-        renderCoverage(coverage),
+        renderCoverage(coverage, { withCandidates: true }),
       )
     );
   },
