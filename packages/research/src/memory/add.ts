@@ -3,7 +3,7 @@ import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import type { OperationContext } from "../operations/context";
 import type { Implementation } from "../operations/operation";
-import { formatRange, plural, someOf } from "../report/spans";
+import { distinctRanges, formatRange, plural, someOf } from "../report/spans";
 import type { Pin, SourceRange } from "../report/types";
 import { isPath } from "../synthesis/mentions";
 import { hasCheckout } from "./folder";
@@ -64,7 +64,7 @@ export const add: Implementation<z.output<typeof addInput>, Memory> = {
         else if (isPath(place.path))
           context.notice(`${formatRange(place)} is not cited: no indexed file has that path from the root.`);
       }
-      const distinct = [...new Map(ranges.map((range) => [formatRange(range), range])).values()];
+      const distinct = distinctRanges(ranges);
       if (distinct.length === 0) context.notice("The note cites no code, so nothing can tell when it goes stale.");
       const created = new Date().toISOString().slice(0, 10);
       return saveNote(

@@ -50,12 +50,7 @@ export function findingIdOf({ question, variant = "" }: FindingKey): string {
     .slice(0, 9)}`;
 }
 
-async function pinAll(ranges: readonly SourceRange[], pins: Pins): Promise<Pin[]> {
-  const distinct = new Map(ranges.map((range) => [formatRange(range), range]));
-  return (await Promise.all([...distinct.values()].map(pins.cite))).flatMap((citation) =>
-    citation ? [pinOf(citation)] : [],
-  );
-}
+const pinAll = async (ranges: readonly SourceRange[], pins: Pins) => (await pins.citeAll(ranges)).map(pinOf);
 
 /** Replaces any earlier finding with the same key, and gives its id. A failure to save costs a notice. */
 export async function saveFinding(
@@ -95,13 +90,14 @@ function readStored(shelf: Shelf, id: string, { notice }: MemoryContext): Stored
 }
 
 /** The report with every range at the place where its text is now. */
-function relocate(report: Report, follow: Standing["follow"]): Report {
+async function relocate(report: Report, follow: Standing["follow"], pins: Pins): Promise<Report> {
   const moved = <Range extends SourceRange>(range: Range): Range => ({ ...range, ...rangeOf(follow(range) ?? range) });
   const movedBlock = (block: Block): Block =>
     block.type === "snippet"
       ? moved(block)
       : { ...block, spans: block.spans.map((span) => (span.type === "citation" ? moved(span) : span)) };
-  const citations = report.citations.map(moved);
+  // Read again, since the lines around a citation may have changed.
+  const citations = await pins.citeAll(report.citations.map(moved));
   return {
     ...report,
     markdown: withPins(replacePlaces(report.markdown, follow), citations),
@@ -129,7 +125,7 @@ async function refreshed(
 ): Promise<Finding> {
   const others = await standingOf(uncited, pins);
   const follow = (range: SourceRange) => standing.follow(range) ?? others.follow(range);
-  return { report: relocate(report, follow), brief: brief && replacePlaces(brief, follow), relevantFiles };
+  return { report: await relocate(report, follow, pins), brief: brief && replacePlaces(brief, follow), relevantFiles };
 }
 
 /**

@@ -1,17 +1,20 @@
 import { CairnError, groupBy } from "@x/common";
 import { formatLines } from "../report/spans";
 import type { Pin } from "../report/types";
+import { outsideFences } from "./fences";
 
 /*
  * Pins travel in Markdown as a comment, one line for each file:
  *
  *   <!-- cairn-citations 1
- *   src/a.ts 3-9=HASH,ANCHOR+OFFSET,SYMBOL 20=HASH
+ *   src/a.ts 3-9=HASH,ANCHOR+OFFSET@NTH/OF,SYMBOL 20=HASH
  *   -->
  */
 const version = 1;
 const commentPattern = /^<!-- cairn-citations (\d+)\n((?:(?!-->|<!--)[^\n]*\n)*)-->$/gm;
-const entryPattern = /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9}))?(?:,([^,]+))?)?$/;
+const entryPattern = /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9})(?:@(\d{1,9})\/(\d{1,9}))?)?(?:,([^,]+))?)?$/;
+
+const commentsIn = (markdown: string) => [...outsideFences(markdown).matchAll(commentPattern)];
 
 const encode = (value: string) =>
   value.replace(/[\s%,+<>`\p{Cc}\p{Cf}]/gu, (character) => encodeURIComponent(character));
@@ -27,7 +30,8 @@ function decode(value: string): string {
 /** An anchor with no symbol after it is the symbol; `-` stands for none. */
 function formatEntry(pin: Pin): string {
   const { anchor, symbol } = pin;
-  const fields = [`${formatLines(pin)}=${pin.hash}`, anchor ? `${anchor.word}+${anchor.offset}` : ""];
+  const copy = anchor?.copy ? `@${anchor.copy.nth}/${anchor.copy.of}` : "";
+  const fields = [`${formatLines(pin)}=${pin.hash}`, anchor ? `${anchor.word}+${anchor.offset}${copy}` : ""];
   if (symbol !== anchor?.word) fields.push(encode(symbol ?? "-"));
   return fields.join(",").replace(/,$/, "");
 }
@@ -39,7 +43,7 @@ function formatPins(pins: readonly Pin[]): string {
 }
 
 function parseEntry(path: string, entry: string): Pin {
-  const [, start, end, hash, word, offset, written] = entryPattern.exec(entry) ?? [];
+  const [, start, end, hash, word, offset, nth, of, written] = entryPattern.exec(entry) ?? [];
   if (!hash) {
     const message = `The cairn-citations comment has a damaged entry for ${path}. Restore it, or delete the comment.`;
     throw new CairnError("invalid_input", message, { value: entry });
@@ -51,13 +55,13 @@ function parseEntry(path: string, entry: string): Pin {
     endLine: Number(end ?? start),
     hash,
     ...(symbol && symbol !== "-" && { symbol }),
-    ...(word && { anchor: { word, offset: Number(offset) } }),
+    ...(word && { anchor: { word, offset: Number(offset), ...(of && { copy: { nth: Number(nth), of: Number(of) } }) } }),
   };
 }
 
 /** The pins of every such comment in a document with `\n` line ends. */
 export function parsePins(markdown: string): Pin[] {
-  return [...markdown.matchAll(commentPattern)].flatMap(([, written, body = ""]) => {
+  return commentsIn(markdown).flatMap(([, written, body = ""]) => {
     if (Number(written) > version) {
       throw new CairnError(
         "invalid_input",
@@ -72,7 +76,10 @@ export function parsePins(markdown: string): Pin[] {
 }
 
 /** A report's Markdown without the hashes, for a reader who will not save it. */
-export const withoutPins = (markdown: string): string => `${markdown.replace(commentPattern, "").trimEnd()}\n`;
+export function withoutPins(markdown: string): string {
+  const cut = (text: string, { 0: comment, index }: RegExpExecArray) => text.slice(0, index) + text.slice(index + comment.length);
+  return `${commentsIn(markdown).reduceRight(cut, markdown).trimEnd()}\n`;
+}
 
 /** A document with these pins in place of any that it had. */
 export const withPins = (markdown: string, pins: readonly Pin[]): string =>

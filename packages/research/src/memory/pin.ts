@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import type { SearchView, StoredChunk } from "@x/search";
-import { dedent, rangeOf } from "../report/spans";
+import { dedent, distinctRanges, rangeOf } from "../report/spans";
 import type { Citation, Pin, SourceRange } from "../report/types";
 
 /** The part of an index that pins are made from and checked against. */
 export type Sources = Pick<SearchView, "text" | "chunks" | "regex">;
 
 /** Where a pinned text is now. `moved` is the same text at other lines or in another file. */
-export type Located = { state: "current" | "moved"; pin: Pin } | { state: "changed" | "missing"; pin: Pin };
+export interface Located {
+  state: "current" | "moved" | "changed" | "missing";
+  pin: Pin;
+}
 
 const contextLines = 6;
 const mostAnchorHits = 2000;
@@ -53,6 +56,14 @@ function copiesIn(path: string, lines: readonly string[], pin: Pin): Pin[] {
   });
 }
 
+/** Where a file has a text twice, an edit to the cited copy must not look like a move to the other. */
+function withCopy(lines: readonly string[], pin: Pin): Pin["anchor"] {
+  const copies = copiesIn(pin.path, lines, pin);
+  if (!pin.anchor || copies.length === 1) return pin.anchor;
+  const nth = copies.findIndex(({ startLine }) => startLine === pin.startLine) + 1;
+  return { ...pin.anchor, copy: { nth, of: copies.length } };
+}
+
 export const pinOf = ({ language, text, context, ...pin }: Citation): Pin => pin;
 
 /** Reads each file once. It only ever asks the index, so a path cannot lead outside the root. */
@@ -75,13 +86,16 @@ export function openPins(sources: Sources) {
     const cited = lines.slice(startLine - 1, endLine);
     const symbol = symbolOf(cited, await chunksAround(range));
     const pin: Pin = { ...rangeOf(range), hash: hashOf(cited), ...(symbol && { symbol }) };
-    const anchor = anchorOf(cited, symbol);
-    // If the file has the text twice, an edit to the cited copy would look like a move to the other.
-    const unique = copiesIn(path, lines, { ...pin, anchor }).length === 1;
+    const anchor = withCopy(lines, { ...pin, anchor: anchorOf(cited, symbol) });
     const before = lines.slice(Math.max(0, startLine - 1 - contextLines), startLine - 1);
     const context = { before, after: lines.slice(endLine, endLine + contextLines) };
     const language = (await chunksOf(path))[0]?.language ?? "text";
-    return { ...pin, ...(unique && { anchor }), language, text: cited.join("\n"), context };
+    return { ...pin, ...(anchor && { anchor }), language, text: cited.join("\n"), context };
+  }
+
+  /** Each distinct range that the index has. */
+  async function citeAll(ranges: readonly SourceRange[]): Promise<Citation[]> {
+    return (await Promise.all(distinctRanges(ranges).map(cite))).filter((citation) => citation !== undefined);
   }
 
   async function copiesElsewhere(pin: Pin): Promise<Pin[]> {
@@ -99,18 +113,24 @@ export function openPins(sources: Sources) {
     return (await chunksOf(path)).some((chunk) => chunk.symbol === symbol || chunk.definitions.includes(symbol));
   }
 
+  async function movedTo(pin: Pin, lines: readonly string[] | undefined): Promise<Pin | undefined> {
+    const here = copiesIn(pin.path, lines ?? [], pin);
+    const copy = pin.anchor?.copy;
+    if (copy) return here.length === copy.of ? here[copy.nth - 1] : undefined;
+    // While the file still defines the unit, a match in another file is an old copy and not a move.
+    const stayed = here.length > 0 || (lines && (await stillDefines(pin)));
+    const [only, another] = stayed ? here : await copiesElsewhere(pin);
+    return another ? undefined : only;
+  }
+
   async function locate(pin: Pin): Promise<Located> {
     const lines = await linesOf(pin.path);
     if (lines && holds(lines, pin)) return { state: "current", pin };
-    let copies = copiesIn(pin.path, lines ?? [], pin);
-    // While the file still defines the unit, a match in another file is an old copy and not a move.
-    if (copies.length === 0 && !(lines && (await stillDefines(pin)))) copies = await copiesElsewhere(pin);
-    const [moved, another] = copies;
-    if (moved && !another) return { state: "moved", pin: moved };
-    return { state: lines ? "changed" : "missing", pin };
+    const moved = await movedTo(pin, lines);
+    return moved ? { state: "moved", pin: moved } : { state: lines ? "changed" : "missing", pin };
   }
 
-  return { cite, locate, linesOf, unitsAround };
+  return { cite, citeAll, locate, linesOf, unitsAround };
 }
 
 export type Pins = ReturnType<typeof openPins>;

@@ -9,6 +9,8 @@ export interface Term {
 }
 
 const snippetLines = 9;
+/** Code of up to this many lines is shown whole. */
+const shortUnitLines = 13;
 const longestLine = 160;
 
 export function termsOf(frequencies: readonly { word: string; chunks: number }[]): Term[] {
@@ -55,10 +57,13 @@ export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Snippet {
     return (0.3 + relevance) * (window.length + (opensThought ? 1.5 : 0));
   };
   const starts = [...lines.keys()].filter(isCode).map((start) => ({ start, score: scoreFrom(start) }));
+  const opening = starts[0]?.start ?? 0;
+  if (lines.length - opening <= shortUnitLines && prose.slice(opening).filter(Boolean).length <= 3) {
+    return snippetOf(excerpt, opening, lines.length - 1);
+  }
   const first = starts.sort((a, b) => b.score - a.score)[0]?.start ?? 0;
   let last = Math.min(first + snippetLines, lines.length) - 1;
-  // Comments after the last line of code are about the next, unless that one line opened them as a string.
-  const isString = (at: number) => prose.slice(first + 1, at + 1).every(Boolean);
-  while (last > first && ((prose[last] && !isString(last)) || lines[last]?.trim() === "")) last--;
+  // A comment or an opening bracket belongs with what follows it.
+  while (last > first + 2 && (prose[last] || /^\s*$|[:{(]\s*$/.test(lines[last] ?? ""))) last--;
   return snippetOf(excerpt, first, last);
 }

@@ -19,6 +19,9 @@ export const formatLines = ({ startLine, endLine }: SourceRange): string =>
 /** `src/a.ts:3-9`, or `src/a.ts:3` for one line. */
 export const formatRange = (range: SourceRange): string => `${range.path}:${formatLines(range)}`;
 
+export const distinctRanges = (ranges: readonly SourceRange[]): SourceRange[] =>
+  [...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values()];
+
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -60,5 +63,5 @@ export function citedRanges(sections: readonly Section[]): SourceRange[] {
   const ranges = sections
     .flatMap((section) => section.blocks)
     .flatMap((block) => (block.type === "snippet" ? [] : block.spans.filter((span) => span.type === "citation")));
-  return [...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values()];
+  return distinctRanges(ranges);
 }

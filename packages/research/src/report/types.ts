@@ -11,8 +11,8 @@ export interface SourceRange {
 export interface Pin extends SourceRange {
   /** Of the cited text, less its common indentation and trailing spaces. */
   hash: string;
-  /** A word of the text and how many lines down it is. Absent when the text cannot be told from its neighbours. */
-  anchor?: { word: string; offset: number };
+  /** A word of the text and how many lines down it is; and, if its file has the text several times, which copy. */
+  anchor?: { word: string; offset: number; copy?: { nth: number; of: number } };
   /** The unit that the range lies in. */
   symbol?: string;
 }

@@ -9,7 +9,7 @@ import { renderMarkdown } from "./markdown";
 import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
 import { termsOf } from "./snippet";
 import { citedRanges, clip, paragraph, plural, rangeOf, text } from "./spans";
-import type { Citation, ModelUsage, Report, Section } from "./types";
+import type { ModelUsage, Report, Section } from "./types";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
   snapshot: Pick<Snapshot, "search" | "files" | "generation" | "commit">;
@@ -38,8 +38,7 @@ function bylineOf({ model, files, clusters, usage }: Pick<Report, "model" | "fil
 /** Renders the sections that hold anything, and pins what they cite. */
 export async function publish(title: string, byline: string, all: readonly Section[], sources: Sources) {
   const sections = all.filter(({ blocks }) => blocks.length > 0);
-  const pinned = await Promise.all(citedRanges(sections).map(openPins(sources).cite));
-  const citations: Citation[] = pinned.filter((citation) => citation !== undefined);
+  const citations = await openPins(sources).citeAll(citedRanges(sections));
   return { markdown: withPins(renderMarkdown(title, byline, sections), citations), byline, sections, citations };
 }
 

@@ -8,7 +8,7 @@ export interface Mention {
 
 const extensions =
   "[cm]?[jt]sx?|pyi?|ipynb|rs|go|java|kts?|[ch](?:pp|xx)?|cc|hh|cs|rb|php|swift|scala|sh|sql|proto|vue|svelte|" +
-  "html|s?css|mdx?|rst|txt|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|lock";
+  "html|s?css|mdx?|rst|txt|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle";
 const fileName = new RegExp(`^[^\\s()]*[^\\s().*/]\\.(?:${extensions})$`);
 const pathWithExtension = /^[^\s()]*\/[^\s()/]*\.\p{L}\w{0,7}$/u;
 const productName = /^(Node|Next|Nuxt|Vue|React|Express|Three|D3)\.js$/;

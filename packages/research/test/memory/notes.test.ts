@@ -66,9 +66,11 @@ test.each([
   expect(await standing()).toBe(expected);
 });
 
-test("an edited line is not followed to its twin", async () => {
+test("a line that has a twin is followed when it moves, but not to the twin when it is edited", async () => {
   const twins = "def a():\n    return None\n\n\ndef b():\n    return None\n";
   const { write, standing } = await withNote({ text: "a gives nothing", citations: ["t.py:2"] }, { "t.py": twins });
+  write("t.py", `\n${twins}`);
+  expect(await standing()).toBe("current: t.py:3 moved");
   write("t.py", twins.replace("None", "1"));
   expect(await standing()).toBe("stale: t.py:2 changed");
 });

@@ -66,6 +66,11 @@ test("a missing file, a folder and a newer format are each a clear error", async
   await expect(verify()).rejects.toThrow("newer Cairn");
 });
 
+test("hashes inside a code block are an example, and are left alone", () => {
+  const markdown = "```\n<!-- cairn-citations 9\n-->\n```\n";
+  expect([parsePins(markdown), withoutPins(markdown)]).toEqual([[], markdown]);
+});
+
 test("any pin survives its comment", () => {
   const name = fc.string({ unit: fc.constantFrom(..."a /%,+=é\n<!->"), minLength: 2 });
   const anchor = fc.record({ word: fc.constantFrom("aa", "größe"), offset: fc.nat(99) });

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { layOut } from "../../src/report/html/layout";
 import { renderHtml } from "../../src/report/html/page";
@@ -28,7 +29,7 @@ const executablePath = (process.env.PATH ?? "")
   .find(existsSync);
 
 describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PATH)", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     const { chromium } = await import("playwright-core");
     browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

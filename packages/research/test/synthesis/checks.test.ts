@@ -1,15 +1,12 @@
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { writeReport } from "../../src/report/write-report";
 import { parseReply } from "../../src/synthesis/parse-reply";
 import { notationOf, renumber } from "../../src/synthesis/statement";
 import { evidenceOf, scriptedModel, shop } from "../report/project";
 
-let given;
-beforeAll(async () => {
-  const unread = { "src/refund.py": "class Ledger:\n    def issue_refund(self):\n        pass\n" };
-  given = await evidenceOf(shop, { unread, question: "How is tax added, and is there a VatTable?" });
-});
+const unread = { "src/refund.py": "class Ledger:\n    def issue_refund(self):\n        pass\n" };
+const given = await evidenceOf(shop, { unread, question: "How is tax added, and is there a VatTable?" });
 
 const numbered = (text) =>
   text.replace(

@@ -7,7 +7,7 @@ import { html, type Markup } from "./markup";
 /** The address of the source panel that shows a line, if there is one. */
 type PanelAt = (range: SourceRange) => string | undefined;
 
-const box = { width: 200, height: 48, characters: 25 };
+const box = { width: 224, height: 58, characters: 28 };
 const gap = { x: 56, y: 24 };
 const margin = 20;
 
@@ -49,11 +49,14 @@ function drawArrow(arrow: Arrow, panelAt: PanelAt): Markup {
 
 function drawComponent(component: Component, panelAt: PanelAt): Markup {
   const { name, path } = component;
+  const [, owner = "", member = name] = (name !== path && /^(.+)\.([^.]+)$/.exec(name)) || [];
   return linked(
     panelAt(lineAt(component)),
     html`<g class="component" transform="translate(${leftOf(component)} ${topOf(component)})"><title>${name}, in ${path}</title>
-<rect width="${box.width}" height="${box.height}" rx="8"/><text x="10" y="20">${tail(name, box.characters)}</text>
-<text class="file" x="10" y="37">${tail(path, box.characters + 3)}</text></g>`,
+<rect width="${box.width}" height="${box.height}" rx="8"/>
+<text class="small" x="10" y="16">${tail(owner, box.characters + 4)}</text>
+<text x="10" y="${owner ? 32 : 26}">${tail(member, box.characters)}</text>
+<text class="small" x="10" y="${owner ? 48 : 43}">${tail(path, box.characters + 4)}</text></g>`,
   );
 }
 

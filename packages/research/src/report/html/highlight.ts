@@ -18,7 +18,7 @@ const keywords =
 function tokenPattern(language: string): RegExp | undefined {
   const hashes = hashComments.has(language);
   if (!hashes && !slashComments.has(language)) return undefined;
-  const comment = hashes ? String.raw`#.*|"""[^]*?(?:"""|$)` : String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+  const comment = hashes ? '#.*|"""[^]*?(?:"""|$)' : String.raw`//.*|/\*[^]*?(?:\*/|$)`;
   // In Rust a lone apostrophe starts a lifetime.
   const apostrophes = language === "rust" ? String.raw`'\\?.'` : String.raw`'(?:\\.|[^'\\\n])*'`;
   const groups = {
@@ -37,11 +37,9 @@ function tokenPattern(language: string): RegExp | undefined {
 }
 
 /** Colours code by its tokens, and gives it line by line. Other text stays plain. */
-export function highlight(source: string, language: string): Markup[][] {
-  const code = source
-    .split("\n")
-    .map((line) => clip(line, longestLine))
-    .join("\n");
+export function highlight(source: readonly string[], language: string): Markup[][] {
+  if (source.length === 0) return [];
+  const code = source.map((line) => clip(line, longestLine)).join("\n");
   const lines: Markup[][] = [[]];
   const add = (text: string, kind?: string) => {
     for (const [at, part] of text.split("\n").entries()) {

@@ -40,7 +40,7 @@ function assignColumns(arrows: readonly Arrow[]): void {
   }
 }
 
-/** Depth first from the left, so that a chain stays on one row and a component's targets lie together. */
+/** Depth first from the left, so that a chain stays on one row and neighbours lie together. */
 function assignRows(components: readonly Component[], arrows: readonly Arrow[]): void {
   const placed: Component[] = [];
   const place = (component: Component, row: number) => {
@@ -48,10 +48,9 @@ function assignRows(components: readonly Component[], arrows: readonly Arrow[]):
     const above = placed.filter(({ column }) => column === component.column).map((other) => other.row + 1);
     component.row = Math.max(row, ...above);
     placed.push(component);
-    for (const { from, to } of arrows) {
-      // An arrow that skips a column would run behind the boxes of its own row.
-      if (from === component && to.column === from.column + 1) place(to, component.row);
-    }
+    const neighbouring = arrows.filter(({ from, to }) => to.column === from.column + 1);
+    for (const { from, to } of neighbouring) if (from === component) place(to, component.row);
+    for (const { from, to } of neighbouring) if (to === component) place(from, component.row);
   };
   for (const component of components.toSorted((a, b) => a.column - b.column)) {
     const target = arrows.find(({ from, to }) => from === component && placed.includes(to))?.to;

@@ -19,8 +19,8 @@ function panelAt(range: SourceRange, citations: readonly Citation[], exact: bool
   return chosen && `#source-${citations.indexOf(chosen) + 1}`;
 }
 
-function listing(text: string, language: string, firstLine: number, marked?: SourceRange): Markup {
-  const lines = highlight(text, language).map((tokens, at) => {
+function listing(highlighted: readonly Markup[][], firstLine: number, marked?: SourceRange): Markup {
+  const lines = highlighted.map((tokens, at) => {
     const line = firstLine + at;
     const cited = marked && marked.startLine <= line && line <= marked.endLine;
     return html`<span class="${cited ? "line cited" : "line"}" data-line="${line}">${tokens}</span>`;
@@ -36,7 +36,7 @@ function renderSpan(span: Span, { citations }: Report): Markup {
 }
 
 function renderBlock(block: Block, at: number, blocks: readonly Block[], report: Report): Markup {
-  if (block.type === "snippet") return listing(block.text, block.language, block.startLine);
+  if (block.type === "snippet") return listing(highlight(block.text.split("\n"), block.language), block.startLine);
   const content = block.spans.map((span) => renderSpan(span, report));
   if (block.type !== "item") return block.type === "heading" ? html`<h3>${content}</h3>` : html`<p>${content}</p>`;
   const [opens, closes] = [blocks[at - 1]?.type !== "item", blocks[at + 1]?.type !== "item"];
@@ -56,8 +56,12 @@ function renderPanel(citation: Citation, at: number): Markup {
   const { before, after } = citation.context;
   const lines = [...before, ...citation.text.split("\n"), ...after];
   const more = lines.length - mostLinesInPanel;
+  const shown = dedent(lines.slice(0, mostLinesInPanel)).split("\n");
+  // The lines before may start inside a comment, and must not colour the cited ones.
+  const parts = [shown.slice(0, before.length), shown.slice(before.length)];
+  const highlighted = parts.flatMap((part) => highlight(part, citation.language));
   return html`<aside id="source-${at + 1}"><header>${formatRange(citation)}<a href="#closed">Close</a></header>
-${listing(dedent(lines.slice(0, mostLinesInPanel)), citation.language, citation.startLine - before.length, citation)}
+${listing(highlighted, citation.startLine - before.length, citation)}
 ${more > 0 ? html`<p>and ${plural(more, "more line")}</p>` : ""}</aside>\n`;
 }
 
