@@ -9,25 +9,30 @@ import type { Workspace } from "./workspace";
 const INDEX_WAIT_MS = 10_000;
 const MAX_SHRINKS = 3;
 
-function textOf(outcome: Outcome): string {
+function textOf(outcome: Outcome, { hint }: Call): string {
   const { total, nextCursor }: Partial<Paging> = outcome.result;
   const more = nextCursor ? ` For more, call again with cursor "${nextCursor}".` : "";
-  const footer = [...(total ? [`Total: ${total}.${more}`] : []), ...outcome.notices.map((each) => `Note: ${each}`)];
+  const footer = [
+    ...(hint?.(outcome.result) ?? []),
+    ...(total ? [`Total: ${total}.${more}`] : []),
+    ...outcome.notices.map((each) => `Note: ${each}`),
+  ];
   return [withoutPins(outcome.render()).trimEnd(), footer.join("\n")].filter(Boolean).join("\n\n");
 }
 
 /** Runs a call, with smaller pages until one fits, so that the total and the cursor are always in the answer. */
-async function fitted(session: Session, { operation, input }: Call, budget: number, options: CallOptions) {
+async function fitted(session: Session, call: Call, budget: number, options: CallOptions) {
+  const { operation, input } = call;
   let outcome = await session.run(operation, input, options);
   for (let shrinks = 0; shrinks < MAX_SHRINKS; shrinks += 1) {
-    const tokens = estimateTokens(textOf(outcome));
+    const tokens = estimateTokens(textOf(outcome, call));
     const { total = 0, nextCursor }: Partial<Paging> = outcome.result;
     const shown = (nextCursor ? offsetOf({ cursor: nextCursor }) : total) - offsetOf(input);
     if (tokens <= budget || shown <= 1) break;
     const limit = Math.max(1, Math.floor((0.9 * shown * budget) / tokens));
     outcome = await session.run(operation, { ...input, limit }, options);
   }
-  return textOf(outcome);
+  return textOf(outcome, call);
 }
 
 /** Answers tool calls from a workspace, within a budget of tokens and a time to wait. */

@@ -3,7 +3,7 @@ import { CairnError } from "@x/common";
 
 const MAX_KEPT = 64;
 const CURSOR_PREFIX = "rest-";
-const PIECE = / ?[A-Z]?[a-z]{1,7}| ?[A-Z]{1,3}|\d{1,3}|\s{1,16}|[!-/:-@[-`{-~]{1,2}|[^]/g;
+const PIECE = / ?[A-Z]?[a-z]{1,7}| ?[A-Z]{1,3}|\d{1,3}|\s{1,16}|[!-/:-@[-`{-~]{1,2}|./gs;
 
 /** A count that errs high on code and prose. Clients use different tokenizers, so an exact one would gain nothing. */
 export const estimateTokens = (text: string): number => text.match(PIECE)?.length ?? 0;

@@ -4,11 +4,14 @@ import { type Operation, operations } from "@x/research/internal";
 import * as z from "zod";
 
 const DEFAULT_BUDGET = 2500;
+const REPORT_BUDGET = 6000;
 
 /** An operation and what to give it. */
 export interface Call {
   operation: Operation;
   input: { cursor?: string; [field: string]: unknown };
+  /** Lines to add under the answer. */
+  hint?(result: object): string[];
 }
 
 /** A few operations behind one name. Its input is flat, since some models refuse unions. */
@@ -38,6 +41,26 @@ function required(value: string | undefined, name: string): string {
 }
 
 export const tools = {
+  code_research: defineTool({
+    description:
+      "Ask how something works, or what to reuse for a new feature. Cairn reads the code and returns a brief under 2,000 tokens: findings with checked path:line citations, and what it could not determine. Use it before reading many files.",
+    input: z.strictObject({
+      ...operations.research.input.pick({ question: true, paths: true, depth: true }).partial().shape,
+      id: z.string().optional().describe("In place of a question: get the full report behind a brief"),
+      ...paging,
+    }),
+    annotations: readOnly,
+    budget: REPORT_BUDGET,
+    slow: true,
+    plan({ id, question, paths, depth }) {
+      if (id) return { operation: operations.report, input: { id } };
+      return {
+        operation: operations.research,
+        input: { question: required(question, "a question or an id"), paths, depth, brief: true },
+        hint: (result) => ("id" in result ? [`For the full report, call again with id "${result.id}".`] : []),
+      };
+    },
+  }),
   search: defineTool({
     description:
       "Find code by meaning and keywords, or every line that matches a regex. Returns path:line with previews.",

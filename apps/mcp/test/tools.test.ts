@@ -61,7 +61,9 @@ test("a long list comes within the budget, with a total and a cursor that misses
 });
 
 test("a brief leads to its full report, which comes in pages", async () => {
-  const { ask } = await connect(scratch());
+  const { ask } = await connect(
+    scratch(manyFiles(9, (n) => `def issue_refund_${n}(order):\n    return order.total\n`)),
+  );
   const id = /id "([^"]+)"/.exec(await ask("code_research", { question }))[1];
   const whole = await ask("code_research", { id });
   const first = await ask("code_research", { id, max_tokens: 200 });

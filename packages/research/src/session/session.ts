@@ -48,6 +48,7 @@ type Shared = Pick<OperationContext, "root" | "cwd" | "settings" | "index" | "mo
 function startCall(shared: Shared, { signal, onEvent: listener, waitMs }: CallOptions) {
   const provenance: Provenance = { notices: [] };
   const onEvent = (event: CairnEvent) => {
+    if (signal?.aborted) return;
     if (event.type === "notice" && provenance.notices.includes(event.message)) return;
     if (event.type === "notice") provenance.notices.push(event.message);
     listener?.(event);
