@@ -1,17 +1,14 @@
 import { messageOf } from "@x/common";
-import { type Term, termsOf } from "../report/snippet";
+import { type Term, termCoverage, termsOf } from "../report/snippet";
 import type { MemoryContext, MemorySnapshot } from "./folder";
 import { type Memory, readNotes } from "./notes";
 
 /** The share of the question's weight that a note's words must have, when it cites none of the files. */
 const leastOverlap = 0.5;
 
-/** From 0 to 1: how much of the question a memory speaks of, rare words counting most. */
-export function overlap({ text, citations }: Memory, terms: readonly Term[]): number {
-  const words = [text, ...citations.map(({ path, symbol = "" }) => `${path} ${symbol}`)].join(" ").toLowerCase();
-  const weightOf = (some: readonly Term[]) => some.reduce((sum, { weight }) => sum + weight, 0);
-  return weightOf(terms.filter(({ stem }) => words.includes(stem))) / (weightOf(terms) || 1);
-}
+/** How much of a question a memory speaks of, in its text and in the names of what it cites. */
+export const overlap = ({ text, citations }: Memory, terms: readonly Term[]): number =>
+  termCoverage([text, ...citations.map(({ path, symbol = "" }) => `${path} ${symbol}`)].join(" "), terms);
 
 /** The notes that bear on a question or cite one of some files, best first. A stale one is only counted. */
 export async function recallNotes(

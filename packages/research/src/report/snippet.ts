@@ -1,8 +1,9 @@
+import { termsOf as indexedTermsOf, queryTermsOf, wordsOf } from "@x/search/internal";
 import type { Excerpt } from "../evidence/types";
 import { clip, dedent } from "./spans";
 import type { Snippet } from "./types";
 
-/** The start of a word of the question, and how rare the word is in the repository. */
+/** A word of the question as search stems it, and how rare the word is in the repository. */
 export interface Term {
   stem: string;
   weight: number;
@@ -14,10 +15,16 @@ const shortUnitLines = 13;
 const longestLine = 160;
 
 export function termsOf(frequencies: readonly { word: string; chunks: number }[]): Term[] {
-  return frequencies.map(({ word, chunks }) => ({
-    stem: word.toLowerCase().replace(/(?<=\w{3})(ing|ed|es|e|s)$/, ""),
-    weight: 1 / Math.log2(chunks + 3),
-  }));
+  return frequencies.flatMap(({ word, chunks }) => queryTermsOf(word).map((stem) => ({ stem, weight: 1 / Math.log2(chunks + 3) })));
+}
+
+const stemsIn = (text: string) => new Set(wordsOf(text).flatMap(indexedTermsOf));
+
+/** From 0 to 1: how much of the question a text speaks of, rare words counting most. */
+export function termCoverage(text: string, terms: readonly Term[]): number {
+  const stems = stemsIn(text);
+  const weightOf = (some: readonly Term[]) => some.reduce((sum, { weight }) => sum + weight, 0);
+  return weightOf(terms.filter(({ stem }) => stems.has(stem))) / (weightOf(terms) || 1);
 }
 
 /** Which lines are comments or doc strings. A guess that serves any language, and only steers the choice. */
@@ -46,12 +53,13 @@ export function snippetOf(excerpt: Excerpt, first: number, last: number): Snippe
 
 /** The few lines that say most about the question: code before comments, rare words before common ones. */
 export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Snippet {
-  const lines = excerpt.text.toLowerCase().split("\n");
+  const lines = excerpt.text.split("\n");
+  const stems = lines.map(stemsIn);
   const prose = excerpt.kind === "section" ? [] : proseLines(lines);
   const isCode = (at: number) => !prose[at] && /[\p{L}\p{N}]/u.test(lines[at] ?? "");
   const scoreFrom = (start: number) => {
-    const window = lines.slice(start, start + snippetLines).filter((_, at) => isCode(start + at));
-    const mentions = (stem: string) => window.filter((line) => line.includes(stem)).length;
+    const window = stems.slice(start, start + snippetLines).filter((_, at) => isCode(start + at));
+    const mentions = (stem: string) => window.filter((line) => line.has(stem)).length;
     const relevance = terms.reduce((sum, { stem, weight }) => sum + weight * Math.sqrt(mentions(stem)), 0);
     const opensThought = start === 0 || !isCode(start - 1);
     return (0.3 + relevance) * (window.length + (opensThought ? 1.5 : 0));
