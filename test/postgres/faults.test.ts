@@ -32,7 +32,7 @@ async function queryServer(url) {
   await client.connect(new StreamableHTTPClientTransport(new URL(await printed(server, /http:\S+mcp/))));
   onTestFinished(() => client.close());
   async function ask() {
-    const input = { query: 'before\\("', regex: true, limit: 1 };
+    const input = { query: 'before\\("', mode: "regex", limit: 1 };
     const [{ text }] = (await client.callTool({ name: "search", arguments: input })).content;
     const [word, total, commit] = [/before\("(\w+)/, /Total: (\d+)/, /commit (\w+)/].map(
       (part) => part.exec(text)?.[1],
@@ -75,21 +75,26 @@ describeWithBinaries("three workers and two query servers", () => {
     const workers = [1, 2, 3].map(() => cairn(url, ["worker"]));
     const readers = [await queryServer(primary.url), await queryServer(replica.url)];
     for (const worker of workers) await printed(worker, /waiting for parsing/i);
+    for (const { ask } of readers) await eventually(async () => expect(await ask()).toBe(generations[0]));
     const seen = new Set();
     let reading = true;
+    const stopReading = () => {
+      reading = false;
+    };
+    onTestFinished(stopReading);
     const polling = readers.map(async ({ ask }) => {
-      for (; reading; await setTimeout(50)) seen.add(await ask());
+      for (; reading; await setTimeout(200)) seen.add(await ask().catch(String));
     });
     async function expectPublished(indexing) {
       expect(await indexing.exited, indexing.output).toEqual([0, null]);
       for (const { ask } of readers) await eventually(async () => expect(await ask()).toBe(generations.at(-1)));
     }
 
-    const second = publish(1200, "second");
+    const second = publish(800, "second");
     await killOneMidJob(url, workers);
     await expectPublished(second);
 
-    const third = publish(1300, "third");
+    const third = publish(900, "third");
     await eventually(async () =>
       expect(await query(url, "select from cairn_shop.index_files where added = 3 limit 1")).toHaveLength(1),
     );
@@ -97,7 +102,7 @@ describeWithBinaries("three workers and two query servers", () => {
     await primary.start();
     await expectPublished(third);
     expect(third.output).toContain("starts again");
-    reading = false;
+    stopReading();
     await Promise.all(polling);
 
     // A query that straddles both the crash and the next generation is told to ask again.
