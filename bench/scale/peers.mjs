@@ -1,0 +1,51 @@
+// The other indexers: how each is installed, and the command that indexes a folder with it.
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { mustRun, report, run } from "./measure.mjs";
+
+const fromPyPI = (name) => (folder) => [
+  ["python3", "-m", "venv", folder],
+  [join(folder, "bin/pip"), "install", "--quiet", name],
+];
+const indexWithSemble = "import sys, semble; semble.SembleIndex.from_path(sys.argv[1], model_path=sys.argv[2] or None)";
+
+const peers = {
+  codegraph: {
+    install: (folder) => [["npm", "install", "--prefix", folder, "@colbymchenry/codegraph@1.6.1"]],
+    index: (folder, root) => [join(folder, "node_modules/.bin/codegraph"), "init", root],
+    leaves: ".codegraph",
+  },
+  chunkhound: {
+    install: fromPyPI("chunkhound"),
+    index: (folder, root) => [join(folder, "bin/chunkhound"), "index", root, "--no-embeddings"],
+    leaves: ".chunkhound",
+  },
+  semble: {
+    install: fromPyPI("semble"),
+    index: (folder, root, model) => [join(folder, "bin/python"), "-c", indexWithSemble, root, model ?? ""],
+  },
+};
+
+/** Each peer runs with telemetry off and a home folder of its own. */
+export async function measurePeers({ label, root, home, model, limitSeconds }) {
+  for (const [name, { install, index, leaves }] of Object.entries(peers)) {
+    const folder = join(home, name);
+    if (!existsSync(folder)) {
+      mkdirSync(folder, { recursive: true });
+      for (const command of install(folder)) await mustRun(command);
+    }
+    const scratchHome = mkdtempSync(join(tmpdir(), "peer-home-"));
+    const quiet = { DO_NOT_TRACK: "1", CODEGRAPH_TELEMETRY: "0", HF_HUB_DISABLE_TELEMETRY: "1", CI: "true" };
+    const env = { PATH: process.env.PATH, HOME: scratchHome, ...quiet };
+    const { seconds, status, timedOut, stderr } = await run(index(folder, root, model), {
+      env,
+      cwd: root,
+      limitSeconds,
+    });
+    const failure = timedOut ? `not finished in ${limitSeconds} s` : `failed: ${stderr.trim().split("\n").at(-1)}`;
+    report(`${name} on ${label}`, status === 0 ? { seconds } : { result: failure });
+    for (const path of [scratchHome, ...(leaves ? [join(root, leaves)] : [])])
+      rmSync(path, { recursive: true, force: true });
+  }
+}
