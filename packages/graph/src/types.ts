@@ -64,10 +64,10 @@ export interface CoverageGap {
   line: number;
   name: string;
   /**
-   * `ambiguous` and `pending` are the site's state. `value`: the function is passed on here, and whatever receives
-   * it may call it. `unparsed`: the region has a syntax error.
+   * `ambiguous` and `pending` are the site's state. `callback`: it calls whatever a value holds. `value`: the function
+   * is passed on here, and whatever receives it may call it. `unparsed`: the region has a syntax error.
    */
-  reason: "ambiguous" | "pending" | "value" | "unparsed";
+  reason: "ambiguous" | "pending" | "callback" | "value" | "unparsed";
   candidates?: GraphSymbol[];
 }
 
@@ -216,6 +216,7 @@ export interface GraphView {
   /** Resolved hops next to the symbols, one for each pair and kind. */
   neighbours(symbols: readonly GraphSymbol[], options: NeighbourOptions): Promise<Hop[]>;
 
+  /** The matches, after the bodies of those that are declarations. For the line of a use, what its names stand for. */
   definition(symbol: SymbolQuery): Promise<{ symbols: GraphSymbol[]; coverage: Coverage }>;
   /** Every use: calls, imports, re-exports, inheritance and other mentions. */
   references(symbol: SymbolQuery): Promise<EdgeAnswer>;

@@ -94,6 +94,25 @@ describe("callers", () => {
     expect(sites(await (await graphOf(shop)).callers("Store.__init__"))).toEqual(["make:5"]);
   });
 
+  test("of a property are its reads, which a path crosses", async () => {
+    const graph = await graphOf({
+      "a.py":
+        "def load(): pass\nclass A:\n    @property\n    def size(self):\n        return load()\ndef show(a: A):\n    print(a.size)\n",
+    });
+    expect([sites(await graph.callers("size")), chain(await graph.path("show", "load"))]).toEqual([
+      ["show:7"],
+      ["A.size", "load"],
+    ]);
+  });
+
+  test("of a class are those of its constructor, and of an overload signature those of its body", async () => {
+    const graph = await graphOf({
+      "a.ts":
+        "class A { constructor() {} }\nfunction f(x: 1): void;\nfunction f(x: number) {}\nfunction go() { new A(); f(1); }\n",
+    });
+    for (const spelling of ["A", "a.ts:2"]) expect(sites(await graph.callers(spelling))).toEqual(["go:4"]);
+  });
+
   test("of a C prototype are those of its definition", async () => {
     const graph = await graphOf({
       "a.h": "void tick(void);\n",
@@ -129,7 +148,7 @@ def main():
   });
 
   test("lists a callback call only for a function that is used as a value", async () => {
-    expect(gaps(await (await graphOf(files)).callers("hook"))).toEqual(["a.py:8 ambiguous", "a.py:10 value"]);
+    expect(gaps(await (await graphOf(files)).callers("hook"))).toEqual(["a.py:8 callback", "a.py:10 value"]);
   });
 
   test("lists a syntax error only if it holds the name", async () => {

@@ -11,10 +11,16 @@ export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason): Cov
   return stop === "depth" || stop === "nodes" ? { ...coverage, complete: false, bound: stop } : coverage;
 }
 
+function reasonOf({ state, kind, doubt }: ResolvedEdge): CoverageGap["reason"] {
+  if (state === "ambiguous") return kind === "calls" && doubt === "value" ? "callback" : state;
+  return state === "pending" ? state : "value";
+}
+
 export async function gapsAt(lookup: Lookup, sites: readonly Site[]): Promise<CoverageGap[]> {
-  return (await lookup.edges(sites)).map(({ path, line, name, state, candidates }) => {
-    const reason = state === "ambiguous" || state === "pending" ? state : "value";
-    return candidates ? { path, line, name, reason, candidates } : { path, line, name, reason };
+  await lookup.learnEnds(sites);
+  return sites.map(({ file: { path }, edge }) => {
+    const gap: CoverageGap = { path, line: edge.line, name: edge.name, reason: reasonOf(edge) };
+    return edge.candidates ? { ...gap, candidates: lookup.symbols(edge.candidates) } : gap;
   });
 }
 

@@ -48,6 +48,7 @@ export async function withConstructors(lookup: Lookup, symbols: readonly GraphSy
   return distinct([...symbols, ...(await constructorsOf(lookup, symbols)).map(({ to }) => to)]);
 }
 
+/** A definition may leave out namespaces that its prototype is written in. */
 const isSameFunction = (a: GraphSymbol, b: GraphSymbol) => {
   const [left, right] = [`.${a.qualifiedName}`, `.${b.qualifiedName}`];
   return left.endsWith(right) || right.endsWith(left);
@@ -63,10 +64,9 @@ export async function bodiesOf(lookup: Lookup, symbols: readonly GraphSymbol[]):
       ({ source, target }) => target?.id === symbol.id && isSameFunction(source, symbol),
     );
     const beside = hasOverloadSignatures(lookup.languageOf(symbol)) ? await lookup.file(symbol.path) : undefined;
-    const overloaded = beside?.symbols.filter(
-      (each) => !each.declarationOnly && each.qualifiedName === symbol.qualifiedName,
-    );
-    const all = [...found.map(({ source }) => source), ...(overloaded ?? [])];
+    const overloads = beside?.symbols.filter(({ qualifiedName }) => qualifiedName === symbol.qualifiedName) ?? [];
+    const main = overloads.find(({ declarationOnly }) => !declarationOnly) ?? overloads[0];
+    const all = [...found.map(({ source }) => source), ...(main ? [main] : [])];
     if (all.length > 0) bodies.set(symbol.id, all);
   }
   return distinct(symbols.flatMap((symbol) => bodies.get(symbol.id) ?? symbol));

@@ -127,8 +127,9 @@ export async function definition(
   const place = typeof query === "string" ? splitPlace(query) : undefined;
   const used = place?.line === undefined ? undefined : await usedOnLine(lookup, place.file, place.line);
   if (used) return used;
-  const symbols = await symbolsOf(lookup, query);
-  const names = new Set(place ? [] : symbols.map(({ name }) => name));
+  const matches = await symbolsOf(lookup, query);
+  const symbols = distinct([...(await bodiesOf(lookup, matches)), ...matches]);
+  const names = new Set(place || typeof query !== "string" ? [] : symbols.map(({ name }) => name));
   const files = await lookup.read(await lookup.store.pathsWith([...names].map(keyOf.doubt)));
   return { symbols, coverage: coverageOf(files.flatMap((file) => unparsedGaps(file, (name) => names.has(name)))) };
 }

@@ -70,22 +70,26 @@ const cut = (map: RepositoryMap, size: number): RepositoryMap => ({
   symbols: map.symbols.slice(0, size),
 });
 
-/** The shortest end of a path that no other module shares. */
-function shortName(path: string, all: readonly string[]): string {
+/** The shortest end of a path that no other module shares. Only a neighbour of `user` goes by its last part alone. */
+function shortName(path: string, user: string, all: readonly string[]): string {
+  const isNear = path.endsWith("/") || user.startsWith(path.replace(/[^/]*$/, ""));
   const ends = [...path.matchAll(/(?<=^|\/)[^/]/g)].map(({ index }) => path.slice(index)).reverse();
-  return ends.find((end) => !all.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) ?? path;
+  return (
+    ends.slice(isNear ? 0 : 1).find((end) => !all.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) ??
+    path
+  );
 }
 
 function render({ files, lines, languages, entryPoints: entries, modules, symbols, totals }: RepositoryMap): string {
   const part = (shown: number, total: number) => (total > shown ? ` (${shown} of ${total})` : "");
-  const shares = languages.map((each) => `${each.language} ${Math.round((100 * each.lines) / Math.max(lines, 1))}%`);
+  const shares = languages.map((each) => `${each.language} ${each.lines.toLocaleString("en")}`);
   const named = [...new Set(modules.flatMap(({ path, uses }) => [path, ...uses]))];
   const moduleRow = ({ path, lines: size, uses }: Module) => [
     path,
     counted(size, "line"),
     uses.length > 0
       ? `uses ${listed(
-          uses.map((used) => shortName(used, named)),
+          uses.map((used) => shortName(used, path, named)),
           USES_SHOWN,
         )}`
       : "",

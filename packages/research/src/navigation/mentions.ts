@@ -16,7 +16,9 @@ const isCall = ({ text, name }: Mention) =>
 
 /** `x.name` with no edge: the receiver's type is unknown, or is a library's. */
 const isMember = ({ text, name }: Mention) =>
-  columnsOf(text, name).some((column) => /^[^"'`]*[\w)\]](\.|->)$/.test(text.slice(0, column)));
+  columnsOf(text, name).some(
+    (column) => text[column + name.length] !== "." && /^[^"'`]*[\w)\]](\.|->)$/.test(text.slice(0, column)),
+  );
 
 const mayRunIt = (mention: Mention) =>
   roleOf(mention.path) !== "docs" &&

@@ -46,6 +46,7 @@ export function renderMatches(symbols: readonly Definition[], total = symbols.le
 const reasons = {
   ambiguous: "ambiguous",
   pending: "target not indexed",
+  callback: "call through a value",
   value: "used as a value",
   unparsed: "syntax error",
 };

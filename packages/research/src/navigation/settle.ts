@@ -24,7 +24,9 @@ async function symbolsAt(graph: GraphView, places: readonly Place[], name: strin
     const symbol =
       declared.findLast((each) => each.name === name) ?? declared.find(({ kind }) => kind === "constructor");
     if (!symbol || !isCode(symbol)) return undefined;
-    symbols.set(symbol.id, symbol);
+    // A server may point at a prototype or an overload's signature, where the graph's calls land on the body.
+    const meant = (await graph.definition([symbol])).symbols;
+    for (const each of meant.length > 1 ? meant.slice(0, -1) : meant) symbols.set(each.id, each);
   }
   return [...symbols.values()];
 }

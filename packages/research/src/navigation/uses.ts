@@ -7,7 +7,7 @@ import { arrowOf, drawn } from "./diagram";
 import { type Navigation, navigate } from "./navigate";
 import type { calleesInput, implementationsInput, usesInput } from "./operations";
 import { bySourceFirst, definitionOf, reportCoverage, siteKey, siteOf } from "./present";
-import { at, counted, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
+import { at, counted, listed, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { askServers, settled, without } from "./settle";
 import { withText } from "./source-lines";
 import { spelt } from "./spelling";
@@ -119,10 +119,15 @@ export const callees: Implementation<z.output<typeof calleesInput>, Uses> = {
     }),
   render({ symbols, matches, edges, total, coverage, diagram }) {
     const outside = [...new Set(edges.filter(({ state }) => state === "external").map(({ name }) => name))];
-    const rows = edges.flatMap(({ target, ...site }) =>
-      target ? [[at(site), site.text, `→ ${target.qualifiedName}  ${at(target)}`, marks(serverMark(site))]] : [],
-    );
-    const heading = `${counted(total, "call")}${rows.length < edges.length && total === edges.length ? `, ${rows.length} resolved in the repository` : ""}`;
+    const calls = groupBy(edges, ({ target }) => target && `→ ${target.qualifiedName}  ${at(target)}`);
+    const placeOf = (site: Site) => (matches === 1 ? String(site.line) : at(site));
+    const rows = [...calls].flatMap(([target, [first, ...later]]) => {
+      const again = later.length > 0 && `again at ${listed(later.map(placeOf))}`;
+      return target && first ? [[placeOf(first), first.text, target, marks(serverMark(first), again)]] : [];
+    });
+    const resolved = edges.filter(({ target }) => target).length;
+    const share = resolved < total && edges.length === total ? `, ${resolved} resolved in the repository` : "";
+    const heading = counted(total, "call") + share;
     return (
       diagram ??
       paragraphs(

@@ -1,0 +1,59 @@
+// Times graph queries in a process that has the index open.
+// Usage: node bench/graph-queries.mjs REPOSITORY [SAMPLES]
+import { trace } from "@x/graph";
+import { openIndex } from "@x/indexer";
+
+const [root, samples = "300"] = process.argv.slice(2);
+if (!root) throw new Error("Usage: node bench/graph-queries.mjs REPOSITORY [SAMPLES]");
+
+/** Functions from files spread evenly over the repository. */
+async function sampleFunctions(graph) {
+  const paths = [...(await graph.fileLinks()).keys()].sort();
+  const found = [];
+  for (let at = 0; at < Number(samples); at++) {
+    const outline = await graph.outline(paths[Math.floor((at * paths.length) / Number(samples))]);
+    const functions = outline.filter(({ kind }) => kind === "function" || kind === "method");
+    if (functions.length > 0) found.push(functions[at % functions.length]);
+  }
+  return found;
+}
+
+function traceCalls(graph, start, direction) {
+  const known = new Map([[start.id, start]]);
+  const neighbours = async (ids) => {
+    const level = ids.map((id) => known.get(id));
+    return (await graph.neighbours(level, { direction, kinds: ["calls"], limit: 500 })).map(({ from, to }) => {
+      const [near, far] = direction === "out" ? [from, to] : [to, from];
+      known.set(far.id, far);
+      return { from: near.id, to: far.id };
+    });
+  };
+  return trace({ neighbours }, { from: [start.id], maxDepth: 3 });
+}
+
+const queries = {
+  callers: (graph, { path, line }) => graph.callers(`${path}:${line}`),
+  callees: (graph, symbol) => graph.callees([symbol]),
+  "3 hops down": (graph, symbol) => traceCalls(graph, symbol, "out"),
+  "3 hops up": (graph, symbol) => traceCalls(graph, symbol, "in"),
+  impact: (graph, symbol) => graph.impact([symbol]),
+};
+
+const cpuMs = () => Object.values(process.cpuUsage()).reduce((user, system) => user + system) / 1000;
+const index = await openIndex({ root });
+await index.read(async ({ graph }) => {
+  const functions = await sampleFunctions(graph);
+  console.log(`${functions.length} functions, each asked about once. CPU time in ms.`);
+  for (const [name, query] of Object.entries(queries)) {
+    const times = [];
+    for (const symbol of functions) {
+      const start = cpuMs();
+      await query(graph, symbol);
+      times.push(cpuMs() - start);
+    }
+    times.sort((a, b) => a - b);
+    const [p50, p95] = [0.5, 0.95].map((share) => times[Math.floor(share * times.length)].toFixed(1));
+    console.log(`${name.padEnd(12)} p50 ${p50}  p95 ${p95}`);
+  }
+});
+await index.close();
