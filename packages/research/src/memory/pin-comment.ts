@@ -12,7 +12,8 @@ import { outsideFences } from "./fences";
  */
 const version = 1;
 const commentPattern = /^<!-- cairn-citations (\d+)\n((?:(?!-->|<!--)[^\n]*\n)*)-->$/gm;
-const entryPattern = /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9})(?:@(\d{1,9})\/(\d{1,9}))?)?(?:,([^,]+))?)?$/;
+const entryPattern =
+  /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9})(?:@(\d{1,9})\/(\d{1,9}))?)?(?:,([^,]+))?)?$/;
 
 const commentsIn = (markdown: string) => [...outsideFences(markdown).matchAll(commentPattern)];
 
@@ -55,7 +56,9 @@ function parseEntry(path: string, entry: string): Pin {
     endLine: Number(end ?? start),
     hash,
     ...(symbol && symbol !== "-" && { symbol }),
-    ...(word && { anchor: { word, offset: Number(offset), ...(of && { copy: { nth: Number(nth), of: Number(of) } }) } }),
+    ...(word && {
+      anchor: { word, offset: Number(offset), ...(of && { copy: { nth: Number(nth), of: Number(of) } }) },
+    }),
   };
 }
 
@@ -77,7 +80,8 @@ export function parsePins(markdown: string): Pin[] {
 
 /** A report's Markdown without the hashes, for a reader who will not save it. */
 export function withoutPins(markdown: string): string {
-  const cut = (text: string, { 0: comment, index }: RegExpExecArray) => text.slice(0, index) + text.slice(index + comment.length);
+  const cut = (text: string, { 0: comment, index }: RegExpExecArray) =>
+    text.slice(0, index) + text.slice(index + comment.length);
   return `${commentsIn(markdown).reduceRight(cut, markdown).trimEnd()}\n`;
 }
 

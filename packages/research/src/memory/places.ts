@@ -44,7 +44,9 @@ function placesInLine(text: string, line: number, offset: number): Place[] {
 
 /** Everything of the form `path:3`, `path:3-9` or `path#L3-L9` outside code blocks. Not all of it names a file. */
 export const placesIn = (markdown: string): Place[] =>
-  [...outsideFences(markdown).matchAll(/(?<=^|\n)[^\n]*/g)].flatMap(({ 0: text, index }, at) => placesInLine(text, at + 1, index));
+  [...outsideFences(markdown).matchAll(/(?<=^|\n)[^\n]*/g)].flatMap(({ 0: text, index }, at) =>
+    placesInLine(text, at + 1, index),
+  );
 
 /** Rewrites each citation for which `replacement` gives a range, in the notation that it had. */
 export function replacePlaces(markdown: string, replacement: (place: Place) => SourceRange | undefined): string {

@@ -1,10 +1,13 @@
 import { groupBy, roleOf } from "@x/common";
 import type { Excerpt, Link } from "../evidence/types";
-import { bestSnippet, type Term } from "./snippet";
+import { bestSnippet, type Term, termCoverage } from "./snippet";
 import { cite, clip, code, commaSeparated, item, lineAt, paragraph, plural, spansOf, squash, text } from "./spans";
 import type { Block, Removal, Section, Span } from "./types";
 
-const shown = { components: 6, perFile: 3, mentions: 8, links: 12, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
+const shown = { components: 6, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
+
+/** Units are quoted from among this many of the best, if they are worth at least this share of the first. */
+const quotable = { ranks: 20, leastShare: 0.2 };
 
 const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
 
@@ -38,13 +41,21 @@ function units(excerpts: readonly Excerpt[]): Excerpt[] {
   return [...pieces.values()].flatMap((group) => group.slice(0, 1));
 }
 
+/** The evidence is ranked to cover the question. A reader wants first the units that speak of the most of it. */
+function worthQuoting(candidates: readonly Excerpt[], terms: readonly Term[]): Excerpt[] {
+  const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
+    const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
+    const substance = Math.min(1, (excerpt.endLine - excerpt.startLine + 5) / 16);
+    return { excerpt, worth: (substance * (0.5 + coverage) ** 2) / (3 + rank) };
+  });
+  const best = scored.sort((a, b) => b.worth - a.worth).slice(0, shown.components);
+  return best.filter(({ worth }) => worth >= quotable.leastShare * (best[0]?.worth ?? 0)).map(({ excerpt }) => excerpt);
+}
+
 /** The components to quote, and the next best to name. A test is quoted only when it ranks among the first two. */
 export function componentSections(excerpts: readonly Excerpt[], terms: readonly Term[]): Section[] {
   const candidates = units(excerpts).filter((excerpt, rank) => rank < 2 || !isTest(excerpt));
-  const bestOfFiles = new Set(
-    [...groupBy(candidates, ({ path }) => path).values()].flatMap((group) => group.slice(0, shown.perFile)),
-  );
-  const quoted = candidates.filter((excerpt) => bestOfFiles.has(excerpt)).slice(0, shown.components);
+  const quoted = worthQuoting(candidates, terms);
   const named = candidates.filter((excerpt) => excerpt.symbol && !quoted.includes(excerpt)).slice(0, shown.mentions);
   return [
     { title: "Core components", blocks: quoted.flatMap((excerpt) => component(excerpt, terms)) },
@@ -59,7 +70,7 @@ export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], 
     return rank === -1 ? excerpts.length : rank;
   };
   const costOf = ({ kind, from, to }: Link) =>
-    (1 + rankOf(from) + rankOf(to)) * (kind === "calls" || kind === "implements" ? 1 : 3);
+    (1 + rankOf(from) + rankOf(to)) * (kind === "calls" || kind === "implements" ? 1 : 8);
   const ranked = links
     .filter(({ kind, from, to }) => kind !== "defines" && (from.name !== to.name || from.path !== to.path))
     .map((link) => ({ link, cost: costOf(link) }))

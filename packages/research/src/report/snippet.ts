@@ -15,7 +15,9 @@ const shortUnitLines = 13;
 const longestLine = 160;
 
 export function termsOf(frequencies: readonly { word: string; chunks: number }[]): Term[] {
-  return frequencies.flatMap(({ word, chunks }) => queryTermsOf(word).map((stem) => ({ stem, weight: 1 / Math.log2(chunks + 3) })));
+  return frequencies.flatMap(({ word, chunks }) =>
+    queryTermsOf(word).map((stem) => ({ stem, weight: 1 / Math.log2(chunks + 3) })),
+  );
 }
 
 const stemsIn = (text: string) => new Set(wordsOf(text).flatMap(indexedTermsOf));

@@ -19,8 +19,9 @@ export const formatLines = ({ startLine, endLine }: SourceRange): string =>
 /** `src/a.ts:3-9`, or `src/a.ts:3` for one line. */
 export const formatRange = (range: SourceRange): string => `${range.path}:${formatLines(range)}`;
 
-export const distinctRanges = (ranges: readonly SourceRange[]): SourceRange[] =>
-  [...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values()];
+export const distinctRanges = (ranges: readonly SourceRange[]): SourceRange[] => [
+  ...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values(),
+];
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
@@ -45,9 +46,12 @@ export const squash = (value: string): string => value.replace(/\s+/g, "");
 export const clip = (value: string, length: number): string =>
   value.length > length ? `${value.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : value;
 
-/** Reads the back-ticks of a plain sentence as code. */
+/** Reads the back-ticks of a plain sentence as code, and drops the roles of reStructuredText, as in :class:. */
 export const spansOf = (sentence: string): Span[] =>
-  sentence.split(/`+([^`]+)`+/).flatMap((part, at) => (part === "" ? [] : [at % 2 === 0 ? text(part) : code(part)]));
+  sentence
+    .replace(/:[a-z]+:`[~.]?/g, "`")
+    .split(/`+([^`]+)`+/)
+    .flatMap((part, at) => (part === "" ? [] : [at % 2 === 0 ? text(part) : code(part)]));
 
 /** Removes the indentation that all the lines share, and trailing spaces. */
 export function dedent(lines: readonly string[]): string {

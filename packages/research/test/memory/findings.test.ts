@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { findingById, recallFinding, saveFinding } from "../../src/memory/findings";
 import { writeReport } from "../../src/report/write-report";
@@ -69,4 +71,26 @@ test("with no checkout, findings last as long as the process and touch no disk",
   });
   expect((await byId()).report).toEqual(report);
   expect(readdirSync(root)).toEqual([]);
+});
+
+test("processes that save findings at once lose none, and damage none", async () => {
+  const { root, run } = await openProject(shop);
+  await run("index");
+  const script = `
+    const [entry, root, config, word] = process.argv.slice(1);
+    const { openCodebase } = await import(entry);
+    const codebase = await openCodebase({ root, env: { XDG_CONFIG_HOME: config }, config: { embedding: { provider: "none" } } });
+    for (const question of ["tax", word, "tax", "tax"]) await codebase.research({ question });
+    await codebase.close();`;
+  const shared = [
+    "--input-type=module",
+    "-e",
+    script,
+    new URL("../../dist/index.js", import.meta.url).href,
+    root,
+    tempFolder(),
+  ];
+  await Promise.all(["cart", "shop"].map((word) => promisify(execFile)(process.execPath, [...shared, word])));
+  const { result, notices } = await run("memoryList");
+  expect([result.memories.map(({ text }) => text).sort(), notices]).toEqual([["cart", "shop", "tax"], []]);
 });
