@@ -17,6 +17,7 @@ export default folders.map((root) => ({
     name: root.split("/")[1] ?? "repo",
     root,
     include: ["test/**/*.test.ts"],
+    exclude: ["test/install/**", "**/fixtures/**"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
