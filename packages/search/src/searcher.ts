@@ -1,7 +1,7 @@
 import type { TaskOptions } from "@x/common";
 import type { Database } from "@x/common/sql";
 import { describeChunk } from "./embedded-text";
-import { defaultWeights, type Weights } from "./ranking/weights";
+import { defaultWeights } from "./ranking/weights";
 import { ReaderCache } from "./storage/reader";
 import type { Embedder, Reranker, SearchView } from "./types";
 import { collectVectors, embedMissing, openVectorSearch } from "./vectors";
@@ -13,8 +13,6 @@ export interface SearcherOptions extends Pick<TaskOptions, "onEvent"> {
   vectorIndex?: VectorMethod;
   /** Where disposable files, such as an HNSW graph, may be kept. */
   cacheFolder?: string;
-  /** For measuring what each signal is worth. */
-  weights?: Weights;
 }
 
 export interface EmbedMissingOptions extends TaskOptions {
@@ -42,7 +40,6 @@ export interface Searcher {
 
 export function createSearcher(options: SearcherOptions = {}): Searcher {
   const { reranker, vectorIndex, cacheFolder, onEvent } = options;
-  const weights = options.weights ?? defaultWeights;
   const cache = new ReaderCache();
   const vectorSearch = openVectorSearch({ method: vectorIndex, cacheFolder, onEvent });
   const embeddingSource: Searcher["embeddingSource"] = async ({ database, generation }) => {
@@ -52,7 +49,7 @@ export function createSearcher(options: SearcherOptions = {}): Searcher {
     return { keys: await reader.keys(), texts };
   };
   return {
-    at: (view) => createView(view, { cache, vectorSearch, reranker, weights }),
+    at: (view) => createView(view, { cache, vectorSearch, reranker, weights: defaultWeights }),
     counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
     embeddingSource,
     async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {

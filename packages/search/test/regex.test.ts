@@ -48,13 +48,14 @@ test.each([
 test("the filter rules out a text without the literal", async () => {
   const matcher = await compileLineMatcher("(?i)def (temperature|humidity)_\\w+");
   expect(matcher.mayMatch(gramFilterOf("def Humidity_now(): pass"))).toBe(true);
+  expect((await compileLineMatcher("\\bdef\\b")).mayMatch(gramFilterOf("undefined"))).toBe(false);
   expect(matcher.mayMatch(gramFilterOf("def pressure_now(): pass"))).toBe(false);
 });
 
 test("prefilters never lose a line", async () => {
   const syntax =
     String.raw`task task mask k s _ . | | ( ( ) ) (?: (?i) (?i: (?-i) (?P<n> * + ? *? {0} {2} {0,1} {1,} {,2} {01} { } ^ $
-    [ ] [k] [^k] []|(] [[:alpha:]] [\]] \b \w \. \( \| \\ \x6b \x{6b} \153 \pL \p{Ll} \Q \E é -`.split(/\s+/);
+    [ ] [k] [^k] []|(] [[:alpha:]] [\]] \b \b \w \. \( \| \\ \x6b \x{6b} \153 \pL \p{Ll} \Q \E é -`.split(/\s+/);
   const words = [
     "task",
     "tas",

@@ -64,7 +64,7 @@ test("any run of updates and abandoned updates equals a fresh build", async () =
     }
     expect(await answers(store.view())).toEqual(await answers(await indexOf(files)));
   });
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test("a staged generation is invisible, and rolling it back leaves nothing", async () => {

@@ -1,18 +1,18 @@
 /**
- * A Bloom filter over every four consecutive ASCII word characters of a text, ignoring case. It tells a regex
- * search which documents cannot hold a literal, so that they are never read.
+ * A Bloom filter over every four consecutive characters of a text's ASCII words, ignoring case and counting each end
+ * of a word as a character. It tells a regex search which documents cannot hold a literal, so they are never read.
  */
 
 const bitsPerGram = 4;
 const smallestBytes = 8;
 const scratchBits = 1 << 20;
+const wordEdge = 1;
+/** The long s and the Kelvin sign match ASCII letters when case is ignored, so a text with either is always read. */
+const foldsIntoAscii = /[\u017f\u212a]/;
 
-function fold(code: number): number {
+function symbolOf(code: number): number {
   if ((code >= 97 && code <= 122) || code === 95 || (code >= 48 && code <= 57)) return code;
-  if (code >= 65 && code <= 90) return code + 32;
-  // The long s and the Kelvin sign are the only other characters that match ASCII letters when case is ignored.
-  if (code === 0x17f) return 115;
-  return code === 0x212a ? 107 : 0;
+  return code >= 65 && code <= 90 ? code + 32 : wordEdge;
 }
 
 let scratch: Uint8Array | undefined;
@@ -22,9 +22,10 @@ export function gramsOf(text: string): number[] {
   scratch ??= new Uint8Array(scratchBits / 8);
   const seen = scratch;
   const grams: number[] = [];
-  for (let at = 0, gram = 0; at < text.length; at++) {
-    const symbol = fold(text.charCodeAt(at));
-    gram = symbol === 0 ? 0 : (gram << 8) | symbol;
+  for (let at = 0, earlier = 0; at < text.length; at++) {
+    const symbol = symbolOf(text.charCodeAt(at));
+    const gram = (earlier << 8) | symbol;
+    earlier = symbol === wordEdge ? wordEdge : gram;
     if (gram >>> 24 === 0) continue;
     const mixed = Math.imul(gram ^ (gram >>> 15), 0x9e3779b1);
     const hash = (mixed ^ (mixed >>> 15)) & (scratchBits - 1);
@@ -37,7 +38,8 @@ export function gramsOf(text: string): number[] {
 }
 
 export function gramFilterOf(text: string): Uint8Array {
-  const grams = gramsOf(text);
+  if (foldsIntoAscii.test(text)) return Uint8Array.of(255);
+  const grams = gramsOf(` ${text} `);
   const filter = new Uint8Array(Math.max(smallestBytes, Math.ceil((grams.length * bitsPerGram) / 8)));
   for (const hash of grams) setBit(filter, hash % (filter.length * 8));
   return filter;

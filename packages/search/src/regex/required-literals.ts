@@ -1,6 +1,8 @@
 /** What a line must hold to match: a literal, all of several requirements, or any of them. */
 export type Requirement = string | { all: Requirement[] } | { any: Requirement[] };
 
+/** Stands for `\b` in a literal. To a gram filter it is one more character that ends a word. */
+const boundary = "\n";
 const nothing: Requirement = { all: [] };
 
 /** One element of RE2 syntax at a time: a quote, an escape, a class, the opening of a group, a repeat, a character. */
@@ -47,6 +49,7 @@ function sequence(tokens: string[]): Requirement {
 function atom(tokens: string[]): Requirement {
   const text = tokens.pop() ?? "";
   if (text.startsWith("(")) return text.endsWith(")") ? nothing : alternation(tokens);
+  if (text === "\\b") return boundary;
   if (/^\\[ -/:-@[-`{-~]$/.test(text)) return text.slice(1);
   return /^[ -~]$/.test(text) && !".^$".includes(text) ? text : nothing;
 }
@@ -64,7 +67,7 @@ export function compileRequirement<Subject>(
 
 /** Literals of which every match holds at least one, as long as can be had. Undefined when there are none. */
 export function anchorsOf(requirement: Requirement): string[] | undefined {
-  if (typeof requirement === "string") return [requirement];
+  if (typeof requirement === "string") return [requirement.replaceAll(boundary, "")];
   if ("any" in requirement) {
     const choices = requirement.any.map(anchorsOf);
     return choices.every((choice) => choice !== undefined) ? choices.flat() : undefined;
