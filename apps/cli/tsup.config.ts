@@ -4,9 +4,9 @@ import type { Options } from "tsup";
 import { library } from "../../tsup.base";
 import { describeCommands } from "./src/commands/describe";
 
-// Node takes longer to find and link the hundreds of files of zod and kysely than to answer a search. So Cairn's own
-// packages, and every library that is not in `dependencies`, are bundled, and split at each `import()`. The indexer's
-// worker and the chunker's grammars are put where those packages look for them: `dist/worker.js` and `grammars/`.
+// Node takes longer to find and compile the hundreds of files of zod and kysely than to answer a search. So Cairn's
+// own packages, and every library that is not in `dependencies`, are bundled. The indexer's worker and the chunker's
+// grammars are put where those packages look for them: `dist/worker.js` and `grammars/`.
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
@@ -29,22 +29,35 @@ const noteBundledLibraries: Plugin = {
     }),
 };
 
-export default library([], {
-  entry: { index: "src/index.ts", worker: "../../packages/indexer/dist/worker.js" },
+const shared = { noExternal: [/^@x\//, /^zod/], minifyWhitespace: true, minifySyntax: true };
+/** Short lines keep the code that Node prints with a crash readable. */
+const esbuild = { mainFields: ["module", "main"], lineLimit: 200 };
+
+/**
+ * `index` parses the command line and prints help. `run` is all the rest, as one script whose bytecode can be kept;
+ * its modules behind `import()` still start lazily.
+ */
+const command = library(["src/index.ts", "src/run.ts"], {
+  ...shared,
+  format: "cjs",
   dts: { entry: "src/index.ts" },
-  noExternal: [/^@x\//, /^zod/],
-  define: { COMMANDS: JSON.stringify(describeCommands()) },
-  // Bundled CommonJS libraries require Node's own modules.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
+  clean: ["!*.js"],
+  define: { COMMANDS: JSON.stringify(describeCommands()), "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   esbuildPlugins: [noteBundledLibraries],
-  esbuildOptions(options) {
-    options.mainFields = ["module", "main"];
-  },
+  esbuildOptions: (options) => Object.assign(options, esbuild, { supported: { "dynamic-import": false } }),
   async onSuccess() {
     rmSync("grammars", { recursive: true, force: true });
     cpSync("../../packages/chunker/grammars", "grammars", { recursive: true });
     writeFileSync("dist/THIRD-PARTY-LICENCES.txt", [...bundled].sort().map(licenceOf).join("\n\n"));
   },
 });
+
+const worker = library(["../../packages/indexer/dist/worker.js"], {
+  ...shared,
+  dts: false,
+  clean: ["!*.cjs", "!*.txt"],
+  esbuildOptions: (options) => Object.assign(options, esbuild),
+});
+
+export default [command, worker];

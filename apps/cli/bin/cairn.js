@@ -1,7 +1,3 @@
 #!/usr/bin/env node
-import module from "node:module";
-
-// Node 22 and later can keep compiled code between runs.
-module.enableCompileCache?.();
-const { main } = await import("../dist/index.js");
-await main(process.argv.slice(2));
+// CommonJS, because starting the loader of ES modules would be a fifth of the time that `--help` takes.
+require("../dist/index.cjs").main(process.argv.slice(2));

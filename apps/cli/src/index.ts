@@ -2,6 +2,10 @@ import { CommanderError } from "commander";
 import { version } from "../package.json";
 import { parseCommandLine } from "./commands/parse";
 import type { CommandSpec } from "./commands/spec";
+import { loadCompiled } from "./load-compiled";
+
+type Engine = typeof import("./run");
+let engine: Engine | undefined;
 
 /** Filled in by the build, from the operations' schemas. */
 declare const COMMANDS: CommandSpec[];
@@ -12,7 +16,9 @@ export async function main(args: readonly string[]): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   try {
     const invocation = parseCommandLine(args, COMMANDS, version);
-    if (invocation) process.exitCode = await (await import("./run")).run(invocation);
+    if (!invocation) return;
+    engine ??= loadCompiled<Engine>(new URL("run.cjs", import.meta.url), invocation.spec.key);
+    process.exitCode = await engine.run(invocation);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : 2;

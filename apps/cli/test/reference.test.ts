@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { configSchema } from "@x/research/internal";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -64,3 +65,15 @@ test.each(commands.flatMap(({ key, examples }) => examples.map((example) => [exa
     expect(parseCommandLine(args, commands, "0").spec.key).toBe(key);
   },
 );
+
+test("the bundle can require every library that it leaves outside, at the range that its owner asks for", () => {
+  const require = createRequire(import.meta.url);
+  const { dependencies, peerDependencies } = require("../package.json");
+  const bundle = readFileSync(new URL("../dist/run.cjs", import.meta.url), "utf8");
+  const required = [...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name);
+  for (const name of required.filter((name) => !(name in peerDependencies))) require.resolve(name);
+  for (const owner of ["chunker", "graph", "search", "indexer", "providers", "research", "mcp"]) {
+    const ranges = Object.entries(require(`@x/${owner}/package.json`).dependencies);
+    expect(dependencies).toMatchObject(Object.fromEntries(ranges.filter(([name]) => name in dependencies)));
+  }
+});
