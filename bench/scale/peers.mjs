@@ -13,7 +13,7 @@ const indexWithSemble = "import sys, semble; semble.SembleIndex.from_path(sys.ar
 const peers = {
   codegraph: {
     install: (folder) => [["npm", "install", "--prefix", folder, "@colbymchenry/codegraph@1.6.1"]],
-    index: (folder, root) => [join(folder, "node_modules/.bin/codegraph"), "init", root],
+    index: (folder, root) => [join(folder, "node_modules/.bin/codegraph"), "init", "--yes", root],
     leaves: ".codegraph",
   },
   chunkhound: {
