@@ -21,7 +21,7 @@ import {
   type Term,
 } from "./model";
 import { type SyntaxNode, signatureOf } from "./syntax";
-import { call, declared, expected, signature, unknown } from "./terms";
+import { call, declared, expected, member, signature, unknown } from "./terms";
 
 /** A name as it is written. Syntax nodes are tokens. */
 export interface Token {
@@ -54,6 +54,7 @@ export class FactsBuilder {
   owner: Declaration;
   /** Added to every line, while a fragment that was parsed by itself is read. */
   lineOffset = 0;
+  #lookupOwner: Declaration | undefined;
   readonly #occurrences = new Map<string, number>();
 
   constructor(
@@ -155,6 +156,31 @@ export class FactsBuilder {
     return result;
   }
 
+  /** Reads code whose names are looked up outside the owner, as those of its supertypes are. Locals stay in scope. */
+  outsideOwner<Result>(read: () => Result): Result {
+    const outer = this.#lookupOwner;
+    this.#lookupOwner = this.owner.parent;
+    const result = read();
+    this.#lookupOwner = outer;
+    return result;
+  }
+
+  /** Reads a fragment that was parsed by itself, and whose first line is the one on which `node` starts. */
+  inFragment<Result>(node: SyntaxNode, read: () => Result): Result {
+    const outer = this.lineOffset;
+    this.lineOffset += node.startLine - 1;
+    const result = read();
+    this.lineOffset = outer;
+    return result;
+  }
+
+  /** Declares a type parameter of the owner. */
+  typeParameter(name: Token | undefined, node: SyntaxNode): Declaration {
+    const parameter = this.declare("typeParameter", name ?? "", node);
+    this.owner.typeParameters = [...this.owner.typeParameters, declared(parameter)];
+    return parameter;
+  }
+
   /** The nearest declaration around the code being read that passes the test. */
   enclosing(test: (declaration: Declaration) => boolean): Declaration | undefined {
     let found: Declaration | undefined = this.owner;
@@ -163,7 +189,7 @@ export class FactsBuilder {
   }
 
   name(text: string, space: Space = Space.value): Term {
-    return this.locals.use(text, space, this.owner);
+    return this.locals.use(text, space, this.#lookupOwner ?? this.owner);
   }
 
   site(kind: Site["kind"], token: Token, term: Term): Term {
@@ -177,6 +203,11 @@ export class FactsBuilder {
   /** Looks a name up, and records the mention. */
   mention(token: Token, space: Space = Space.value): Term {
     return this.site("references", token, this.name(token.text, space));
+  }
+
+  /** Records the mention of a member. */
+  mentionMember(owner: Term, token: Token | undefined, space: Space = Space.value): Term {
+    return token ? this.site("references", token, member(owner, token.text, space)) : unknown;
   }
 
   /** Reads a type, and turns the mention of its name into an `implements` site. */

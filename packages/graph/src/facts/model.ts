@@ -32,7 +32,7 @@ export const operations = [
 export type Operation = (typeof operations)[number];
 
 /** Which declarations a name can mean where it is written: `struct stat` is not `stat()`. */
-export const Space = { value: 0, type: 1, call: 2, method: 3, data: 4, macro: 5 } as const;
+export const Space = { value: 0, type: 1, call: 2, method: 3, data: 4, macro: 5, qualifier: 6 } as const;
 export type Space = (typeof Space)[keyof typeof Space];
 
 export interface Term {
@@ -89,18 +89,16 @@ export const Flag = {
   optional: 1 << 8,
   /** A method that cannot be overridden. */
   final: 1 << 9,
-  /** A method with no definition anywhere. */
-  abstract: 1 << 10,
   /** Takes its receiver as the first argument when it is called through its type. */
-  explicitSelf: 1 << 11,
+  explicitSelf: 1 << 10,
   /** Has wildcard imports of its own. */
-  wildcards: 1 << 12,
+  wildcards: 1 << 11,
   /** Takes part in resolution, but is no symbol of the graph. */
-  hidden: 1 << 13,
+  hidden: 1 << 12,
   /** A method that promises not to change its receiver. */
-  readOnly: 1 << 14,
+  readOnly: 1 << 13,
   /** Test code in a file that is not a test. */
-  test: 1 << 15,
+  test: 1 << 14,
 } as const;
 
 /** A table of names: one that files share is a string, and a declaration's own is its id. */

@@ -1,7 +1,7 @@
 import type { ParsedFile } from "@x/chunker/internal";
 import type { FactsBuilder } from "./builder";
 import type { Term } from "./model";
-import type { SyntaxNode } from "./syntax";
+import { firstPart, type SyntaxNode } from "./syntax";
 import { unknown } from "./terms";
 
 /** Records what a node declares and uses. It returns the node's value, if it has one; `wanted` is the type expected. */
@@ -54,3 +54,14 @@ export const forTypes = <Self>(types: string, reader: Reader<Self>): Readers<Sel
 export const skip = (): void => {};
 
 export const inBlock: Reader<Walker> = (walker, node) => walker.facts.locals.inBlock(() => walker.readChildren(node));
+
+/** Reads the children, and has a value that does not depend on them. */
+export const yielding =
+  (value: Term): Reader<Walker> =>
+  (walker, node) => {
+    walker.readChildren(node);
+    return value;
+  };
+
+/** Has the value of its first child. */
+export const passThrough: Reader<Walker> = (walker, node, wanted) => walker.read(firstPart(node), wanted);

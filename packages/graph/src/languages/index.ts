@@ -1,9 +1,13 @@
 import type { Outline } from "../facts/model";
+import { c } from "./c";
+import { go } from "./go";
+import { java } from "./java";
 import { javascript } from "./javascript";
 import type { Language } from "./language";
 import { python } from "./python";
+import { rust } from "./rust";
 
-export const languages: readonly Language[] = [javascript, python];
+export const languages: readonly Language[] = [javascript, python, go, java, c, rust];
 
 const byName = new Map(languages.flatMap((language) => language.names.map((name) => [name, language] as const)));
 

@@ -3,6 +3,7 @@ import type { FactsBuilder } from "../facts/builder";
 import type { Declaration, Outline, Space } from "../facts/model";
 import type { NameRules } from "../facts/pack";
 import type { SyntaxNode } from "../facts/syntax";
+import type { Arguments } from "../resolve/overloads";
 import type { ModuleValue, Value } from "../resolve/values";
 import type { World } from "../resolve/world";
 
@@ -36,7 +37,7 @@ export interface Language extends NameRules {
   extensions?: boolean;
   /** A lambda can stand for an interface with one abstract method. */
   functionalInterfaces?: boolean;
-  /** Outside functions are seldom generic, so what they return is from outside whatever they were given. */
+  /** Outside functions do not hand back a plain value of ours that they were given, though they may open a container. */
   opaqueResults?: boolean;
   /** A variable can hold a class and be used as a type. */
   typesAreValues?: boolean;
@@ -51,12 +52,16 @@ export interface Language extends NameRules {
 
   findModule(world: World, specifier: string, context: Declaration): Value;
   /** A member that the module does not declare, such as a module inside a package. */
-  findSubmodule?(world: World, module: ModuleValue, name: string): Value | undefined;
+  findSubmodule?(world: World, module: ModuleValue, name: string, file: Outline): Value | undefined;
   /**
    * A name that nothing in scope provides. By default it is from outside the repository. `isExplained` says that an
    * import which could not be followed may provide it.
    */
   findGlobal?(world: World, name: string, file: Outline, space: Space, isExplained: boolean): Value | undefined;
+  /** A function that is not in scope, but is found through the types of its arguments. */
+  findByArguments?(world: World, name: string, args: Arguments, file: Outline): Value | undefined;
+  /** A namespace inside a shared scope. Namespaces are kept apart because thousands of files can declare the same one. */
+  findNamespace?(world: World, scope: string, name: string, file: Outline): Value | undefined;
   /** Of the declarations in a scope that files share, those that `file` means. */
   visible?(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[];
   /** The declarations without a body that a definition belongs to. */

@@ -11,7 +11,7 @@ import {
   type Term,
 } from "../facts/model";
 import { languageOf } from "../languages";
-import { contentOf, instantiate, typeOf } from "./evaluate";
+import { contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownInstance, substitute } from "./generics";
 import { findInheritedMember, lineageOf, ownMembers } from "./members";
 import { type Arguments, chooseOverloads, narrowed, parameterType } from "./overloads";
@@ -39,6 +39,14 @@ export function argumentsOf(world: World, { operands }: Term, file: Outline): Ar
     isOpen: operands.some(({ op }) => op === "spread"),
     at: (position) => contentOf(world, operands[position + 1], file),
   };
+}
+
+/** What a call's callee denotes. In some languages the arguments' types bring further names into scope. */
+export function calleeOf(world: World, call: Term, file: Outline): Value {
+  const [written] = call.operands;
+  const callee = written ? evaluate(world, written, file) : unknownValue;
+  if (written?.op !== "name" || callee.is !== "external") return callee;
+  return languageOf(file).findByArguments?.(world, written.name, argumentsOf(world, call, file), file) ?? callee;
 }
 
 /** The functions that a call of this value chooses among: itself, a type's constructors, or a call operator. */
@@ -111,8 +119,10 @@ function resultOf(world: World, callee: Value, args: Arguments, file: Outline): 
       return missing;
     case "external": {
       // Generic code from outside may hand back what it was given.
-      const isGeneric = !languageOf(file).opaqueResults;
-      if (mayHoldOurs(callee) || (isGeneric && anyArgument(args, mayHoldOurs))) {
+      const { opaqueResults } = languageOf(file);
+      const isHandedBack = (value: Value) =>
+        mayHoldOurs(value) && !(opaqueResults && value.is === "instance" && !isLibrary(value.declaration));
+      if (mayHoldOurs(callee) || anyArgument(args, isHandedBack)) {
         return /^[A-Z][a-z]/.test(callee.name) ? externalInstance(callee.name, callee.args) : unknownValue;
       }
       return opaque;
@@ -128,7 +138,7 @@ function resultOf(world: World, callee: Value, args: Arguments, file: Outline): 
 }
 
 export function resultOfCall(world: World, call: Term, file: Outline): Value {
-  return resultOf(world, contentOf(world, call.operands[0], file), argumentsOf(world, call, file), file);
+  return resultOf(world, settle(world, calleeOf(world, call, file)), argumentsOf(world, call, file), file);
 }
 
 /** The type that a call wants for the argument at a position. */

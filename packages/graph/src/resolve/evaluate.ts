@@ -64,6 +64,7 @@ export function instantiate(world: World, type: Value, given: readonly Value[] =
       return externalInstance(type.name, given.length > 0 ? given : type.args);
     case "union":
       return unionOf(type.items.map((item) => instantiate(world, item, given)));
+    case "module":
     case "missing":
     case "none":
       return type;

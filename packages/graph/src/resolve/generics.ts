@@ -2,16 +2,7 @@ import { type Declaration, nothing } from "../facts/model";
 import { signatureOf } from "./calls";
 import { evaluate, typeOf } from "./evaluate";
 import { lineageOf } from "./members";
-import {
-  type Bindings,
-  instanceOf,
-  isKnown,
-  isLibrary,
-  isTypeParameter,
-  unionOf,
-  unknownValue,
-  type Value,
-} from "./values";
+import { type Bindings, instanceOf, isKnown, isTypeParameter, unionOf, unknownValue, type Value } from "./values";
 import type { World } from "./world";
 
 /** Types nested more deeply than this are not followed. It also ends the growth of recursive types. */
@@ -106,10 +97,8 @@ export function infer(world: World, pattern: Value, actual: Value, found: Map<De
     const [wanted, given] = [signatureOf(world, pattern), signatureOf(world, actual)];
     if (wanted && given) pairwise([wanted.result, ...wanted.parameters], [given.result, ...given.parameters]);
   } else if (pattern.is === "instance" && pattern.args.length > 0) {
-    const match = lineageOf(world, actual).find((type) => type.is === "instance" && isSameType(type, pattern));
+    const isMatch = (type: Value) => type.is === "instance" && type.declaration === pattern.declaration;
+    const match = isMatch(actual) ? actual : lineageOf(world, actual).find(isMatch);
     if (match?.is === "instance") pairwise(pattern.args, match.args);
   }
 }
-
-const isSameType = (a: { declaration: Declaration }, b: { declaration: Declaration }) =>
-  a.declaration === b.declaration || (isLibrary(a.declaration) && a.declaration.name === b.declaration.name);

@@ -11,9 +11,9 @@ import {
 } from "../facts/model";
 import { familyOf, languageOf } from "../languages";
 import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
-import { bindTypeArguments, infer, substitute } from "./generics";
+import { bindTypeArguments, substitute } from "./generics";
 import { findInScope, findName, outside, pick } from "./names";
-import { narrowed } from "./overloads";
+import { hasParametersOf, narrowed } from "./overloads";
 import {
   type Bindings,
   type DeclaredValue,
@@ -57,7 +57,13 @@ export function extensionMembers(world: World, type: Nominal, name: string, file
 function bindExtension(world: World, extension: Declaration, type: Value, known?: Map<Declaration, Value>) {
   if (extension.kind !== "extension" || extension.typeParameters.length === 0) return known;
   const bindings = known ?? new Map<Declaration, Value>();
-  infer(world, typeOf(world, extension), type, bindings);
+  const pattern = typeOf(world, extension);
+  if (!("args" in pattern && "args" in type)) return bindings;
+  // Only plain parameters are bound: looking deeper would need the supertypes, which is what asks for this.
+  for (const [at, parameter] of pattern.args.entries()) {
+    const argument = type.args[at];
+    if (isTypeParameter(parameter) && argument && isKnown(argument)) bindings.set(parameter.declaration, argument);
+  }
   return bindings;
 }
 
@@ -163,7 +169,7 @@ function memberOfOne(world: World, holder: Value, query: Query): Value | undefin
 function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredValue {
   if (far?.is !== "declared") return near;
   const added = far.declarations.filter(
-    (candidate) => !isLibrary(candidate) && !near.declarations.some(({ shape }) => shape === candidate.shape),
+    (candidate) => !isLibrary(candidate) && !near.declarations.some((method) => hasParametersOf(method, candidate)),
   );
   const bindings: Bindings = new Map([...(far.bindings ?? []), ...(near.bindings ?? [])]);
   return added.length === 0 ? near : { ...near, declarations: [...near.declarations, ...added], bindings };
@@ -203,13 +209,15 @@ export function findInheritedMember(world: World, owner: Value, name: string, sp
 function findBlanketMember(world: World, { name, space, file, receiver }: Query): Value | undefined {
   const [context] = file.declarations;
   if (!context || space !== Space.method || !languageOf(file).extensions) return undefined;
+  // Outside types have methods that we cannot see, and those come first.
+  const isGuess = receiver.is === "external" || isWrapper(receiver);
   for (const method of world.catalogue.get(extensionScope(familyOf(file), ""), name)) {
     const trait =
       method.parent?.kind === "extension" ? contentOf(world, method.parent.bases[0], method.file) : undefined;
     const contract = trait?.is === "instance" ? trait.declaration : method.parent;
     const inScope = contract && findName(world, context, contract.name, Space.type, true);
     if (inScope?.is === "type" && inScope.declaration === contract) {
-      return { is: "declared", declarations: [method], receiver, bindings: undefined };
+      return { is: "declared", declarations: [method], receiver, bindings: undefined, isGuess };
     }
   }
   return undefined;
@@ -247,7 +255,7 @@ export function findMember(world: World, owner: Value, name: string, space: Spac
       if (owner.declaration?.file.language === "") return opaque;
       const found = findInScope(world, owner.scope, name, space, file);
       if (found && isKnown(found) && found.is !== "external") return found;
-      return languageOf(file).findSubmodule?.(world, owner, name) ?? found ?? missing;
+      return languageOf(file).findSubmodule?.(world, owner, name, file) ?? found ?? missing;
     }
     case "type": {
       const type =

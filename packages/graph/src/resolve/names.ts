@@ -5,6 +5,7 @@ import {
   has,
   isFunction,
   isVariable,
+  nothing,
   type Outline,
   type Scope,
   Space,
@@ -24,6 +25,7 @@ const types = (rank: number): Ranks => ({ class: rank, enum: rank, interface: ra
 const ranks: Record<Space, Ranks> = {
   [Space.value]: { ...types(1), module: 1, macro: 1, class: 2, enum: 2, function: 3, method: 3, variable: 4, field: 4 },
   [Space.type]: { ...types(2), class: 3, enum: 3, module: 1 },
+  [Space.qualifier]: { ...types(2), class: 3, enum: 3, module: 1 },
   [Space.call]: { ...types(1), macro: 2, class: 3, variable: 3, field: 3, function: 4, method: 4 },
   [Space.method]: { function: 1, method: 1 },
   [Space.data]: { ...types(1), module: 1, variable: 2, field: 2 },
@@ -68,7 +70,10 @@ export function valueOfDeclarations(world: World, declarations: readonly Declara
   if (isFunction(first) || isVariable(first)) {
     return { is: "declared", declarations, receiver: undefined, bindings: undefined } satisfies Value;
   }
-  return { is: "type", declaration: first, args: [] } satisfies Value;
+  const defined = has(first, Flag.bodiless)
+    ? languageOf(first.file).link?.(world, first, first.file).target
+    : undefined;
+  return { is: "type", declaration: defined ?? first, args: nothing } satisfies Value;
 }
 
 /** The value of a name's declarations in one scope: the scope's own first, and then its imports. */
@@ -99,12 +104,16 @@ interface Search {
 
 function findDeclared(world: World, scope: Scope, { name, space, file }: Search, seesPrivate = true) {
   let found = world.catalogue.get(scope, name);
-  if (found.length === 0) return undefined;
   if (!seesPrivate) found = found.filter((declaration) => !has(declaration, Flag.private));
-  const { visible } = languageOf(file);
-  if (!visible || typeof scope === "number") return pick(world, found, space);
-  const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(declaration, space) > 0);
-  return pick(world, visible(world, usable, file), space);
+  if (typeof scope === "number") return pick(world, found, space);
+  const { visible, findNamespace } = languageOf(file);
+  if (visible && found.length > 0) {
+    const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(declaration, space) > 0);
+    found = visible(world, usable, file);
+  }
+  return (
+    pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name, file) : undefined)
+  );
 }
 
 function findThroughWildcards(world: World, scope: Scope, search: Search, seesPrivate = true): Value | undefined {

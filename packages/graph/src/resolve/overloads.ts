@@ -127,3 +127,12 @@ export function chooseOverloads(
     (callee) => !has(callee, Flag.variadic),
   );
 }
+
+/** Whether a method takes what an inherited one takes, where a type parameter of the supertype stands for any type. */
+export function hasParametersOf(method: Declaration, inherited: Declaration): boolean {
+  if (method.shape === inherited.shape) return true;
+  const generic = inherited.parent?.typeParameters.map(({ declaration }) => declaration?.name) ?? [];
+  const [own, other] = [method.shape.split(","), inherited.shape.split(",")];
+  const isAlike = (type: string, at: number) => type === own[at] || generic.includes(type.replace(/\W.*/, ""));
+  return generic.length > 0 && method.parameters.length === inherited.parameters.length && other.every(isAlike);
+}

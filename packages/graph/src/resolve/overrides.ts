@@ -3,7 +3,7 @@ import { familyOf, languageOf } from "../languages";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
 import { findInheritedMember, lineageOf, ownMembers, supertypesOf } from "./members";
-import { narrowed } from "./overloads";
+import { hasParametersOf } from "./overloads";
 import { type InstanceValue, instanceOf, isLibrary, type Value } from "./values";
 import { implementationsAmong, link } from "./verdicts";
 import type { World } from "./world";
@@ -50,11 +50,9 @@ function overriddenIn(world: World, supertype: Value, method: Declaration): read
   const open = found.declarations.filter((one) => !isLibrary(one) && !has(one, Flag.final));
   if (languageOf(method.file).overloads === "signatures") return implementationsAmong(open);
   const alike = open.filter((one) => isFunction(one) && one.parameters.length === method.parameters.length);
-  const same = alike.filter(({ shape }) => shape === method.shape);
-  if (same.length > 0) return narrowed(same, (one) => has(one, Flag.readOnly) === has(method, Flag.readOnly));
-  // The text of the parameters differs where the supertype is generic.
-  const isGeneric = ({ parent }: Declaration) => (parent?.typeParameters.length ?? 0) > 0;
-  return method.parent?.kind === "extension" && alike.length === 1 ? alike : alike.filter(isGeneric);
+  const same = alike.filter((one) => hasParametersOf(method, one));
+  // An alias can make the same type read differently, which matters only among overloads.
+  return same.length > 0 || alike.length > 1 || languageOf(method.file).overloads === "inherited" ? same : alike;
 }
 
 /** The methods that a method overrides or satisfies. Dispatch can go from any of them to it. */

@@ -12,7 +12,7 @@ import {
 import { familyOf, languageOf } from "../languages";
 import type { Linked } from "../languages/language";
 import type { ResolvedEdge } from "../resolved";
-import { argumentsOf, chooseAmong, functionsOf } from "./calls";
+import { argumentsOf, calleeOf, chooseAmong, functionsOf } from "./calls";
 import { methodsScope } from "./catalogue";
 import { evaluate, instantiate, settle } from "./evaluate";
 import { type Arguments, narrowed } from "./overloads";
@@ -171,7 +171,7 @@ export function verdictOnCall(world: World, { term }: Site, file: Outline): Verd
   let [written] = term.operands;
   if (written?.op === "apply") [written] = written.operands;
   if (!written) return doubtful("value");
-  const callee = evaluate(world, written, file);
+  const callee = calleeOf(world, term, file);
   if (written.op === "local") return verdictOnHeld(callee);
   const verdict = verdictOnCallee(world, callee, argumentsOf(world, term, file), file);
   if (!verdict) return written.op === "member" ? undefined : doubtful("value");

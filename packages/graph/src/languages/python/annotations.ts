@@ -37,11 +37,7 @@ function readGeneric(walker: PythonWalker, head: SyntaxNode | undefined, items: 
 function readQuoted(walker: PythonWalker, node: SyntaxNode): Term {
   const { facts } = walker;
   const expression = firstPart(firstPart(walker.parsed.parseFragment(node.text.replace(/^["']+|["']+$/g, ""))));
-  const { lineOffset } = facts;
-  facts.lineOffset += node.startLine - 1;
-  const type = expression?.type === "string" ? unknown : readAnnotation(walker, expression);
-  facts.lineOffset = lineOffset;
-  return type;
+  return expression?.type === "string" ? unknown : facts.inFragment(node, () => readAnnotation(walker, expression));
 }
 
 /** A value of the type that an annotation describes. */

@@ -1,0 +1,51 @@
+import type { Readers } from "../../facts/walker";
+import type { Language } from "../language";
+import { declarationReaders } from "./declarations";
+import { expressionReaders } from "./expressions";
+import { findModule, publishFile } from "./includes";
+import { conversion, library } from "./library";
+import {
+  findByArguments,
+  findGlobal,
+  findNamespace,
+  findSubmodule,
+  globalScope,
+  link,
+  prototypesOf,
+  visible,
+} from "./linkage";
+import { preprocessorReaders } from "./preprocessor";
+import { typeReaders } from "./types";
+import { CWalker } from "./walker";
+
+const readers: Readers<CWalker> = {
+  ...preprocessorReaders,
+  ...typeReaders,
+  ...expressionReaders,
+  ...declarationReaders,
+};
+
+/** C and C++, which share headers. */
+export const c: Language = {
+  family: "c",
+  names: ["c", "cpp"],
+  extract(facts, parsed, root) {
+    facts.file.inner = globalScope;
+    publishFile(facts);
+    new CWalker(facts, parsed, readers).readChildren(root);
+  },
+  library,
+  implicitMembers: true,
+  overloads: "arguments",
+  implicitConstructors: true,
+  opaqueResults: true,
+  conversion,
+  findModule,
+  findNamespace,
+  findSubmodule,
+  findGlobal,
+  findByArguments,
+  visible,
+  link,
+  prototypesOf,
+};

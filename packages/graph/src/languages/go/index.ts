@@ -1,0 +1,54 @@
+import { childOfType, firstPart } from "../../facts/syntax";
+import type { Readers } from "../../facts/walker";
+import type { Language } from "../language";
+import { declarationReaders, GoWalker } from "./declarations";
+import { expressionReaders } from "./expressions";
+import { findGlobal, findModule, joinPackage, readManifest, structuralPeers, visible } from "./packages";
+import { typeReaders } from "./types";
+
+const readers: Readers<GoWalker> = { ...typeReaders, ...expressionReaders, ...declarationReaders };
+
+const library = `
+@Slice<T>
+  @index @second: T
+  @first: _
+@Map<K, V>
+  @first: K
+  @index @second: V
+@Channel<T>
+  @first: T
+Seq<T>
+  @first: T
+Seq2<K, V>
+  @first: K
+  @second: V
+Pointer<T>
+  Load Swap(): T
+OnceValue(F): F
+append Clone Compact Clip Grow Delete DeleteFunc Insert Concat(T): T
+`;
+
+export const go: Language = {
+  family: "go",
+  names: ["go"],
+  extract(facts, parsed, root) {
+    const walker = new GoWalker(facts, parsed, readers);
+    const clause = childOfType(root, "package_clause");
+    walker.fileFlags = joinPackage(
+      facts,
+      firstPart(clause)?.text ?? "",
+      parsed.text.slice(0, clause?.startOffset ?? 0),
+    );
+    walker.readChildren(root);
+  },
+  readManifest,
+  library,
+  overloads: "arguments",
+  extensions: true,
+  shallowestMember: true,
+  opaqueResults: true,
+  structuralPeers,
+  findModule,
+  findGlobal,
+  visible,
+};
