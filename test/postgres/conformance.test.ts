@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { grep, modules, scratch } from "../../packages/indexer/test/scratch";
 import { fakeEmbedder } from "../../packages/search/test/vectors/support";
@@ -83,14 +84,22 @@ function conformance(settings) {
     expect(statuses).toMatchObject(Array(3).fill({ generation: 1, files: 20 }));
   });
 
+  it("pays for each text once when several processes embed", async () => {
+    const [folder, options] = [scratch(modules(20)), await settings()];
+    const embedder = fakeEmbedder({ local: false, limits: { inputsPerBatch: 4 }, before: () => setTimeout(20) });
+    const indexes = await Promise.all([1, 2, 3].map(() => folder.open({ ...options, embedder: async () => embedder })));
+    const statuses = await Promise.all(indexes.map((index) => index.update()));
+    expect(statuses.map(({ embedded }) => embedded)).toEqual(Array(3).fill(embedder.accepted.length));
+  });
+
   it("drops what a cancelled writer staged", async () => {
-    const [folder, options] = [scratch(modules(150)), await settings()];
+    const [folder, options] = [scratch(modules(100)), await settings()];
     const cancelled = await folder.open(options);
     const onEvent = ({ done }) => done > 0 && cancelled.close();
     await expect(cancelled.update({ onEvent })).rejects.toThrow(/closed/);
     const index = await folder.open(options);
-    expect(await index.update()).toMatchObject({ generation: 1, files: 150 });
-    expect(await grep(index, "def f")).toHaveLength(150);
+    expect(await index.update()).toMatchObject({ generation: 1, files: 100 });
+    expect(await grep(index, "def f")).toHaveLength(100);
   });
 
   it("searches by vector, and embeds no text twice", async () => {

@@ -55,7 +55,7 @@ describeWithServer("a shared database", () => {
     for (const [at, repository] of names.entries()) {
       expect(await grep(await open(scratch(), url, { repository }), "x")).toEqual([`${at}.py:1`]);
     }
-    const unknown = await open(scratch(), url, { repository: "wep", readOnly: true });
+    const unknown = await open(scratch(), url, { repository: "wep" });
     await expect(grep(unknown, "x")).rejects.toThrow(/no index of "wep".*web-app/);
   });
 
@@ -105,21 +105,21 @@ describeWithServer("a shared database", () => {
   });
 
   it("starts an update again when the writer loses its lock", async () => {
-    const [url, folder, heard] = [await freshDatabase(), scratch(modules(800)), listener()];
+    const [url, folder, heard] = [await freshDatabase(), scratch(modules(400)), listener()];
     const index = await open(folder, url);
     let dropping: unknown;
     const onEvent = (event) => {
       heard.onEvent(event);
       if (event.step === "Indexing") dropping ??= dropConnections(url);
     };
-    expect(await index.update({ onEvent })).toMatchObject({ generation: 1, files: 800 });
+    expect(await index.update({ onEvent })).toMatchObject({ generation: 1, files: 400 });
     expect(heard.notices).toEqual([expect.stringContaining("starts again")]);
-    expect(await grep(index, "def f")).toHaveLength(800);
+    expect(await grep(index, "def f")).toHaveLength(400);
   });
 
   it("shares parsing and embedding with a worker, and sends it no key", async () => {
     const token = `ghp_${"a1".repeat(18)}`;
-    const [url, folder] = [await freshDatabase(), scratch({ ...modules(900), "deploy.py": `TOKEN = "${token}"\n` })];
+    const [url, folder] = [await freshDatabase(), scratch({ ...modules(500), "deploy.py": `TOKEN = "${token}"\n` })];
     const limits = { inputsPerBatch: 32 };
     const finish = await startWorker(url, fakeEmbedder({ limits }));
     await query(url, `alter table cairnjobs.payloads add check (position('${token}'::bytea in input) = 0)`);

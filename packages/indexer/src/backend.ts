@@ -25,6 +25,8 @@ export interface Backend {
   snapshot<Result>(use: (database: Database) => Promise<Result>): Promise<Result>;
   /** The one writer's lock, or undefined while another holds it. A writer that dies loses it. */
   tryLock(): Promise<Lock | undefined>;
+  /** A second lock, which keeps two processes from paying to embed the same text. It guards no data. */
+  tryLockVectors(): Promise<Release | undefined>;
   /** Called when the user asks for an update, which makes this checkout the one that a shared index follows. */
   claim?(): Promise<void>;
   /** Shares parsing with other machines. Without it, or when it gives undefined, this process does it all. */

@@ -1,6 +1,7 @@
+import { setTimeout } from "node:timers/promises";
 import { messageOf, type TaskOptions } from "@x/common";
 import type { Embedder } from "@x/search";
-import type { Backend } from "./backend";
+import type { Backend, Release } from "./backend";
 import { SharedRun } from "./freshness/shared-run";
 import { readHead, recordEmbedder } from "./generations/head";
 import type { IndexOptions } from "./options";
@@ -28,8 +29,13 @@ export class Embeddings {
     const embedder = await this.#embedder(task, retry);
     if (!embedder || this.backend.readOnly) return;
     const work = async (run: TaskOptions) => {
-      const shared = await this.backend.sharedEmbedder?.(embedder, run);
-      await this.#embed(shared ?? embedder, { ...run, recheck, signal: this.closing }).finally(() => shared?.close());
+      const release = await this.#waitForTurn(run);
+      try {
+        const shared = await this.backend.sharedEmbedder?.(embedder, run);
+        await this.#embed(shared ?? embedder, { ...run, recheck, signal: this.closing }).finally(() => shared?.close());
+      } finally {
+        await release();
+      }
     };
     await this.#runs.join(recheck ? "recheck" : "complete", work, task);
   }
@@ -43,7 +49,11 @@ export class Embeddings {
     const deadline = AbortSignal.timeout(beforeQuery.ms);
     const signal = AbortSignal.any([deadline, ...(task.signal ? [task.signal] : [])]);
     try {
-      await this.#embed(embedder, { ...task, signal }, embedder.local ? beforeQuery.local : beforeQuery.remote);
+      const embed = (atMost: number) => this.#embed(embedder, { ...task, signal }, atMost);
+      // A few texts cost a local model next to nothing. A service is left to whoever is calling it already.
+      const release = embedder.local ? undefined : await this.backend.tryLockVectors();
+      if (embedder.local) await embed(beforeQuery.local);
+      else if (release) await embed(beforeQuery.remote).finally(release);
     } catch (error) {
       task.signal?.throwIfAborted();
       if (this.backend.isDamage?.(error)) throw error;
@@ -54,6 +64,15 @@ export class Embeddings {
 
   settled(): Promise<void> {
     return this.#runs.settled();
+  }
+
+  async #waitForTurn({ onEvent }: TaskOptions): Promise<Release> {
+    for (;;) {
+      const release = await this.backend.tryLockVectors();
+      if (release) return release;
+      onEvent?.({ type: "progress", step: "Waiting for another process to finish embedding" });
+      await setTimeout(100, undefined, { signal: this.closing });
+    }
   }
 
   async #embedder({ onEvent }: TaskOptions, retry: boolean): Promise<Embedder | undefined> {

@@ -8,7 +8,8 @@ import { noteCommit, type RefreshOptions, refresh } from "./freshness/refresh";
 import { SharedRun } from "./freshness/shared-run";
 import { Watcher } from "./freshness/watcher";
 import type { Recipe } from "./generations/build";
-import { readHead } from "./generations/head";
+import { type Head, readHead } from "./generations/head";
+import { isFromThisVersion } from "./generations/stores";
 import type { IndexOptions } from "./options";
 import { Readers } from "./readers";
 import { withRecovery } from "./recovery";
@@ -22,6 +23,13 @@ const quietMs = 300;
 
 const describeProgress = ({ progress }: SharedRun) =>
   progress ? ` (${progress.step}${progress.total ? `: ${progress.done ?? 0} of ${progress.total}` : ""})` : "";
+
+function sharedIndexNotices({ commit, generation, fingerprint }: Head): string[] {
+  const version = commit ? `commit ${commit.slice(0, 12)}` : `generation ${generation}`;
+  const skew = "Another version of Cairn built it, so answers may be incomplete. Run the same version here.";
+  const source = `This answer is from the shared index at ${version}, not from local files.`;
+  return isFromThisVersion(fingerprint) ? [source] : [source, skew];
+}
 
 /** Ties the parts together: refreshes before each read, recovers from damage, and works in the background. */
 export class LiveIndex implements CodeIndex {
@@ -160,10 +168,7 @@ export class LiveIndex implements CodeIndex {
           `This answer is from generation ${head.generation}, which may be older than the disk. ${behind.message}`,
         );
       }
-      if (this.backend.readOnly) {
-        const version = head.commit ? `commit ${head.commit.slice(0, 12)}` : `generation ${head.generation}`;
-        notices.push(`This answer is from the shared index at ${version}, not from local files.`);
-      }
+      if (this.backend.readOnly) notices.push(...sharedIndexNotices(head));
       const watcher = () => this.#watcher?.status;
       return use(createSnapshot({ database, head, readers: this.#readers, embedder, notices, ignoredClones, watcher }));
     });

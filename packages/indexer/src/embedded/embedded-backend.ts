@@ -54,7 +54,6 @@ function explain(error: unknown, folder: string): unknown {
 /** The default store: one libSQL file in `folder`. */
 export function openEmbeddedBackend(folder: string): Backend {
   const file = join(folder, "index.db");
-  const lockFile = join(folder, "writer.lock");
   const inFolder =
     <Handle>(open: () => Handle) =>
     () => {
@@ -66,11 +65,13 @@ export function openEmbeddedBackend(folder: string): Backend {
     inFolder(() => openLibsql(file)),
     ({ kysely }) => kysely.destroy(),
   );
-  const lock = following<FileLock>(
-    lockFile,
-    inFolder(() => openFileLock(lockFile)),
-    (handle) => handle.close(),
-  );
+  const lockOn = (lockFile: string) =>
+    following<FileLock>(
+      lockFile,
+      inFolder(() => openFileLock(lockFile)),
+      (handle) => handle.close(),
+    );
+  const [lock, vectorsLock] = [lockOn(join(folder, "writer.lock")), lockOn(join(folder, "vectors.lock"))];
 
   return {
     readOnly: false,
@@ -85,6 +86,8 @@ export function openEmbeddedBackend(folder: string): Backend {
       const release = await lock.get().tryLock();
       return release && { database: index.get(), release };
     },
+
+    tryLockVectors: () => vectorsLock.get().tryLock(),
 
     async initialise() {
       await pragma(index.get(), "auto_vacuum = full");
@@ -110,6 +113,6 @@ export function openEmbeddedBackend(folder: string): Backend {
 
     isDamage,
     explain: (error) => explain(error, folder),
-    close: async () => void (await Promise.all([index.drop(), lock.drop()])),
+    close: async () => void (await Promise.all([index.drop(), lock.drop(), vectorsLock.drop()])),
   };
 }

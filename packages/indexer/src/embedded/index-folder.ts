@@ -14,7 +14,10 @@ export function ensureFolder(folder: string): void {
 function obstacleTo(folder: string): string | undefined {
   try {
     // A cloned repository could point these anywhere.
-    const links = [folder, ...[".gitignore", "index.db", "writer.lock"].map((name) => join(folder, name))];
+    const links = [
+      folder,
+      ...[".gitignore", "index.db", "writer.lock", "vectors.lock"].map((name) => join(folder, name)),
+    ];
     if (links.some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) return "it is a link";
     ensureFolder(folder);
     accessSync(folder, constants.W_OK);

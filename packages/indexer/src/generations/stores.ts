@@ -13,6 +13,10 @@ const stores = [fileStore, searchStore, graphStore];
 export const fingerprintOf = (chunking: ChunkOptions, maxFileBytes: number): string =>
   [chunkerFingerprint(chunking), ...stores.map((store) => store.fingerprint), maxFileBytes].join("; ");
 
+/** Whether this version's stores wrote a generation, whatever its chunking options were. */
+export const isFromThisVersion = (fingerprint: string): boolean =>
+  stores.every((store) => fingerprint.includes(`; ${store.fingerprint}; `));
+
 export async function createTables(database: Database): Promise<void> {
   await createStateTable(database);
   for (const store of stores) await store.createTables(database);

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { CairnError } from "@x/common";
 import type { Backend, Lock } from "../backend";
 import type { IndexOptions } from "../options";
@@ -9,10 +10,10 @@ import { analyseRepository, checkoutOf, claimRepository, notIndexed, publisherOf
 import { withSnapshot } from "./snapshot";
 
 /** The writer's statements run in the session that holds its lock, so a writer that loses the lock cannot write. */
-async function tryAdvisoryLock(pool: Pool, schema: string): Promise<Lock | undefined> {
+async function tryAdvisoryLock(pool: Pool, key: string): Promise<Lock | undefined> {
   const connection = new Connection(pool, true);
   const call = (name: string) =>
-    connection.query<{ done: boolean }>(`select ${name}(hashtextextended($1, 0)) as done`, [schema]);
+    connection.query<{ done: boolean }>(`select ${name}(hashtextextended($1, 0)) as done`, [key]);
   let locked = false;
   try {
     locked = (await call("pg_try_advisory_lock")).rows[0]?.done === true;
@@ -44,7 +45,10 @@ export async function openPostgresBackend(
   const isPublishedElsewhere = async () => ((await publisherOf(database, repository)) ?? checkout) !== checkout;
   let readOnly: boolean;
   try {
-    readOnly = neverWrite || (await isPublishedElsewhere());
+    // An empty folder is no checkout, so a query from there does not found a repository.
+    const founds = readdirSync(root).some((name) => !name.startsWith("."));
+    const publisher = neverWrite ? undefined : await publisherOf(database, repository);
+    readOnly = neverWrite || (publisher === undefined ? !founds : publisher !== checkout);
   } catch (error) {
     await pool.close();
     throw error;
@@ -83,6 +87,7 @@ export async function openPostgresBackend(
         throw error;
       }
     },
+    tryLockVectors: async () => (await tryAdvisoryLock(pool, `${schema} vectors`))?.release,
     sharedPreparer: (task) => shareParsing(pool, task),
     sharedEmbedder: (embedder, task) => shareEmbedding(pool, embedder, task),
     async initialise() {

@@ -37,11 +37,7 @@ export async function coverageIn(database: Database, space: StoredSpace | undefi
   return coverage;
 }
 
-export async function vectorCoverage(database: Database, { model, keys }: VectorScope): Promise<Coverage> {
-  return coverageIn(database, await currentSpace(database, model), keys);
-}
-
 /** How many chunks have a vector. Loads no vectors. */
-export async function countEmbedded(database: Database, scope: VectorScope): Promise<number> {
-  return (await vectorCoverage(database, scope)).embedded;
+export async function countEmbedded(database: Database, { model, keys }: VectorScope): Promise<number> {
+  return (await coverageIn(database, await currentSpace(database, model), keys)).embedded;
 }

@@ -1,6 +1,6 @@
 export { collectVectors } from "./collect";
-export { countEmbedded, vectorCoverage } from "./coverage";
-export { announceCost, embedMissing } from "./queue";
+export { countEmbedded } from "./coverage";
+export { embedMissing } from "./queue";
 export { salvageVectors } from "./salvage";
 export { openVectorSearch } from "./search";
 export { createVectorTables } from "./store";

@@ -45,7 +45,7 @@ async function* batchesOf(ordinals: readonly number[], options: EmbedOptions, se
 }
 
 /** Says how much text is about to leave the machine, when that is a lot. */
-export async function announceCost(ordinals: readonly number[], options: EmbedOptions): Promise<void> {
+async function announceCost(ordinals: readonly number[], options: EmbedOptions): Promise<void> {
   const { embedder, onEvent } = options;
   if (embedder.local || !onEvent) return;
   let tokens = 0;
