@@ -109,21 +109,3 @@ export async function checkStatement(statement: Statement, options: CheckOptions
   if (statement.form === "quote") return checkQuote(statement, options);
   return { statement, problem: await problemOf(statement, options) };
 }
-
-/** Gives a statement with no citation one for each name that exactly one citable source defines. */
-export function citeDefinitions(statement: Statement, { citable, facts }: CheckOptions): Statement {
-  if (statement.form === "quote" || statement.topic === "Unknowns" || referencesOf(statement).length > 0)
-    return statement;
-  const cited = new Set<Source>();
-  const pieces = statement.pieces.flatMap((piece): Piece[] => {
-    const [mention, another] = mentionsIn(piece);
-    if (mention?.kind !== "name" || another || wordingOf([piece]) !== mention.text) return [piece];
-    const [source, rival] = [...citable.values()].filter(
-      ({ excerpt }) => excerpt.symbol === chainOf(mention.text).at(-1) && holds(excerpt, mention, facts),
-    );
-    if (!source || rival || cited.has(source)) return [piece];
-    cited.add(source);
-    return [piece, { type: "reference", number: source.number }];
-  });
-  return { ...statement, pieces };
-}

@@ -1,4 +1,5 @@
-import { type CheckOptions, checkStatement, citeDefinitions, holds, type Verdict } from "./check";
+import { type CheckOptions, checkStatement, holds, type Verdict } from "./check";
+import { citeDefinitions } from "./cite-definitions";
 import { pack } from "./clusters";
 import { causeOf } from "./draft";
 import type { Job } from "./job";
@@ -7,7 +8,7 @@ import { parseInline } from "./parse-inline";
 import { numberedLines } from "./parse-reply";
 import { failureAsSent, repairRequest } from "./prompts";
 import type { Source } from "./sources";
-import { notationOf, referencesOf, type Statement } from "./statement";
+import { notationOf, referencesOf, type Statement, wordingOf } from "./statement";
 
 /** Statements, with the sources that they may cite. */
 interface Written {
@@ -25,8 +26,11 @@ const checksFor = ({ facts, question }: Job, sources: readonly Source[]): CheckO
   citable: new Map(sources.map((source) => [source.number, source])),
 });
 
-const check = (statement: Statement, options: CheckOptions) =>
-  checkStatement(citeDefinitions(statement, options), options);
+/** The citations that code adds hold by construction. */
+async function check(statement: Statement, options: CheckOptions): Promise<Verdict> {
+  const verdict = await checkStatement(statement, options);
+  return verdict.problem ? verdict : { statement: citeDefinitions(verdict.statement, options) };
+}
 
 /** What a failed statement cites, and where its names really are. */
 function sourcesToMend({ statement, sources }: Checked, { facts }: Job): Source[] {
@@ -89,14 +93,21 @@ export async function review(job: Job, drafts: readonly Written[]): Promise<Stat
   return checked.map((verdicts) => keepSound(job, verdicts, mended));
 }
 
+/** "This class…" after a removed sentence would seem to be about whatever came before that. */
+const leansBack = ({ form, pieces }: Statement) =>
+  form === "continues" && /^\s*(This|These|It|Its|They|That)\b/.test(wordingOf(pieces));
+
 function keepSound(job: Job, verdicts: readonly Checked[], mended: ReadonlyMap<Checked, Statement>): Statement[] {
   const kept: Statement[] = [];
-  let paragraphLost = false;
+  let [lastLost, openingLost] = [false, false];
   for (const verdict of verdicts) {
-    const sound = verdict.problem ? mended.get(verdict) : verdict.statement;
-    if (sound) kept.push(paragraphLost && sound.form === "continues" ? { ...sound, form: "opens" } : sound);
-    else job.removed.push({ text: notationOf(verdict.statement), reason: verdict.problem ?? "" });
-    paragraphLost = !sound && (paragraphLost || verdict.statement.form === "opens");
+    const { statement, problem } = verdict;
+    const dangles: boolean = lastLost && leansBack(statement) && referencesOf(statement).length === 0;
+    const sound = problem ? mended.get(verdict) : dangles ? undefined : statement;
+    if (sound) kept.push(openingLost && sound.form === "continues" ? { ...sound, form: "opens" } : sound);
+    else job.removed.push({ text: notationOf(statement), reason: problem ?? "went on about a removed statement" });
+    lastLost = !sound;
+    openingLost = lastLost && (openingLost || statement.form === "opens");
   }
   return kept;
 }

@@ -29,6 +29,7 @@ test.each([
   ],
   ["It reads argv[1] and `argv[1]` [<run_shop>].", "It reads argv[1] and `argv[1]` (`src/main.py:1-7`)."],
   ["It rounds[<add_tax>].", "It rounds (`src/tax.py:1-6`)."],
+  ["The add_tax() function rounds.", "The `add_tax()` (`src/tax.py:1-6`) function rounds."],
   ["`add_tax` rounds.", "`add_tax` (`src/tax.py:1-6`) rounds."],
   ["See also `Ledger.issue_refund()` in refund.py.", "See also `Ledger.issue_refund()` in refund.py."],
   ["It runs on Node.js, e.g. JavaScript at 10:30.", "It runs on Node.js, e.g. JavaScript at 10:30."],

@@ -28,6 +28,14 @@ describe("a single pass", () => {
     expect(removed.map(({ text }) => text)).toEqual(["`add_vat` [1] too."]);
   });
 
+  test("a sentence about a removed one goes with it", async () => {
+    const model = scriptedModel([
+      `${sound} \`TaxTable\` is used. This class holds rates. Prices are summed.`,
+      "1. DROP",
+    ]);
+    expect((await writeReport({ ...(await taxOnly()), model })).markdown).toContain("rounds. Prices are summed.\n");
+  });
+
   test("retries a cut-off reply, and admits it when the retry is cut off too", async () => {
     const cutOff = { text: `${sound} It also`, truncated: true };
     expect((await writeReport({ ...(await taxOnly()), model: scriptedModel([cutOff, sound]) })).unknowns).toEqual([]);
