@@ -1,26 +1,13 @@
-import { CairnError, messageOf } from "@x/common";
+import { CairnError } from "@x/common";
+import { gatherEvidence, type Sources, usableVectors } from "./evidence";
 import { expandHits } from "./ranking/multi-hop";
 import { type Ranked, topChunks } from "./ranking/order";
-import { parseQuery } from "./ranking/query";
-import { neighbourCount, scoreRelevance } from "./ranking/relevance";
+import { scoreRelevance } from "./ranking/relevance";
 import { createRerank, rerankDepth } from "./ranking/rerank";
 import { scoreSimilarity } from "./ranking/similar";
-import { roleFactors, standingAt, standingOf } from "./ranking/standing";
-import type { Weights } from "./ranking/weights";
 import { normalisePath, notIndexed, pageOf, type Scope, scopeOf } from "./scope";
 import type { IndexReader, LoadedChunk } from "./storage/reader";
-import type { Embedder, Hit, Page, PageOptions, Reranker, SearchOptions, StoredChunk } from "./types";
-import type { Neighbour, VectorView } from "./vectors/types";
-
-/** What a search draws on. Vectors and usage are loaded only by the searches that need them. */
-export interface Sources {
-  reader: IndexReader;
-  weights: Weights;
-  embedder?: Embedder;
-  reranker?: Reranker;
-  vectors(): Promise<VectorView | undefined>;
-  fileUsage(): Promise<Map<string, number> | undefined>;
-}
+import type { Hit, Page, PageOptions, SearchOptions, StoredChunk } from "./types";
 
 export async function search(sources: Sources, text: string, options: SearchOptions): Promise<Page<Hit>> {
   const { reader, reranker, weights } = sources;
@@ -39,46 +26,6 @@ export async function search(sources: Sources, text: string, options: SearchOpti
   const { ranked, total } = await rank(expanded?.scores ?? relevance, scope.offset + scope.limit);
   const hits = expanded ? ranked.map((hit) => ({ ...hit, hop: expanded.hops.get(hit.ordinal) ?? 0 })) : ranked;
   return pageOf(await loadHits(reader, hits, scope), total, scope, notices);
-}
-
-interface Request {
-  text: string;
-  mode: SearchOptions["mode"];
-  scope: Scope;
-  notices: string[];
-}
-
-async function gatherEvidence(sources: Sources, { text, mode, scope, notices }: Request) {
-  const { reader, embedder, weights } = sources;
-  const parsed = parseQuery(text, weights);
-  if (mode === "semantic" && !embedder) {
-    const message = "A semantic search needs an embedding model, and none is available. Set one, or search lexically.";
-    throw new CairnError("invalid_config", message);
-  }
-  if (mode !== "semantic" && parsed.terms.length === 0) {
-    notices.push("The query has no words, and punctuation is not indexed. A regex search can find it.");
-  }
-  const standing = standingOf(reader.corpus, scope, roleFactors(text, weights));
-  const vectors = mode === "lexical" ? undefined : await usableVectors(sources, notices);
-  let neighbours: Neighbour[] = [];
-  try {
-    if (embedder && vectors) {
-      const accept = (ordinal: number) => standingAt(reader.corpus, standing, ordinal) > 0;
-      const vector = await embedQuery(embedder, text, scope.signal);
-      neighbours = await vectors.nearest(vector, { limit: neighbourCount, ...(scope.isFiltered && { accept }) });
-    }
-  } catch (error) {
-    if (mode === "semantic" || scope.signal?.aborted) throw error;
-    notices.push(`Only words were matched, because the vector search failed: ${messageOf(error)}`);
-  }
-  const query = mode === "semantic" ? { ...parsed, terms: [], names: [] } : parsed;
-  return { query, standing, neighbours, vectors, usage: weights.usage > 0 ? await sources.fileUsage() : undefined };
-}
-
-async function embedQuery(embedder: Embedder, text: string, signal: AbortSignal | undefined): Promise<Float32Array> {
-  const [vector] = await embedder.embed([text], { kind: "query", signal });
-  if (!vector) throw new CairnError("provider_failed", `${embedder.id} returned no vector. Check the embedding model.`);
-  return vector;
 }
 
 export async function similar(sources: Sources, place: { path: string; line: number }, options: PageOptions) {
@@ -101,18 +48,6 @@ async function ordinalAt(reader: IndexReader, { path, line }: { path: string; li
   if (at >= 0 && line >= 1) return document.start + at;
   const message = `${document.path} has nothing at line ${line}. Its text ends at line ${chunks.at(-1)?.endLine ?? 0}.`;
   throw new CairnError("not_found", message, { value: line });
-}
-
-async function usableVectors(sources: Sources, notices: string[]): Promise<VectorView | undefined> {
-  const vectors = await sources.vectors();
-  if (!vectors) return undefined;
-  const { chunkCount } = sources.reader.corpus;
-  if (vectors.embedded < chunkCount) {
-    notices.push(
-      `${chunkCount - vectors.embedded} of ${chunkCount} chunks have no vector yet, so only their words can match.`,
-    );
-  }
-  return vectors.embedded > 0 ? vectors : undefined;
 }
 
 async function loadHits(reader: IndexReader, ranked: readonly Ranked[], { offset, limit }: Scope): Promise<Hit[]> {

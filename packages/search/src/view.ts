@@ -1,9 +1,10 @@
 import type { Database } from "@x/common/sql";
+import type { Sources } from "./evidence";
 import { contentWords, queryTermsOf } from "./ranking/query";
 import type { Weights } from "./ranking/weights";
 import { searchLines } from "./regex/search";
 import { scopeOf } from "./scope";
-import { type Sources, search, similar, storedChunk } from "./search";
+import { search, similar, storedChunk } from "./search";
 import { posting } from "./storage/postings";
 import type { IndexReader, ReaderCache } from "./storage/reader";
 import type { Embedder, Reranker, SearchView } from "./types";

@@ -19,6 +19,11 @@ describe("vectors", () => {
     expect(await index.counts()).toEqual({ chunks: 3, embedded: 3 });
   });
 
+  test("hits that share no word with the query come with a notice", async () => {
+    const page = await (await indexOf(files, { embedder })).search("bread");
+    expect([paths(page), page.notices]).toEqual([["b.py"], [expect.stringContaining("only the nearest")]]);
+  });
+
   test("a semantic search without a model is refused", async () => {
     await expect((await indexOf(files)).search("car", { mode: "semantic" })).rejects.toThrow("embedding model");
   });

@@ -68,6 +68,7 @@ describe("signals", () => {
   test.each([
     ["how is a refund issued", "src/refund.py"],
     ["which tests check refunds", "tests/test_refund.py"],
+    ["how are refunds tested?", "tests/test_refund.py"],
     ["documentation of refunds", "docs/refund.md"],
     ["an example of a refund", "examples/refund.py"],
   ])("%s leads to %s", async (query, path) => {

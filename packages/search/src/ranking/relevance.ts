@@ -2,7 +2,7 @@ import { prominence } from "../storage/prepare";
 import type { IndexReader } from "../storage/reader";
 import { definitionTerm, looseDefinitionTerm } from "../terms";
 import type { Neighbour } from "../vectors/types";
-import { scoreChunks, scoreDocuments } from "./bm25";
+import { scoreChunks, scoreDocuments, type TermPostings } from "./bm25";
 import type { Query } from "./query";
 import { standingAt } from "./standing";
 import type { Weights } from "./weights";
@@ -20,6 +20,7 @@ const shareInSentence = 0.2;
 
 export interface Evidence {
   query: Query;
+  terms: readonly TermPostings[];
   /** The factor of each document, by index. */
   standing: Float32Array;
   /** The chunks whose vectors are nearest to the query's, best first. */
@@ -30,8 +31,7 @@ export interface Evidence {
 /** How well each chunk answers a query, by ordinal: 0 for one that does not match or is out of scope. */
 export async function scoreRelevance(reader: IndexReader, evidence: Evidence, weights: Weights) {
   const { corpus } = reader;
-  const { query, standing, neighbours, usage } = evidence;
-  const terms = await reader.postings(query.terms);
+  const { query, terms, standing, neighbours, usage } = evidence;
   const scores = scoreChunks(corpus, terms, weights);
   const { text, path } = scoreDocuments(corpus, terms, weights);
   scale(scores, 1, (ordinal) => standingAt(corpus, standing, ordinal));

@@ -6,19 +6,23 @@ import type { Weights } from "./weights";
 /** What the score of each kind of file is multiplied by. */
 export type RoleFactors = Record<DocumentRole, number>;
 
-/** A query may ask for a kind of file, or only mention it: "test client" is more likely about the source. */
+/** A query may ask for a kind of file, or only mention it: "how are tests collected" may be about the source. */
 const requests: { role: DocumentRole; asks: RegExp; mentions?: RegExp }[] = [
   {
     role: "test",
-    asks: /\b(tests|tested|test (for|of|that|cases?|files?|functions?)|(unit|integration|which|what) test)\b|\btest_|_test\b/i,
-    mentions: /\b([Tt]est|spec\b|fixture|[Mm]ock)|[a-z]Tests?\b/,
+    asks: /\b(which|what|find|any)( unit| integration)? tests?\b|^(\w+ )?tests? (for|of|that)\b|\b(tested|tests)\W*$|^test_|_test$/i,
+    mentions: /\b([Tt]est|spec\b|fixture|[Mm]ock)|[a-z]Tests?\b|_test\b/,
   },
   {
     role: "docs",
-    asks: /\b(docs|documentation|documented|readme|changelog|tutorial)\b/i,
-    mentions: /\b(guide|licen[cs]e)/i,
+    asks: /^(\w+ )?(docs|documentation) (for|of|on|about)\b|\b(docs|documented)\W*$|\b(readme|changelog|tutorial)\b/i,
+    mentions: /\b(docs|document(ation|ed)|guide|licen[cs]e)\b/i,
   },
-  { role: "example", asks: /(?<!for )\bexamples?\b/i, mentions: /\b(demos?|benchmarks?)\b/i },
+  {
+    role: "example",
+    asks: /^(?!for )(\w+ )?examples?\b|\bexamples?\W*$/i,
+    mentions: /\b(example|demo|benchmark)s?\b/i,
+  },
   { role: "vendored", asks: /\bvendored\b/i, mentions: /\b(vendor|third.party)\b/i },
   { role: "generated", asks: /\b(generated (code|files?)|minified)\b/i },
   {

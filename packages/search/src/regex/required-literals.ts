@@ -3,6 +3,7 @@ export type Requirement = string | { all: Requirement[] } | { any: Requirement[]
 
 /** Stands for `\b` in a literal. To a gram filter it is one more character that ends a word. */
 const boundary = "\n";
+const longestAnchor = 64;
 const nothing: Requirement = { all: [] };
 
 /** One element of RE2 syntax at a time: a quote, an escape, a class, the opening of a group, a repeat, a character. */
@@ -67,7 +68,7 @@ export function compileRequirement<Subject>(
 
 /** Literals of which every match holds at least one, as long as can be had. Undefined when there are none. */
 export function anchorsOf(requirement: Requirement): string[] | undefined {
-  if (typeof requirement === "string") return [requirement.replaceAll(boundary, "")];
+  if (typeof requirement === "string") return [requirement.replaceAll(boundary, "").slice(0, longestAnchor)];
   if ("any" in requirement) {
     const choices = requirement.any.map(anchorsOf);
     return choices.every((choice) => choice !== undefined) ? choices.flat() : undefined;
