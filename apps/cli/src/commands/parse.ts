@@ -11,6 +11,11 @@ const FIRST_STEPS = [
 const exampleList = (examples: readonly string[]): string =>
   `\nExamples:\n${examples.map((example) => `  cairn ${example}`).join("\n")}`;
 
+const reworded = (error: string): string =>
+  error
+    .replace(/^error:/, "cairn:")
+    .replace(/too many arguments.*/, "$& Put quotes around words that belong together.");
+
 function toNumber(text: string): number {
   if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Give a number.");
   return Number(text);
@@ -35,7 +40,7 @@ function parentOf(program: Command, spec: CommandSpec, specs: readonly CommandSp
   const members = specs.flatMap(({ command }) => (command.startsWith(`${first} `) ? command.split(" ").slice(1) : []));
   return (
     program.commands.find((command) => command.name() === first) ??
-    program.command(first).summary(members.join(" | ")).helpGroup(`${spec.group}:`)
+    program.command(first).helpCommand(false).summary(members.join(" | ")).helpGroup(`${spec.group}:`)
   );
 }
 
@@ -64,7 +69,7 @@ export function parseCommandLine(args: readonly string[], specs: readonly Comman
     .helpOption("-h, --help", "Show help")
     .helpCommand(false)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "cairn:")) })
+    .configureOutput({ outputError: (text, write) => write(reworded(text)) })
     .configureHelp({
       showGlobalOptions: true,
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`.trim(),

@@ -34,6 +34,7 @@ export function fromChunkHound(data: JsonObject): { settings: JsonObject; leftOu
       else kept[key] = value;
     }
     if (name === "embedding") renameProvider(kept);
+    if (name === "llm" && !kept.utility_provider && !kept.synthesis_provider) kept.provider ??= "openai";
     if (Object.keys(kept).length > 0) settings[name] = kept;
   }
   return { settings, leftOut, variables };

@@ -1,23 +1,16 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { CairnError } from "@x/common";
-import type * as z from "zod";
 import type { Environment } from "./files";
 import { isObject, type JsonObject } from "./parse";
 import { blocks, type Config } from "./schema";
 
-const fields = (): [block: string, key: string, schema: z.ZodType][] =>
-  Object.entries(blocks).flatMap(([block, { shape }]) =>
-    Object.entries<z.ZodType>(shape).map(([key, schema]): [string, string, z.ZodType] => [block, key, schema]),
-  );
-
-/** Text from a flag or a variable: a list when it looks like one, else itself where text fits, else JSON. */
-function fromText(text: string, schema: z.ZodType | undefined): unknown {
-  if (!text.startsWith("[") && schema?.safeParse(text).success) return text;
+/** A list or an object is written as JSON. Anything else stays text, which is read as its key requires. */
+function fromText(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return /^[[{]/.test(text) ? JSON.parse(text) : text;
   } catch {
-    return schema?.safeParse([text]).success ? [text] : text;
+    return text;
   }
 }
 
@@ -29,20 +22,21 @@ export function fromAssignments(assignments: readonly string[]): JsonObject {
     if (!block || !key || text === undefined) {
       throw new CairnError("invalid_input", "Write a setting as block.key=value, such as llm.provider=ollama.");
     }
-    const schema = fields().find((field) => field[0] === block && field[1] === key)?.[2];
-    layer.set(block, { ...layer.get(block), [key]: fromText(text, schema) });
+    layer.set(block, { ...layer.get(block), [key]: fromText(text) });
   }
   return Object.fromEntries(layer);
 }
 
 /** Every key has a variable: `llm.base_url` is `CAIRN_LLM_BASE_URL`. */
-export const fromEnvironment = (env: Environment): JsonObject =>
-  fromAssignments(
-    fields().flatMap(([block, key]) => {
-      const text = env[`CAIRN_${block}_${key}`.toUpperCase()];
-      return text ? [`${block}.${key}=${text}`] : [];
+export function fromEnvironment(env: Environment): JsonObject {
+  const keys = Object.entries(blocks).flatMap(([name, { shape }]) => Object.keys(shape).map((key) => `${name}.${key}`));
+  return fromAssignments(
+    keys.flatMap((key) => {
+      const text = env[`CAIRN_${key.replace(".", "_").toUpperCase()}`];
+      return text ? [`${key}=${text}`] : [];
     }),
   );
+}
 
 /** Makes paths that start with `./`, `../` or `~/` absolute, from the folder that the layer was written in. */
 export function anchorPaths(config: Config, folder: string): Config {
@@ -72,8 +66,8 @@ function mergeBlock(weak: JsonObject, strong: JsonObject): JsonObject {
     ([key]) => !staleRoles.some((role) => key.startsWith(role)) && !(redirected && key.endsWith("api_key")),
   );
   const merged = { ...Object.fromEntries(kept), ...Object.fromEntries(changed.map((key) => [key, strong[key]])) };
-  // No layer can bring back what a weaker one chose to leave out.
-  const excludes = [weak.exclude, strong.exclude].filter(Array.isArray);
+  // The last matching pattern wins, so in this order a repository's `!` cannot bring back what the user left out.
+  const excludes = [strong.exclude, weak.exclude].filter(Array.isArray);
   return { ...strong, ...merged, ...(excludes.length > 0 && { exclude: excludes.flat() }) };
 }
 

@@ -4,6 +4,7 @@ import { realPath, within } from "../operations/paths";
 import { type Environment, PROJECT_FILE, readJsonObject, userFolder } from "./files";
 import { anchorPaths, fromAssignments, fromEnvironment, mergeLayers } from "./layers";
 import { type JsonObject, parseConfig } from "./parse";
+import { modelSettings, withDefaultProvider } from "./roles";
 import type { Config } from "./schema";
 import { decisionOn, harmlessPart, masked, recordDecision, riskySettings, type Setting } from "./trust";
 
@@ -73,13 +74,19 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const trusted = await isTrusted(options, risky);
   if (!trusted && risky.length > 0) notices.push(withheldNotice(risky));
 
-  const config = mergeLayers([
+  const written = [
     anchorPaths(layer(userData, userFile), dirname(userFile)),
     trusted ? anchorPaths(project, root) : harmlessPart(project),
-    anchorPaths(layer(fromEnvironment(env), "The CAIRN_* variables"), cwd),
-    anchorPaths(layer(options.config, "The config option"), cwd),
-    anchorPaths(layer(fromAssignments(options.assignments ?? []), "--set"), cwd),
-  ]);
+  ];
+  const given = [
+    layer(fromEnvironment(env), "The CAIRN_* variables"),
+    layer(options.config, "The config option"),
+    layer(fromAssignments(options.assignments ?? []), "--set"),
+  ].map((each) => anchorPaths(each, cwd));
+  const config = withDefaultProvider(mergeLayers([...written, ...given]), written);
+  if ((config.llm?.model ?? config.llm?.synthesis_model) && !modelSettings(config, "synthesis")) {
+    notices.push("The llm settings name a model but no provider, so they are not used. Set llm.provider.");
+  }
   const files = [userData && userFile, projectData && projectFile].filter((file) => file !== undefined);
   return { config, env, files, risky, trusted, notices };
 }

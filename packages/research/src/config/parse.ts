@@ -1,9 +1,14 @@
 import { CairnError } from "@x/common";
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type * as z from "zod";
 import { closest, describeIssue } from "../operations/issues";
 import { blocks, CONFIG_VERSION, type Config, configSchema } from "./schema";
 
 const MAX_DEPTH = 32;
+const SWITCHES = new Map([
+  ["true", true],
+  ["false", false],
+]);
 
 export type JsonObject = Record<string, unknown>;
 
@@ -48,15 +53,29 @@ export function parseJsonObject(text: string, source: string): JsonObject {
   if (first) {
     const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
     const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw invalid(`${source}:${line}`, `${problem.toLowerCase()}. Mend the JSON there.`);
+    throw invalid(`${source}:${line}`, `this is not JSON (${problem.toLowerCase()}). Mend that line.`);
   }
   const data = tree ? dataOf(tree, source) : {};
   if (!isObject(data)) throw invalid(source, "it must hold one JSON object, in braces.");
   return data;
 }
 
+/** Text is read as it was meant when only that fits: `"30"` as a number, `"OpenAI"` in lower case, a list of one. */
+function asMeant(value: unknown, schema: z.ZodType | undefined): unknown {
+  if (typeof value !== "string") return value;
+  const word = value.trim().toLowerCase();
+  const readings = [value, word, /^\d+(\.\d+)?$/.test(word) ? Number(word) : SWITCHES.get(word), [value]];
+  return readings.find((reading) => reading !== undefined && schema?.safeParse(reading).success) ?? value;
+}
+
 /** A near miss is a typing error, and stops the run. Any other unknown key may be another tool's, and is left out. */
-function knownKeys(data: JsonObject, shape: object, prefix: string, source: string, ignored: string[]): JsonObject {
+function knownKeys(
+  data: JsonObject,
+  shape: Record<string, z.ZodType>,
+  prefix: string,
+  source: string,
+  ignored: string[],
+): JsonObject {
   const known = Object.keys(shape);
   for (const key of Object.keys(data).filter((key) => !known.includes(key))) {
     const home = prefix ? undefined : Object.entries(blocks).find(([, block]) => Object.hasOwn(block.shape, key));
@@ -64,7 +83,9 @@ function knownKeys(data: JsonObject, shape: object, prefix: string, source: stri
     if (meant) throw invalid(source, `unknown key "${prefix}${key}". Did you mean "${prefix}${meant}"?`);
     ignored.push(prefix + key);
   }
-  return Object.fromEntries(Object.entries(data).filter(([key]) => known.includes(key)));
+  return Object.fromEntries(
+    known.flatMap((key) => (data[key] === undefined ? [] : [[key, asMeant(data[key], shape[key])]])),
+  );
 }
 
 /** Checks one layer of settings. `ignored` names the keys that mean nothing to Cairn. */

@@ -21,11 +21,20 @@ function settingsOfRole(llm: Llm, role: ModelRole): ModelKeys {
   return { ...settings, reasoning_effort: effort ?? llm.codex_reasoning_effort };
 }
 
-/** The provider that goes without saying. `openai` is ChunkHound's default. */
-function impliedProvider({ command, base_url, api_key }: ModelKeys): TextModelSettings["provider"] | undefined {
+function impliedProvider({ command, base_url }: ModelKeys): TextModelSettings["provider"] | undefined {
   if (command) return "command";
-  if (base_url) return "openai-compatible";
-  return api_key ? "openai" : undefined;
+  return base_url ? "openai-compatible" : undefined;
+}
+
+/**
+ * A file that gives a key and no service means OpenAI, as it does to ChunkHound. A key in a variable may be meant for
+ * some other repository's provider, so it implies nothing.
+ */
+export function withDefaultProvider(config: Config, files: readonly Config[]): Config {
+  const keys = Object.keys(config.llm ?? {});
+  const implied =
+    files.some(({ llm }) => llm?.api_key) && !keys.some((key) => /(provider|base_url|command)$/.test(key));
+  return implied ? { ...config, llm: { ...config.llm, provider: "openai" } } : config;
 }
 
 /** Folds the `llm` block into the settings of one role. With only a synthesis model, it does both jobs. */

@@ -40,13 +40,27 @@ describe("layers", () => {
     expect(config.llm).toEqual({ provider: "ollama", model: "4", timeout: 3, max_retries: 2, context_tokens: 1 });
   });
 
-  test("exclusions add up", async () => {
+  test("exclusions add up, and the user's have the last word", async () => {
     const config = await configOf({
       user: { indexing: { exclude: ["private/"] } },
-      project: { indexing: { exclude: [] } },
+      project: { indexing: { exclude: ["!private/"] } },
       env: { CAIRN_INDEXING_EXCLUDE: "*.snap" },
     });
-    expect(config.indexing.exclude).toEqual(["private/", "*.snap"]);
+    expect(config.indexing.exclude).toEqual(["*.snap", "!private/", "private/"]);
+  });
+
+  test("a key implies OpenAI in a file, and nothing in a variable", async () => {
+    const providerOf = async (files) => modelSettings(await configOf(files), "synthesis")?.provider;
+    expect(await providerOf({ user: { llm: { api_key: "secret" } } })).toBe("openai");
+    expect(await providerOf({ env: { CAIRN_LLM_API_KEY: "secret" } })).toBeUndefined();
+  });
+
+  test("text is read as it was meant", async () => {
+    const project = { version: "1", llm: { provider: " Ollama", timeout: "30" }, indexing: { exclude: "Dist/" } };
+    expect(await configOf({ project })).toEqual({
+      llm: { provider: "ollama", timeout: 30 },
+      indexing: { exclude: ["Dist/"] },
+    });
   });
 
   test("a relative path starts from the file that holds it", async () => {
@@ -140,7 +154,7 @@ describe("files", () => {
     ['{"llm": {"provider": "opneai"}}', 'Did you mean "openai"?'],
     ['{"llm": {"timeout": "soon"}}', "llm.timeout: expected number"],
     ['{"llm": {}, "llm": {}}', "appears twice"],
-    ['{\n"llm": {}\n"rerank": {}}', ".cairn.json:3: comma expected"],
+    ['{\n"llm": {}\n"rerank": {}}', ".cairn.json:3: this is not JSON (comma expected)"],
     ['{"version": 2}', "Upgrade Cairn"],
     ["[]", "one JSON object"],
     ["[".repeat(100_000), "nests more than 32"],

@@ -79,9 +79,10 @@ export const index: Implementation<z.output<typeof indexInput>, IndexStatus> = {
     const { signal, onEvent } = context;
     mentionChunkHound(context);
     const codeIndex = await context.index();
-    const built = await codeIndex.update({ signal, onEvent, embeddings, force });
+    const task = { signal, onEvent, embeddings };
+    const built = await codeIndex.update({ ...task, force });
     if (!watch) return built;
-    codeIndex.watch({ signal, onEvent });
+    codeIndex.watch(task);
     context.notice(`Indexed ${totals(built)}. Watching ${context.root} for changes.`);
     if (signal && !signal.aborted) await once(signal, "abort");
     return built;
