@@ -44,7 +44,9 @@ export async function notes({ context, snapshot, report, chunks }: Subject): Pro
 /** The names that a passage shares with the code that was found. Plain words count only when it marks them as code. */
 function confirmedNames({ text: passage }: StoredChunk, defined: ReadonlySet<string>): string[] {
   const isMarked = (word: string) => isCompound(word) || passage.includes(`${word}\``) || passage.includes(`${word}(`);
-  return [...new Set(wordsOf(passage))].filter((word) => word.length > 3 && defined.has(word) && isMarked(word));
+  return [...new Set(wordsOf(passage))].filter(
+    (word) => word.length > 3 && !word.startsWith("__") && defined.has(word) && isMarked(word),
+  );
 }
 
 /** Docs are leads: each is shown with the names that the code confirms, or as unconfirmed. */

@@ -1,38 +1,39 @@
 import { mapConcurrently, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { Hit } from "@x/search";
+import { isBorneOut, presenceOf } from "./absence";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
-import { createMatcher } from "./match";
+import { createMatcher, type Matcher } from "./match";
 import type { Planner } from "./planner";
 import { createPool, type Lead, type Pool, type Route } from "./pool";
 import type { Question } from "./question";
-import { type RankedFile, rankFiles, type Weights } from "./rank";
+import { bestsOf, type RankedFile, rankFiles } from "./rank";
 import { findReferences } from "./references";
 
-export const stages = ["expansion", "multiHop", "references", "edges", "rerank"] as const;
-export type Stage = (typeof stages)[number];
+export type Stage = "expansion" | "multiHop" | "references" | "edges" | "rerank";
 
 export interface ExploreOptions extends TaskOptions {
-  snapshot: Pick<Snapshot, "search" | "graph">;
+  snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: Question;
   planner?: Planner;
   /** Only these files and folders. */
   paths?: readonly string[];
+  /** The name of the repository, which a question may use though no file does. */
+  project?: string;
   /** The most levels after the entry searches. */
   depth: number;
   /** How many files the first search may open. The other steps open a share of that. */
   breadth: number;
   concurrency: number;
-  weights: Weights;
   /** Stages to leave out, for measuring what each adds. */
   without?: readonly Stage[];
 }
 
 export interface Exploration {
+  /** Empty when the repository lacks the subject. */
   ranked: RankedFile[];
-  /** How many files anything led to. */
-  matched: number;
+  pool: Pool;
   levels: number;
   /** The best chunks that the depth limit left unexplored. Empty when exploration converged. */
   frontier: Seed[];
@@ -44,59 +45,94 @@ interface Inquiry {
   hits: Hit[];
 }
 
+interface Walk extends ExploreOptions {
+  matcher: Matcher;
+  pool: Pool;
+  searched: Set<string>;
+}
+
 const seedsPerLevel = 8;
+const seedsPerFile = 4;
 const inquiriesPerLevel = 2;
-/** Scores have degraded when no unexplored chunk has this share of the best one's weight. */
+/** Scores have degraded when no unexplored chunk has this share of the best one's odds. */
 const leastSeedWeight = 0.1;
-const seedTemperature = 1.5;
 
 export const isWithin = (path: string, folders?: readonly string[]): boolean =>
   folders?.some((folder) => path === folder || path.startsWith(`${folder}/`)) ?? true;
+
+const queryOf = (asked: readonly string[]) => asked.at(-1) ?? "";
 
 const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
   hits.map(({ path, startLine, score }) => ({ path, line: startLine, route, strength: score / (hits[0]?.score || 1) }));
 
 /** The best chunks that have not been explored from, while they are still close to the best of all. */
 export function nextSeeds(ranked: readonly RankedFile[], explored: ReadonlySet<string>): Seed[] {
-  const best = ranked.flatMap(({ chunks }) => chunks.slice(0, seedsPerLevel / 2)).sort((a, b) => b.score - a.score);
+  const best = ranked.flatMap(({ chunks }) => chunks.slice(0, seedsPerFile)).sort((a, b) => b.score - a.score);
   return best
     .slice(0, seedsPerLevel)
-    .map(({ chunk, score }) => ({ chunk, weight: Math.exp((score - (best[0]?.score ?? 0)) / seedTemperature) }))
+    .map(({ chunk, score }) => ({ chunk, weight: Math.exp(score - (best[0]?.score ?? 0)) }))
     .filter(({ chunk, weight }) => weight >= leastSeedWeight && !explored.has(chunk.id));
 }
 
-function startSearches(options: ExploreOptions, pool: Pool) {
-  const { snapshot, paths, signal, onEvent, breadth, concurrency, without } = options;
-  const searched = new Set<string>();
-  return async (chains: readonly string[][], route: Route): Promise<Inquiry[]> => {
-    const fresh = chains.filter((asked) => !searched.has(`${asked.at(-1)}`) && searched.add(`${asked.at(-1)}`));
-    const files = route === "search" ? breadth : Math.ceil(breadth / 6);
-    const inquiries = await mapConcurrently(fresh, concurrency, async (asked) => {
-      const multiHop = !without?.includes("multiHop");
-      const page = await snapshot.search.search(asked.at(-1) ?? "", { paths, signal, multiHop, limit: 2 * files });
-      for (const message of page.notices) onEvent?.({ type: "notice", message });
-      return { asked, hits: page.hits };
-    });
-    for (const { hits } of inquiries) await pool.add(leadsOf(hits, route), files);
-    return inquiries.filter(({ hits }) => hits.length > 0);
-  };
+/** Runs the queries that are new, and adds their hits to the pool in the order of the queries. */
+async function searchAll(walk: Walk, chains: readonly string[][], route: Route): Promise<Inquiry[]> {
+  const { snapshot, pool, searched, paths, signal, onEvent, breadth, concurrency, without } = walk;
+  const fresh = chains.filter((asked) => !searched.has(queryOf(asked)) && searched.add(queryOf(asked)));
+  const files = route === "search" ? breadth : Math.ceil(breadth / 6);
+  const options = { paths, signal, multiHop: !without?.includes("multiHop"), limit: 2 * files };
+  const inquiries = await mapConcurrently(fresh, concurrency, async (asked) => {
+    const { hits, notices } = await snapshot.search.search(queryOf(asked), options);
+    for (const message of notices) onEvent?.({ type: "notice", message });
+    return { asked, hits };
+  });
+  for (const { hits } of inquiries) await pool.add(leadsOf(hits, route), files);
+  return inquiries.filter(({ hits }) => hits.length > 0);
+}
+
+/** The entry searches. Gives the inquiries to follow up, and none if the repository lacks the subject. */
+async function enter(walk: Walk, given: ReadonlySet<string>): Promise<Inquiry[]> {
+  const { question, planner, pool, without } = walk;
+  const direct = await searchAll(walk, [[question.text]], "search");
+  const presence = presenceOf(question, bestsOf([...pool.files.values()]), given);
+  if (presence === "absent") return [];
+  const reworded = ((await planner?.expand(question.asked)) ?? []).map((query) => [question.asked, query]);
+  const planned = await searchAll(walk, reworded, "followUp");
+  if (presence === "doubtful") return planned.filter(({ asked, hits }) => isBorneOut(queryOf(asked), hits));
+  const parts = without?.includes("expansion") ? [] : expandByCode(question).map((query) => [query]);
+  await searchAll(walk, parts, "expansion");
+  return direct.length > 0 ? direct.map(({ hits }) => ({ asked: [question.asked], hits })) : planned;
+}
+
+/** The exact references and the edges of a level's seeds. */
+async function followSymbols(
+  { snapshot, matcher, pool, paths, breadth, signal, without }: Walk,
+  seeds: readonly Seed[],
+) {
+  const leads = without?.includes("references")
+    ? []
+    : await findReferences(snapshot.search, seeds, matcher, { paths, signal });
+  for (const seed of without?.includes("edges") ? [] : seeds) leads.push(...(await followEdges(snapshot.graph, seed)));
+  await pool.add(
+    leads.filter(({ path }) => isWithin(path, paths)),
+    Math.ceil(breadth / 2),
+  );
 }
 
 /** The next level's questions, from the inquiries whose hits rank highest. */
-async function followUps({ planner, concurrency }: ExploreOptions, level: readonly Inquiry[], ranked: RankedFile[]) {
+async function followUp(walk: Walk, level: readonly Inquiry[], ranked: readonly RankedFile[]): Promise<Inquiry[]> {
+  const { planner, concurrency } = walk;
   if (!planner) return [];
-  const rankOf = ({ hits }: Inquiry) => ranked.findIndex(({ path }) => path === hits[0]?.path);
-  const parents = level.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, inquiriesPerLevel);
+  const scoreOf = ({ hits }: Inquiry) => ranked.find(({ path }) => path === hits[0]?.path)?.score ?? 0;
+  const parents = level.toSorted((a, b) => scoreOf(b) - scoreOf(a)).slice(0, inquiriesPerLevel);
   const chains = await mapConcurrently(parents, concurrency, async ({ asked, hits }) =>
     (await planner.followUp(asked, hits)).map((query) => [...asked, query]),
   );
-  return chains.flat();
+  return searchAll(walk, chains.flat(), "followUp");
 }
 
 /** Scores every discovered file against the original question, with the vectors and the reranker if there are any. */
-async function rerank({ snapshot, question, signal }: ExploreOptions, pool: Pool): Promise<void> {
+async function rerank({ snapshot, question, pool, signal }: Walk): Promise<void> {
   const paths = [...pool.files.keys()];
-  if (paths.length === 0) return;
   const { hits } = await snapshot.search.search(question.text, { paths, signal, limit: 3 * paths.length });
   for (const file of pool.files.values()) file.relevance = 0;
   await pool.add(leadsOf(hits, "search"), 0);
@@ -104,24 +140,17 @@ async function rerank({ snapshot, question, signal }: ExploreOptions, pool: Pool
 
 /** Explores breadth-first from the question, a level at a time, until nothing new ranks high or the depth is met. */
 export async function explore(options: ExploreOptions): Promise<Exploration> {
-  const { snapshot, question, planner, paths, depth, breadth, weights, without = [], signal, onEvent } = options;
+  const { snapshot, question, project = "", depth, without, signal, onEvent } = options;
+  const files = await snapshot.files();
   const matcher = createMatcher(question);
-  const pool = createPool(snapshot.search, matcher);
-  const searchAll = startSearches(options, pool);
-  const rank = () => rankFiles(pool, question, weights);
+  const generated = new Set(files.filter((file) => file.generated).map(({ path }) => path));
+  const pool = createPool({ search: snapshot.search, question, matcher, generated });
+  const walk: Walk = { ...options, matcher, pool, searched: new Set() };
+  const rank = () => rankFiles(pool.files.values(), question);
 
   onEvent?.({ type: "progress", step: "Searching" });
-  let inquiries = await searchAll([[question.text]], "search");
-  const entries = without.includes("expansion") ? [] : expandByCode(question);
-  await searchAll(
-    entries.map((query) => [query]),
-    "expansion",
-  );
-  const planned = await searchAll(
-    ((await planner?.expand(question.text)) ?? []).map((query) => [question.text, query]),
-    "followUp",
-  );
-  if (inquiries.length === 0) inquiries = planned;
+  let inquiries = await enter(walk, new Set([project.toLowerCase(), ...files.map(({ language }) => language)]));
+  if (inquiries.length === 0) return { ranked: [], pool, levels: 0, frontier: [] };
 
   const explored = new Set<string>();
   let ranked = rank();
@@ -130,21 +159,12 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
   for (; levels < depth && seeds.length > 0; levels++) {
     signal?.throwIfAborted();
     onEvent?.({ type: "progress", step: "Exploring", done: levels, total: depth });
-    const leads = without.includes("references")
-      ? []
-      : await findReferences(snapshot.search, seeds, matcher, { paths, signal });
-    for (const seed of seeds) {
-      explored.add(seed.chunk.id);
-      if (!without.includes("edges")) leads.push(...(await followEdges(snapshot.graph, seed)));
-    }
-    await pool.add(
-      leads.filter(({ path }) => isWithin(path, paths)),
-      Math.ceil(breadth / 2),
-    );
-    inquiries = await searchAll(await followUps(options, inquiries, ranked), "followUp");
+    for (const { chunk } of seeds) explored.add(chunk.id);
+    await followSymbols(walk, seeds);
+    if (pool.files.size < files.length) inquiries = await followUp(walk, inquiries, ranked);
     ranked = rank();
     seeds = nextSeeds(ranked, explored);
   }
-  if (!without.includes("rerank")) await rerank(options, pool);
-  return { ranked: rank(), matched: pool.matched.size, levels, frontier: seeds };
+  if (!without?.includes("rerank")) await rerank(walk);
+  return { ranked: rank(), pool, levels, frontier: seeds };
 }

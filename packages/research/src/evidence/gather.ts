@@ -2,20 +2,18 @@ import type { TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { ModelUsage } from "../report/types";
-import { lacksSubject } from "./absence";
 import { adaptiveDepth, breadthFor, estimateTokens, tokenBudget } from "./budget";
 import { type ExploreOptions, explore, isWithin } from "./explore";
 import { linksBetween } from "./links";
 import { createPlanner } from "./planner";
 import { readQuestion } from "./question";
-import { defaultWeights } from "./rank";
 import { selectExcerpts } from "./select";
 import type { Evidence } from "./types";
-import { absentWords, boundsReached, centralSymbols, coverageGaps } from "./unknowns";
+import { absentWords, boundsReached, centralSymbols, coverageGaps, wordsOutsideSource } from "./unknowns";
 
 export interface GatherOptions
   extends TaskOptions,
-    Partial<Pick<ExploreOptions, "paths" | "depth" | "concurrency" | "without" | "weights">> {
+    Partial<Pick<ExploreOptions, "paths" | "project" | "depth" | "concurrency" | "without">> {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: string;
   /** Writes entry queries and follow-up questions. Without one, symbols and edges alone drive the levels. */
@@ -30,7 +28,7 @@ const usualUtilityCalls = 4;
 
 /** Explores the repository and selects what answers a question. `spent` is what the utility model used. */
 export async function gatherEvidence(options: GatherOptions): Promise<{ evidence: Evidence; spent?: ModelUsage }> {
-  const { snapshot, utility, synthesis, paths, concurrency = 4, weights = defaultWeights } = options;
+  const { snapshot, utility, synthesis, paths, concurrency = 4 } = options;
   const lines = (await snapshot.files()).reduce((sum, file) => sum + (isWithin(file.path, paths) ? file.lines : 0), 0);
   const depth = options.depth ?? adaptiveDepth(lines);
   const budget = tokenBudget({ lines, depth, model: synthesis, configured: options.maxInputTokens });
@@ -45,10 +43,9 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     depth,
     breadth: breadthFor(budget),
     concurrency,
-    weights,
   });
   const nothing = { question: options.question, excerpts: [], links: [], unknowns: absentWords(question) };
-  if (lacksSubject(question, exploration.ranked)) {
+  if (exploration.ranked.length === 0) {
     return { evidence: { ...nothing, files: { matched: 0, read: 0 } }, spent: planner?.usage };
   }
 
@@ -60,10 +57,11 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     links: await linksBetween(snapshot.graph, excerpts),
     unknowns: [
       ...nothing.unknowns,
+      ...wordsOutsideSource(question, excerpts),
       ...(await coverageGaps(snapshot.graph, await centralSymbols(snapshot.graph, excerpts))),
       ...boundsReached(exploration, selection, budget),
     ],
-    files: { matched: exploration.matched, read: new Set(excerpts.map(({ path }) => path)).size },
+    files: { matched: exploration.pool.matched.size, read: new Set(excerpts.map(({ path }) => path)).size },
   };
   return { evidence, spent: planner?.usage };
 }

@@ -1,6 +1,7 @@
 import type { StoredChunk } from "@x/search";
 import { partsOf, termsOf, wordsOf } from "@x/search/internal";
 import type { Question, QuestionWord } from "./question";
+import { abbreviationOf } from "./vocabulary";
 
 /** How a chunk's own text and names meet the question. */
 export interface Match {
@@ -42,16 +43,18 @@ function memoised<Value>(compute: (key: string) => Value): (key: string) => Valu
 const abbreviates = (short: string, long: string) =>
   short.length >= 3 && long.length >= short.length + 2 && long.startsWith(short);
 
-export function createMatcher({ words, names }: Question): Matcher {
+export function createMatcher({ words }: Question): Matcher {
   const positions = new Map(words.map(({ term }, at) => [term, at]));
   const positionsIn = memoised((word) => termsOf(word).flatMap((term) => positions.get(term) ?? []));
   const weightAt = (at: number) => words[at]?.weight ?? 0;
   const lowered = (word: QuestionWord) => word.word.toLowerCase();
 
+  const shortened = new Map(words.map((word) => [abbreviationOf(word.word), word]));
   const partWorth = memoised((part) => {
     const [at] = positionsIn(part);
     if (at !== undefined) return weightAt(at);
-    const word = words.find((each) => abbreviates(part, lowered(each)) || abbreviates(lowered(each), part));
+    const word =
+      shortened.get(part) ?? words.find((each) => abbreviates(part, lowered(each)) || abbreviates(lowered(each), part));
     return abbreviationWorth * (word?.weight ?? 0);
   });
   const name = memoised((written) => {
@@ -84,7 +87,7 @@ export function createMatcher({ words, names }: Question): Matcher {
     return totals;
   }
 
-  const spelled = words.filter(({ word }) => names.includes(word));
+  const spelled = words.filter(({ isName }) => isName);
   return {
     name,
     chunk({ text, symbol = "", scope = "", definitions, doc = "" }) {

@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { type FileRole, groupBy, roleOf } from "@x/common";
 import type { SearchView, StoredChunk } from "@x/search";
 import type { Match, Matcher } from "./match";
+import type { Question } from "./question";
 
 /** How exploration came to a chunk. */
 export type Route = "search" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
@@ -22,9 +24,10 @@ export interface Candidate {
 export interface PoolFile {
   path: string;
   role: FileRole;
-  /** How well the question describes the file's name, and its folder's. */
+  /** How well the question describes the file's name. */
   name: number;
-  folder: number;
+  /** The question spells the name out, with its extension. */
+  isNamed: boolean;
   /** Its best score in a search of all discovered files for the original question, from 0 to 1. */
   relevance: number;
   candidates: Candidate[];
@@ -42,17 +45,25 @@ export interface Pool {
 /** Searches agree or they do not; edges and references add up. */
 const accumulates = (route: Route) => route === "reference" || route === "uses" || route === "usedBy";
 
-export function createPool(search: SearchView, matcher: Matcher): Pool {
+interface PoolOptions {
+  search: SearchView;
+  question: Question;
+  matcher: Matcher;
+  /** Generated files rank like vendored ones. */
+  generated: ReadonlySet<string>;
+}
+
+export function createPool({ search, question, matcher, generated }: PoolOptions): Pool {
   const files = new Map<string, PoolFile>();
   const matched = new Set<string>();
 
   async function open(path: string): Promise<PoolFile> {
-    const [name = "", folder = ""] = path.split("/").reverse();
+    const name = posix.basename(path);
     return {
       path,
-      role: roleOf(path),
+      role: generated.has(path) ? "vendored" : roleOf(path),
       name: matcher.name(name.replace(/(?<=.)\.[^.]*$/, "")),
-      folder: matcher.name(folder),
+      isNamed: question.files.some((spelling) => `/${path}`.endsWith(`/${spelling}`)),
       relevance: 0,
       candidates: (await search.chunks(path)).map((chunk) => ({ chunk, match: matcher.chunk(chunk), routes: {} })),
     };

@@ -1,6 +1,7 @@
 import type { FileRole } from "@x/common";
 import type { SearchView } from "@x/search";
 import { contentWords, partsOf, queryTermsOf, rarity, termsOf, wordsOf } from "@x/search/internal";
+import { abbreviationOf, framingWords, respellings, roleWords } from "./vocabulary";
 
 /** A word of the question, or a part of one of its identifiers. */
 export interface QuestionWord {
@@ -13,30 +14,29 @@ export interface QuestionWord {
   weight: number;
   /** Spelled like an identifier or a proper name. */
   isName: boolean;
+  /** It is only a part of a word that was written. */
+  isPart: boolean;
 }
 
 /** A question, weighed against a repository. */
 export interface Question {
+  asked: string;
+  /** How many chunks the repository has. */
+  chunks: number;
+  /** What to search for. */
   text: string;
   words: QuestionWord[];
-  /** The words that are spelled like identifiers or proper names. */
-  names: string[];
+  /** Words that the repository lacks, and the spellings that took their place. */
+  respelled: Map<string, string>;
+  /** What it spells like the name or path of a file. */
+  files: string[];
   /** The kinds of file, besides source, that it speaks of. */
   roles: Set<FileRole>;
 }
 
-/** They say what kind of answer is wanted, and nothing about where it lies. */
-const framingWords = new Set(
-  `work works working happen happens happening explain describe show tell please exactly actually internally
-  implemented codebase repository repo project here used`.split(/\s+/),
-);
-
-const roleWords: [FileRole, RegExp][] = [
-  ["test", /^(tests?|tested|testing|specs?)$/],
-  ["docs", /^(docs|readme|changelog|guide|tutorial)$/],
-  ["example", /^(examples?|demos?|benchmarks?)$/],
-  ["vendored", /^(vendored|vendor)$/],
-];
+const mostRespelled = 4;
+/** The most characters in one look-up, well within what search accepts. */
+const longestLookUp = 8_000;
 
 export const isCompound = (word: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_/.test(word);
 
@@ -46,16 +46,21 @@ function isName(word: string, text: string): boolean {
   return isCompound(word) || isCapitalised || spellings.some((spelling) => text.includes(spelling));
 }
 
-/** The question without the words that only frame it, unless it has no others. */
+const replaceWords = (text: string, replace: (word: string) => string) =>
+  text.replace(/(?<![\w.`])[a-z]+(?![\w(`])/gi, replace);
+
+/** The question without the words that only frame it, unless it has no others. "Work stealing" keeps its work. */
 export function subjectOf(text: string): string {
-  const subject = text.replace(/(?<![\w.`])[a-z]+(?![\w(`])/gi, (word) =>
-    framingWords.has(word.toLowerCase()) ? "" : word,
-  );
   const telling = new Set(contentWords(text));
+  const words = wordsOf(text);
+  const isFraming = (word: string) =>
+    framingWords.has(word.toLowerCase()) &&
+    !(word.startsWith("work") && telling.has(words[words.indexOf(word) + 1] ?? ""));
+  const subject = replaceWords(text, (word) => (isFraming(word) ? "" : word));
   return wordsOf(subject).some((word) => telling.has(word)) ? subject.replace(/\s+/g, " ").trim() : text;
 }
 
-/** A word, and its parts if it is an identifier or is written in a script with no spaces. */
+/** A word, and its parts if it is an identifier. A run of a script with no spaces is only its pairs of characters. */
 function piecesOf(word: string): string[] {
   const terms = queryTermsOf(word);
   if (terms.length === 1) return [word];
@@ -64,23 +69,55 @@ function piecesOf(word: string): string[] {
 
 /** How many chunks hold each of some words. */
 export async function frequenciesOf(search: SearchView, words: readonly string[]): Promise<Map<string, number>> {
-  const found = words.length > 0 ? await search.termFrequencies(words.join(" ")) : [];
+  const query = [...new Set(words)].join(" ").slice(0, longestLookUp);
+  const found = query === "" ? [] : await search.termFrequencies(query);
   return new Map(found.map(({ word, chunks }) => [word, chunks]));
 }
 
+/** For words that occur nowhere, the usual abbreviation or the likely intended spelling, if that does occur. */
+async function respell(search: SearchView, text: string): Promise<Map<string, string>> {
+  const absent = [...(await frequenciesOf(search, contentWords(text)))].filter(([, chunks]) => chunks === 0);
+  const respelled = new Map<string, string>();
+  for (const [word] of absent.filter(([each]) => !isName(each, text)).slice(0, mostRespelled)) {
+    const spellings = await frequenciesOf(search, [abbreviationOf(word) ?? [], respellings(word)].flat());
+    // A short stem is too easy to hit by chance: "maining" would find "main".
+    const isLikely = (each: string) => each === abbreviationOf(word) || (termsOf(each)[0]?.length ?? 0) >= 5;
+    const [spelling] = [...spellings].find(([each, chunks]) => chunks > 0 && isLikely(each)) ?? [];
+    if (spelling) respelled.set(word, spelling);
+  }
+  return respelled;
+}
+
 export async function readQuestion(search: SearchView, asked: string): Promise<Question> {
-  const text = subjectOf(asked);
+  const subject = subjectOf(asked);
+  const respelled = await respell(search, subject);
+  const text = replaceWords(subject, (word) => respelled.get(word) ?? word);
   const written = contentWords(text);
-  const names = written.filter((word) => isName(word, asked));
   const { chunks: all } = await search.counts();
   const words = new Map<string, QuestionWord>();
-  for (const [word, chunks] of await frequenciesOf(search, [...written, ...written.flatMap(piecesOf)])) {
+  for (const [word, chunks] of await frequenciesOf(search, written.flatMap(piecesOf))) {
     const term = queryTermsOf(word).at(-1) ?? word;
-    const isWhole = !written.includes(word) || /^\w+$/.test(word) || piecesOf(word).length === 1;
-    if (words.has(term) || !isWhole) continue;
-    words.set(term, { word, term, chunks, weight: rarity(chunks, all), isName: names.includes(word) });
+    const isPart = !written.includes(word);
+    if (words.has(term)) continue;
+    words.set(term, {
+      word,
+      term,
+      chunks,
+      weight: rarity(chunks, all),
+      isName: !isPart && isName(word, asked),
+      isPart,
+    });
   }
+  const spellings = text.split(/[\s`'"(),:;?]+/).map((word) => word.replace(/^\.\/|\.$/g, ""));
   const parts = written.flatMap(partsOf);
   const roles = roleWords.filter(([, pattern]) => parts.some((part) => pattern.test(part))).map(([role]) => role);
-  return { text, words: [...words.values()], names, roles: new Set(roles) };
+  return {
+    asked,
+    chunks: all,
+    text,
+    words: [...words.values()],
+    respelled,
+    files: spellings.filter((word) => /\.\w+$/.test(word)),
+    roles: new Set(roles),
+  };
 }

@@ -1,80 +1,88 @@
 import { compareText } from "@x/common";
+import type { StoredChunk } from "@x/search";
 import type { Match } from "./match";
-import type { Candidate, Pool, PoolFile } from "./pool";
+import type { PoolFile } from "./pool";
 import type { Question } from "./question";
+import { type Bests, chunkSignals, fileSignals, type Signal } from "./signals";
 
-export const defaultWeights: Record<string, number> = {
-  text: 3,
-  coverage: 1,
-  phrase: 1,
-  name: 2,
-  scope: 1,
-  defines: 2,
-  doc: 1,
-  search: 0,
-  expansion: 1,
-  followUp: 1,
-  reference: 1,
-  uses: 2,
-  usedBy: 1,
-  relevance: 3,
-  fileName: 1,
-  folder: 0.5,
-  test: -3,
-  wantedTest: -2,
-  docs: -3,
-  other: -3,
-};
-export type Weights = typeof defaultWeights;
-
-export interface RankedChunk extends Candidate {
+/** Scores are log-odds: only their differences mean anything. */
+export interface RankedChunk {
+  chunk: StoredChunk;
   score: number;
-  signals: Record<string, number>;
 }
+
 export interface RankedFile {
   path: string;
   role: PoolFile["role"];
   score: number;
+  /** Best first. */
   chunks: RankedChunk[];
 }
-const keys = ["text", "coverage", "phrase", "name", "scope", "defines", "doc"] as const;
 
-export function rankFiles(pool: Pool, question: Question, weights: Weights): RankedFile[] {
-  const files = [...pool.files.values()];
-  const all = files.flatMap(({ candidates }) => candidates);
-  const best = Object.fromEntries(
-    keys.map((key) => [key, all.reduce((most, { match }) => Math.max(most, match[key]), 1e-9)]),
-  ) as unknown as Match;
-  const bestName = Math.max(1e-9, ...files.map((f) => Math.max(f.name, f.folder)));
-  return files
-    .map((file) => {
-      const wanted = question.roles.has(file.role);
-      const chunks = file.candidates
-        .map((candidate) => {
-          const signals: Record<string, number> = {
-            ...Object.fromEntries(keys.map((key) => [key, candidate.match[key] / best[key]])),
-            ...Object.fromEntries(
-              Object.entries(candidate.routes).map(([k, v]) => [
-                k,
-                ["uses", "usedBy", "reference"].includes(k) ? Math.sqrt(v) : v,
-              ]),
-            ),
-            relevance: file.relevance,
-            fileName: file.name / bestName,
-            folder: file.folder / bestName,
-            test: +(file.role === "test" && !wanted),
-            wantedTest: +(file.role === "test" && wanted),
-            docs: +(file.role === "docs" && !wanted),
-            other: +((file.role === "example" || file.role === "vendored") && !wanted),
-          };
-          return {
-            ...candidate,
-            signals,
-            score: Object.entries(signals).reduce((sum, [k, v]) => sum + v * (weights[k] ?? 0), 0),
-          };
-        })
-        .sort((a, b) => b.score - a.score);
-      return { path: file.path, role: file.role, score: chunks[0]?.score ?? 0, chunks };
-    })
-    .sort((a, b) => b.score - a.score || compareText(a.path, b.path));
+/** For tests, docs, examples, vendored and generated files, unless the question speaks of them. */
+const demotion = 2;
+/** Even then the code under test belongs in the answer, so each further such file is lowered by this, up to a limit. */
+const furtherDemotion = { each: 1.5, most: 4.5 };
+/** A file scores as its best chunk, plus a little for each that is nearly as good. */
+const supportingChunks = 8;
+const softness = 0.7;
+
+/** Tests that live among the source, as in Rust. */
+const isInlineTest = ({ scope, symbol }: StoredChunk) => /^tests?(\.|$)/.test(scope ?? symbol ?? "");
+
+export function bestsOf(files: readonly PoolFile[]): Bests {
+  const best = (key: keyof Match) =>
+    files.reduce((most, file) => file.candidates.reduce((top, { match }) => Math.max(top, match[key]), most), 1e-9);
+  return {
+    text: best("text"),
+    coverage: best("coverage"),
+    phrase: best("phrase"),
+    name: best("name"),
+    scope: best("scope"),
+    defines: best("defines"),
+    doc: best("doc"),
+    fileName: Math.max(1e-9, ...files.map(({ name }) => name)),
+  };
+}
+
+function scorer<Item>(table: Record<string, Signal<Item>>, bests: Bests): (item: Item) => number {
+  const signals = Object.values(table);
+  return (item) => signals.reduce((sum, signal) => sum + signal.weight * signal.of(item, bests), 0);
+}
+
+function softMaximum(chunks: readonly RankedChunk[]): number {
+  const best = chunks[0]?.score ?? 0;
+  const support = chunks
+    .slice(0, supportingChunks)
+    .reduce((sum, { score }) => sum + Math.exp((score - best) / softness), 0);
+  return best + softness * Math.log(support);
+}
+
+const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score || compareText(a.path, b.path);
+
+function lower(file: RankedFile, by: number): void {
+  file.score -= by;
+  for (const chunk of file.chunks) chunk.score -= by;
+}
+
+/** Ranks every discovered file, and the chunks in each, against the original question. */
+export function rankFiles(discovered: Iterable<PoolFile>, { roles }: Question): RankedFile[] {
+  const files = [...discovered].filter(({ candidates }) => candidates.length > 0);
+  const bests = bestsOf(files);
+  const [scoreFile, scoreChunk] = [scorer(fileSignals, bests), scorer(chunkSignals, bests)];
+  const ranked = files.map((file): RankedFile => {
+    const shared = scoreFile(file);
+    const chunks = file.candidates.map((candidate) => {
+      const isUnwanted = !roles.has("test") && isInlineTest(candidate.chunk);
+      return { chunk: candidate.chunk, score: shared + scoreChunk(candidate) - (isUnwanted ? demotion : 0) };
+    });
+    chunks.sort((a, b) => b.score - a.score);
+    return { path: file.path, role: file.role, score: softMaximum(chunks), chunks };
+  });
+  let wanted = 0;
+  for (const file of ranked.sort(byScore)) {
+    if (roles.has(file.role)) lower(file, Math.min(furtherDemotion.most, furtherDemotion.each * wanted++));
+    else if (file.role !== "source") lower(file, demotion);
+  }
+  return ranked.sort(byScore);
 }

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { CairnError, messageOf } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
@@ -53,7 +53,8 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
   const model = llm ? await context.model("synthesis") : undefined;
   const utility = llm ? await utilityModel(context) : undefined;
   const paths = scopeOf(context, input);
-  const options = { snapshot, question, paths, depth, concurrency, maxInputTokens, signal, onEvent };
+  const project = basename(context.root);
+  const options = { snapshot, question, project, paths, depth, concurrency, maxInputTokens, signal, onEvent };
   const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens]);
   const id = findingIdOf({ question, variant });
   const briefOf = async (report: Report, reused?: string) =>

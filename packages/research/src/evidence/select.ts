@@ -9,7 +9,7 @@ export interface Selection {
   leftOut: string[];
 }
 
-export const tuning = { window: 9, lengthCost: 0.5, perFile: 0 };
+export const tuning = { window: 8, lengthCost: 0.4, perFile: 0.3 };
 
 const linesOf = ({ chunk }: RankedChunk) => chunk.endLine - chunk.startLine + 1;
 

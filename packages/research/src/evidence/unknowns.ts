@@ -1,25 +1,50 @@
+import { roleOf } from "@x/common";
 import type { GraphSymbol, GraphView } from "@x/graph";
 import { clip, plural, someOf } from "../report/spans";
+import { termsIn } from "./absence";
 import { symbolsOf } from "./edges";
 import type { Exploration } from "./explore";
-import type { Question } from "./question";
+import type { Question, QuestionWord } from "./question";
 import type { Selection } from "./select";
 import type { Excerpt } from "./types";
 
 const centralExcerpts = 3;
 const quoted = (name: string) => `\`${clip(name, 80)}\``;
 
-export function absentWords({ words }: Question): string[] {
-  const absent = words.filter(({ chunks }) => chunks === 0).sort((a, b) => Number(b.isName) - Number(a.isName));
-  if (absent.length === 0) return [];
-  const list = someOf(
-    absent.map(({ word }) => quoted(word)),
-    6,
-  );
-  return [`No indexed file has ${absent.length === 1 ? "the word" : "the words"} ${list}.`];
+/** In a longer question, only the names are sure to matter. */
+const shortQuestion = 6;
+const shownWords = 6;
+
+const theWords = (words: readonly QuestionWord[]) =>
+  `${words.length === 1 ? "the word" : "the words"} ${someOf(
+    words.map(({ word }) => quoted(word)),
+    shownWords,
+  )}`;
+
+export function absentWords({ words, respelled }: Question): string[] {
+  const absent = words
+    .filter(({ chunks, isPart }) => chunks === 0 && !isPart)
+    .sort((a, b) => Number(b.isName) - Number(a.isName));
+  return [
+    ...(absent.length > 0 ? [`No indexed file has ${theWords(absent)}.`] : []),
+    ...[...respelled].map(
+      ([word, spelling]) => `No indexed file has ${quoted(word)}, so ${quoted(spelling)} was searched for.`,
+    ),
+  ];
 }
 
-/** The functions and methods of the best excerpts. */
+/** Words that the repository has, though not in the code that was found: perhaps only its docs speak of them. */
+export function wordsOutsideSource({ words, roles }: Question, excerpts: readonly Excerpt[]): string[] {
+  const code = excerpts.filter(({ path }) => roleOf(path) !== "docs" || roles.has("docs"));
+  const held = termsIn(code.map(({ path, text }) => `${path} ${text}`).join("\n"));
+  const outside = words.filter(
+    ({ term, chunks, isName, isPart }) =>
+      chunks > 0 && !isPart && (isName || words.length <= shortQuestion) && !held.has(term),
+  );
+  return outside.length > 0 ? [`None of the code that was read has ${theWords(outside)}; docs or other files do.`] : [];
+}
+
+/** What the best excerpts define. */
 export async function centralSymbols(
   graph: GraphView,
   excerpts: readonly Omit<Excerpt, "score">[],
