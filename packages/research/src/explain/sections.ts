@@ -9,6 +9,7 @@ export const mostGaps = 15;
 const reasons: Record<CoverageGap["reason"], string> = {
   ambiguous: "its target is not proven",
   pending: "its target is not indexed",
+  callback: "it calls whatever a value holds",
   value: "it is passed on as a value",
   unparsed: "the code there does not parse",
 };

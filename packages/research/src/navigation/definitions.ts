@@ -17,7 +17,7 @@ const range = ({ startLine, endLine }: Definition) =>
 /** A signature that was written over several lines, as it would be on one. */
 const tidy = (signature: string) => signature.replaceAll("( ", "(").replace(/,? \)/g, ")");
 
-type Definitions = Paging & {
+export type Definitions = Paging & {
   symbols: (Definition & { text: string; source: Site["source"] })[];
   coverage: CoverageReport;
 };

@@ -9,7 +9,7 @@ import { reportCoverage } from "./present";
 import { at, counted, listed, paragraphs, renderCoverage, section } from "./render";
 import type { CoverageReport } from "./types";
 
-interface Deps extends Paging {
+export interface Deps extends Paging {
   path: string;
   files: number;
   /** A page runs through the dependencies and then the dependents. */

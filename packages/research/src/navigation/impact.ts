@@ -18,7 +18,7 @@ import type { CoverageReport, Definition } from "./types";
 
 type Input = z.output<typeof impactInput>;
 
-interface TestFile {
+export interface TestFile {
   path: string;
   /** Of the nearest test, whose line this is. */
   depth: number;
@@ -27,7 +27,7 @@ interface TestFile {
 }
 
 /** The lists are paged side by side, and `total` is the length of the longest. */
-interface Impact extends Paging {
+export interface Impact extends Paging {
   /** What was asked about, or what the diff changed. */
   symbols: Definition[];
   /** Each step runs from a dependent to what it uses, nearest first. */

@@ -15,7 +15,7 @@ const TOKENS_PER_MODULE = 70;
 const USES_SHOWN = 4;
 const FILES_RANKED = 150;
 
-interface Lists {
+export interface Lists {
   languages: ReturnType<typeof languagesOf>;
   entryPoints: EntryPoint[];
   modules: Module[];
@@ -23,7 +23,7 @@ interface Lists {
   symbols: (SymbolPlace & { kind: string; files: number })[];
 }
 
-interface RepositoryMap extends Lists {
+export interface RepositoryMap extends Lists {
   files: number;
   lines: number;
   /** How long the lists were before they were cut to the budget. */

@@ -10,7 +10,7 @@ import type { CoverageReport, SymbolPlace } from "./types";
 
 const MAX_ENDS = 20;
 
-interface Path {
+export interface Path {
   /** What each spelling matched. */
   from: SymbolPlace[];
   to: SymbolPlace[];

@@ -15,7 +15,7 @@ import type { CoverageReport, Definition, Mention, Site } from "./types";
 
 const MAX_SYMBOLS = 20;
 
-type ShownSite = Site & { text: string };
+export type ShownSite = Site & { text: string };
 type Input = z.output<typeof implementationsInput>;
 
 export interface Uses extends Paging {
@@ -26,7 +26,7 @@ export interface Uses extends Paging {
   coverage: CoverageReport;
   diagram?: string;
 }
-type ConfirmedUses = Uses & { mentions: Mention[]; mentionsTotal: number };
+export type ConfirmedUses = Uses & { mentions: Mention[]; mentionsTotal: number };
 
 async function page(
   snapshot: Snapshot,
