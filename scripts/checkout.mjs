@@ -48,7 +48,7 @@ function step(announcement, command, args, options = {}) {
 }
 
 export function npm(announcement, args) {
-  const script = process.env.npm_execpath;
+  const { npm_execpath: script } = process.env;
   if (script?.endsWith("npm-cli.js")) step(announcement, process.execPath, [script, ...args]);
   else step(announcement, "npm", args, { shell: process.platform === "win32" });
 }

@@ -4,7 +4,8 @@ import { join, resolve } from "node:path";
 import { build, npm, published, root } from "./checkout.mjs";
 
 const [named] = process.argv.slice(2);
-const folder = named ? resolve(process.env.INIT_CWD ?? ".", named) : join(root, "tarballs");
+const { INIT_CWD = "." } = process.env;
+const folder = named ? resolve(INIT_CWD, named) : join(root, "tarballs");
 
 build({ forPacking: true });
 mkdirSync(folder, { recursive: true });

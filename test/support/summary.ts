@@ -29,7 +29,7 @@ export function summary(): Reporter {
       if (!isFiltered) printList("Skipped (CONTRIBUTING.md says how to run them):", skipped.map(describeSkip));
       const flaky = passed.filter((test) => test.diagnostic()?.flaky).map((test) => test.fullName);
       printList("Passed only when retried:", flaky);
-      const tally = process.env.CAIRN_TEST_TALLY;
+      const { CAIRN_TEST_TALLY: tally } = process.env;
       if (tally) appendFileSync(tally, `${passed.length} ${failed.length} ${skipped.length}\n`);
     },
   };
