@@ -20,11 +20,6 @@ export interface Workspace {
 }
 
 async function openWatched(options: SessionOptions): Promise<Lease> {
-  if ((await locate(options)).tooBroad) {
-    const message =
-      "Cairn was started in a home or drive root, and does not know which project is meant. Start it as `cairn -C DIR mcp`, or give it the project as an MCP root.";
-    throw new CairnError("invalid_input", message);
-  }
   const session = await openSession(options);
   await session.watch().catch(async (error: unknown) => {
     await session.close();

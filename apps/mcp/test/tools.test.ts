@@ -154,7 +154,9 @@ describe("the root", () => {
 
   test("is asked for when nobody names it", async () => {
     const repo = scratch();
-    expect(await (await connect(repo, { cwd: repo.home })).ask("status")).toMatch(/^ERROR .*cairn -C DIR mcp/);
+    expect(await (await connect(repo, { cwd: repo.home })).ask("status")).toMatch(
+      /^ERROR .*home or drive root.*-C DIR/,
+    );
   });
 
   test("is the worktree that the server starts in", async () => {
