@@ -1,5 +1,6 @@
 import type { Coverage, Hop } from "@x/graph";
 import type * as z from "zod";
+import { spelt } from "../navigation/spelling";
 import type { Implementation } from "../operations/operation";
 import { renderSpans } from "../report/markdown";
 import { removalSection, unknownSection } from "../report/sections";
@@ -38,7 +39,7 @@ export const explain: Implementation<z.output<typeof explainInput>, Explanation>
   run: (context, { from, to, llm }) =>
     context.read(async (snapshot) => {
       const { signal, onEvent } = context;
-      const answer = await snapshot.graph.path(from, to, { signal });
+      const answer = await snapshot.graph.path(spelt(context, from), spelt(context, to), { signal });
       const { found, coverage } = answer;
       const steps = await stepsOf(answer.hops, snapshot);
       const proven = found && coverage.complete && steps.length > 0;
