@@ -12,7 +12,9 @@ const MAX_NAMES = 10;
 const isKey = ({ text, name }: Mention) => new RegExp(`(["'])([\\w./:#-]*[.:#])?${escapePattern(name)}\\1`).test(text);
 
 const isCall = ({ text, name }: Mention) =>
-  columnsOf(text, name).some((column) => text[column + name.length] === "(" && !/["'`]/.test(text.slice(0, column)));
+  columnsOf(text, name).some(
+    (column) => text[column + name.length] === "(" && !/["'`]|\/\/|~$/.test(text.slice(0, column)),
+  );
 
 /** `x.name` with no edge: the receiver's type is unknown, or is a library's. */
 const isMember = ({ text, name }: Mention) =>

@@ -23,12 +23,16 @@ function partsOf(folder: string, files: readonly IndexedFile[]): Parts {
 
 /** Opens folders, largest first, until none holds much more of the code than one of `count` modules would. */
 function divide(files: readonly IndexedFile[], count: number): Parts {
-  const share = (3 * linesOf(files)) / count;
+  const total = linesOf(files);
+  const share = (3 * total) / count;
   const parts = partsOf("", files);
   for (const [path, own] of parts) {
     if (!path.endsWith("/") || linesOf(own) <= share) continue;
+    const inner = partsOf(path, own);
+    // A folder of files alone is one module, unless it is most of the project.
+    if (inner.size === own.length && linesOf(own) < total * 0.6) continue;
     parts.delete(path);
-    for (const part of partsOf(path, own)) parts.set(...part);
+    for (const part of inner) parts.set(...part);
   }
   return parts;
 }

@@ -147,8 +147,9 @@ export const implementations: Implementation<Input, Uses> = {
       return page(snapshot, { ...answer, sites: edges.map((edge) => siteOf(edge)).sort(bySourceFirst) }, input);
     }),
   render({ symbols, matches, edges, total, coverage, diagram }) {
+    const named = new Set(symbols.map(({ qualifiedName }) => qualifiedName));
     const via = ({ target }: Site) =>
-      target && (matches > 1 || !symbols.some((symbol) => at(symbol) === at(target))) && `of ${target.qualifiedName}`;
+      target && (named.size > 1 || !named.has(target.qualifiedName)) && `of ${target.qualifiedName}`;
     const rows = edges.map((site) => [at(site), nameOf(site.within), site.text, marks(via(site))]);
     const list = section(`${counted(total, "implementation")}:`, rows) ?? "No implementations.";
     return diagram ?? paragraphs(renderMatches(symbols, matches), list, renderCoverage(coverage));
