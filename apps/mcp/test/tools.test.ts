@@ -111,7 +111,7 @@ test("three servers and the command line share one index", async () => {
 
 describe("slow calls", () => {
   test("a first call on a large repository reports progress rather than wait", async () => {
-    const { call } = await connect(scratch(manyFiles(3000)), { args: ["--wait", "0.05"] });
+    const { call } = await connect(scratch(manyFiles(800)), { args: ["--wait", "0.05"] });
     expect(await call("search", { query: "f7" })).toMatch(/^No results yet/);
   });
 

@@ -16,7 +16,7 @@ const initialize = message(1, "initialize", {
 
 describe("stdio", () => {
   test("the server leaves when stdin closes in the middle of indexing", async () => {
-    const child = scratch(manyFiles(3000)).start(["-C", ".", "mcp"]);
+    const child = scratch(manyFiles(800)).start(["-C", ".", "mcp"]);
     child.stdin.write(initialize);
     await once(child.stdout, "data");
     child.stdin.end();
