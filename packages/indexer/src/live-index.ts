@@ -77,14 +77,15 @@ export class LiveIndex implements CodeIndex {
     });
   }
 
-  watch(task: TaskOptions = {}): void {
+  watch({ embeddings = true, ...task }: Parameters<CodeIndex["watch"]>[0] = {}): void {
     if (this.backend.readOnly || this.#background) return;
     const catchUp = () =>
       this.#guarded(task, async () => {
         await this.#refresh(task);
-        await this.#embeddings.complete(task, { retry: false });
+        if (embeddings) await this.#embeddings.complete(task, { retry: false });
       }).catch((error) => {
-        if (!this.#closing.signal.aborted) task.onEvent?.({ type: "notice", message: messageOf(error) });
+        if (this.#closing.signal.aborted || task.signal?.aborted) return;
+        task.onEvent?.({ type: "notice", message: messageOf(error) });
       });
     const schedule = (delayMs: number) => {
       clearTimeout(this.#background);

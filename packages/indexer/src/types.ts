@@ -62,6 +62,6 @@ export interface CodeIndex {
   /** Brings the index up to date, then lends `use` that generation. */
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options?: ReadOptions): Promise<Result>;
   /** Keeps the index and its vectors current in the background until it is closed. */
-  watch(options?: TaskOptions): void;
+  watch(options?: TaskOptions & { embeddings?: boolean }): void;
   close(): Promise<void>;
 }

@@ -107,3 +107,9 @@ it("does not read through a tracked folder that became a link", async () => {
   const file = (await discover(folder.root)).get("lib/a.py");
   expect(readSource(folder.root, "lib/a.py", file, 1000).skip).toMatch(/outside the root/);
 });
+
+it("refuses an index that came with the repository", async () => {
+  const folder = scratch({ ".cairn/index.db": "", "a.py": "" });
+  folder.commit();
+  await expect(discover(folder.root)).rejects.toThrow(/git rm -rf \.cairn/);
+});

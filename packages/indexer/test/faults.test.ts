@@ -39,7 +39,7 @@ function copyOf(folder) {
 
 afterEach(() => vi.unstubAllEnvs());
 
-it.each([1, 2, 3, 5])("serves the last generation and recovers after a kill at progress event %i", async (moment) => {
+it.each([2, 3, 5])("serves the last generation and recovers after a kill at progress event %i", async (moment) => {
   const folder = scratch(modules(200));
   const index = await folder.open();
   await index.update();

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { codeOf } from "@x/common";
+import { CairnError, codeOf } from "@x/common";
 import { isSecretFile } from "../prepare/secrets";
 import { enclosingRepository, isRepository, listedByGit } from "./git";
 import { compileRules, globalRules } from "./ignore-rules";
@@ -43,6 +43,15 @@ function isLinkedWorktree(folder: string): boolean {
   return statSync(pointer).isFile() && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(readFileSync(pointer, "utf8"));
 }
 
+/** An index or findings that came with a clone could say anything about its code. */
+function refuseCommittedIndex(path: string): void {
+  if (!/^\.cairn\/(?!\.gitignore$)/i.test(path)) return;
+  const advice = "Run `git rm -rf .cairn`, and Cairn will build its own.";
+  throw new CairnError("invalid_input", `${path} is tracked by git, so it cannot be trusted. ${advice}`, {
+    value: path,
+  });
+}
+
 class Discovery {
   readonly found = new Map<string, Found>();
   readonly #isExcluded: (path: string) => boolean;
@@ -64,6 +73,7 @@ class Discovery {
     // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
     if (listed?.length) {
       for (const { path, tracked } of listed) {
+        if (tracked && folder === "") refuseCommittedIndex(path);
         const packages = tracked ? undefined : /^(?:.*?\/)??node_modules(?=\/)/.exec(path)?.[0];
         if (packages) this.#skip(base + packages, installedPackages);
         else if (this.#add(base + path, included) === "folder") nested.push(base + path);
