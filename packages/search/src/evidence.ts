@@ -45,8 +45,7 @@ export async function gatherEvidence(sources: Sources, request: Request) {
   } else if (mode !== "semantic" && neighbours.length > 0 && terms.every(({ ordinals }) => ordinals.length === 0)) {
     notices.push("No word of the query occurs in the index. These hits are only the nearest in meaning.");
   }
-  const usage = weights.usage > 0 ? await sources.fileUsage() : undefined;
-  return { query, terms, standing, neighbours, vectors, usage };
+  return { query, terms, standing, neighbours, vectors, usage: await sources.fileUsage() };
 }
 
 export async function usableVectors(sources: Sources, notices: string[]): Promise<VectorView | undefined> {

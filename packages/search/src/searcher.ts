@@ -33,8 +33,6 @@ export interface Searcher {
   embedMissing(options: EmbedMissingOptions): Promise<EmbedResult>;
   /** For callers that know an embedder's id, and would rather not load it. */
   counts(options: { database: Database; generation: number; model?: string }): ReturnType<SearchView["counts"]>;
-  /** What a queue outside this process needs to embed a generation. */
-  embeddingSource(options: { database: Database; generation: number }): Promise<Pick<EmbedOptions, "keys" | "texts">>;
   close(): Promise<void>;
 }
 
@@ -42,20 +40,16 @@ export function createSearcher(options: SearcherOptions = {}): Searcher {
   const { reranker, vectorIndex, cacheFolder, onEvent } = options;
   const cache = new ReaderCache();
   const vectorSearch = openVectorSearch({ method: vectorIndex, cacheFolder, onEvent });
-  const embeddingSource: Searcher["embeddingSource"] = async ({ database, generation }) => {
-    const reader = await cache.open(database, generation);
-    const texts = async (ordinals: readonly number[]) =>
-      (await reader.chunksIfPresent(ordinals)).map((each) => each && describeChunk(each.document, each.chunk));
-    return { keys: await reader.keys(), texts };
-  };
   return {
     at: (view) => createView(view, { cache, vectorSearch, reranker, weights: defaultWeights }),
     counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
-    embeddingSource,
     async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {
-      const source = await embeddingSource({ database, generation });
-      const scope = { keys: source.keys, model: embedder.id };
-      const result = await embedMissing(database, { ...task, ...source, embedder, recheck, ifAtMost: atMost });
+      const reader = await cache.open(database, generation);
+      const keys = await reader.keys();
+      const texts = async (ordinals: readonly number[]) =>
+        (await reader.chunksIfPresent(ordinals)).map((each) => each && describeChunk(each.document, each.chunk));
+      const scope = { keys, model: embedder.id };
+      const result = await embedMissing(database, { ...task, keys, texts, embedder, recheck, ifAtMost: atMost });
       if (result.added > 0) await collectVectors(database, scope);
       if (atMost === undefined) await vectorSearch.prepare(database, scope, task);
       return result;

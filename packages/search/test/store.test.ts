@@ -25,7 +25,7 @@ async function openStore() {
     database,
     stage,
     number,
-    view: (generation = published) => searcher.at({ database, generation }),
+    view: (generation = published, fileUsage = undefined) => searcher.at({ database, generation, fileUsage }),
     rollBack: () => searchStore.rollBack(database, published),
     async publish(changes, fromScratch = false) {
       await stage(changes, fromScratch);
@@ -77,6 +77,13 @@ test("a staged generation is invisible, and rolling it back leaves nothing", asy
   await store.rollBack();
   expect(await store.number("select count(*) from search_blocks")).toBe(blocks);
   expect(paths(await store.view(2).regex("kiln"))).toEqual(["a.py"]);
+});
+
+test("of two equal hits, the more widely used file comes first", async () => {
+  const store = await openStore();
+  await store.publish({ "a.py": "kiln", "b.py": "kiln" });
+  expect(paths(await store.view().search("kiln"))).toEqual(["a.py", "b.py"]);
+  expect(paths(await store.view(1, async () => new Map([["b.py", 3]])).search("kiln"))).toEqual(["b.py", "a.py"]);
 });
 
 test("hundreds of updates leave few segments and little waste", async () => {

@@ -17,8 +17,8 @@ export const defaultWeights = {
   definition: 1.5,
   /** Closeness of the vectors. */
   semantic: 0.6,
-  /** How widely the file is used. */
-  usage: 0,
+  /** The share that a score gains for each factor of e in the number of files that use its file. */
+  usage: 0.04,
   /** Factors: for tests, docs, examples, vendored and generated files; for data; for headers and type stubs. */
   demoted: 0.35,
   data: 0.6,
