@@ -193,9 +193,8 @@ export class FactsBuilder {
   }
 
   site(kind: Site["kind"], token: Token, term: Term): Term {
-    // What an extension implements is said of the type that it extends.
-    const isOfExtension = kind === "implements" && this.owner.kind === "extension";
-    const source = isOfExtension ? this.owner : (this.enclosing(isSymbol) ?? this.file);
+    // What an extension's own head mentions is said of the type that it extends.
+    const source = this.owner.kind === "extension" ? this.owner : (this.enclosing(isSymbol) ?? this.file);
     this.body.sites.push({ kind, source, name: token.text, line: token.startLine + this.lineOffset, term });
     return term;
   }

@@ -33,6 +33,8 @@ export interface Language extends NameRules {
    * too. `signatures`: they describe a single function.
    */
   overloads: "arguments" | "inherited" | "signatures";
+  /** A nested module does not see the names of the one around it. */
+  closedModules?: boolean;
   /** Members can be declared apart from their type. */
   extensions?: boolean;
   /** A lambda can stand for an interface with one abstract method. */

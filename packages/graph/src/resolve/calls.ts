@@ -99,8 +99,8 @@ function construct(world: World, callee: Value & { is: "type" }, args: Arguments
   if (has(declaration, Flag.variant) && declaration.parent) return instanceOf(declaration.parent);
   const constructors = callee.args.length === 0 && declaration.typeParameters.length > 0 && functionsOf(world, callee);
   const chosen = constructors && chooseAmong(world, constructors, args, file)[0];
-  const own = chosen && ownInstance(world, declaration);
-  if (!own || own.is !== "instance") return instantiate(world, callee);
+  const own = chosen ? ownInstance(world, declaration) : undefined;
+  if (!chosen || own?.is !== "instance") return instantiate(world, callee);
   return specialise(world, instanceOf(declaration, own.args), chosen, constructors, args);
 }
 

@@ -79,7 +79,7 @@ export class Catalogue {
     this.tracker.note(key);
     // A scope that is an id belongs to one file, which is in memory if its id is known.
     if (this.supply && typeof scope === "string" && !this.supply.covers({ key, scope, name, near })) {
-      this.tracker.taint();
+      this.tracker.miss();
       return nothing;
     }
     return table?.names.get(name) ?? nothing;

@@ -12,7 +12,7 @@ import {
 import { familyOf, languageOf } from "../languages";
 import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
 import { bindTypeArguments, substitute } from "./generics";
-import { findInScope, findName, outside, pick } from "./names";
+import { bestInSpace, findInScope, findName, outside, pick } from "./names";
 import { hasParametersOf, narrowed } from "./overloads";
 import {
   type Bindings,
@@ -117,16 +117,24 @@ export function lineageOf(world: World, type: Value): Value[] {
 }
 
 /** The members of one type by a name, leaving out those that it inherits. */
-export function ownMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
+export function ownMembers(
+  world: World,
+  type: Nominal,
+  name: string,
+  file: Outline,
+  space?: Space,
+): readonly Declaration[] {
+  let own: readonly Declaration[] = nothing;
   if (type.is === "instance") {
     const { declaration } = type;
     if (declaration.kind === "typeParameter") return nothing;
-    const own = isLibrary(declaration)
+    own = isLibrary(declaration)
       ? (world.libraryOf(declaration.file).membersOf(declaration, name) ?? nothing)
       : world.catalogue.get(declaration.inner, name);
-    if (own.length > 0) return own;
   }
-  return languageOf(file).extensions ? extensionMembers(world, type, name, file) : nothing;
+  // A field and a method can share a name.
+  const isSettled = own.length > 0 && (space === undefined || bestInSpace(own, space).length > 0);
+  return isSettled || !languageOf(file).extensions ? own : extensionMembers(world, type, name, file);
 }
 
 interface Query {
@@ -143,7 +151,11 @@ function memberOfOne(world: World, holder: Value, query: Query): Value | undefin
     return isKnown(found) ? found : undefined;
   }
   if (holder.is !== "instance" && holder.is !== "external") return undefined;
-  let members = ownMembers(world, holder, query.name, query.file);
+  let members = ownMembers(world, holder, query.name, query.file, query.space);
+  // An outside type has methods that we cannot see, and one that a trait adds counts only where the trait is in scope.
+  if (members[0]?.parent?.kind === "extension" && (holder.is === "external" || isWrapper(holder))) {
+    members = members.filter((member) => isTraitInScope(world, member, query.file));
+  }
   if (members.length === 0) return undefined;
   if (languageOf(query.file).overloads === "signatures") {
     members = narrowed(members, (member) => has(member, Flag.static) === query.isStatic);
@@ -205,22 +217,26 @@ export function findInheritedMember(world: World, owner: Value, name: string, sp
   return searchLineage(world, type, query).found;
 }
 
-/** A method that an extension gives to every type, provided that the file has its trait in scope. */
-function findBlanketMember(world: World, { name, space, file, receiver }: Query): Value | undefined {
+function isTraitInScope(world: World, { parent }: Declaration, file: Outline): boolean {
+  const trait = parent?.kind === "extension" ? contentOf(world, parent.bases[0], parent.file) : undefined;
+  const contract = trait ? trait.is === "instance" && trait.declaration : parent;
   const [context] = file.declarations;
-  if (!context || space !== Space.method || !languageOf(file).extensions) return undefined;
-  // Outside types have methods that we cannot see, and those come first.
+  if (!contract || !context || isLibrary(contract) || contract.file === file) return true;
+  const inScope = findName(world, context, contract.name, Space.type, true);
+  return inScope.is === "type" && inScope.declaration === contract;
+}
+
+/** The methods that extensions give to every type, or to plain types that are not tracked, such as numbers. */
+function findBlanketMember(world: World, { name, space, file, receiver }: Query): Value | undefined {
+  if (space !== Space.method || !languageOf(file).extensions) return undefined;
+  const isUntracked = receiver.is === "external" && receiver.name === "";
+  const declarations = world.catalogue
+    .get(extensionScope(familyOf(file), ""), name)
+    .filter((method) => isUntracked || method.parent?.kind !== "extension" || method.parent.name === "")
+    .filter((method) => isTraitInScope(world, method, file));
+  // An outside type's own methods, which we cannot see, would come first.
   const isGuess = receiver.is === "external" || isWrapper(receiver);
-  for (const method of world.catalogue.get(extensionScope(familyOf(file), ""), name)) {
-    const trait =
-      method.parent?.kind === "extension" ? contentOf(world, method.parent.bases[0], method.file) : undefined;
-    const contract = trait?.is === "instance" ? trait.declaration : method.parent;
-    const inScope = contract && findName(world, context, contract.name, Space.type, true);
-    if (inScope?.is === "type" && inScope.declaration === contract) {
-      return { is: "declared", declarations: [method], receiver, bindings: undefined, isGuess };
-    }
-  }
-  return undefined;
+  return declarations.length > 0 ? { is: "declared", declarations, receiver, bindings: undefined, isGuess } : undefined;
 }
 
 function memberOfType(world: World, type: Value, query: Query): Value {
@@ -235,7 +251,8 @@ function memberOfType(world: World, type: Value, query: Query): Value {
   // What a wrapper of an unknown type lacks may well belong to that type.
   if (isWrapper(type) && lineage.some((base) => isTypeParameter(base) || base.is === "unknown")) return unknownValue;
   const foreign = lineage.find((base) => base.is === "external" || isWrapper(base));
-  if (!foreign) return unknownValue;
+  // With no supertypes, `super` is the root of all classes.
+  if (!foreign) return type.is === "all" && type.items.length === 0 ? external() : unknownValue;
   if (/^[@\d]/.test(query.name) && query.space !== Space.method) return opaque;
   return { ...external(), args: "args" in foreign ? foreign.args : nothing };
 }

@@ -183,6 +183,7 @@ export function findName(
     const found = bringsNames(owner, language) ? findInOwner(world, owner, search, withWildcards) : undefined;
     if (found && isKnown(found)) return found;
     if (found && space !== Space.macro) return language.findGlobal?.(world, name, file, space, true) ?? found;
+    if (language.closedModules && owner.kind === "module") break;
   }
   return (
     language.findGlobal?.(world, name, file, space, search.otherwise !== undefined) ??

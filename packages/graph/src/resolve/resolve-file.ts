@@ -5,13 +5,14 @@ import {
   has,
   isSymbol,
   type Outline,
+  type Position,
   qualifiedNameOf,
   type Site,
   type Term,
 } from "../facts/model";
 import { languageOf } from "../languages";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
-import type { GraphSymbol } from "../types";
+import type { GraphSymbol, SymbolKind } from "../types";
 import { typeOf } from "./evaluate";
 import { contractsOf, overriddenBy } from "./overrides";
 import { isLibrary } from "./values";
@@ -30,32 +31,33 @@ function ownerOf(world: World, { parent }: Declaration): Declaration | undefined
   return (parent.kind === "extension" ? extendedType(world, parent) : undefined) ?? ownerOf(world, parent);
 }
 
-/** The symbols of a file, with the edges that follow from the declarations alone. */
-function describeDeclarations(world: World, outline: Outline, { positions }: Body, edges: ResolvedEdge[]) {
-  const symbols: GraphSymbol[] = [];
-  outline.declarations.forEach((declaration, index) => {
-    const position = positions[index];
-    if (!position || !isSymbol(declaration)) return;
-    const { id, kind, name } = declaration;
-    const { line, startLine, endLine, signature } = position;
-    const qualifiedName = qualifiedNameOf(declaration);
-    const symbol: GraphSymbol = { id, path: outline.path, kind, name, qualifiedName, line, startLine, endLine };
-    if (signature) symbol.signature = signature;
-    if (has(declaration, Flag.bodiless)) symbol.declarationOnly = true;
-    if (has(declaration, Flag.test)) symbol.test = true;
-    symbols.push(symbol);
+function symbolOf(declaration: Declaration & { kind: SymbolKind }, { signature, ...lines }: Position): GraphSymbol {
+  const { id, kind, name, file } = declaration;
+  const symbol: GraphSymbol = {
+    id,
+    path: file.path,
+    kind,
+    name,
+    qualifiedName: qualifiedNameOf(declaration),
+    ...lines,
+  };
+  if (signature) symbol.signature = signature;
+  if (has(declaration, Flag.bodiless)) symbol.declarationOnly = true;
+  if (has(declaration, Flag.test)) symbol.test = true;
+  return symbol;
+}
 
-    const owner = ownerOf(world, declaration);
-    if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
-    const isType = kind === "class" || kind === "type";
-    const inherited =
-      kind === "method" ? overriddenBy(world, declaration) : isType ? contractsOf(world, declaration) : [];
-    const prototypes = languageOf(outline).prototypesOf?.(world, declaration) ?? [];
-    for (const target of [...inherited, ...prototypes]) {
-      edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
-    }
-  });
-  return symbols;
+/** The edges that follow from a declaration alone. */
+function addEdgesOfDeclaration(world: World, declaration: Declaration, line: number, edges: ResolvedEdge[]): void {
+  const { id, kind, name, file } = declaration;
+  const owner = ownerOf(world, declaration);
+  if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
+  const isType = kind === "class" || kind === "type";
+  const inherited =
+    kind === "method" ? overriddenBy(world, declaration) : isType ? contractsOf(world, declaration) : [];
+  for (const target of [...inherited, ...(languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
+    edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
+  }
 }
 
 function sourceOf(world: World, { source }: Site): number {
@@ -66,31 +68,51 @@ function sourceOf(world: World, { source }: Site): number {
 /** The module at the head of an imported path. */
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
-/** Resolves every site of a file. `isProvisional` tells when lookups have missed, so that the result will be dropped. */
-export function resolveFile(world: World, outline: Outline, body: Body, isProvisional = () => false): ResolvedFile {
-  world.tracker.begin();
-  const edges: ResolvedEdge[] = [];
-  const symbols = describeDeclarations(world, outline, body, edges);
-  const verdicts = body.sites.map((site) =>
+function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]): void {
+  const verdicts = sites.map((site) =>
     site.kind === "calls" ? verdictOnCall(world, site, outline) : verdictOnMention(world, site, outline),
   );
-  // Candidates by name are the widest lookup, and while lookups miss, most receivers look unknown.
-  const needsCandidates = !isProvisional();
+  // Candidates by name are the widest lookup, and while files are still to be loaded most receivers look unknown.
+  if (world.tracker.isProvisional) return;
   const byName = new Map<string, Verdict>();
-  const mentioned = new Set<string>();
-  body.sites.forEach((site, at) => {
+  const lastMentions = new Map<number | string, number>();
+  sites.forEach((site, at) => {
     const { kind, name, line } = site;
     let verdict = verdicts[at];
-    if (!verdict && kind === "calls" && needsCandidates) {
+    if (!verdict && kind === "calls") {
       verdict = byName.get(name) ?? verdictByName(world, name, outline);
       byName.set(name, verdict);
     }
-    if (!verdict) return;
-    if (kind === "references" && mentioned.size === mentioned.add(`${line} ${verdict.target ?? name}`).size) return;
+    if (!verdict || (kind === "references" && lastMentions.get(verdict.target ?? name) === line)) return;
+    if (kind === "references") lastMentions.set(verdict.target ?? name, line);
     const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...verdict };
     if (kind === "imports" && edge.state === "external") edge.module = moduleOfImport(site.term);
     edges.push(edge);
   });
-  edges.sort((a, b) => a.line - b.line);
-  return { path: outline.path, language: outline.language, symbols, edges, damaged: body.damaged };
+}
+
+/** Resolves a file. The tracker then holds the keys that the result depends on, and says if it is only provisional. */
+export function resolveFile(world: World, outline: Outline, { positions, sites, damaged }: Body): ResolvedFile {
+  const { path, language, declarations } = outline;
+  const symbols = declarations.flatMap((one, at) =>
+    isSymbol(one) && positions[at] ? symbolOf(one, positions[at]) : [],
+  );
+  const edges: ResolvedEdge[] = [];
+  world.tracker.begin();
+  try {
+    declarations.forEach((one, at) => {
+      if (isSymbol(one)) addEdgesOfDeclaration(world, one, positions[at]?.line ?? 1, edges);
+    });
+    addEdgesOfSites(world, outline, sites, edges);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // Types that outgrow the stack must not stop an index. Answers that this file could change will say so.
+    const whole = {
+      startLine: 1,
+      endLine: positions[0]?.endLine ?? 1,
+      names: [...new Set(sites.map(({ name }) => name))],
+    };
+    return { path, language, symbols, edges: [], damaged: [whole] };
+  }
+  return { path, language, symbols, edges: edges.sort((a, b) => a.line - b.line), damaged };
 }

@@ -21,6 +21,8 @@ const maxDepth = 150;
  * Both are kept for the current run only, so that no file's edges depend on which files were resolved before it.
  */
 export class Tracker {
+  /** Whether the current run has missed a lookup, and so has to be repeated. */
+  isProvisional = false;
   #run = 0;
   #depth = 0;
   #isTainted = false;
@@ -29,6 +31,7 @@ export class Tracker {
   /** Starts on a file. */
   begin(): void {
     this.#run++;
+    this.isProvisional = false;
     this.#depth = 0;
     this.#uses = [];
   }
@@ -37,7 +40,9 @@ export class Tracker {
     this.#uses.push(key);
   }
 
-  taint(): void {
+  /** A lookup needed a file that is not in memory yet. */
+  miss(): void {
+    this.isProvisional = true;
     this.#isTainted = true;
   }
 

@@ -14,8 +14,6 @@ const nearbyLabel = ({ key, near }: Demand) => `${key} ${near?.limit} ${near?.fr
  * cannot be answered yet finds nothing and is noted; `load` then fetches what was noted, and the file is tried again.
  */
 export class Loader implements Supply {
-  /** How many lookups have gone unanswered. */
-  misses = 0;
   readonly #covered = new Set<number | string>();
   readonly #loaded = new Set<number>();
   readonly #demands = new Map<number | string, Demand>();
@@ -31,7 +29,6 @@ export class Loader implements Supply {
     const label = demand.near ? nearbyLabel(demand) : demand.key;
     if (this.#covered.has(label)) return true;
     this.#demands.set(label, demand);
-    this.misses++;
     return false;
   }
 

@@ -133,10 +133,8 @@ export class GraphStage implements Stage<PreparedGraphFile> {
       const unfinished: Task[] = [];
       for (const task of waiting) {
         await this.#breathe();
-        const { misses } = this.#loader;
-        const isProvisional = () => this.#loader.misses > misses;
-        const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body), isProvisional);
-        if (isProvisional()) {
+        const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body));
+        if (tracker.isProvisional) {
           unfinished.push(task);
           continue;
         }

@@ -8,8 +8,8 @@ import { inQualifiers, lastNameIn, parametersOf, readBaseType, readDeclarator, r
 import type { CWalker } from "./walker";
 
 export function bindLocal({ facts }: CWalker, name: SyntaxNode | undefined, value: Term): void {
-  if (name?.type !== "structured_binding_declarator") return name && facts.locals.variable(name.text, value);
-  for (const [at, part] of partsOf(name).entries()) facts.locals.variable(part.text, member(value, `${at}`));
+  if (name && name.type !== "structured_binding_declarator") facts.locals.variable(name.text, value);
+  else for (const [at, part] of partsOf(name).entries()) facts.locals.variable(part.text, member(value, `${at}`));
 }
 
 /** `Type name(arguments)` calls a constructor. The grammar takes arguments that are plain names for parameter types. */

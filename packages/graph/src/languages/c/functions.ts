@@ -101,8 +101,8 @@ function readMacroFunction(walker: CWalker, node: SyntaxNode, macro: SyntaxNode,
       walker.read(node.child("body"));
     });
   };
-  if (!second) return read(first);
-  facts.inMembers(facts.extension(first, node, instance(facts.name(first, Space.type))), () => read(second));
+  if (!second) read(first);
+  else facts.inMembers(facts.extension(first, node, instance(facts.name(first, Space.type))), () => read(second));
 }
 
 /** Reads a definition or a prototype. It returns false if the declarator is not a function's. */

@@ -8,6 +8,8 @@ import { readMembers, readSignature, readTypeParameters, shapeOf, typeNameIn } f
 export class GoWalker extends Walker {
   /** The flags of every declaration in the file. */
   fileFlags = 0;
+  /** The type of the last declaration that had a value. */
+  constantType: SyntaxNode | undefined;
 }
 
 function readImport({ facts }: GoWalker, node: SyntaxNode): void {
@@ -96,11 +98,8 @@ function readValueSpec(walker: GoWalker, node: SyntaxNode): void {
   const { facts } = walker;
   const [names, nodes] = [fieldsOf(node, "name"), partsOf(node.child("value"))];
   // A constant with no value repeats the one before it, type and all.
-  const typed =
-    node.type === "const_spec" && nodes.length === 0
-      ? partsOf(node.parent).findLast((spec) => spec.startOffset < node.startOffset && spec.child("value"))
-      : undefined;
-  const repeated = typed?.child("type");
+  if (nodes.length > 0) walker.constantType = node.child("type");
+  const repeated = node.type === "const_spec" && nodes.length === 0 ? walker.constantType : undefined;
   const read = () => {
     const type = node.child("type")
       ? walker.read(node.child("type"))

@@ -71,9 +71,9 @@ function readLiteral(walker: GoWalker, node: SyntaxNode, type: Term = unknown): 
   return type;
 }
 
-function bindAll(walker: GoWalker, names: SyntaxNode | undefined, valueOf: (position: number, count: number) => Term) {
+function bindAll(walker: GoWalker, names: SyntaxNode | undefined, valueFor: (position: number, count: number) => Term) {
   const parts = partsOf(names);
-  for (const [at, name] of parts.entries()) walker.facts.locals.variable(name.text, valueOf(at, parts.length));
+  for (const [at, name] of parts.entries()) walker.facts.locals.variable(name.text, valueFor(at, parts.length));
 }
 
 function readAssignment(walker: GoWalker, node: SyntaxNode): void {
@@ -85,7 +85,10 @@ function readAssignment(walker: GoWalker, node: SyntaxNode): void {
     // `var walk func(); walk = func() {}` is how a closure comes to call itself.
     const isPrepared =
       walker.parsed.text.includes(`var ${name.text} func(`) && walker.facts.locals.block.bindings?.has(name.text);
-    if (declares || isPrepared) return declareClosure(walker, name, literal);
+    if (declares || isPrepared) {
+      declareClosure(walker, name, literal);
+      return;
+    }
   }
   const values = walker.readAll(nodes);
   if (declares) bindAll(walker, left, (at, count) => valueAt(values, nodes, at, count));

@@ -25,7 +25,8 @@ function readImport(walker: ScriptWalker, node: SyntaxNode): void {
   const source = (required ?? node).child("source");
   if (!source) return;
   const module = readModule(walker, source);
-  const bind = (name: SyntaxNode | undefined, type: Term) => name && facts.declare("alias", name, node, { type });
+  const bind = (name: SyntaxNode | undefined, type: Term) =>
+    name && walker.imported.add(facts.declare("alias", name, node, { type }).name);
   if (required) bind(firstPart(required), either(member(module, wholeExport), module));
   for (const part of partsOf(childOfType(node, "import_clause"))) {
     if (part.type === "identifier") bind(part, facts.site("imports", part, exportOf(module, "default")));
@@ -47,11 +48,7 @@ function readExportList(walker: ScriptWalker, node: SyntaxNode, source: SyntaxNo
   for (const specifier of partsOf(list)) {
     const name = specifier.child("name");
     if (!name) continue;
-    const isImported =
-      module ||
-      facts.outline.declarations.some(
-        (one) => one.kind === "alias" && one.name === name.text && one.scope === facts.file.inner,
-      );
+    const isImported = module || walker.imported.has(name.text);
     const value = module ? exportOf(module, keyOf(name) ?? "") : facts.name(name.text);
     walker.export(
       keyOf(specifier.child("alias") ?? name) ?? "",

@@ -23,13 +23,16 @@ export function destructure(
       return;
     case "identifier":
     case "shorthand_property_identifier_pattern":
-      return bind(pattern, value);
+      bind(pattern, value);
+      return;
     case "assignment_pattern":
     case "object_assignment_pattern":
       walker.read(pattern.child("right"), value);
-      return into(pattern.child("left"), value);
+      into(pattern.child("left"), value);
+      return;
     case "rest_pattern":
-      return into(firstPart(pattern), value);
+      into(firstPart(pattern), value);
+      return;
     case "object_pattern":
       for (const part of partsOf(pattern)) {
         const key = keyOf(part.child("key") ?? part.child("left") ?? part);

@@ -17,6 +17,7 @@ export class ScriptWalker extends Walker {
   parent: Term = unknown;
   /** Whether the file imports or exports anything. */
   isModule = false;
+  readonly imported = new Set<string>();
   /** For variables that are declared with no value, the values that are assigned to them later. */
   readonly assigned = new Map<Term, Term[]>();
   /** Functions and objects of the top level, to which members can be assigned. */

@@ -2,6 +2,7 @@ import { type Declaration, Flag, Space, type Term } from "../../facts/model";
 import { fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { builtin, classOf, declared, none, parameterOf, self, signature, union, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
+import { callOperator } from "../../resolve/calls";
 import { readAnnotation } from "./annotations";
 import { readCallee } from "./expressions";
 import type { PythonWalker } from "./walker";
@@ -12,14 +13,16 @@ const decoratorsOf = (node: SyntaxNode) =>
   node.parent?.type === "decorated_definition" ? partsOf(node.parent).filter(({ type }) => type === "decorator") : [];
 
 function readDecorators(walker: PythonWalker, decorators: readonly SyntaxNode[], target: Declaration): void {
-  for (const decorator of decorators) {
-    const expression = firstPart(decorator);
-    if (expression?.type === "call") walker.read(expression);
-    else {
-      const [callee, token] = readCallee(walker, expression);
-      walker.facts.call(token, callee, [], walker.read);
+  walker.facts.inBody(target, () => {
+    for (const decorator of decorators) {
+      const expression = firstPart(decorator);
+      if (expression?.type === "call") walker.read(expression);
+      else {
+        const [callee, token] = readCallee(walker, expression);
+        walker.facts.call(token, callee, [], walker.read);
+      }
     }
-  }
+  });
   // A decorator is handed the function, and may register it to be called from elsewhere.
   const isHandedOver = decorators.some(({ text }) => !inertDecorator.test(text));
   const [first] = decorators;
@@ -110,13 +113,18 @@ function readFunction(walker: PythonWalker, node: SyntaxNode): void {
   const decorators = decoratorsOf(node);
   const isMethod = facts.owner.kind === "class" && !facts.isLocal;
   const span = decorators.length > 0 ? node.parent : undefined;
-  const declaration = facts.declare(isMethod ? "method" : "function", name, node, {
-    flags: flagsOf(decorators),
-    start: span,
-  });
+  const declaration = facts.declare(
+    isMethod ? (name.text === "__init__" ? "constructor" : "method") : "function",
+    name,
+    node,
+    {
+      flags: flagsOf(decorators),
+      start: span,
+    },
+  );
   walker.reserve(facts.owner, name.text);
-  if (isMethod && name.text === "__init__") facts.publish(declaration, [facts.owner.inner, "@new"]);
-  if (isMethod && name.text === "__call__") facts.publish(declaration, [facts.owner.inner, "@call"]);
+  if (declaration.kind === "constructor") facts.publish(declaration, [facts.owner.inner, name.text]);
+  if (isMethod && name.text === "__call__") facts.publish(declaration, [facts.owner.inner, callOperator]);
   readDecorators(walker, decorators, declaration);
   walker.frame = { annotations: new Map(), globals: new Set() };
   const isStatic = decorators.some(({ text }) => text.startsWith("@staticmethod"));
@@ -156,7 +164,9 @@ function readClass(walker: PythonWalker, node: SyntaxNode): void {
 
 function readLambda(walker: PythonWalker, node: SyntaxNode, wanted?: Term): Term {
   return walker.facts.locals.inBlock(() => {
-    readParameters(walker, node).forEach(({ name }, at) => walker.facts.locals.variable(name, parameterOf(wanted, at)));
+    for (const [at, { name }] of readParameters(walker, node).entries()) {
+      walker.facts.locals.variable(name, parameterOf(wanted, at));
+    }
     return signature(walker.read(node.child("body")));
   });
 }

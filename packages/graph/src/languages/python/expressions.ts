@@ -26,12 +26,11 @@ export const elementOf = (iterable: Term, isAsync = false): Term =>
   implied(implied(iterable, isAsync ? "__aiter__" : "__iter__"), isAsync ? "__anext__" : "__next__");
 
 /** A name, which directly inside a class body may be one of that class's own. */
-function lookUp({ facts }: PythonWalker, name: string, space: Space): Term {
-  const owner = facts.owner.kind === "field" ? facts.owner.parent : facts.owner;
-  const isOwn =
-    owner?.kind === "class" &&
-    facts.outline.declarations.some((one) => one.parent === owner && one.name === name && one !== facts.owner);
-  return isOwn ? member(classOf(self(owner)), name, space) : facts.name(name, space);
+function lookUp(walker: PythonWalker, name: string, space: Space): Term {
+  const { owner } = walker.facts;
+  const type = owner.kind === "field" && owner.name !== name ? owner.parent : owner;
+  const isOwn = type?.kind === "class" && walker.hasMember(type, name);
+  return isOwn ? member(classOf(self(type)), name, space) : walker.facts.name(name, space);
 }
 
 /** The callee, and the token that names it. */

@@ -18,7 +18,9 @@ export function assign(
   const field = method && target.child("object")?.text === method.receiver ? target.child("attribute") : undefined;
   if (target.type === "identifier") walker.assignName(target, node, value, annotation);
   else if (/^(pattern_list|(tuple|list)(_pattern)?)$/.test(target.type)) {
-    partsOf(target).forEach((part, at) => assign(walker, part, either(member(value, `${at}`), elementOf(value)), node));
+    for (const [at, part] of partsOf(target).entries()) {
+      assign(walker, part, either(member(value, `${at}`), elementOf(value)), node);
+    }
   } else if (target.type === "list_splat_pattern") assign(walker, firstPart(target), builtin("list", unknown), node);
   else if (target.type === "as_pattern_target") assign(walker, firstPart(target), value, node);
   else {
@@ -61,8 +63,8 @@ function readAssignment(walker: PythonWalker, node: SyntaxNode): Term {
 
 function bindImport(walker: PythonWalker, name: SyntaxNode, value: Term): void {
   const { facts } = walker;
-  if (facts.isLocal) return facts.locals.bind(name.text, value, "both");
-  facts.declare("alias", name, name, { type: value });
+  if (facts.isLocal) facts.locals.bind(name.text, value, "both");
+  else facts.declare("alias", name, name, { type: value });
   walker.reserve(facts.owner, name.text);
 }
 
@@ -123,11 +125,10 @@ function readIf(walker: PythonWalker, node: SyntaxNode): void {
 
 function readWithItem(walker: PythonWalker, node: SyntaxNode): void {
   const item = node.child("value");
-  if (item?.type !== "as_pattern") return void walker.read(item);
-  const manager = walker.read(firstPart(item));
+  const manager = walker.read(item?.type === "as_pattern" ? firstPart(item) : item);
   const isAsync = hasChild(node.parent?.parent, "async");
   const entered = isAsync ? awaited(implied(manager, "__aenter__")) : implied(manager, "__enter__");
-  assign(walker, item.child("alias"), entered, node);
+  assign(walker, item?.child("alias"), entered, node);
 }
 
 function readExcept(walker: PythonWalker, node: SyntaxNode): void {

@@ -21,7 +21,11 @@ export class PythonWalker extends Walker {
 
   /** Notes that a module or class has a function, class or import of this name, which an assignment does not replace. */
   reserve(owner: Declaration, name: string): void {
-    if (!this.#variables.has(`${owner.id} ${name}`)) this.#variables.set(`${owner.id} ${name}`, undefined);
+    if (!this.hasMember(owner, name)) this.#variables.set(`${owner.id} ${name}`, undefined);
+  }
+
+  hasMember(owner: Declaration, name: string): boolean {
+    return this.#variables.has(`${owner.id} ${name}`);
   }
 
   /** The variable of a module or class, which its first assignment declares. */

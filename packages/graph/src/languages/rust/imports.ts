@@ -79,8 +79,8 @@ function readModule(walker: RustWalker, node: SyntaxNode): void {
   if (!name) return;
   const paths = body ? [] : pathsOfModule(walker, node, name.text);
   const module = walker.declareItem("module", name, node);
-  if (body) return facts.inMembers(module, () => walker.readChildren(body));
-  module.type = facts.site("imports", name, moduleNamed(`\n${paths.join("\n")}`, facts.file));
+  if (body) facts.inMembers(module, () => walker.readChildren(body));
+  else module.type = facts.site("imports", name, moduleNamed(`\n${paths.join("\n")}`, facts.file));
   for (const path of paths) facts.publish(module, [childrenScope, path]);
 }
 

@@ -29,6 +29,7 @@ export const rust: Language = {
   library,
   overloads: "arguments",
   extensions: true,
+  closedModules: true,
   findModule,
   findSubmodule,
   findGlobal,

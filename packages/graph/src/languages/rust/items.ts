@@ -13,6 +13,12 @@ function readFunction(walker: RustWalker, node: SyntaxNode): void {
   const declaration = walker.declareItem(isMethod ? "method" : "function", node.child("name") ?? "", node, {
     flags: body ? 0 : Flag.bodiless,
   });
+  if (
+    /^([iu](8|16|32|64|128|size)|f32|f64|char|str|bool)$/.test(facts.owner.name) &&
+    facts.owner.kind === "extension"
+  ) {
+    facts.publish(declaration, [extensionScope(facts.family, ""), declaration.name]);
+  }
   facts.inBody(declaration, () => {
     readGenerics(walker, node);
     for (const parameter of partsOf(node.child("parameters")).filter(({ type }) => type.endsWith("parameter"))) {
@@ -79,7 +85,9 @@ function targetName(node: SyntaxNode, target: SyntaxNode): string {
   const isParameter = partsOf(node.child("type_parameters")).some(
     (parameter) => (parameter.child("name") ?? parameter).text === target.text,
   );
-  return isParameter ? "" : lastNameIn(target).text.slice(0, 80);
+  // `impl<T: Trait> Trait for Box<T>` only passes calls on, so they are better attributed to the trait.
+  const forwards = /^(Box|Arc|Rc|Pin)<[A-Z]>$/.test(target.text);
+  return isParameter ? "" : forwards ? "&" : lastNameIn(target).text.slice(0, 80);
 }
 
 function readImplementedTrait(walker: RustWalker, node: SyntaxNode, extension: Declaration, written: SyntaxNode): void {

@@ -74,7 +74,8 @@ Future JoinHandle<T>
   retain retain_mut sort_by_key sort_unstable_by_key binary_search_by binary_search_by_key partition_point dedup_by_key((T) => _): _
   sort_by sort_unstable_by dedup_by((T, T) => _): _
   new with_capacity(): Vec<?>
-  len is_empty push contains(): _
+  len(): usize
+  is_empty push contains(): _
 HashSet BTreeSet FxHashSet IndexSet FxIndexSet<T>
   iter into_iter drain(): Iterator<T>
   get take(): Option<T>

@@ -35,23 +35,28 @@ export function bindPattern(walker: RustWalker, node: SyntaxNode | undefined, va
       else walker.facts.locals.variable(node.text, value);
       return;
     case "tuple_pattern":
-      return bindItems(walker, node, (at) => member(value, `${at}`));
+      bindItems(walker, node, (at) => member(value, `${at}`));
+      return;
     case "slice_pattern":
-      return bindItems(walker, node, () => member(value, "@index"));
+      bindItems(walker, node, () => member(value, "@index"));
+      return;
     case "tuple_struct_pattern":
     case "struct_pattern": {
       const owner = path ? instance(mentionPath(walker, path, Space.type)) : unknown;
-      if (node.type === "struct_pattern") return bindFields(walker, node, owner);
+      if (node.type === "struct_pattern") {
+        bindFields(walker, node, owner);
+        return;
+      }
       const name = path ? lastNameIn(path).text : "";
       const isStandard = /^(Some|Ok|Err)$/.test(path?.text ?? "") || path?.text === "Poll::Ready";
-      return bindItems(walker, node, (at) =>
-        isStandard ? member(value, `@${name}`) : member(owner, `${at}`, Space.data),
-      );
+      bindItems(walker, node, (at) => (isStandard ? member(value, `@${name}`) : member(owner, `${at}`, Space.data)));
+      return;
     }
     case "scoped_identifier":
     case "range_pattern":
     case "macro_invocation":
-      return void walker.read(node);
+      walker.read(node);
+      return;
     default:
       for (const part of partsOf(node)) {
         if (part.field === "condition") walker.read(part);
