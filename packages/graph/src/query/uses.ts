@@ -89,11 +89,14 @@ export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeA
 
 export async function implementations(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
-  const found = new Map<number, Site>();
+  const found = new Map<string, Site>();
   const neighbours = async (ids: readonly number[]) => {
     const sites = await subtypeSites(lookup, lookup.symbols(ids));
     await lookup.learnEnds(sites);
-    for (const site of sites) if (!found.has(site.edge.source)) found.set(site.edge.source, site);
+    for (const site of sites) {
+      const key = `${site.edge.source} ${site.file.path}:${site.edge.line}`;
+      if (!found.has(key)) found.set(key, site);
+    }
     return sites.map(({ edge }) => ({ from: edge.target ?? 0, to: edge.source }));
   };
   const { nodes } = await trace({ neighbours }, { from: idsOf(symbols), ...unbounded });

@@ -27,6 +27,14 @@ const mayRunIt = (mention: Mention) =>
   !isComment(mention.text) &&
   (isKey(mention) || isCall(mention) || isMember(mention));
 
+/** `Other::new` is not `Session::new`. */
+function namesAnotherOwner({ text, name }: Mention, owners: ReadonlySet<string>): boolean {
+  return columnsOf(text, name).every((column) => {
+    const owner = /\b([A-Z]\w*[a-z]\w*)(?:::|\.)$/.exec(text.slice(0, column))?.[1];
+    return owner !== undefined && owner !== "Self" && !owners.has(owner);
+  });
+}
+
 /**
  * The lines with a symbol's name that the graph knows nothing of. String keys, registries and modules loaded by
  * path escape the graph and language servers alike. For callers, only lines that could lead to a call are kept.
@@ -48,7 +56,11 @@ export async function findMentions(
       .filter((name) => columnsOf(text, name).length > 0)
       .map((name): Mention => ({ path, line, name, text: excerpt(text, name), source: "text" })),
   );
-  const open = lines.filter((line) => !options.known.has(siteKey(line)) && (!options.callsOnly || mayRunIt(line)));
+  const owners = new Set(symbols.flatMap(({ qualifiedName }) => qualifiedName.split(".")));
+  const open = lines.filter(
+    (line) =>
+      !options.known.has(siteKey(line)) && !namesAnotherOwner(line, owners) && (!options.callsOnly || mayRunIt(line)),
+  );
   const mentions: Mention[] = [];
   for (const [path, own] of groupBy(open, ({ path }) => path)) {
     const explained = new Set([...(await graph.edgesIn({ path })), ...(await graph.outline(path))].map(siteKey));

@@ -76,13 +76,7 @@ export const path: Implementation<z.output<typeof pathInput>, Path> = {
   render(result, input) {
     const several = (["from", "to"] as const)
       .filter((end) => result[end].length > 1)
-      .map(
-        (end) =>
-          `${input[end]} matches ${listed(
-            result[end].map((each) => `${nameOf(each)} (${at(each)})`),
-            4,
-          )}.`,
-      );
+      .map((end) => `${input[end]} matches several symbols, and any counts: ${listed(result[end].map(at), 3)}.`);
     return (
       result.diagram ??
       paragraphs(several.join("\n"), verdict(result, input), renderChain(result.hops), renderCoverage(result.coverage))

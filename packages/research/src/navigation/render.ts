@@ -1,6 +1,7 @@
 import type { CoverageReport, Definition, SymbolPlace } from "./types";
 
-const MAX_PADDING = 56;
+/** Padding costs an agent tokens, so a long cell does not widen its column. */
+const MAX_PADDING = 32;
 const MAX_LISTED = 8;
 
 export const at = ({ path, line }: { path: string; line: number }) => `${path}:${line}`;
