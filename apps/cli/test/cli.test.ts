@@ -25,6 +25,7 @@ describe("commands", () => {
     expect(first).toMatchObject({ total: 5, generation: 1, notices: [] });
     expect(second.nextCursor).toBeUndefined();
     expect(new Set([...first.hits, ...second.hits].map((hit) => hit.path)).size).toBe(5);
+    expect((await repo.run(["search", "--regex", "return", "--cursor", "9"])).stderr).toContain("past the last of 5");
   });
 
   test.each([

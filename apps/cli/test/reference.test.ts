@@ -8,9 +8,19 @@ import { parseCommandLine } from "../src/commands/parse";
 import { globalFlags } from "../src/commands/spec";
 
 const commands = describeCommands();
-const cell = (text) => text.replaceAll("|", "\\|");
-const table = (header, rows) =>
-  [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
+
+/** A table with its columns aligned, as the formatter leaves it. */
+function table(header, body) {
+  const rows = [header, ...body].map((row) => row.map((cell) => cell.replaceAll("|", "\\|")));
+  const widths = header.map((_, at) => Math.max(...rows.map((row) => row[at].length)));
+  const lines = rows.toSpliced(
+    1,
+    0,
+    widths.map((width) => "-".repeat(width)),
+  );
+  return lines.map((row) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`).join("\n");
+}
+
 const fieldTable = (fields) =>
   table(
     ["Argument", "Meaning"],

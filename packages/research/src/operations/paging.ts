@@ -29,3 +29,9 @@ export function pageOf<Item>(all: readonly Item[], input: PageInput): Paging & {
   const start = offsetOf(input);
   return { items: all.slice(start, start + input.limit), ...pagingOf(all.length, start + input.limit) };
 }
+
+/** Says so when a page is empty only because its cursor lies past the end, which would look like "no results". */
+export function overrunNotice({ cursor }: Pick<PageInput, "cursor">, { total }: Partial<Paging>): string | undefined {
+  if (!total || offsetOf({ cursor }) < total) return undefined;
+  return `The cursor is past the last of ${total} results. Start again without it.`;
+}

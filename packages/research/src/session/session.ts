@@ -6,6 +6,7 @@ import { type LoadOptions, loadConfig } from "../config/load";
 import type { OperationContext } from "../operations/context";
 import { parseInput } from "../operations/issues";
 import type { Operation, Provenance } from "../operations/operation";
+import { overrunNotice } from "../operations/paging";
 import { rootRelative } from "../operations/paths";
 import type { CodebaseOptions } from "./options";
 import { lazily, openResources } from "./resources";
@@ -82,6 +83,8 @@ async function run(shared: Shared, operation: Operation, given: unknown, options
   const { context, provenance } = startCall(shared, options);
   shared.settings.notices.forEach(context.notice);
   const data = await implementation.run(context, input);
+  const overrun = overrunNotice(input, data);
+  if (overrun) context.notice(overrun);
   return {
     result: operation.format === "rows" ? data : { ...data, ...provenance },
     notices: provenance.notices,
