@@ -11,7 +11,14 @@ import rpc from "vscode-jsonrpc/node.js";
 const [folder, pattern, samples, command, ...commandArguments] = process.argv.slice(2);
 if (!command) throw new Error("Usage: node bench/calls/label.mjs REPOSITORY PATH_PATTERN SAMPLES SERVER [ARGUMENT...]");
 const root = resolve(folder);
-const languageIds = { ".py": "python", ".go": "go", ".rs": "rust", ".js": "javascript", ".ts": "typescript", ".c": "c" };
+const languageIds = {
+  ".py": "python",
+  ".go": "go",
+  ".rs": "rust",
+  ".js": "javascript",
+  ".ts": "typescript",
+  ".c": "c",
+};
 /** Class, method, constructor, function, enum member and struct. Calls through variables have no one right target. */
 const callableKinds = new Set([5, 6, 9, 12, 22, 23]);
 const notCode = /"""[\s\S]*?"""|\/\*[\s\S]*?\*\/|\/\/.*|^\s*#.*|# .*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/gm;
@@ -19,17 +26,25 @@ const definer = /\b(def|fn|func|function|class)\s+(\([^)]*\)\s*)?$/;
 
 function sitesIn(path) {
   const code = readFileSync(join(root, path), "utf8").replace(notCode, (text) => text.replace(/./g, " "));
-  return code.split("\n").flatMap((text, line) =>
-    [...text.matchAll(/[A-Za-z_]\w*(?=\()/g)]
-      .filter(({ 0: name, index }) => !definer.test(text.slice(0, index)) && !/^(if|for|func|function|super)$/.test(name))
-      .map(({ 0: name, index }) => ({ path, name, position: { line, character: index } })),
-  );
+  return code
+    .split("\n")
+    .flatMap((text, line) =>
+      [...text.matchAll(/[A-Za-z_]\w*(?=\()/g)]
+        .filter(
+          ({ 0: name, index }) => !definer.test(text.slice(0, index)) && !/^(if|for|func|function|super)$/.test(name),
+        )
+        .map(({ 0: name, index }) => ({ path, name, position: { line, character: index } })),
+    );
 }
 
 const server = spawn(command, commandArguments, { cwd: root, stdio: ["pipe", "pipe", "ignore"] });
 const connection = rpc.createMessageConnection(server.stdout, server.stdin);
-const loaded = new Promise((done) => connection.onNotification("experimental/serverStatus", (status) => status.quiescent && done()));
-connection.onRequest((method, { items = [] } = {}) => (method === "workspace/configuration" ? items.map(() => null) : null));
+const loaded = new Promise((done) =>
+  connection.onNotification("experimental/serverStatus", (status) => status.quiescent && done()),
+);
+connection.onRequest((method, { items = [] } = {}) =>
+  method === "workspace/configuration" ? items.map(() => null) : null,
+);
 connection.listen();
 const rootUri = pathToFileURL(root).href;
 await connection.sendRequest("initialize", {
@@ -53,7 +68,9 @@ async function ask(method, path, parameters) {
     const [text, languageId] = [readFileSync(join(root, path), "utf8"), languageIds[extname(path)] ?? "cpp"];
     await connection.sendNotification("textDocument/didOpen", { textDocument: { uri, languageId, version: 1, text } });
   }
-  const answer = await connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, ...parameters }).catch(() => null);
+  const answer = await connection
+    .sendRequest(`textDocument/${method}`, { textDocument: { uri }, ...parameters })
+    .catch(() => null);
   return [answer ?? []].flat();
 }
 

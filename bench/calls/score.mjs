@@ -9,7 +9,11 @@ const [evalFolder, root, labels, flag] = process.argv.slice(2);
 if (!labels) throw new Error("Usage: node bench/calls/score.mjs EVAL_FOLDER REPOSITORY LABELS [--misses]");
 const { callAccuracy } = await import(pathToFileURL(resolve(evalFolder, "metrics.mjs")));
 const cairn = fileURLToPath(new URL("../../apps/cli/bin/cairn.js", import.meta.url));
-const rowsOf = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const rowsOf = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 const options = { encoding: "utf8", maxBuffer: 2 ** 29, env: { ...process.env, CAIRN_EMBEDDING_PROVIDER: "none" } };
 const edges = rowsOf(execFileSync(process.execPath, [cairn, "-C", root, "export", "edges"], options));

@@ -213,6 +213,8 @@ export interface GraphView {
   find(spelling: string): Promise<GraphSymbol[]>;
   /** Those of the bare names that some symbol has, in one look-up. */
   definedNames(names: readonly string[]): Promise<Set<string>>;
+  /** Those of the places at which the graph has neither a symbol nor an edge of that name. */
+  unexplained<Place extends ExportedSymbol>(places: readonly Place[]): Promise<Place[]>;
   /** Resolved hops next to the symbols, one for each pair and kind. */
   neighbours(symbols: readonly GraphSymbol[], options: NeighbourOptions): Promise<Hop[]>;
 

@@ -1,7 +1,7 @@
 import { compareText } from "@x/common";
 import { keyOf } from "../store/keys";
 import type { GraphStore } from "../store/types";
-import type { GraphView } from "../types";
+import type { ExportedSymbol, GraphView } from "../types";
 import { unsettled } from "./coverage";
 import { deps } from "./deps";
 import { exportEdges } from "./export";
@@ -24,6 +24,17 @@ async function symbolUsage(lookup: Lookup, paths: readonly string[]) {
     .sort((a, b) => b.files - a.files || byPlace(a.symbol, b.symbol));
 }
 
+async function unexplained<Place extends ExportedSymbol>(lookup: Lookup, places: readonly Place[]): Promise<Place[]> {
+  const names = new Set(places.map(({ name }) => name));
+  const known = new Set<string>();
+  for (const file of await lookup.store.read([...new Set(places.map((place) => place.path))])) {
+    for (const written of [file.symbols, file.edges]) {
+      for (const { name, line } of written) if (names.has(name)) known.add(`${file.path}:${line}:${name}`);
+    }
+  }
+  return places.filter((place) => !known.has(`${place.path}:${place.line}:${place.name}`));
+}
+
 /** The queries over a store. */
 export function viewOf(store: GraphStore): GraphView {
   const lookup = new Lookup(store);
@@ -37,6 +48,7 @@ export function viewOf(store: GraphStore): GraphView {
     },
     find: (spelling) => find(lookup, spelling),
     definedNames: async (names) => new Set((await lookup.symbolsNamed(names)).map(({ name }) => name)),
+    unexplained: (places) => unexplained(lookup, places),
     neighbours: (symbols, options) => neighbours(lookup, symbols, options),
     definition: (symbol) => definition(lookup, symbol),
     references: (symbol) => references(lookup, symbol),

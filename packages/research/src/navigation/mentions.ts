@@ -1,4 +1,4 @@
-import { groupBy, roleOf } from "@x/common";
+import { roleOf } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { bySourceFirst, siteKey } from "./present";
@@ -23,9 +23,9 @@ const isMember = ({ text, name }: Mention) =>
   );
 
 const mayRunIt = (mention: Mention) =>
-  roleOf(mention.path) !== "docs" &&
   !isComment(mention.text) &&
-  (isKey(mention) || isCall(mention) || isMember(mention));
+  (isCall(mention) || isMember(mention) || isKey(mention)) &&
+  roleOf(mention.path) !== "docs";
 
 /** `Other::new` is not `Session::new`. */
 function namesAnotherOwner({ text, name }: Mention, owners: ReadonlySet<string>): boolean {
@@ -57,14 +57,8 @@ export async function findMentions(
       .map((name): Mention => ({ path, line, name, text: excerpt(text, name), source: "text" })),
   );
   const owners = new Set(symbols.flatMap(({ qualifiedName }) => qualifiedName.split(".")));
-  const open = lines.filter(
-    (line) =>
-      !options.known.has(siteKey(line)) && !namesAnotherOwner(line, owners) && (!options.callsOnly || mayRunIt(line)),
-  );
-  const mentions: Mention[] = [];
-  for (const [path, own] of groupBy(open, ({ path }) => path)) {
-    const explained = new Set([...(await graph.edgesIn({ path })), ...(await graph.outline(path))].map(siteKey));
-    mentions.push(...own.filter((line) => !explained.has(siteKey(line))));
-  }
-  return mentions.sort((a, b) => Number(mayRunIt(b)) - Number(mayRunIt(a)) || bySourceFirst(a, b));
+  const open = lines.filter((line) => !options.known.has(siteKey(line)) && !namesAnotherOwner(line, owners));
+  const likely = new Set(open.filter(mayRunIt));
+  const mentions = await graph.unexplained(options.callsOnly ? [...likely] : open);
+  return mentions.sort((a, b) => Number(likely.has(b)) - Number(likely.has(a)) || bySourceFirst(a, b));
 }

@@ -4,11 +4,16 @@ const MAX_LINE_WIDTH = 140;
 
 export const escapePattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+const isWordCharacter = (character = "") => /[\p{L}\p{N}_$]/u.test(character);
+
 /** Where a name stands as a whole word, in UTF-16 units. */
-export const columnsOf = (text: string, name: string): number[] =>
-  [...text.matchAll(new RegExp(`(?<![\\p{L}\\p{N}_$])${escapePattern(name)}(?![\\p{L}\\p{N}_$])`, "gu"))].map(
-    ({ index }) => index,
-  );
+export function columnsOf(text: string, name: string): number[] {
+  const columns: number[] = [];
+  for (let at = name === "" ? -1 : text.indexOf(name); at !== -1; at = text.indexOf(name, at + 1)) {
+    if (!isWordCharacter(text[at - 1]) && !isWordCharacter(text[at + name.length])) columns.push(at);
+  }
+  return columns;
+}
 
 export const isComment = (text: string) => /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|$))/.test(text);
 
