@@ -8,7 +8,7 @@ import { clients, type Launch } from "./clients";
 
 const RIVAL_AGENT = ".claude/agents/code-expert.md";
 
-interface Setup {
+export interface Setup {
   file: string;
   /** What a new file would hold. */
   snippet: string;
