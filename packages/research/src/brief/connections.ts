@@ -1,5 +1,6 @@
 import { groupBy } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
+import { isCallable } from "../evidence/central";
 import { navigate } from "../navigation/navigate";
 import { cite, clip, code, item, lineAt, text } from "../report/spans";
 import type { Span } from "../report/types";
@@ -10,7 +11,7 @@ const section = "Connections";
 
 /** Who uses a symbol. Each site says what vouches for it, unless that is the graph. */
 async function usersOf({ context, snapshot }: Subject, symbol: GraphSymbol, servers: boolean): Promise<Span[]> {
-  const isCalled = symbol.kind === "function" || symbol.kind === "method";
+  const isCalled = isCallable(symbol);
   const { sites, mentions, coverage } = await navigate(
     context,
     snapshot,

@@ -1,6 +1,7 @@
 import { roleOf } from "@x/common";
 import type { GraphSymbol, GraphView } from "@x/graph";
 import { partsOf } from "@x/search/internal";
+import { isCallable } from "../evidence/central";
 import { symbolsOf } from "../evidence/edges";
 import { cite, clip, code, item, lineAt, plural, text } from "../report/spans";
 import type { Span } from "../report/types";
@@ -39,8 +40,7 @@ export async function extensionPoint(graph: GraphView, chunks: Subject["chunks"]
 async function registrars({ snapshot, chunks }: Subject): Promise<GraphSymbol[]> {
   const own = chunks.filter(({ path }) => roleOf(path) === "source").slice(0, consideredChunks);
   const symbols = (await Promise.all(own.map((chunk) => symbolsOf(snapshot.graph, chunk)))).flat();
-  const registers = ({ kind, name }: GraphSymbol) =>
-    (kind === "function" || kind === "method") && registering.has(partsOf(name)[0] ?? "");
+  const registers = (symbol: GraphSymbol) => isCallable(symbol) && registering.has(partsOf(symbol.name)[0] ?? "");
   return [...new Map(symbols.filter(registers).map((symbol) => [symbol.id, symbol])).values()].slice(0, 2);
 }
 

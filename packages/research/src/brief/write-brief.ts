@@ -1,6 +1,6 @@
 import { loadTokenCounter } from "@x/providers";
 import type { SearchView, StoredChunk } from "@x/search";
-import { centralSymbols } from "../evidence/unknowns";
+import { centralSymbols } from "../evidence/central";
 import { entryPoints } from "../navigation/project";
 import { clip, paragraph, text } from "../report/spans";
 import type { SourceRange } from "../report/types";
@@ -47,7 +47,7 @@ export async function writeBrief({ id, reused, ...given }: BriefOptions): Promis
   const { context, snapshot, report } = given;
   context.onEvent?.({ type: "progress", step: "Writing the brief" });
   const chunks = await chunksBehind(snapshot.search, report.sources);
-  const subject: Subject = { ...given, chunks, symbols: await centralSymbols(snapshot.graph, chunks) };
+  const subject: Subject = { ...given, chunks, symbols: await centralSymbols(snapshot.graph, chunks, report.question) };
   const files = await snapshot.files();
   const starts = await entryPoints(snapshot);
   const entries = [

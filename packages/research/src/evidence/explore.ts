@@ -54,8 +54,13 @@ interface Walk extends ExploreOptions {
 const seedsPerLevel = 8;
 const seedsPerFile = 4;
 const inquiriesPerLevel = 2;
-/** Scores have degraded when no unexplored chunk has this share of the best one's odds. */
+/** A seed's weight falls more slowly than its odds, so that a clear winner does not explore alone. */
+const seedSoftness = 1.5;
+/** Scores have degraded when no unexplored chunk has this share of the best one's weight. */
 const leastSeedWeight = 0.1;
+/** A follow-up has paid if its best hit lies in one of this many leading files. */
+const leadingFiles = 10;
+const followUpWeight = 0.3;
 
 export const isWithin = (path: string, folders?: readonly string[]): boolean =>
   folders?.some((folder) => path === folder || path.startsWith(`${folder}/`)) ?? true;
@@ -70,8 +75,17 @@ export function nextSeeds(ranked: readonly RankedFile[], explored: ReadonlySet<s
   const best = ranked.flatMap(({ chunks }) => chunks.slice(0, seedsPerFile)).sort((a, b) => b.score - a.score);
   return best
     .slice(0, seedsPerLevel)
-    .map(({ chunk, score }) => ({ chunk, weight: Math.exp(score - (best[0]?.score ?? 0)) }))
+    .map(({ chunk, score }) => ({ chunk, weight: Math.exp((score - (best[0]?.score ?? 0)) / seedSoftness) }))
     .filter(({ chunk, weight }) => weight >= leastSeedWeight && !explored.has(chunk.id));
+}
+
+/** The best hit of each follow-up that has paid, unless it has been explored from or is about to be. */
+function answeredSeeds(level: readonly Inquiry[], ranked: readonly RankedFile[], taken: ReadonlySet<string>): Seed[] {
+  const leading = new Set(ranked.slice(0, leadingFiles).map(({ path }) => path));
+  const best = new Map(level.flatMap(({ hits }) => hits.slice(0, 1)).map((hit) => [hit.id, hit]));
+  return [...best.values()]
+    .filter(({ id, path }) => leading.has(path) && !taken.has(id))
+    .map((chunk) => ({ chunk, weight: followUpWeight }));
 }
 
 /** Runs the queries that are new, and adds their hits to the pool in the order of the queries. */
@@ -144,7 +158,8 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
   const files = await snapshot.files();
   const matcher = createMatcher(question);
   const generated = new Set(files.filter((file) => file.generated).map(({ path }) => path));
-  const pool = createPool({ search: snapshot.search, question, matcher, generated });
+  const usage = await snapshot.graph.fileUsage();
+  const pool = createPool({ search: snapshot.search, question, matcher, generated, usage });
   const walk: Walk = { ...options, matcher, pool, searched: new Set() };
   const rank = () => rankFiles(pool.files.values(), question);
 
@@ -161,9 +176,10 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
     onEvent?.({ type: "progress", step: "Exploring", done: levels, total: depth });
     for (const { chunk } of seeds) explored.add(chunk.id);
     await followSymbols(walk, seeds);
-    if (pool.files.size < files.length) inquiries = await followUp(walk, inquiries, ranked);
+    inquiries = pool.files.size < files.length ? await followUp(walk, inquiries, ranked) : [];
     ranked = rank();
     seeds = nextSeeds(ranked, explored);
+    seeds.push(...answeredSeeds(inquiries, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
   }
   if (!without?.includes("rerank")) await rerank(walk);
   return { ranked: rank(), pool, levels, frontier: seeds };

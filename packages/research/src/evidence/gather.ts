@@ -3,13 +3,14 @@ import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { ModelUsage } from "../report/types";
 import { adaptiveDepth, breadthFor, estimateTokens, tokenBudget } from "./budget";
+import { centralSymbols } from "./central";
 import { type ExploreOptions, explore, isWithin } from "./explore";
 import { linksBetween } from "./links";
 import { createPlanner } from "./planner";
 import { readQuestion } from "./question";
 import { selectExcerpts } from "./select";
 import type { Evidence } from "./types";
-import { absentWords, boundsReached, centralSymbols, coverageGaps, wordsOutsideSource } from "./unknowns";
+import { absentWords, boundsReached, coverageGaps, wordsOutsideSource } from "./unknowns";
 
 export interface GatherOptions
   extends TaskOptions,
@@ -58,7 +59,7 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     unknowns: [
       ...nothing.unknowns,
       ...wordsOutsideSource(question, excerpts),
-      ...(await coverageGaps(snapshot.graph, await centralSymbols(snapshot.graph, excerpts))),
+      ...(await coverageGaps(snapshot.graph, await centralSymbols(snapshot.graph, excerpts, question.text))),
       ...boundsReached(exploration, selection, budget),
     ],
     files: { matched: exploration.pool.matched.size, read: new Set(excerpts.map(({ path }) => path)).size },

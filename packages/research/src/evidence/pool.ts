@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type FileRole, groupBy, roleOf } from "@x/common";
 import type { SearchView, StoredChunk } from "@x/search";
 import type { Match, Matcher } from "./match";
@@ -24,9 +23,9 @@ export interface Candidate {
 export interface PoolFile {
   path: string;
   role: FileRole;
-  /** How well the question describes the file's name. */
-  name: number;
-  /** The question spells the name out, with its extension. */
+  /** How many other files use it. */
+  users: number;
+  /** The question spells its name out, with its extension. */
   isNamed: boolean;
   /** Its best score in a search of all discovered files for the original question, from 0 to 1. */
   relevance: number;
@@ -51,18 +50,18 @@ interface PoolOptions {
   matcher: Matcher;
   /** Generated files rank like vendored ones. */
   generated: ReadonlySet<string>;
+  usage: ReadonlyMap<string, number>;
 }
 
-export function createPool({ search, question, matcher, generated }: PoolOptions): Pool {
+export function createPool({ search, question, matcher, generated, usage }: PoolOptions): Pool {
   const files = new Map<string, PoolFile>();
   const matched = new Set<string>();
 
   async function open(path: string): Promise<PoolFile> {
-    const name = posix.basename(path);
     return {
       path,
       role: generated.has(path) ? "vendored" : roleOf(path),
-      name: matcher.name(name.replace(/(?<=.)\.[^.]*$/, "")),
+      users: usage.get(path) ?? 0,
       isNamed: question.files.some((spelling) => `/${path}`.endsWith(`/${spelling}`)),
       relevance: 0,
       candidates: (await search.chunks(path)).map((chunk) => ({ chunk, match: matcher.chunk(chunk), routes: {} })),

@@ -46,17 +46,17 @@ function isName(word: string, text: string): boolean {
   return isCompound(word) || isCapitalised || spellings.some((spelling) => text.includes(spelling));
 }
 
-const replaceWords = (text: string, replace: (word: string) => string) =>
+const replaceWords = (text: string, replace: (word: string, at: number) => string) =>
   text.replace(/(?<![\w.`])[a-z]+(?![\w(`])/gi, replace);
 
 /** The question without the words that only frame it, unless it has no others. "Work stealing" keeps its work. */
 export function subjectOf(text: string): string {
   const telling = new Set(contentWords(text));
-  const words = wordsOf(text);
-  const isFraming = (word: string) =>
-    framingWords.has(word.toLowerCase()) &&
-    !(word.startsWith("work") && telling.has(words[words.indexOf(word) + 1] ?? ""));
-  const subject = replaceWords(text, (word) => (isFraming(word) ? "" : word));
+  const isFraming = (word: string, next = "") =>
+    framingWords.has(word.toLowerCase()) && !(word === "work" && telling.has(next) && !framingWords.has(next));
+  const subject = replaceWords(text, (word, at) =>
+    isFraming(word, /^ (\w+)/.exec(text.slice(at + word.length))?.[1]) ? "" : word,
+  );
   return wordsOf(subject).some((word) => telling.has(word)) ? subject.replace(/\s+/g, " ").trim() : text;
 }
 

@@ -41,7 +41,6 @@ export function bestsOf(files: readonly PoolFile[]): Bests {
     scope: best("scope"),
     defines: best("defines"),
     doc: best("doc"),
-    fileName: Math.max(1e-9, ...files.map(({ name }) => name)),
   };
 }
 

@@ -9,18 +9,22 @@ export interface Selection {
   leftOut: string[];
 }
 
-export const tuning = { window: 8, lengthCost: 0.4, perFile: 0.3 };
+/** Chunks that score this far below the best are noise, however much room is left. */
+const reach = 13;
+/** What a chunk's length and its place in its file cost it, for each factor of e. */
+const cost = { length: 0.5, place: 0.7 };
+const shortLines = 10;
+/** The budget is full once this many chunks have not fitted. */
+const mostMisses = 5;
 
-const linesOf = ({ chunk }: RankedChunk) => chunk.endLine - chunk.startLine + 1;
-
-/** A file's chunks in the order of their worth for each line. The first stands at the file's own score. */
-function queueOf({ score, chunks }: RankedFile) {
-  const worthOf = (ranked: RankedChunk) =>
-    ranked.score - tuning.lengthCost * Math.log(Math.max(10, linesOf(ranked)) / 10);
-  return chunks.map((ranked, at) => ({
-    ranked,
-    priority: at === 0 ? score : Math.min(score, worthOf(ranked)) - tuning.perFile * Math.log(at + 1),
-  }));
+/** A file's best chunk stands at the file's own score, and each other at its worth for each line. */
+function queueOf(file: RankedFile) {
+  const best = file.chunks[0]?.score ?? 0;
+  return file.chunks.map((ranked, at) => {
+    const length = Math.max(1, (ranked.chunk.endLine - ranked.chunk.startLine + 1) / shortLines);
+    const behind = best - ranked.score + cost.length * Math.log(length) + cost.place * Math.log(at + 1);
+    return { ranked, priority: file.score - (at === 0 ? 0 : behind) };
+  });
 }
 
 /** The pieces of a long unit overlap, and no line is sent twice. */
@@ -41,7 +45,7 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
   const best = ranked[0]?.score ?? 0;
   const queue = ranked
     .flatMap(queueOf)
-    .filter(({ priority }) => priority >= best - tuning.window)
+    .filter(({ priority }) => priority >= best - reach)
     .sort((a, b) => b.priority - a.priority);
   const excerpts: Excerpt[] = [];
   let left = budget;
@@ -53,7 +57,7 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
     if (tokens <= left || excerpts.length === 0) {
       excerpts.push(excerpt);
       left -= tokens;
-    } else if (++misses > 5) break;
+    } else if (++misses >= mostMisses) break;
   }
   const kept = new Set(excerpts.map(({ path }) => path));
   return {

@@ -2,13 +2,12 @@ import { roleOf } from "@x/common";
 import type { GraphSymbol, GraphView } from "@x/graph";
 import { clip, plural, someOf } from "../report/spans";
 import { termsIn } from "./absence";
-import { symbolsOf } from "./edges";
+import { isCallable } from "./central";
 import type { Exploration } from "./explore";
 import type { Question, QuestionWord } from "./question";
 import type { Selection } from "./select";
 import type { Excerpt } from "./types";
 
-const centralExcerpts = 3;
 const quoted = (name: string) => `\`${clip(name, 80)}\``;
 
 /** In a longer question, only the names are sure to matter. */
@@ -44,23 +43,10 @@ export function wordsOutsideSource({ words, roles }: Question, excerpts: readonl
   return outside.length > 0 ? [`None of the code that was read has ${theWords(outside)}; docs or other files do.`] : [];
 }
 
-/** What the best excerpts define. */
-export async function centralSymbols(
-  graph: GraphView,
-  excerpts: readonly Omit<Excerpt, "score">[],
-): Promise<GraphSymbol[]> {
-  const central = new Map<number, GraphSymbol>();
-  for (const excerpt of excerpts.slice(0, centralExcerpts)) {
-    const symbol = (await symbolsOf(graph, excerpt)).find(({ name }) => name === excerpt.symbol);
-    if (symbol) central.set(symbol.id, symbol);
-  }
-  return [...central.values()];
-}
-
 /** Where the graph could not tell who calls a central symbol. */
 export async function coverageGaps(graph: GraphView, symbols: readonly GraphSymbol[]): Promise<string[]> {
   const sentences: string[] = [];
-  for (const symbol of symbols.filter(({ kind }) => kind === "function" || kind === "method")) {
+  for (const symbol of symbols.filter(isCallable)) {
     const { gaps } = (await graph.callers([symbol])).coverage;
     if (gaps.length === 0) continue;
     const sites = someOf([...new Set(gaps.map(({ path, line }) => `\`${path}:${line}\``))], 2);
