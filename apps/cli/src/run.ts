@@ -16,7 +16,8 @@ import { createReporter } from "./terminal/reporter";
 import { styleFor } from "./terminal/style";
 import { askTrust } from "./terminal/trust-prompt";
 
-const GRACE_MS = 3000;
+/** The index survives being killed, so a step that cannot be interrupted is not worth a long wait. */
+const GRACE_MS = 1000;
 
 /** The first signal asks the work to stop. A second one, or work that does not stop, ends the process. */
 function stopOnSignals(): { signal: AbortSignal; status(): number | undefined } {

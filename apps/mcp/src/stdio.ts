@@ -4,6 +4,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { codeOf } from "@x/common";
 
 const PARENT_POLL_MS = 1000;
+const GRACE_MS = 2000;
 
 /** Keeps stdout for the protocol. Whatever else writes to it, as a library's `console.log` does, goes to stderr. */
 function reserveStdout(): Writable {
@@ -23,8 +24,16 @@ function hasGone(parent: number): boolean {
   }
 }
 
-/** Serves one client on stdin and stdout, and calls `onGone` when it, or the wrapper that started us, has left. */
-export function listenOnStdio(factory: () => McpServer, onGone: () => void): { close(): Promise<void> } {
+/**
+ * Serves one client on stdin and stdout, and calls `stop` when it, or the wrapper that started us, has left. The
+ * process then ends within moments, even in a step of indexing that cannot be interrupted.
+ */
+export function listenOnStdio(factory: () => McpServer, stop: () => void): { close(): Promise<void> } {
+  let closing = false;
+  const onGone = () => {
+    if (!closing) setTimeout(process.exit, GRACE_MS).unref();
+    stop();
+  };
   const protocol = reserveStdout().on("error", onGone);
   const handle = serveStdio(factory, { transport: new StdioServerTransport(process.stdin, protocol) });
   process.stdin.once("end", onGone).once("close", onGone).once("pause", onGone);
@@ -32,6 +41,7 @@ export function listenOnStdio(factory: () => McpServer, onGone: () => void): { c
   const watchdog = setInterval(() => hasGone(parent) && onGone(), PARENT_POLL_MS).unref();
   return {
     async close() {
+      closing = true;
       clearInterval(watchdog);
       await handle.close();
       process.stdin.destroy();
