@@ -6,10 +6,7 @@ import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from
 import type { Span } from "../report/types";
 import type { Entry, Subject } from "./types";
 
-const shownFiles = 10;
-/** The first files name more of their units. */
-const leadingFiles = 3;
-const shownSnippets = 2;
+const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
 
 const asExcerpt = (chunk: StoredChunk) => ({ ...chunk, score: 0 });
 
@@ -27,34 +24,45 @@ export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): 
   return lines.reduce((best, line) => (weightOf(line) > weightOf(best) ? line : best), lines[0] ?? "").trim();
 }
 
+/** A later piece of a long class carries the class's doc line, which says nothing about the piece. */
 function gist(chunk: StoredChunk, terms: readonly Term[]): Span[] {
-  return chunk.doc ? spansOf(clip(chunk.doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
+  const { doc, kind, text: source } = chunk;
+  const isOwn = doc && (kind === "function" || kind === "method" || source.includes(doc.slice(0, 12)));
+  return isOwn ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
 }
 
-/** One finding for each of the best files: its best unit, what that says of itself, and the next units. */
+/** A line for the best unit of each leading file and for the best units of all, with a file's next units named. */
+function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): Entry[] {
+  const units = [...groupBy(chunks, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(
+    (pieces) => pieces.slice(0, 1),
+  );
+  const files = [...groupBy(units, ({ path }) => path).values()].slice(0, shown.files);
+  return files.flatMap((inFile, rank) => {
+    const described = inFile.filter((unit, at) => at === 0 || units.indexOf(unit) < shown.described);
+    const others = inFile.filter(
+      (unit) => unit.symbol && !described.includes(unit) && units.indexOf(unit) < shown.named,
+    );
+    const also = others
+      .slice(0, shown.namedInFile)
+      .flatMap((unit, at) => [text(at === 0 ? " Also " : ", "), ...named({ ...unit, scope: undefined })]);
+    return described.map(
+      (unit, at): Entry => ({
+        section: "Findings",
+        need: rank < shown.essentialFiles ? "essential" : "useful",
+        blocks: [item(...named(unit), text(": "), ...gist(unit, terms), ...(at === described.length - 1 ? also : []))],
+      }),
+    );
+  });
+}
+
+/** What the best units are and say of themselves. With no model's answer, the best lines are quoted too. */
 export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
   const terms = termsOf(await snapshot.search.termFrequencies(report.question));
-  const files = [...groupBy(chunks, ({ path }) => path).values()].slice(0, shownFiles);
-  const items = files.flatMap(([best, ...rest], rank): Entry[] => {
-    if (!best) return [];
-    const others = [...groupBy(rest, ({ symbol }) => symbol)]
-      .flatMap(([symbol, [first]]) => (first && symbol && symbol !== best.symbol ? [first] : []))
-      .slice(0, rank < leadingFiles ? 2 : 0)
-      .map((chunk) => [code(clip(chunk.symbol ?? "", 50)), text(" ("), cite(chunk), text(")")]);
-    const also = others.flatMap((spans, at) => [text(at === 0 ? " Also " : ", "), ...spans]);
-    return [
-      {
-        section: "Findings",
-        need: "essential",
-        blocks: [item(...named(best), text(": "), ...gist(best, terms), ...also)],
-      },
-    ];
-  });
-  const snippets = chunks.slice(0, report.model ? 0 : shownSnippets).map((chunk, rank): Entry => {
+  const snippets = chunks.slice(0, report.model ? 0 : shown.snippets).map((chunk, rank): Entry => {
     const snippet = bestSnippet(asExcerpt(chunk), terms);
     return { section: "Key code", need: rank === 0 ? "useful" : "extra", blocks: [paragraph(cite(snippet)), snippet] };
   });
-  return [...items, ...snippets];
+  return [...findingItems(chunks, terms), ...snippets];
 }
 
 /** What the model wrote, which the checks have already passed. */

@@ -9,8 +9,9 @@ export interface Selection {
   leftOut: string[];
 }
 
-/** Chunks that score this far below the best are noise, however much room is left. */
-const reach = 13;
+/** How far below the best a chunk may score: to be missed when it does not fit, to be sent, and to stand for a leading file. */
+const reach = { missed: 7, sent: 10, leading: 13 };
+const leadingFiles = 10;
 /** What a chunk's length and its place in its file cost it, for each factor of e. */
 const cost = { length: 0.5, place: 0.7 };
 const shortLines = 10;
@@ -18,12 +19,12 @@ const shortLines = 10;
 const mostMisses = 5;
 
 /** A file's best chunk stands at the file's own score, and each other at its worth for each line. */
-function queueOf(file: RankedFile) {
+function queueOf(file: RankedFile, rank: number) {
   const best = file.chunks[0]?.score ?? 0;
   return file.chunks.map((ranked, at) => {
     const length = Math.max(1, (ranked.chunk.endLine - ranked.chunk.startLine + 1) / shortLines);
     const behind = best - ranked.score + cost.length * Math.log(length) + cost.place * Math.log(at + 1);
-    return { ranked, priority: file.score - (at === 0 ? 0 : behind) };
+    return { ranked, leads: at === 0 && rank < leadingFiles, priority: file.score - (at === 0 ? 0 : behind) };
   });
 }
 
@@ -45,7 +46,7 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
   const best = ranked[0]?.score ?? 0;
   const queue = ranked
     .flatMap(queueOf)
-    .filter(({ priority }) => priority >= best - reach)
+    .filter(({ priority, leads }) => best - priority <= (leads ? reach.leading : reach.sent))
     .sort((a, b) => b.priority - a.priority);
   const excerpts: Excerpt[] = [];
   let left = budget;
@@ -60,8 +61,6 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
     } else if (++misses >= mostMisses) break;
   }
   const kept = new Set(excerpts.map(({ path }) => path));
-  return {
-    excerpts,
-    leftOut: [...new Set(queue.map(({ ranked }) => ranked.chunk.path))].filter((path) => !kept.has(path)),
-  };
+  const missed = ranked.filter(({ path, score }) => best - score <= reach.missed && !kept.has(path));
+  return { excerpts, leftOut: missed.map(({ path }) => path) };
 }

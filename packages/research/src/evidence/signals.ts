@@ -10,6 +10,9 @@ export interface Signal<Item> {
   of(item: Item, bests: Bests): number;
 }
 
+/** A function with a body says more than a declaration or a one-line wrapper, up to this length. */
+const fullBodyLines = 25;
+
 const share = (key: keyof Match) => (candidate: Candidate, bests: Bests) => candidate.match[key] / bests[key];
 const hit = (route: Route) => (candidate: Candidate) => candidate.routes[route] ?? 0;
 /** Leads add up, each worth less than the one before. */
@@ -25,13 +28,18 @@ export const chunkSignals: Record<string, Signal<Candidate>> = {
   scope: { weight: 1.6, of: share("scope") },
   defines: { weight: 0.8, of: share("defines") },
   doc: { weight: 0.3, of: share("doc") },
-  unit: { weight: 0.9, of: ({ chunk }) => Number(chunk.symbol !== undefined) },
+  unit: { weight: 0.7, of: ({ chunk }) => Number(chunk.symbol !== undefined) },
+  body: {
+    weight: 0.5,
+    of: ({ chunk }) =>
+      /^(function|method)$/.test(chunk.kind) ? Math.min(1, (chunk.endLine - chunk.startLine + 1) / fullBodyLines) : 0,
+  },
   search: { weight: 0.9, of: hit("search") },
   expansion: { weight: 0.5, of: hit("expansion") },
   // Set by hand: a model's queries bring words that the question lacks, so no other signal speaks for their hits.
   followUp: { weight: 3, of: hit("followUp") },
   reference: { weight: 0.8, of: led("reference") },
-  uses: { weight: 1, of: led("uses") },
+  uses: { weight: 0.8, of: led("uses") },
   usedBy: { weight: 0.8, of: led("usedBy") },
 };
 
