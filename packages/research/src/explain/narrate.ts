@@ -29,9 +29,11 @@ interface NarrateOptions extends TaskOptions {
 const system = `You explain one chain of calls in a codebase, which static analysis has already found.
 ${untrustedText}`;
 
-const task = `For each hop write one sentence on when and why it happens, as its code shows. Reply with a numbered list, \
+const task = (
+  hops: number,
+) => `For each hop write one sentence on when and why it happens, as its code shows. Reply with a numbered list, \
 one line for each hop, under the hop's number. Name only the two functions of that hop, in back-ticks, and no other \
-function. Write no line numbers.`;
+function. Write no line numbers. Stop after item ${hops}: there are no other hops.`;
 
 function hopAsSent({ hop, excerpt }: Step, at: number, fault?: Removal): string {
   const header = oneLine(`Hop ${at + 1}: \`${hop.from.qualifiedName}\` ${verbOf(hop)} \`${hop.to.qualifiedName}\``);
@@ -60,11 +62,15 @@ export async function narrate(
   const writer = countedWriter(model, undefined, signal);
   const sentences = new Map<Step, Span[]>();
   const faults = new Map<Step, Removal>();
+  const invented: Removal[] = [];
   const askFor = async (asked: readonly Step[]) => {
     if (asked.length === 0) return;
     onEvent?.({ type: "progress", step: "Narrating the path" });
-    const prompt = asked.map((step, at) => hopAsSent(step, at, faults.get(step))).join("") + task;
+    const prompt = asked.map((step, at) => hopAsSent(step, at, faults.get(step))).join("") + task(asked.length);
     const lines = numberedLines(await writer.ask({ system, prompt }));
+    for (const [number, text] of lines) {
+      if (number > steps.length) invented.push({ text, reason: "narrated a hop that the path does not have" });
+    }
     for (const [at, step] of asked.entries()) {
       const text = lines.get(at + 1);
       if (!text) continue;
@@ -91,5 +97,5 @@ export async function narrate(
     error = causeOf(cause);
   }
   const removed = [...faults].filter(([step]) => !sentences.has(step)).map(([, fault]) => fault);
-  return { sentences, removed, usage: writer.usage, error };
+  return { sentences, removed: [...removed, ...invented], usage: writer.usage, error };
 }

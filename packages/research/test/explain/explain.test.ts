@@ -18,12 +18,12 @@ test("with no model, it shows each hop with its line", async () => {
   );
 });
 
-test("a model narrates the hops in one call", async () => {
+test("a model narrates the hops in one call, and cannot add one", async () => {
   const { hops, usage, removed } = await explain(shop, "run_shop", "add_tax", [
     `${first}\n2. ${second}\n3. Then \`add_tax\` calls \`audit\`.`,
   ]);
   expect(hops.map(({ narration }) => narration)).toEqual([first.slice(3), second]);
-  expect([usage.calls, removed]).toEqual([1, []]);
+  expect([usage.calls, removed]).toMatchObject([1, [{ reason: "narrated a hop that the path does not have" }]]);
 });
 
 test.each([
