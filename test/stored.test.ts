@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openCodebase } from "@x/research";
+import { type Codebase, openCodebase } from "@x/research";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { readJson, root } from "../scripts/checkout.mjs";
 import { letterEmbedder } from "./support/letter-embedder.mjs";
@@ -16,7 +16,7 @@ test("this version has a stored set: `npm run update:stored` makes it", () => {
 describe.each(readdirSync(stored))("what version %s wrote", (version) => {
   const expected = readJson(join(stored, version, "expected.json"));
   const [project, embedder] = [folder(), letterEmbedder()];
-  let codebase;
+  let codebase: Codebase;
   beforeAll(async () => {
     cpSync(join(stored, version, "project"), project, { recursive: true });
     cpSync(join(stored, version, "dot-cairn"), join(project, ".cairn"), { recursive: true });

@@ -21,17 +21,17 @@ beforeAll(async () => {
   }
 });
 
-test("the command installs into a project from a git URL", async () => {
+test.concurrent("the command installs into a project from a git URL", async () => {
   await expectResearch(join(await install(url), "node_modules/.bin/cairn"));
 });
 
-test("the command installs globally from a git URL", async () => {
+test.concurrent("the command installs globally from a git URL", async () => {
   const prefix = folder();
   await install("--global", "--prefix", prefix, "--install-links", url);
   await expectResearch(join(prefix, "bin/cairn"));
 });
 
-test("a global install that would leave a dangling link says which flag it needs", async () => {
+test.concurrent("a global install that would leave a dangling link says which flag it needs", async () => {
   const args = ["install", "--global", "--prefix", folder(), url];
   const { status, stderr } = await run("npm", args, { cwd: folder(), env: npmEnv });
   expect(status).not.toBe(0);

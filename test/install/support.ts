@@ -8,12 +8,12 @@ const onPath = (name) =>
     .map((folder) => join(folder, name))
     .find(existsSync);
 
-/** A sandbox whose PATH holds Node, npm, git and a shell: no compiler, `make` or Python. */
+/** A sandbox whose PATH holds Node, npm, git and the shell tools that git calls: no compiler, `make` or Python. */
 export function bareMachine() {
   const { folder, env: offline } = sandbox();
   const PATH = folder();
   symlinkSync(process.execPath, join(PATH, "node"));
-  for (const name of ["npm", "git", "sh"]) symlinkSync(onPath(name), join(PATH, name));
+  for (const name of ["npm", "git", "sh", "sed", "basename", "uname"]) symlinkSync(onPath(name), join(PATH, name));
 
   const env = { ...offline, PATH };
   // npm keeps the user's registry settings, but nothing from the npm that started these tests.

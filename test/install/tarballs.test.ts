@@ -23,7 +23,7 @@ const runFrom = (app, program) =>
 beforeAll(() => output("npm", ["run", "pack", "--", packed], { cwd: root, env: npmEnv }));
 
 describe("all the tarballs in one project", () => {
-  let app;
+  let app: string;
   beforeAll(async () => {
     app = await install(...readdirSync(packed).map((file) => join(packed, file)));
   });
@@ -69,7 +69,7 @@ describe("all the tarballs in one project", () => {
 });
 
 describe("the chunker alone", () => {
-  let app;
+  let app: string;
   beforeAll(async () => {
     app = await install(tarballOf("chunker"));
   });

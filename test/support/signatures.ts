@@ -24,7 +24,7 @@ function typeWriter(checker) {
     const parameters = call.parameters.map((parameter) => {
       const node = parameter.valueDeclaration;
       const mark = node && ts.isParameter(node) && checker.isOptionalParameter(node) ? "?" : "";
-      return `${parameter.name}${mark}: ${write(checker.getTypeOfSymbol(parameter))}`;
+      return `${parameter.name.replace(/^__\d+$/, "options")}${mark}: ${write(checker.getTypeOfSymbol(parameter))}`;
     });
     return `(${parameters.join(", ")}) => ${write(call.getReturnType())}`;
   }
@@ -36,6 +36,7 @@ function typeWriter(checker) {
   }
 
   function structure(type) {
+    if (checker.isTupleType(type)) return `[${list(checker.getTypeArguments(type))}]`;
     if (type.isUnion()) return type.types.map(write).sort().join(" | ").replace("false | true", "boolean");
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return checker.typeToString(type);
     const calls = [...type.getCallSignatures(), ...type.getConstructSignatures()].map(signature);
@@ -50,7 +51,6 @@ function typeWriter(checker) {
 
   function write(type) {
     const { aliasSymbol, aliasTypeArguments, symbol } = type;
-    if (checker.isTupleType(type)) return `[${list(checker.getTypeArguments(type))}]`;
     if (aliasSymbol && !aliasTypeArguments) return byName(aliasSymbol, []);
     if (symbol?.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) && !type.isTypeParameter()) {
       const count = type.target?.typeParameters?.length ?? 0;

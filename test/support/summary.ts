@@ -26,7 +26,9 @@ export function summary(): Reporter {
       const [passed, failed, skipped] = (["passed", "failed", "skipped"] as const).map((state) =>
         modules.flatMap((module) => [...module.children.allTests(state)]),
       );
-      if (!isFiltered) printList("Skipped (CONTRIBUTING.md says how to run them):", skipped.map(describeSkip));
+      // A hook that fails also skips its tests.
+      const byChoice = isFiltered ? [] : skipped.filter((test) => test.module.ok());
+      printList("Skipped (CONTRIBUTING.md says how to run them):", byChoice.map(describeSkip));
       const flaky = passed.filter((test) => test.diagnostic()?.flaky).map((test) => test.fullName);
       printList("Passed only when retried:", flaky);
       const { CAIRN_TEST_TALLY: tally } = process.env;
