@@ -1,5 +1,5 @@
-import { CairnError, groupBy } from "@x/common";
-import type { Dependent, StopReason } from "@x/graph";
+import { CairnError, groupBy, roleOf } from "@x/common";
+import type { ImpactAnswer, StopReason } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import type { OperationContext } from "../operations/context";
@@ -43,20 +43,27 @@ export interface Impact extends Paging {
   diagram?: string;
 }
 
-const testFiles = (tests: readonly Dependent[]): TestFile[] =>
-  [...groupBy(tests, ({ symbol }) => symbol.path)].map(([path, found]) => ({
+/** The tests that reach the change, after those that are part of it. */
+function testFiles({ symbols, tests }: ImpactAnswer): TestFile[] {
+  const own = symbols.filter(({ path, test }) => test || roleOf(path) === "test");
+  const all = [
+    ...own.map((symbol) => ({ symbol, depth: 0, line: symbol.line })),
+    ...tests.map(({ symbol, depth, hop }) => ({ symbol, depth, line: hop.line })),
+  ];
+  return [...groupBy(all, ({ symbol }) => symbol.path)].map(([path, found]) => ({
     path,
     depth: found[0]?.depth ?? 0,
-    line: found[0]?.hop.line ?? 1,
+    line: found[0]?.line ?? 1,
     names: [...new Set(found.filter(({ symbol }) => symbol.kind !== "file").map(({ symbol }) => symbol.qualifiedName))],
   }));
+}
 
 async function impactOf(context: OperationContext, snapshot: Snapshot, input: Input, diff?: Diff): Promise<Impact> {
   const changes = diff && (await changesOf(snapshot, diff));
   const { broken = [], otherFiles = [] } = changes ?? {};
   const limits = { maxDepth: input.depth, maxNodes: input.maxNodes, signal: context.signal };
   const answer = await snapshot.graph.impact(changes?.symbols ?? spelt(context, input.symbol ?? ""), limits);
-  const tests = testFiles(answer.tests);
+  const tests = testFiles(answer);
   const lists = { symbols: answer.symbols, dependents: answer.dependents, tests, broken, otherFiles };
   const end = offsetOf(input) + input.limit;
   const page = <Item>(items: readonly Item[]) => items.slice(offsetOf(input), end);
@@ -103,7 +110,7 @@ function renderChanges({ symbols, broken, otherFiles, counts }: Impact): string 
     otherFiles.length > 0 &&
       `Changed, and not in the graph: ${listed(otherFiles, otherFiles.length, counts.otherFiles)}`,
     section(
-      `${counted(counts.broken, "site")} still name what it removed:`,
+      `What it removed is still named at ${counted(counts.broken, "site")}:`,
       broken.map((site) => [at(site), site.name, site.text]),
     ),
   );
@@ -126,7 +133,11 @@ function renderDependents({ dependents, counts }: Impact): string {
 
 function renderTests({ tests, counts }: Impact): string | undefined {
   if (counts.tests === 0) return "No test is known to reach it.";
-  const rows = tests.map((file) => [at(file), counted(file.depth, "hop"), listed(file.names, 3)]);
+  const rows = tests.map((file) => [
+    at(file),
+    file.depth === 0 ? "directly" : counted(file.depth, "hop"),
+    listed(file.names, 3),
+  ]);
   return section(`Reached from ${counted(counts.tests, "test file")}:`, rows);
 }
 

@@ -98,6 +98,12 @@ describe("impact of a diff", () => {
     });
   });
 
+  test("counts an edited test among the tests", async () => {
+    const { ask, write } = await committed();
+    write({ "tests/test_till.py": `${till["tests/test_till.py"]}    assert True\n` });
+    expect((await ask("impact", { diff: "HEAD" })).tests).toMatchObject([{ depth: 0, names: ["test_total"] }]);
+  });
+
   test("sees deleted last lines, and files that git does not track", async () => {
     const { changed, write } = await committed();
     write({ "tax.py": tax.replace("    return x\n", ""), "new é.py": "def fresh():\n    pass\n" });
