@@ -1,7 +1,7 @@
 import { CairnError, messageOf } from "@x/common";
 import { parseQuery } from "./ranking/query";
 import { neighbourCount } from "./ranking/relevance";
-import { roleFactors, standingAt, standingOf } from "./ranking/standing";
+import { demotePartialMatches, roleFactors, standingAt, standingOf } from "./ranking/standing";
 import type { Weights } from "./ranking/weights";
 import type { Scope } from "./scope";
 import type { IndexReader } from "./storage/reader";
@@ -37,6 +37,8 @@ export async function gatherEvidence(sources: Sources, request: Request) {
   const query = mode === "semantic" ? { ...parsed, terms: [], names: [] } : parsed;
   const terms = await reader.postings(query.terms);
   const standing = standingOf(reader.corpus, scope, roleFactors(text, weights));
+  const whole = terms.find(({ term }) => term === query.wholeName);
+  if (whole) demotePartialMatches(reader.corpus, standing, whole.ordinals, weights.partial);
   const vectors = mode === "lexical" ? undefined : await usableVectors(sources, notices);
   const accept = (ordinal: number) => standingAt(reader.corpus, standing, ordinal) > 0;
   const neighbours = embedder && vectors ? await nearestToQuery(embedder, vectors, accept, request) : [];

@@ -40,8 +40,14 @@ export function createSearcher(options: SearcherOptions = {}): Searcher {
   const { reranker, vectorIndex, cacheFolder, onEvent } = options;
   const cache = new ReaderCache();
   const vectorSearch = openVectorSearch({ method: vectorIndex, cacheFolder, onEvent });
+  let latestUsage: { generation: number; usage: Map<string, number> | undefined } | undefined;
+  async function usageAt({ generation, fileUsage }: ViewOptions) {
+    if (latestUsage?.generation !== generation) latestUsage = { generation, usage: await fileUsage?.() };
+    return latestUsage.usage;
+  }
   return {
-    at: (view) => createView(view, { cache, vectorSearch, reranker, weights: defaultWeights }),
+    at: (view) =>
+      createView(view, { fileUsage: () => usageAt(view), cache, vectorSearch, reranker, weights: defaultWeights }),
     counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
     async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {
       const reader = await cache.open(database, generation);

@@ -1,13 +1,12 @@
 import type { Database } from "@x/common/sql";
 import type { Sources } from "./evidence";
 import { contentWords, queryTermsOf } from "./ranking/query";
-import type { Weights } from "./ranking/weights";
 import { searchLines } from "./regex/search";
 import { scopeOf } from "./scope";
 import { search, similar, storedChunk } from "./search";
 import { posting } from "./storage/postings";
 import type { IndexReader, ReaderCache } from "./storage/reader";
-import type { Embedder, Reranker, SearchView } from "./types";
+import type { Embedder, SearchView } from "./types";
 import { countEmbedded } from "./vectors";
 import type { VectorSearch } from "./vectors/types";
 
@@ -20,11 +19,9 @@ export interface ViewOptions {
   fileUsage?: () => Promise<Map<string, number>>;
 }
 
-interface Shared {
+interface Shared extends Pick<Sources, "reranker" | "weights" | "fileUsage"> {
   cache: ReaderCache;
   vectorSearch: VectorSearch;
-  reranker: Reranker | undefined;
-  weights: Weights;
 }
 
 function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
@@ -35,20 +32,12 @@ function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-export function createView(options: ViewOptions, { cache, vectorSearch, reranker, weights }: Shared): SearchView {
-  const { database, generation, embedder } = options;
+export function createView({ database, generation, embedder }: ViewOptions, shared: Shared): SearchView {
+  const { cache, vectorSearch, ...ranking } = shared;
   const open = once(() => cache.open(database, generation));
   const vectorScope = async ({ id }: Embedder) => ({ model: id, keys: await (await open()).keys() });
   const vectors = once(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
-  const fileUsage = once(async () => options.fileUsage?.());
-  const sources = async (): Promise<Sources> => ({
-    reader: await open(),
-    weights,
-    embedder,
-    reranker,
-    vectors,
-    fileUsage,
-  });
+  const sources = async (): Promise<Sources> => ({ ...ranking, reader: await open(), embedder, vectors });
   const documentAt = async (path: string) => {
     const reader = await open();
     const found = reader.corpus.find(path);

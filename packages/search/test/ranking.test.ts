@@ -55,6 +55,11 @@ describe("signals", () => {
     expect(await first(files, "kiln")).toBe("b.py");
   });
 
+  test("a name that only a test defines outranks source that holds its parts", async () => {
+    const files = { "kiln/heat.py": "def heat(kiln): pass\n\nkiln.heat()", "tests/a.py": "def heat_kiln(): pass" };
+    expect(await first(files, "heat_kiln")).toBe("tests/a.py");
+  });
+
   test("a qualified name prefers the definition in that scope", async () => {
     const files = { "a.py": "class Kiln:\n  def heat(): pass", "b.py": "class Oven:\n  def heat(): pass" };
     expect(await first(files, "Oven.heat")).toBe("b.py");

@@ -83,7 +83,8 @@ test("of two equal hits, the more widely used file comes first", async () => {
   const store = await openStore();
   await store.publish({ "a.py": "kiln", "b.py": "kiln" });
   expect(paths(await store.view().search("kiln"))).toEqual(["a.py", "b.py"]);
-  expect(paths(await store.view(1, async () => new Map([["b.py", 3]])).search("kiln"))).toEqual(["b.py", "a.py"]);
+  await store.publish({});
+  expect(paths(await store.view(2, async () => new Map([["b.py", 3]])).search("kiln"))).toEqual(["b.py", "a.py"]);
 });
 
 test("hundreds of updates leave few segments and little waste", async () => {

@@ -16,6 +16,8 @@ export interface Query {
   names: string[];
   /** The whole query is one name, perhaps qualified. */
   isSymbol: boolean;
+  /** If so, and the name has several parts, the term of the parts joined. */
+  wholeName: string | undefined;
 }
 
 export function parseQuery(text: string, weights: Weights): Query {
@@ -26,6 +28,7 @@ export function parseQuery(text: string, weights: Weights): Query {
   const words = wordsOf(text);
   const isSymbol = !/\s/.test(text.trim());
   const content = contentWords(text);
+  const lastParts = partsOf(words.at(-1) ?? "");
   const terms = new Map<string, number>();
   for (const term of isSymbol ? [] : content.flatMap(abbreviationsOf)) terms.set(term, weights.abbreviations);
   for (const term of joinedPairs(words)) terms.set(term, weights.joinedWords);
@@ -34,6 +37,7 @@ export function parseQuery(text: string, weights: Weights): Query {
     terms: [...terms].map(([term, weight]) => ({ term, weight })).filter(({ weight }) => weight > 0),
     names: isSymbol ? words.slice(-1) : [...new Set(words.filter((word, at) => isIdentifier(word, at, text)))],
     isSymbol,
+    wholeName: isSymbol && lastParts.length > 1 ? termOf(lastParts.join("")) : undefined,
   };
 }
 

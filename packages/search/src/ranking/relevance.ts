@@ -16,7 +16,7 @@ const worthByProminence: Record<number, number> = {
   [prominence.type]: 1,
 };
 /** A name in a sentence says less about what is wanted than a name alone. */
-const shareInSentence = 0.2;
+const shareInSentence = 0.125;
 
 export interface Evidence {
   query: Query;

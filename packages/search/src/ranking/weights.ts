@@ -14,7 +14,7 @@ export const defaultWeights = {
   path: 1,
   folder: 0.6,
   /** Defining a name that the query spells out. */
-  definition: 1.5,
+  definition: 2.5,
   /** Closeness of the vectors. */
   semantic: 0.6,
   /** The share that a score gains for each factor of e in the number of files that use its file. */
@@ -23,6 +23,8 @@ export const defaultWeights = {
   demoted: 0.35,
   data: 0.6,
   declaration: 0.8,
+  /** A factor for files that hold only parts of the name that is asked for. */
+  partial: 0.3,
   /** A factor for each further chunk of a file. */
   repeated: 0.5,
 };
