@@ -1,6 +1,7 @@
 import type { ChunkOptions } from "@x/chunker";
 import { mapConcurrently, type TaskOptions } from "@x/common";
 import type { Stage } from "@x/common/sql";
+import { unlessAborted } from "../freshness/shared-run";
 import type { PreparedFile, Preparer } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
 
@@ -50,7 +51,7 @@ export async function stageFiles(options: {
   await mapConcurrently(Array.from({ length: preparer.concurrency }), preparer.concurrency, async () => {
     for (const batch of batches) {
       signal?.throwIfAborted();
-      const files = await prepareBatch(batch, preparer, chunking);
+      const files = await unlessAborted(prepareBatch(batch, preparer, chunking), signal);
       writing = writing.then(() => stage.add(files));
       await writing;
       onStaged(files.length);
