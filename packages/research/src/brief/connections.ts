@@ -29,7 +29,8 @@ async function usersOf({ context, snapshot }: Subject, symbol: GraphSymbol, serv
     cite(lineAt(site)),
     text(site.source === "graph" ? ")" : `, ${site.source})`),
   ]);
-  const all = [...named, ...mentions.map((mention) => [cite(lineAt(mention)), text(" (text)")])];
+  const elsewhere = mentions.filter(({ path }) => path !== symbol.path);
+  const all = [...named, ...elsewhere.map((mention) => [cite(lineAt(mention)), text(" (text)")])];
   if (all.length === 0) return [];
   const more = all.length > shown.users ? ` and ${all.length - shown.users} more` : "";
   return [

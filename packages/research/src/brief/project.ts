@@ -5,10 +5,11 @@ import type { Entry, Subject } from "./types";
 
 const shown = { languages: 3, entries: 2 };
 
-const sharedFolders = (a: string, b: string) => {
-  const other = b.split("/");
-  return a.split("/").findIndex((folder, at) => folder !== other[at]) >>> 0;
-};
+function sharedFolders(a: string, b: string): number {
+  const [own, other] = [a.split("/"), b.split("/")];
+  const parting = own.findIndex((folder, at) => folder !== other[at]);
+  return parting === -1 ? own.length : parting;
+}
 
 /** The main languages, and the entry points that lie nearest to the answer. */
 export function project({ chunks }: Subject, files: readonly IndexedFile[], entries: readonly EntryPoint[]): Entry[] {

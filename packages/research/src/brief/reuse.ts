@@ -3,17 +3,14 @@ import type { GraphSymbol, GraphView } from "@x/graph";
 import { partsOf } from "@x/search/internal";
 import { isCallable } from "../evidence/central";
 import { symbolsOf } from "../evidence/edges";
+import { asksToAdd } from "../evidence/vocabulary";
 import { cite, clip, code, item, lineAt, plural, text } from "../report/spans";
 import type { Span } from "../report/types";
 import { listOf, named } from "./findings";
 import type { Entry, Subject } from "./types";
 
 const consideredChunks = 12;
-const addition =
-  /\b(?:(?:do|can|could|would|should|might) (?:i|we|you|one)|to|^\s*please|^)\s*(?:\w+ly )?(?:add|create|implement|write|build|support|introduce|extend|register|make|define)\b/i;
 const registering = new Set(["register", "add", "use", "install", "mount", "plugin", "hook", "extend", "set", "with"]);
-
-export const asksToAdd = (question: string): boolean => addition.test(question);
 
 const placed = (symbol: GraphSymbol): Span[] => [
   code(clip(symbol.qualifiedName, 70)),
@@ -22,8 +19,8 @@ const placed = (symbol: GraphSymbol): Span[] => [
   text(")"),
 ];
 
-/** The type that most others extend, among the best chunks' own types and their bases. */
-export async function extensionPoint(graph: GraphView, chunks: Subject["chunks"]) {
+/** The first type that several others extend, among the best chunks' own types and their bases. */
+async function extensionPoint(graph: GraphView, chunks: Subject["chunks"]) {
   const isType = ({ kind }: GraphSymbol) => kind === "class" || kind === "interface";
   for (const chunk of chunks.filter(({ path }) => roleOf(path) === "source").slice(0, consideredChunks / 2)) {
     const types = (await graph.symbolsIn(chunk)).filter(isType).slice(0, 2);
@@ -48,7 +45,7 @@ async function registrars({ snapshot, chunks }: Subject): Promise<GraphSymbol[]>
 export async function reuse(subject: Subject): Promise<Entry[]> {
   const { snapshot, report, chunks } = subject;
   const own = chunks.filter(({ path }) => roleOf(path) === "source");
-  const closest = own.find(({ symbol }) => symbol) ?? own[0];
+  const closest = own.find(({ symbol, kind }) => symbol && kind !== "type") ?? own[0];
   if (!closest || !asksToAdd(report.question)) return [];
   const parameters = (closest.parameters ?? []).filter((name) => !/^(self|cls|this)$/.test(name)).slice(0, 6);
   const settings = parameters.length > 0 ? [text(", as it is or through its parameters "), ...listOf(parameters)] : [];
@@ -65,8 +62,10 @@ export async function reuse(subject: Subject): Promise<Entry[]> {
     lines.push([text("Or if a call of "), ...placed(symbol), text(" is enough.")]);
   const point = await extensionPoint(snapshot.graph, chunks);
   if (point) {
-    const rankOf = ({ path, name }: GraphSymbol) =>
-      own.findIndex((chunk) => chunk.path === path && [chunk.symbol, chunk.scope].includes(name)) >>> 0;
+    const rankOf = ({ path, name }: GraphSymbol) => {
+      const rank = own.findIndex((chunk) => chunk.path === path && [chunk.symbol, chunk.scope].includes(name));
+      return rank === -1 ? own.length : rank;
+    };
     const [nearest = point.base] = point.kinds.toSorted((a, b) => rankOf(a) - rankOf(b));
     const count = plural(point.kinds.length, "direct implementation");
     lines.push([

@@ -68,7 +68,12 @@ export const isWithin = (path: string, folders?: readonly string[]): boolean =>
 const queryOf = (asked: readonly string[]) => asked.at(-1) ?? "";
 
 const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
-  hits.map(({ path, startLine, score }) => ({ path, line: startLine, route, strength: score / (hits[0]?.score || 1) }));
+  hits.map(({ path, startLine, score, hop }) => ({
+    path,
+    line: startLine,
+    route: hop && route !== "followUp" ? "likeness" : route,
+    strength: score / (hits[0]?.score || 1),
+  }));
 
 /** The best chunks that have not been explored from, while they are still close to the best of all. */
 export function nextSeeds(ranked: readonly RankedFile[], explored: ReadonlySet<string>): Seed[] {

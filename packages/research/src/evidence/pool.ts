@@ -3,8 +3,8 @@ import type { SearchView, StoredChunk } from "@x/search";
 import type { Match, Matcher } from "./match";
 import type { Question } from "./question";
 
-/** How exploration came to a chunk. */
-export type Route = "search" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
+/** How exploration came to a chunk. `likeness` is a later hop of a search. */
+export type Route = "search" | "likeness" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
 
 /** A line that exploration was led to, and how strongly. */
 export interface Lead {
@@ -74,7 +74,7 @@ export function createPool({ search, question, matcher, generated, usage }: Pool
     if (!file || !routes) return;
     const earlier = routes[route] ?? 0;
     routes[route] = accumulates(route) ? earlier + strength : Math.max(earlier, strength);
-    if (route === "search") file.relevance = Math.max(file.relevance, strength);
+    if (route === "search" || route === "likeness") file.relevance = Math.max(file.relevance, strength);
   }
 
   return {

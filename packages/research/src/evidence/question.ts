@@ -1,7 +1,7 @@
 import type { FileRole } from "@x/common";
 import type { SearchView } from "@x/search";
 import { contentWords, partsOf, queryTermsOf, rarity, termsOf, wordsOf } from "@x/search/internal";
-import { abbreviationOf, framingWords, respellings, roleWords } from "./vocabulary";
+import { abbreviationOf, addition, framingWords, respellings, roleWords } from "./vocabulary";
 
 /** A word of the question, or a part of one of its identifiers. */
 export interface QuestionWord {
@@ -60,6 +60,12 @@ export function subjectOf(text: string): string {
   return wordsOf(subject).some((word) => telling.has(word)) ? subject.replace(/\s+/g, " ").trim() : text;
 }
 
+/** In "how do I add a new format?", only the format says where to look. */
+const withoutAddition = (asked: string) =>
+  asked.replace(addition, (phrase, at) =>
+    / (an?|new|for)$/i.test(phrase) && /\w/.test(asked.slice(at + phrase.length)) ? "" : phrase,
+  );
+
 /** A word, and its parts if it is an identifier. A run of a script with no spaces is only its pairs of characters. */
 function piecesOf(word: string): string[] {
   const terms = queryTermsOf(word);
@@ -89,7 +95,7 @@ async function respell(search: SearchView, text: string): Promise<Map<string, st
 }
 
 export async function readQuestion(search: SearchView, asked: string): Promise<Question> {
-  const subject = subjectOf(asked);
+  const subject = subjectOf(withoutAddition(asked));
   const respelled = await respell(search, subject);
   const text = replaceWords(subject, (word) => respelled.get(word) ?? word);
   const written = contentWords(text);

@@ -30,6 +30,12 @@ const softness = 0.7;
 /** Tests that live among the source, as in Rust. */
 const isInlineTest = ({ scope, symbol }: StoredChunk) => /^tests?(\.|$)/.test(scope ?? symbol ?? "");
 
+/** Being like a hit is not enough: a file must meet the question itself, or be led to by a symbol or a model's search. */
+const isTiedToQuestion = ({ candidates }: PoolFile) =>
+  candidates.some(
+    ({ match, routes }) => match.coverage > 0 || Object.keys(routes).some((route) => route !== "likeness"),
+  );
+
 export function bestsOf(files: readonly PoolFile[]): Bests {
   const best = (key: keyof Match) =>
     files.reduce((most, file) => file.candidates.reduce((top, { match }) => Math.max(top, match[key]), most), 1e-9);
@@ -66,7 +72,7 @@ function lower(file: RankedFile, by: number): void {
 
 /** Ranks every discovered file, and the chunks in each, against the original question. */
 export function rankFiles(discovered: Iterable<PoolFile>, { roles }: Question): RankedFile[] {
-  const files = [...discovered].filter(({ candidates }) => candidates.length > 0);
+  const files = [...discovered].filter(isTiedToQuestion);
   const bests = bestsOf(files);
   const [scoreFile, scoreChunk] = [scorer(fileSignals, bests), scorer(chunkSignals, bests)];
   const ranked = files.map((file): RankedFile => {

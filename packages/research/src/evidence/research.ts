@@ -22,8 +22,12 @@ export interface Answer extends Report {
 
 type ResearchInput = z.output<typeof researchInput>;
 
-/** A file that is new among this many of the most relevant ends the reuse of a finding. */
-const watchedFiles = 20;
+/** Unrelated edits shift the ranks a little, so a file may rise by a few places and not count as new. */
+const watched = { files: 15, drift: 4 };
+
+/** Whether one of the most relevant files was not among them before, or stood much lower. */
+const hasNewcomer = (now: readonly string[], before: readonly string[]) =>
+  now.slice(0, watched.files).some((path, rank) => !before.slice(0, rank + watched.drift + 1).includes(path));
 
 /** Research can do without this model, so one that cannot be opened costs only a notice. */
 const utilityModel = (context: OperationContext) =>
@@ -62,9 +66,9 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
 
   // Code alone says which files are relevant: it is quick, and says the same each time.
   const byCode = await gatherEvidence(options);
-  const relevantFiles = [...new Set(byCode.evidence.excerpts.map(({ path }) => path))].slice(0, watchedFiles);
+  const relevantFiles = [...new Set(byCode.evidence.excerpts.map(({ path }) => path))];
   const earlier = input.brief ? await recallFinding(context, snapshot, { question, variant }) : undefined;
-  if (earlier && relevantFiles.length > 0 && relevantFiles.every((path) => earlier.relevantFiles.includes(path))) {
+  if (earlier && relevantFiles.length > 0 && !hasNewcomer(relevantFiles, earlier.relevantFiles)) {
     const { report, created } = earlier;
     await writePage(context, input.html, report);
     return { ...report, id, reused: created, usage: { ...noUsage }, markdown: await briefOf(report, created) };

@@ -35,6 +35,7 @@ export const chunkSignals: Record<string, Signal<Candidate>> = {
       /^(function|method)$/.test(chunk.kind) ? Math.min(1, (chunk.endLine - chunk.startLine + 1) / fullBodyLines) : 0,
   },
   search: { weight: 0.9, of: hit("search") },
+  likeness: { weight: 0.5, of: hit("likeness") },
   expansion: { weight: 0.5, of: hit("expansion") },
   // Set by hand: a model's queries bring words that the question lacks, so no other signal speaks for their hits.
   followUp: { weight: 3, of: hit("followUp") },

@@ -43,3 +43,9 @@ export function respellings(word: string): string[] {
   });
   return [...new Set(spellings)];
 }
+
+/** "How do I add a new", in its many forms. */
+export const addition =
+  /(?:\b(?:do|can|could|would|should|might) (?:i|we|you|one)|\b(?:how|way|want|need|like) to|^\s*please|^)\s*(?:\w+ly )?(?:add|create|implement|write|build|support|introduce|extend|define)(?: support for)?(?: an?)?(?: new)?\b/i;
+
+export const asksToAdd = (question: string): boolean => addition.test(question);

@@ -2,7 +2,7 @@ import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chooseSamples } from "../../src/brief/patterns";
-import { asksToAdd } from "../../src/brief/reuse";
+import { asksToAdd } from "../../src/evidence/vocabulary";
 import { openProject, scriptedModel, shop } from "../report/project";
 
 const question = "How is tax added?";
@@ -37,6 +37,7 @@ describe("how do I add X?", () => {
     ["what is the best way to support YAML?", true],
     ["Add a retry option", true],
     ["How is tax added?", false],
+    ["What does the cart call to add tax?", false],
     ["How does the cart add tax?", false],
   ])("%j asks to add: %s", (asked, expected) => {
     expect(asksToAdd(asked)).toBe(expected);
