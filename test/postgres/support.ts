@@ -11,11 +11,8 @@ import { describe, onTestFinished } from "vitest";
 
 const { CAIRN_TEST_POSTGRES: serverUrl, CAIRN_TEST_POSTGRES_BIN: binaries } = process.env;
 
-const describeIfSet = (variable) => (name, tests) => {
-  if (process.env[variable]) return describe(name, tests);
-  console.warn(`Skipped "${name}": ${variable} is not set. \`source .ci/postgres\` sets it.`);
-  return describe.skip(name, tests);
-};
+const describeIfSet = (variable) => (name, tests) =>
+  process.env[variable] ? describe(name, tests) : describe.skip(`${name} (skipped unless ${variable} is set)`, tests);
 
 /** For tests that use a running server. */
 export const describeWithServer = describeIfSet("CAIRN_TEST_POSTGRES");
