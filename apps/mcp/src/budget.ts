@@ -9,7 +9,7 @@ const PIECE = / ?[A-Z]?[a-z]{1,7}| ?[A-Z]{1,3}|\d{1,3}|\s{1,16}|[!-/:-@[-`{-~]{1
 export const estimateTokens = (text: string): number => text.match(PIECE)?.length ?? 0;
 
 /** The longest start of `text` within a budget, ending at a line's end unless that would waste half of it. */
-export function cutToBudget(text: string, budget: number): string {
+function cutToBudget(text: string, budget: number): string {
   let tokens = 0;
   for (const { index } of text.matchAll(PIECE)) {
     tokens += 1;

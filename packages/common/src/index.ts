@@ -1,4 +1,7 @@
+export * from "./abort";
 export * from "./collections";
 export * from "./errors";
 export * from "./events";
+export * from "./git";
 export * from "./roles";
+export * from "./text";

@@ -38,6 +38,7 @@ function toResult<Row>({ columns, rows, rowsAffected }: ResultSet): QueryResult<
 /** Single-connection clients, so that every connection has the pragmas and a busy one can be thrown away. */
 class Clients {
   readonly #idle: Client[] = [];
+  #closed = false;
   #lastYield = performance.now();
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -63,7 +64,8 @@ class Clients {
   }
 
   giveBack(client: Client): void {
-    this.#idle.push(client);
+    if (this.#closed) client.close();
+    else this.#idle.push(client);
   }
 
   /** Statements outside a transaction take turns, so one connection serves them all. */
@@ -84,7 +86,9 @@ class Clients {
     this.#lastYield = performance.now();
   }
 
+  /** A client that is lent is closed when it comes back. */
   close(): void {
+    this.#closed = true;
     for (const client of this.#idle.splice(0)) client.close();
   }
 }
@@ -107,9 +111,14 @@ class Connection implements DatabaseConnection {
   async begin(): Promise<void> {
     this.#snapshot = await this.clients.borrow(async (client) => {
       const transaction = await client.transaction("deferred");
-      // SQLite takes its snapshot at the first read.
-      await transaction.execute("pragma schema_version");
-      return transaction;
+      try {
+        // SQLite takes its snapshot at the first read.
+        await transaction.execute("pragma schema_version");
+        return transaction;
+      } catch (error) {
+        transaction.close();
+        throw error;
+      }
     });
   }
 
@@ -117,7 +126,10 @@ class Connection implements DatabaseConnection {
     if (!this.#snapshot) return;
     const [transaction, client] = this.#snapshot;
     this.#snapshot = undefined;
-    await transaction[how]();
+    await transaction[how]().catch((error: unknown) => {
+      client.close();
+      throw error;
+    });
     this.clients.giveBack(client);
   }
 }

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { createClient } from "@libsql/client/sqlite3";
+import { createClient, Sqlite3Client } from "@libsql/client/sqlite3";
 import { sql } from "kysely";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { openLibsql } from "../src/libsql";
 import { collectTables, createGenerationalTable, insertRows, isAmong, rollBackTables, visibleAt } from "../src/sql";
 
@@ -42,6 +42,17 @@ it("gives a transaction the data of its first moment", async () => {
     expect(await names(sql`true`, snapshot)).toEqual([]);
   });
   expect((await sql`select data from things`.execute(database.kysely)).rows).toEqual([{ data: Uint8Array.of(0, 1) }]);
+});
+
+it("closes a snapshot's connection when the snapshot outlasts the database", async () => {
+  const { database } = await opened();
+  const close = vi.spyOn(Sqlite3Client.prototype, "close");
+  onTestFinished(() => close.mockRestore());
+  await database.kysely.transaction().execute(async () => {
+    await database.kysely.destroy();
+    close.mockClear();
+  });
+  expect(close).toHaveBeenCalledOnce();
 });
 
 it("shows, rolls back and collects rows by generation", async () => {

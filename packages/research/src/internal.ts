@@ -1,4 +1,4 @@
-export { readSettingsText, replaceFile } from "./config/files";
+export { readSettingsText } from "./config/files";
 export { isObject, parseJsonObject } from "./config/parse";
 export { configSchema } from "./config/schema";
 export { describeSettings, type Setting } from "./config/trust";
@@ -7,7 +7,6 @@ export { parseInput } from "./operations/issues";
 export { operations } from "./operations/list";
 export { defineOperation, type Implementation, type Operation } from "./operations/operation";
 export { offsetOf, type Paging } from "./operations/paging";
-export { realPath, within } from "./operations/paths";
 export { locate } from "./session/root";
 export { type CallOptions, type Outcome, openSession, type Session, type SessionOptions } from "./session/session";
 export const loadEvidence = () => import("./evidence/gather");

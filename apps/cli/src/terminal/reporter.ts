@@ -1,4 +1,4 @@
-import type { CairnEvent } from "@x/common";
+import { type CairnEvent, formatCount } from "@x/common";
 import { neutralise } from "./neutralise";
 import { styleFor } from "./style";
 
@@ -13,9 +13,9 @@ type Progress = Extract<CairnEvent, { type: "progress" }>;
 function progressLine({ step, done, total }: Progress, frame: number): string {
   const label = `${SPINNER[frame % SPINNER.length]} ${neutralise(step).replace(/\s+/g, " ")}`;
   if (done === undefined) return label;
-  if (!total) return `${label} ${done.toLocaleString("en-US")}`;
+  if (!total) return `${label} ${formatCount(done)}`;
   const bar = "█".repeat(Math.round(BAR_WIDTH * Math.min(1, done / total))).padEnd(BAR_WIDTH, "░");
-  return `${label} ${bar} ${done.toLocaleString("en-US")}/${total.toLocaleString("en-US")}`;
+  return `${label} ${bar} ${formatCount(done)}/${formatCount(total)}`;
 }
 
 /** Shows notices as lines, and on a terminal progress as one line that is redrawn. */

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { CairnError } from "@x/common";
-import { type Implementation, readSettingsText, realPath, replaceFile, within } from "@x/research/internal";
+import { realPath, replaceFile, within } from "@x/common/files";
+import { type Implementation, readSettingsText } from "@x/research/internal";
 import type * as z from "zod";
 import type { setupInput } from "../operations";
 import { clients, type Launch } from "./clients";

@@ -1,25 +1,6 @@
-import { compareText } from "@x/common";
+import { compareText, editDistance } from "@x/common";
 
 const fold = (name: string) => name.toLowerCase().replaceAll("_", "");
-
-/** Insertions, deletions, replacements and swaps of neighbours. Gives up once there are more than `most`. */
-function editDistance(a: string, b: string, most: number): number {
-  if (Math.abs(a.length - b.length) > most) return Number.POSITIVE_INFINITY;
-  let beforeLast: number[] = [];
-  let last = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const swapped = a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1];
-      const replace = (last[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1);
-      const swap = swapped ? (beforeLast[column - 2] ?? 0) + 1 : replace;
-      current.push(Math.min(replace, swap, (last[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
-    }
-    if (Math.min(...current) > most) return Number.POSITIVE_INFINITY;
-    [beforeLast, last] = [last, current];
-  }
-  return last[b.length] ?? 0;
-}
 
 /** The five names most like a misspelt one: itself, another case, a typo, then those that contain it. */
 export function closest(written: string, names: readonly string[]): string[] {

@@ -22,7 +22,7 @@ export async function callable(lookup: Lookup, query: SymbolQuery): Promise<Grap
 }
 
 /** Reading a property runs its getter. The target must be known to the lookup. */
-export const readsProperty = (lookup: Lookup, { kind, asValue, target }: ResolvedEdge) =>
+const readsProperty = (lookup: Lookup, { kind, asValue, target }: ResolvedEdge) =>
   kind === "references" && !asValue && lookup.symbol(target)?.kind === "method";
 
 /** The names by which the symbols can be run. Those that reach them only by dispatch are marked. */

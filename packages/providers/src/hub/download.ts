@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { TaskOptions } from "@x/common";
+import { replaceFile } from "@x/common/files";
 import { createFetch } from "../service/http";
-import { hubFolder, writeAtomically } from "./cache";
+import { hubFolder } from "./cache";
 
 /** The first reply must come quickly, since a query may be waiting. Once the hub has answered, it gets longer. */
 const FIRST_REPLY_SECONDS = 4;
@@ -42,7 +43,7 @@ export async function downloadSnapshot(repository: string, options: DownloadOpti
           onEvent?.({ type: "progress", step: `Downloading ${repository}/${file}`, done, total }),
       });
     }
-    writeAtomically(join(hubFolder(repository), "refs", "main"), commit ?? "main");
+    replaceFile(join(hubFolder(repository), "refs", "main"), commit ?? "main");
     return snapshot();
   } finally {
     watchdog.stop();

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CairnError, messageOf } from "@x/common";
+import { expandHome } from "@x/common/files";
 import { rootCause, scrub } from "../service/failures";
 import type { LoadOptions } from "../types";
-import { expandHome, hubFolder, readNote, writeNote } from "./cache";
+import { hubFolder, readNote, writeNote } from "./cache";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const RETRY_AFTER_MS = 6 * 60 * 60 * 1000;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { unlessAborted } from "@x/common";
 import { asFailure, type Callee, failure, mayPass } from "./failures";
 
 const FIRST_DELAY_MS = 1000;
@@ -52,10 +53,9 @@ async function withinTime<Result>(
     );
   const timer = setTimeout(expire, Math.min(seconds * 1000, MAX_TIMER_MS));
   signal?.addEventListener("abort", cancel);
-  // A host's model may ignore the signal.
-  const aborted = new Promise<never>((_, reject) => controller.signal.addEventListener("abort", reject));
   try {
-    return await Promise.race([call(controller.signal), aborted]);
+    // A host's model may ignore the signal.
+    return await unlessAborted(call(controller.signal), controller.signal);
   } catch (error) {
     controller.signal.throwIfAborted();
     throw asFailure(callee, error);

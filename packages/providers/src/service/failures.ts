@@ -1,4 +1,4 @@
-import { CairnError, type ErrorCode, messageOf } from "@x/common";
+import { CairnError, clip, type ErrorCode, messageOf } from "@x/common";
 import { at, numberAt, textAt, tryParse } from "../json";
 
 const MAX_DETAIL_LENGTH = 600;
@@ -39,7 +39,7 @@ export function scrub(text: string, secrets: readonly string[]): string {
     .replace(/\p{Cc}\[[\d;]*[A-Za-z]/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
-  return clean.length > MAX_DETAIL_LENGTH ? `${clean.slice(0, MAX_DETAIL_LENGTH)}…` : clean;
+  return clip(clean, MAX_DETAIL_LENGTH);
 }
 
 const passing = new WeakSet<CairnError>();

@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { decodeText } from "@x/chunker";
 import { CairnError, codeOf, messageOf } from "@x/common";
 import { type JsonObject, parseJsonObject } from "./parse";
@@ -36,17 +36,4 @@ export function readSettingsText(path: string): string | undefined {
 export function readJsonObject(path: string): JsonObject | undefined {
   const text = readSettingsText(path);
   return text === undefined ? undefined : parseJsonObject(text, path);
-}
-
-/** Replaces a file in one step, so that no reader sees half of it, and keeps its permissions. */
-export function replaceFile(path: string, text: string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    const draft = `${path}.${process.pid}.tmp`;
-    writeFileSync(draft, text, { flag: "wx", mode: statSync(path, { throwIfNoEntry: false })?.mode });
-    renameSync(draft, path);
-  } catch (cause) {
-    const message = `Cannot write ${path}: ${messageOf(cause)}. Check the folder's permissions and free space.`;
-    throw new CairnError("storage_failed", message, { value: path, cause });
-  }
 }

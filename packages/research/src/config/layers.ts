@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { CairnError } from "@x/common";
+import { expandHome } from "@x/common/files";
 import type { Environment } from "./files";
 import { isObject, type JsonObject } from "./parse";
 import { blocks, type Config } from "./schema";
@@ -40,8 +40,7 @@ export function fromEnvironment(env: Environment): JsonObject {
 
 /** Makes paths that start with `./`, `../` or `~/` absolute, from the folder that the layer was written in. */
 export function anchorPaths(config: Config, folder: string): Config {
-  const anchor = (path: string) =>
-    /^~[/\\]/.test(path) ? join(homedir(), path.slice(2)) : /^\.\.?[/\\]/.test(path) ? resolve(folder, path) : path;
+  const anchor = (path: string) => (/^\.\.?[/\\]/.test(path) ? resolve(folder, path) : expandHome(path));
   const anchored = structuredClone(config);
   for (const block of [anchored.embedding, anchored.rerank]) {
     if (!block?.model) continue;

@@ -1,8 +1,8 @@
-import type { TaskOptions } from "@x/common";
+import { clip, type TaskOptions } from "@x/common";
 import type { GraphView } from "@x/graph";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import { fenced } from "../report/markdown";
-import { clip, oneLine } from "../report/spans";
+import { oneLine } from "../report/spans";
 import type { ModelUsage, Removal, Span } from "../report/types";
 import { evidenceCapacity } from "../synthesis/budget";
 import { causeOf } from "../synthesis/draft";

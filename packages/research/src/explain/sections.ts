@@ -1,6 +1,7 @@
+import { plural, someOf } from "@x/common";
 import type { Coverage, CoverageGap, GraphSymbol, PathAnswer } from "@x/graph";
 import { snippetOf } from "../report/snippet";
-import { cite, code, commaSeparated, item, lineAt, paragraph, plural, someOf, text } from "../report/spans";
+import { cite, code, commaSeparated, item, lineAt, paragraph, text } from "../report/spans";
 import type { Block, Section, Span } from "../report/types";
 import { type Step, verbOf } from "./steps";
 

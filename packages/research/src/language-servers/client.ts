@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { within } from "@x/common/files";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 import { columnsOf } from "../navigation/source-lines";
-import { within } from "../operations/paths";
 import type { Connection } from "./connection";
 
 /** A name on a line. The client finds its column. */

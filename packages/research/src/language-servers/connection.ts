@@ -1,5 +1,6 @@
 import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
+import { unlessAborted } from "@x/common";
 import spawn from "cross-spawn";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import { foldersOnPath } from "./executable";
@@ -27,16 +28,6 @@ const capabilities = {
   textDocument: { definition: { linkSupport: true }, references: {}, callHierarchy: {} },
   experimental: { serverStatusNotification: true },
 };
-
-async function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  let onAbort = () => {};
-  const aborted = new Promise<never>((_, reject) => {
-    onAbort = () => reject(signal.reason);
-  });
-  if (signal.aborted) onAbort();
-  signal.addEventListener("abort", onAbort);
-  return Promise.race([aborted, work]).finally(() => signal.removeEventListener("abort", onAbort));
-}
 
 function start({ command: [program, ...args], root, scratch, ...launch }: ServerProcess) {
   const env = { ...process.env, ...launch.env, PATH: foldersOnPath(root).join(delimiter) };
@@ -98,7 +89,7 @@ export function connect(server: ServerProcess): Connection {
     notify: (method, params) => void greeted.then(() => rpc.sendNotification(method, params)).catch(() => {}),
     request<Result>(method: string, params: object, signal: AbortSignal) {
       const answer = greeted.then(() => announced).then(() => rpc.sendRequest<Result | null>(method, params));
-      return untilAborted(Promise.race([failed, answer]), signal);
+      return unlessAborted(Promise.race([failed, answer]), signal);
     },
     async close() {
       const farewell = async () => {
@@ -106,7 +97,7 @@ export function connect(server: ServerProcess): Connection {
         await rpc.sendNotification("exit");
         await stopped;
       };
-      await untilAborted(Promise.race([stopped, farewell()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
+      await unlessAborted(Promise.race([stopped, farewell()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
       rpc.dispose();
       child.kill("SIGKILL");
       for (const pipe of child.stdio) pipe?.destroy();

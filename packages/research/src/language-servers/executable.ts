@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { realPath, within } from "../operations/paths";
+import { realPath, within } from "@x/common/files";
 
 export const isOutside = (root: string, path: string): boolean =>
   isAbsolute(path) && within(root, path) === undefined && within(root, realPath(path)) === undefined;

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { realPath } from "../operations/paths";
+import { realPath } from "@x/common/files";
 import { findExecutable, isOutside } from "./executable";
 
 /** How to start one server for one repository. */

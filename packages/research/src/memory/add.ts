@@ -1,9 +1,9 @@
-import { CairnError } from "@x/common";
+import { CairnError, plural, someOf } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import type { OperationContext } from "../operations/context";
 import type { Implementation } from "../operations/operation";
-import { distinctRanges, formatRange, plural, someOf } from "../report/spans";
+import { distinctRanges, formatRange } from "../report/spans";
 import type { Pin, SourceRange } from "../report/types";
 import { isPath } from "../synthesis/mentions";
 import { hasCheckout } from "./folder";

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { formatRange, plural, rangeOf } from "../report/spans";
+import { plural } from "@x/common";
+import { formatRange, rangeOf } from "../report/spans";
 import type { Pin, SourceRange } from "../report/types";
 import { chainOf, isPath, wordsOf } from "../synthesis/mentions";
 import { type Located, type Pins, pinOf } from "./pin";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { CairnError, messageOf } from "@x/common";
-import { citedRanges, formatRange, lineAt, rangeOf, someOf } from "../report/spans";
+import { CairnError, messageOf, someOf } from "@x/common";
+import { citedRanges, formatRange, lineAt, rangeOf } from "../report/spans";
 import type { Block, Pin, Report, SourceRange } from "../report/types";
 import type { MemoryContext, MemorySnapshot } from "./folder";
 import type { Memory } from "./notes";

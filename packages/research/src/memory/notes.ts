@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@x/common";
-import { replaceFile } from "../config/files";
+import { replaceFile } from "@x/common/files";
 import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
 import type { NoteKind } from "./kinds";
 import { fileNameOf, formatNote, noteIdOf, parseNote, type StoredNote } from "./note-format";
@@ -22,7 +22,7 @@ export interface Memory {
   file?: string;
 }
 
-export const notesFolder = ".cairn-memory";
+const notesFolder = ".cairn-memory";
 const maxBytes = 64 * 1024;
 
 async function assess(name: string, { kind, text, created, pins: pinned }: StoredNote, pins: Pins): Promise<Memory> {

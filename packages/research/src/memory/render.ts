@@ -1,4 +1,5 @@
-import { formatRange, plural, printable, someOf } from "../report/spans";
+import { plural, someOf } from "@x/common";
+import { formatRange, printable } from "../report/spans";
 import type { Memory } from "./notes";
 import { isIntact, type RememberedCitation } from "./standing";
 

@@ -1,13 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { CairnError, codeOf, messageOf } from "@x/common";
+import { CairnError, codeOf, messageOf, plural } from "@x/common";
+import { realPath, replaceFile, within } from "@x/common/files";
 import type * as z from "zod";
-import { replaceFile } from "../config/files";
 import type { OperationContext } from "../operations/context";
 import type { Implementation } from "../operations/operation";
-import { realPath, within } from "../operations/paths";
-import { formatRange, plural, printable } from "../report/spans";
+import { formatRange, printable } from "../report/spans";
 import { type CheckedCitation, checkDocument } from "./check-document";
 import { readText } from "./folder";
 import type { verifyInput } from "./operations";

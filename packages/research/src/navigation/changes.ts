@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { inBatches } from "@x/common";
+import { escapePattern, inBatches } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { Diff, Hunk } from "./git-diff";
 import { bySourceFirst, siteKey } from "./present";
-import { escapePattern, isComment } from "./source-lines";
+import { isComment } from "./source-lines";
 
 const MAX_IMPORTS = 5000;
 

@@ -1,3 +1,4 @@
+import { plural, someOf } from "@x/common";
 import type { Dependency } from "@x/graph";
 import type * as z from "zod";
 import type { Implementation } from "../operations/operation";
@@ -6,7 +7,7 @@ import { splitPlace } from "../operations/paths";
 import { drawn } from "./diagram";
 import type { depsInput } from "./operations";
 import { reportCoverage } from "./present";
-import { at, counted, listed, paragraphs, renderCoverage, section } from "./render";
+import { at, paragraphs, renderCoverage, section } from "./render";
 import type { CoverageReport } from "./types";
 
 export interface Deps extends Paging {
@@ -52,17 +53,17 @@ export const deps: Implementation<z.output<typeof depsInput>, Deps> = {
     const list = (heading: string, count: number, shown: readonly Dependency[]) => {
       const rows = shown.map(({ path: other, site, edges, names }) => [
         other === site.path ? at(site) : other,
-        counted(edges, "edge"),
-        listed(names, 4),
+        plural(edges, "edge"),
+        someOf(names, 4),
       ]);
-      return section(`${heading} ${counted(count, "file")}:`, rows) ?? `${heading} ${counted(count, "file")}.`;
+      return section(`${heading} ${plural(count, "file")}:`, rows) ?? `${heading} ${plural(count, "file")}.`;
     };
     return (
       diagram ??
       paragraphs(
-        files > 1 ? `${path} (${counted(files, "file")})` : path,
+        files > 1 ? `${path} (${plural(files, "file")})` : path,
         direction !== "in" && list("Uses", counts.dependencies, dependencies),
-        external.length > 0 && `Outside the repository: ${listed(external, 40)}`,
+        external.length > 0 && `Outside the repository: ${someOf(external, 40)}`,
         direction !== "out" && list("Used by", counts.dependents, dependents),
         renderCoverage(coverage),
       )

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { CairnError, codeOf } from "@x/common";
+import { CairnError, codeOf, gitCall } from "@x/common";
 import { findExecutable } from "../language-servers/executable";
 
 const MAX_DIFF_BYTES = 64 * 2 ** 20;
@@ -24,10 +24,10 @@ interface Repository {
 async function git({ root, signal }: Repository, args: readonly string[]): Promise<string> {
   const program = findExecutable("git", root);
   if (!program) throw new CairnError("missing_dependency", "--diff needs git. Install it, or name a symbol.");
-  const settings = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  const call = gitCall(root, ["-c", "core.quotePath=false", ...args]);
   try {
-    const options = { cwd: root, signal, maxBuffer: MAX_DIFF_BYTES, windowsHide: true };
-    return (await promisify(execFile)(program, [...settings, ...args], options)).stdout;
+    return (await promisify(execFile)(program, call.args, { ...call.options, signal, maxBuffer: MAX_DIFF_BYTES }))
+      .stdout;
   } catch (cause) {
     signal?.throwIfAborted();
     const reason =
@@ -71,7 +71,7 @@ export function parseDiff(patch: string): Diff {
 }
 
 /** Where a line went in later edits. One that was itself replaced goes to the start of its replacement. */
-export function movedLine(line: number, later: readonly Hunk[]): number {
+function movedLine(line: number, later: readonly Hunk[]): number {
   let moved = line;
   for (const { oldStart, removed, start, added } of later) {
     if (line < oldStart + (removed.length === 0 ? 1 : 0)) break;

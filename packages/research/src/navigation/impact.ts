@@ -1,4 +1,4 @@
-import { CairnError, groupBy, roleOf } from "@x/common";
+import { CairnError, groupBy, plural, roleOf, someOf } from "@x/common";
 import type { ImpactAnswer, StopReason } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
@@ -11,7 +11,7 @@ import { type Diff, readDiff } from "./git-diff";
 import type { impactInput } from "./operations";
 import { stepMarks } from "./path";
 import { definitionOf, reportCoverage, type Step, stepsOf } from "./present";
-import { at, counted, listed, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
+import { at, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { withText } from "./source-lines";
 import { spelt } from "./spelling";
 import type { CoverageReport, Definition } from "./types";
@@ -106,11 +106,11 @@ function renderChanges({ symbols, broken, otherFiles, counts }: Impact): string 
   return paragraphs(
     counts.symbols === 0
       ? "The diff changes no symbol."
-      : section(`The diff affects ${counted(counts.symbols, "symbol")} directly:`, changed),
+      : section(`The diff affects ${plural(counts.symbols, "symbol")} directly:`, changed),
     otherFiles.length > 0 &&
-      `Changed, and not in the graph: ${listed(otherFiles, otherFiles.length, counts.otherFiles)}`,
+      `Changed, and not in the graph: ${someOf(otherFiles, otherFiles.length, counts.otherFiles)}`,
     section(
-      `What it removed is still named at ${counted(counts.broken, "site")}:`,
+      `What it removed is still named at ${plural(counts.broken, "site")}:`,
       broken.map((site) => [at(site), site.name, site.text]),
     ),
   );
@@ -126,7 +126,7 @@ function renderDependents({ dependents, counts }: Impact): string {
     };
     return section(depth === 1 ? "Direct:" : `${depth} hops away:`, steps.map(row));
   });
-  return [`${counted(counts.dependents, "dependent")} in ${counted(counts.dependentFiles, "file")}.`, ...levels].join(
+  return [`${plural(counts.dependents, "dependent")} in ${plural(counts.dependentFiles, "file")}.`, ...levels].join(
     "\n",
   );
 }
@@ -135,10 +135,10 @@ function renderTests({ tests, counts }: Impact): string | undefined {
   if (counts.tests === 0) return "No test is known to reach it.";
   const rows = tests.map((file) => [
     at(file),
-    file.depth === 0 ? "directly" : counted(file.depth, "hop"),
-    listed(file.names, 3),
+    file.depth === 0 ? "directly" : plural(file.depth, "hop"),
+    someOf(file.names, 3),
   ]);
-  return section(`Reached from ${counted(counts.tests, "test file")}:`, rows);
+  return section(`Reached from ${plural(counts.tests, "test file")}:`, rows);
 }
 
 export const impact: Implementation<Input, Impact> = {

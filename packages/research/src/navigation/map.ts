@@ -1,4 +1,4 @@
-import { roleOf } from "@x/common";
+import { formatCount, plural, roleOf, someOf } from "@x/common";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 import { loadTokenCounter } from "@x/providers";
 import type * as z from "zod";
@@ -8,7 +8,7 @@ import { type Module, modulesOf } from "./modules";
 import type { mapInput } from "./operations";
 import { placeOf } from "./present";
 import { type EntryPoint, entryPoints, languagesOf } from "./project";
-import { at, counted, listed, paragraphs, section } from "./render";
+import { at, paragraphs, section } from "./render";
 import type { SymbolPlace } from "./types";
 
 const TOKENS_PER_MODULE = 70;
@@ -82,20 +82,20 @@ function shortName(path: string, user: string, all: readonly string[]): string {
 
 function render({ files, lines, languages, entryPoints: entries, modules, symbols, totals }: RepositoryMap): string {
   const part = (shown: number, total: number) => (total > shown ? ` (${shown} of ${total})` : "");
-  const shares = languages.map((each) => `${each.language} ${each.lines.toLocaleString("en")}`);
+  const shares = languages.map((each) => `${each.language} ${formatCount(each.lines)}`);
   const named = [...new Set(modules.flatMap(({ path, uses }) => [path, ...uses]))];
   const moduleRow = ({ path, lines: size, uses }: Module) => [
     path,
-    counted(size, "line"),
+    plural(size, "line"),
     uses.length > 0
-      ? `uses ${listed(
+      ? `uses ${someOf(
           uses.map((used) => shortName(used, path, named)),
           USES_SHOWN,
         )}`
       : "",
   ];
   return paragraphs(
-    `${counted(files, "file")}, ${counted(lines, "line")}${files > 0 ? `: ${listed(shares, shares.length, totals.languages)}` : ""}.`,
+    `${plural(files, "file")}, ${plural(lines, "line")}${files > 0 ? `: ${someOf(shares, shares.length, totals.languages)}` : ""}.`,
     section(
       `Entry points${part(entries.length, totals.entryPoints)}:`,
       entries.map((entry) => [at(entry), entry.label]),
@@ -103,7 +103,7 @@ function render({ files, lines, languages, entryPoints: entries, modules, symbol
     section(`Main modules${part(modules.length, totals.modules)}:`, modules.map(moduleRow)),
     section(
       "Most used symbols:",
-      symbols.map((symbol) => [at(symbol), symbol.qualifiedName, `in ${counted(symbol.files, "file")}`]),
+      symbols.map((symbol) => [at(symbol), symbol.qualifiedName, `in ${plural(symbol.files, "file")}`]),
     ),
   );
 }

@@ -1,8 +1,8 @@
-import { roleOf } from "@x/common";
+import { escapePattern, roleOf } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { bySourceFirst, siteKey } from "./present";
-import { columnsOf, escapePattern, excerpt, isComment } from "./source-lines";
+import { columnsOf, excerpt, isComment } from "./source-lines";
 import type { Mention } from "./types";
 
 const MAX_LINES = 2000;

@@ -1,10 +1,11 @@
+import { plural, someOf } from "@x/common";
 import type { StopReason } from "@x/graph";
 import type * as z from "zod";
 import type { Implementation } from "../operations/operation";
 import { arrowOf, drawn } from "./diagram";
 import type { pathInput } from "./operations";
 import { placeOf, reportCoverage, type Step, stepsOf } from "./present";
-import { at, counted, listed, marks, nameOf, paragraphs, renderCoverage } from "./render";
+import { at, marks, nameOf, paragraphs, renderCoverage } from "./render";
 import { spelt } from "./spelling";
 import type { CoverageReport, SymbolPlace } from "./types";
 
@@ -43,7 +44,7 @@ function renderChain(hops: readonly Step[]): string | undefined {
 
 function verdict({ found, hops, furthest, coverage }: Path, { from, to }: { from: string; to: string }): string {
   if (found && hops.length === 0) return `${from} and ${to} name the same symbol.`;
-  if (found && coverage.complete) return `A path of ${counted(hops.length, "hop")}:`;
+  if (found && coverage.complete) return `A path of ${plural(hops.length, "hop")}:`;
   if (found) return `No proven path. This one holds only if its ambiguous hops do:`;
   const reach =
     hops.length > 0 && furthest
@@ -76,7 +77,7 @@ export const path: Implementation<z.output<typeof pathInput>, Path> = {
   render(result, input) {
     const several = (["from", "to"] as const)
       .filter((end) => result[end].length > 1)
-      .map((end) => `${input[end]} matches several symbols, and any counts: ${listed(result[end].map(at), 3)}.`);
+      .map((end) => `${input[end]} matches several symbols, and any counts: ${someOf(result[end].map(at), 3)}.`);
     return (
       result.diagram ??
       paragraphs(several.join("\n"), verdict(result, input), renderChain(result.hops), renderCoverage(result.coverage))

@@ -1,3 +1,4 @@
+import { plural } from "@x/common";
 import type { CoverageReport, Definition, SymbolPlace } from "./types";
 
 /** Padding costs an agent tokens, so a long cell does not widen its column. */
@@ -5,8 +6,6 @@ const MAX_PADDING = 32;
 const MAX_LISTED = 8;
 
 export const at = ({ path, line }: { path: string; line: number }) => `${path}:${line}`;
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const paragraphs = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
 export const marks = (...notes: (string | false | undefined)[]) =>
   notes.some(Boolean) ? `[${notes.filter(Boolean).join(", ")}]` : "";
@@ -14,11 +13,6 @@ export const marks = (...notes: (string | false | undefined)[]) =>
 /** A file's own symbol has no name worth showing beside its path. */
 export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
   qualifiedName === "" || `/${path}`.endsWith(`/${qualifiedName}`) ? "(top level)" : qualifiedName;
-
-export function listed(items: readonly string[], most = MAX_LISTED, total = items.length): string {
-  const shown = items.slice(0, most);
-  return `${shown.join(", ")}${total > shown.length ? ` and ${total - shown.length} more` : ""}`;
-}
 
 /** Indented rows. The first two columns are aligned, unless a cell is very long. */
 export function table(rows: readonly (readonly string[])[]): string {
@@ -58,7 +52,7 @@ const bounds = {
 
 export function coverageLine({ complete, total, bound }: CoverageReport): string {
   if (complete) return "Coverage complete.";
-  const causes = [bound && bounds[bound], total > 0 && `${counted(total, "site")} could change this answer`];
+  const causes = [bound && bounds[bound], total > 0 && `${plural(total, "site")} could change this answer`];
   return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
 }
 

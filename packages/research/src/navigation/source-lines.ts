@@ -2,8 +2,6 @@ import type { Snapshot } from "@x/indexer";
 
 const MAX_LINE_WIDTH = 140;
 
-export const escapePattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 const isWordCharacter = (character = "") => /[\p{L}\p{N}_$]/u.test(character);
 
 /** Where a name stands as a whole word, in UTF-16 units. */

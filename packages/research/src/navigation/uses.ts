@@ -1,4 +1,4 @@
-import { groupBy } from "@x/common";
+import { groupBy, plural, someOf } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import type { Implementation } from "../operations/operation";
@@ -7,7 +7,7 @@ import { arrowOf, drawn } from "./diagram";
 import { type Navigation, navigate } from "./navigate";
 import type { calleesInput, implementationsInput, usesInput } from "./operations";
 import { bySourceFirst, definitionOf, reportCoverage, siteKey, siteOf } from "./present";
-import { at, counted, listed, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
+import { at, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { askServers, settled, without } from "./settle";
 import { withText } from "./source-lines";
 import { spelt } from "./spelling";
@@ -71,7 +71,7 @@ function renderSites({ edges, total, matches }: Uses, noun: string): string {
   const groups = [...groupBy(edges, heading)].map(([title, sites]) =>
     section(title, sites.map(row))?.replace(/^\n/, ""),
   );
-  return [`${counted(total, noun)}:`, ...groups].join("\n");
+  return [`${plural(total, noun)}:`, ...groups].join("\n");
 }
 
 function usesOperation(
@@ -89,7 +89,7 @@ function usesOperation(
       const { mentions, mentionsTotal: total } = result;
       const part = total > mentions.length ? `; the first ${mentions.length} (--gaps ${total})` : "";
       const textual = section(
-        `Text search alone finds the name on ${counted(total, "more line")}${part}:`,
+        `Text search alone finds the name on ${plural(total, "more line")}${part}:`,
         mentions.map((mention) => [at(mention), "[text]", mention.text]),
       );
       const matches = renderMatches(result.symbols, result.matches);
@@ -122,12 +122,12 @@ export const callees: Implementation<z.output<typeof calleesInput>, Uses> = {
     const calls = groupBy(edges, ({ target }) => target && `→ ${target.qualifiedName}  ${at(target)}`);
     const placeOf = (site: Site) => (matches === 1 ? String(site.line) : at(site));
     const rows = [...calls].flatMap(([target, [first, ...later]]) => {
-      const again = later.length > 0 && `again at ${listed(later.map(placeOf))}`;
+      const again = later.length > 0 && `again at ${someOf(later.map(placeOf), 8)}`;
       return target && first ? [[placeOf(first), first.text, target, marks(serverMark(first), again)]] : [];
     });
     const resolved = edges.filter(({ target }) => target).length;
     const share = resolved < total && edges.length === total ? `, ${resolved} resolved in the repository` : "";
-    const heading = counted(total, "call") + share;
+    const heading = plural(total, "call") + share;
     return (
       diagram ??
       paragraphs(
@@ -151,7 +151,7 @@ export const implementations: Implementation<Input, Uses> = {
     const via = ({ target }: Site) =>
       target && (named.size > 1 || !named.has(target.qualifiedName)) && `of ${target.qualifiedName}`;
     const rows = edges.map((site) => [at(site), nameOf(site.within), site.text, marks(via(site))]);
-    const list = section(`${counted(total, "implementation")}:`, rows) ?? "No implementations.";
+    const list = section(`${plural(total, "implementation")}:`, rows) ?? "No implementations.";
     return diagram ?? paragraphs(renderMatches(symbols, matches), list, renderCoverage(coverage));
   },
 };

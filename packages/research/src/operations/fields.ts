@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const MAX_QUERY_LENGTH = 10_000;
+const MAX_QUERY_LENGTH = 10_000;
 const MAX_PAGE_SIZE = 100_000;
 
 /** A question, pattern or name. */

@@ -1,20 +1,5 @@
-import { CairnError } from "@x/common";
+import { CairnError, editDistance } from "@x/common";
 import type * as z from "zod";
-
-/** Edits that turn `a` into `b`, where swapping two neighbours is one edit. */
-function editDistance(a: string, b: string): number {
-  const width = b.length + 1;
-  const table = new Uint16Array((a.length + 1) * width);
-  const at = (i: number, j: number) => table[i * width + j] ?? 0;
-  for (let i = 0; i <= a.length; i += 1) {
-    for (let j = 0; j <= b.length; j += 1) {
-      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const change = swapped ? at(i - 2, j - 2) + 1 : at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]);
-      table[i * width + j] = i === 0 || j === 0 ? i + j : Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, change);
-    }
-  }
-  return at(a.length, b.length);
-}
 
 /** The choice that `word` is probably a slip for. Case, `_` and `-` do not count. */
 export function closest(word: string, choices: readonly string[]): string | undefined {
@@ -22,8 +7,7 @@ export function closest(word: string, choices: readonly string[]): string | unde
   const typed = plain(word);
   const allowed = typed.length < 6 ? 1 : 2;
   return choices
-    .filter((choice) => Math.abs(plain(choice).length - typed.length) <= allowed)
-    .map((choice) => ({ choice, distance: editDistance(typed, plain(choice)) }))
+    .map((choice) => ({ choice, distance: editDistance(typed, plain(choice), allowed) }))
     .filter(({ distance }) => distance <= allowed)
     .sort((a, b) => a.distance - b.distance)[0]?.choice;
 }

@@ -1,26 +1,12 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { CairnError } from "@x/common";
+import { realPath, within } from "@x/common/files";
 
 /** Splits `lib/x.ts:3-9`, `lib/x.ts:3:14` or `lib/x.ts#L3` into the path and its first line, if it has one. */
 export function splitPlace(place: string): { path: string; line?: number } {
   const [, path, line] = /^(.+?)(?::|#L)(\d+)(?:[-:]L?\d+)?$/.exec(place) ?? [];
   return path === undefined ? { path: place } : { path, line: Number(line) };
-}
-
-/** `path` relative to `root` with `/`, or undefined when it lies outside. Both are absolute. */
-export function within(root: string, path: string): string | undefined {
-  const steps = relative(root, path);
-  return steps === ".." || steps.startsWith(`..${sep}`) || isAbsolute(steps) ? undefined : steps.replaceAll(sep, "/");
-}
-
-/** Resolves the links in as much of a path as exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
 }
 
 /**

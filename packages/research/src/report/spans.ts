@@ -1,5 +1,7 @@
 import type { Block, Section, SourceRange, Span } from "./types";
 
+export { clip, plural, someOf } from "@x/common";
+
 export const text = (value: string): Span => ({ type: "text", text: value });
 export const code = (value: string): Span => ({ type: "code", text: value });
 export const cite = (range: SourceRange): Span => ({ type: "citation", ...rangeOf(range) });
@@ -23,17 +25,8 @@ export const distinctRanges = (ranges: readonly SourceRange[]): SourceRange[] =>
   ...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values(),
 ];
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-
 export const commaSeparated = (spans: readonly Span[]): Span[] =>
   spans.flatMap((span, at) => (at === 0 ? [span] : [text(", "), span]));
-
-/** The first `limit` names, and how many more there are. */
-export function someOf(names: readonly string[], limit: number): string {
-  const more = names.length - limit;
-  return names.slice(0, limit).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
 
 /** Marks control and direction characters, which could drive a terminal or reorder what a reader sees. */
 export const printable = (value: string): string =>
@@ -42,9 +35,6 @@ export const printable = (value: string): string =>
 export const oneLine = (value: string): string => printable(value.replace(/\s+/g, " "));
 
 export const squash = (value: string): string => value.replace(/\s+/g, "");
-
-export const clip = (value: string, length: number): string =>
-  value.length > length ? `${value.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : value;
 
 /** Reads the back-ticks of a plain sentence as code, and drops the roles of reStructuredText, as in :class:. */
 export const spansOf = (sentence: string): Span[] =>

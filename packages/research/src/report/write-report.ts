@@ -1,3 +1,4 @@
+import { clip, formatCount, plural } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import type { Evidence } from "../evidence/types";
@@ -8,7 +9,7 @@ import { noUsage } from "../synthesis/writer";
 import { renderMarkdown } from "./markdown";
 import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
 import { termsOf } from "./snippet";
-import { citedRanges, clip, paragraph, plural, rangeOf, text } from "./spans";
+import { citedRanges, paragraph, rangeOf, text } from "./spans";
 import type { ModelUsage, Report, Section } from "./types";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
@@ -23,14 +24,14 @@ const nothingFound: Section = {
 };
 
 export function describeUsage({ calls, inputTokens, outputTokens }: ModelUsage): string {
-  return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${outputTokens.toLocaleString("en-US")} out.`;
+  return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${formatCount(outputTokens)} out.`;
 }
 
 function bylineOf({ model, files, clusters, usage }: Pick<Report, "model" | "files" | "clusters" | "usage">): string {
   const parts = clusters > 1 ? ` from ${clusters} clusters` : "";
   return [
     model ? `Written by ${model}${parts}; citations checked against the index.` : "No model wrote this report.",
-    `Read ${files.read.toLocaleString("en-US")} of ${plural(files.matched, "matching file")}.`,
+    `Read ${formatCount(files.read)} of ${plural(files.matched, "matching file")}.`,
     ...(usage.calls > 0 ? [describeUsage(usage)] : []),
   ].join(" ");
 }

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { CairnError } from "@x/common";
+import { realPath, within } from "@x/common/files";
 import { findRoot } from "@x/indexer";
-import { realPath, within } from "../operations/paths";
 
 export interface Place {
   root: string;

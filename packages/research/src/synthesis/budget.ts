@@ -1,8 +1,9 @@
+import { clip } from "@x/common";
 import type { TextModel } from "@x/providers";
 import type { Excerpt } from "../evidence/types";
 import { fenced } from "../report/markdown";
 import { qualifiedName } from "../report/sections";
-import { clip, oneLine } from "../report/spans";
+import { oneLine } from "../report/spans";
 
 export type CountTokens = (text: string) => number;
 

@@ -1,5 +1,5 @@
+import { clip } from "@x/common";
 import type { Excerpt } from "../evidence/types";
-import { clip } from "../report/spans";
 import type { Facts } from "./facts";
 import { chainOf, givesLines, type Mention, mentionsIn, wordsOf } from "./mentions";
 import { findQuote } from "./quotes";

@@ -1,5 +1,4 @@
-import { CairnError, messageOf } from "@x/common";
-import { someOf } from "../report/spans";
+import { CairnError, messageOf, someOf } from "@x/common";
 import type { Job } from "./job";
 import { parseReply } from "./parse-reply";
 import { draftRequest, type Request } from "./prompts";

@@ -1,7 +1,7 @@
-import { groupBy } from "@x/common";
+import { clip, groupBy } from "@x/common";
 import type { Link } from "../evidence/types";
 import { fenced } from "../report/markdown";
-import { clip, oneLine } from "../report/spans";
+import { oneLine } from "../report/spans";
 import { excerptAsSent } from "./budget";
 import type { Verdict } from "./check";
 import type { Source } from "./sources";

@@ -22,7 +22,7 @@ export interface Statement {
 }
 
 /** The number of a reference to a source that the model was not shown. */
-export const unknownSource = 0;
+const unknownSource = 0;
 
 export const referencesOf = ({ pieces }: Statement): number[] =>
   pieces.flatMap((piece) => (piece.type === "reference" ? [piece.number] : []));

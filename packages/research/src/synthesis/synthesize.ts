@@ -1,8 +1,8 @@
-import { mapConcurrently, type TaskOptions } from "@x/common";
+import { mapConcurrently, someOf, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { Evidence } from "../evidence/types";
-import { formatRange, someOf } from "../report/spans";
+import { formatRange } from "../report/spans";
 import type { ModelUsage, Removal, Section } from "../report/types";
 import { assemble } from "./assemble";
 import { evidenceCapacity, outputTokensFor } from "./budget";

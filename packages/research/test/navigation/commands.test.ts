@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { drawn } from "../../src/navigation/diagram";
 import { parseDiff } from "../../src/navigation/git-diff";
 import { project } from "./project";
@@ -127,6 +127,17 @@ describe("impact of a diff", () => {
     commit();
     write({ "tax.py": `def added():\n    return 0\n\n${edited}` });
     expect(await changed("HEAD~1..HEAD")).toEqual(["rate"]);
+  });
+
+  test("inside another repository's hook, it still reads its own", async () => {
+    const { changed, write } = await committed();
+    const other = await committed();
+    other.write({ "tax.py": tax.replace("return 1", "return 2") });
+    other.commit();
+    write({ "tax.py": tax.replace("x + 0", "x + 1") });
+    vi.stubEnv("GIT_DIR", join(other.root, ".git"));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(await changed("HEAD")).toEqual(["round2"]);
   });
 
   test("a range is never an option", async () => {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CairnError } from "@x/common";
+import { replaceFile } from "@x/common/files";
 import { CHUNKHOUND_FILE, fromChunkHound } from "../../config/chunkhound";
-import { PROJECT_FILE, replaceFile } from "../../config/files";
+import { PROJECT_FILE } from "../../config/files";
 import { readProjectJson } from "../../config/load";
 import { parseConfig } from "../../config/parse";
 import { describeSettings, forgetDecision, masked, recordDecision, type Setting, settingsOf } from "../../config/trust";

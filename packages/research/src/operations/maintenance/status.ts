@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { groupBy } from "@x/common";
+import { formatCount, groupBy, plural, someOf } from "@x/common";
 import type { LanguageStats } from "@x/graph";
 import type { IndexStatus } from "@x/indexer";
 import type * as z from "zod";
@@ -13,11 +13,8 @@ const MAX_REASONS = 12;
 
 type Status = IndexStatus & { root: string; graph: LanguageStats[] };
 
-const number = (value: number): string => value.toLocaleString("en-US");
-const counted = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-
 const totals = ({ files, lines, chunks, embedded }: IndexStatus): string =>
-  `${counted(files, "file")}, ${counted(lines, "line")}, ${counted(chunks, "chunk")} (${number(embedded)} with vectors)`;
+  `${plural(files, "file")}, ${plural(lines, "line")}, ${plural(chunks, "chunk")} (${formatCount(embedded)} with vectors)`;
 
 function mentionChunkHound({ root, notice }: OperationContext): void {
   const message = chunkHoundNotice(root);
@@ -29,13 +26,12 @@ function listByReason(title: string, files: readonly { path: string; reason: str
   if (files.length === 0) return [];
   const groups = [...groupBy(files, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
   const lines = (all ? groups : groups.slice(0, MAX_REASONS)).map(([reason, group]) => {
-    const shown = (all ? group : group.slice(0, EXAMPLES)).map(({ path }) => path);
-    const more = group.length > shown.length ? ` and ${number(group.length - shown.length)} more` : "";
-    return all ? `  ${reason}:\n    ${shown.join("\n    ")}` : `  ${reason}: ${shown.join(", ")}${more}`;
+    const paths = group.map(({ path }) => path);
+    return all ? `  ${reason}:\n    ${paths.join("\n    ")}` : `  ${reason}: ${someOf(paths, EXAMPLES)}`;
   });
   const unlisted = groups.length - lines.length;
-  if (unlisted > 0) lines.push(`  and for ${counted(unlisted, "more reason")}; \`cairn status --all\` lists them`);
-  return ["", `${title} (${number(files.length)})`, ...lines];
+  if (unlisted > 0) lines.push(`  and for ${plural(unlisted, "more reason")}; \`cairn status --all\` lists them`);
+  return ["", `${title} (${formatCount(files.length)})`, ...lines];
 }
 
 function coverageTable(graph: readonly LanguageStats[]): string[] {
@@ -43,7 +39,7 @@ function coverageTable(graph: readonly LanguageStats[]): string[] {
   const header = ["Graph", "files", "with errors", "symbols", "resolved", "ambiguous", "pending", "external"];
   const rows = graph.map(({ language, files, damagedFiles, symbols, edges }) => [
     `  ${language}`,
-    ...[files, damagedFiles, symbols, edges.resolved, edges.ambiguous, edges.pending, edges.external].map(number),
+    ...[files, damagedFiles, symbols, edges.resolved, edges.ambiguous, edges.pending, edges.external].map(formatCount),
   ]);
   const table = [header, ...rows];
   const widths = header.map((_, column) => Math.max(...table.map((row) => row[column]?.length ?? 0)));
@@ -88,7 +84,7 @@ export const index: Implementation<z.output<typeof indexInput>, IndexStatus> = {
     return built;
   },
   render({ skipped, ...built }) {
-    const skips = skipped.length > 0 ? ` ${number(skipped.length)} skipped: \`cairn status\` says why.` : "";
+    const skips = skipped.length > 0 ? ` ${formatCount(skipped.length)} skipped: \`cairn status\` says why.` : "";
     return `Indexed ${totals({ skipped, ...built })}.${skips}`;
   },
 };

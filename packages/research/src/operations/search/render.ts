@@ -1,10 +1,9 @@
+import { clip } from "@x/common";
 import type { Hit, LineHit } from "@x/search";
 
 const PREVIEW_LINES = 6;
 const PREVIEW_WIDTH = 200;
 const NO_HITS = "No hits.";
-
-const shorten = (line: string): string => (line.length > PREVIEW_WIDTH ? `${line.slice(0, PREVIEW_WIDTH)}…` : line);
 
 /** Where the preview of a chunk starts: the earliest window that holds the most of the query's words. */
 function bestWindow(lines: readonly string[], query: string): number {
@@ -31,7 +30,7 @@ function renderHit(hit: LineHit & Partial<Hit>, query: string): string {
   return [
     [`${hit.path}:${hit.startLine}-${hit.endLine}`, name, hit.hop ? `(hop ${hit.hop})` : ""].filter(Boolean).join("  "),
     ...shown.map((line, at) =>
-      `  ${String(hit.startLine + start + at).padStart(width)}  ${shorten(line.slice(indent))}`.trimEnd(),
+      `  ${String(hit.startLine + start + at).padStart(width)}  ${clip(line.slice(indent), PREVIEW_WIDTH)}`.trimEnd(),
     ),
   ].join("\n");
 }
@@ -40,4 +39,4 @@ export const renderHits = (hits: readonly (LineHit & Partial<Hit>)[], query: str
   hits.map((hit) => renderHit(hit, query)).join("\n\n") || NO_HITS;
 
 export const renderLines = (hits: readonly LineHit[]): string =>
-  hits.map((hit) => `${hit.path}:${hit.startLine}: ${shorten(hit.text.trim())}`).join("\n") || NO_HITS;
+  hits.map((hit) => `${hit.path}:${hit.startLine}: ${clip(hit.text.trim(), PREVIEW_WIDTH)}`).join("\n") || NO_HITS;

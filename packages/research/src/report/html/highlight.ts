@@ -1,4 +1,4 @@
-import { clip } from "../spans";
+import { clip } from "@x/common";
 import { html, type Markup } from "./markup";
 
 const longestLine = 400;

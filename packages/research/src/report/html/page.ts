@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { plural } from "@x/common";
 import { linksTitle } from "../sections";
-import { dedent, formatRange, plural } from "../spans";
+import { dedent, formatRange } from "../spans";
 import type { Block, Citation, Report, Section, SourceRange, Span } from "../types";
 import { diagram } from "./diagram";
 import { highlight } from "./highlight";
