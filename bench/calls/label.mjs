@@ -6,7 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { extname, join, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import rpc from "vscode-jsonrpc/node.js";
+import rpc from "vscode-jsonrpc/node";
 
 const [folder, pattern, samples, command, ...commandArguments] = process.argv.slice(2);
 if (!command) throw new Error("Usage: node bench/calls/label.mjs REPOSITORY PATH_PATTERN SAMPLES SERVER [ARGUMENT...]");
@@ -74,13 +74,15 @@ async function ask(method, path, parameters) {
   return [answer ?? []].flat();
 }
 
+const covers = (range, { line, character }) => range?.start.line === line && range.start.character <= character && character < range.end.character;
+
 const symbolsByPath = new Map();
 /** The place, if a callable is declared there, and with a class its constructor: the suite accepts either. */
-async function callablesAt({ path, line }) {
+async function callablesAt({ path, start }) {
   const flatten = (symbols) => symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children ?? [])]);
   const lineOf = ({ selectionRange }) => selectionRange?.start.line + 1;
   if (!symbolsByPath.has(path)) symbolsByPath.set(path, flatten(await ask("documentSymbol", path)));
-  const symbol = symbolsByPath.get(path).find((one) => callableKinds.has(one.kind) && lineOf(one) === line);
+  const symbol = symbolsByPath.get(path).find((one) => callableKinds.has(one.kind) && covers(one.selectionRange, start));
   const constructors = symbol?.children?.filter(({ name, kind }) => kind === 9 || name === "__init__") ?? [];
   return symbol ? [symbol, ...constructors].map((one) => ({ path, line: lineOf(one) })) : [];
 }
@@ -95,11 +97,11 @@ const step = Math.max(1, Math.floor(sites.length / Number(samples)));
 for (const { path, name, position } of sites.filter((site, at) => at % step === 0 && counts.get(keyOf(site)) === 1)) {
   const places = (await ask("definition", path, { position })).map((place) => ({
     path: relative(root, fileURLToPath(place.targetUri ?? place.uri)),
-    line: (place.targetSelectionRange ?? place.range).start.line + 1,
+    start: (place.targetSelectionRange ?? place.range).start,
   }));
   const line = position.line + 1;
   const inside = places.filter((place) => !/^\.\.|node_modules/.test(place.path));
-  if (places.length === 0 || inside.some((place) => place.path === path && place.line === line)) continue;
+  if (places.length === 0 || inside.some((place) => place.path === path && place.start.line === position.line)) continue;
   const targets = [];
   for (const place of inside) targets.push(...(await callablesAt(place)));
   if (inside.length === 0 || targets.length > 0) console.log(JSON.stringify({ path, line, name, targets }));

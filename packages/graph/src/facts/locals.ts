@@ -109,6 +109,15 @@ export class Locals {
   }
 
   use(name: string, space: Space, declaration: Declaration): NameUse {
-    return { op: "name", name, detail: space, operands: nothing, declaration, block: this.block, moment: this.#moment };
+    return {
+      op: "name",
+      name,
+      detail: space,
+      operands: nothing,
+      declaration,
+      memo: undefined,
+      block: this.block,
+      moment: this.#moment,
+    };
   }
 }

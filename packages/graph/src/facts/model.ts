@@ -43,6 +43,8 @@ export interface Term {
   operands: readonly Term[];
   /** The declaration that is meant, or the one that a lookup starts from. */
   declaration: Declaration | undefined;
+  /** Room for what has been worked out of it: its number while it is packed, and its value once it is unpacked. */
+  memo: unknown;
 }
 
 /**
@@ -228,3 +230,19 @@ export const extensionScope = (family: string, typeName: string): string => `${f
 export const supertypesName = "@supertypes";
 /** Under this name a scope lists its methods, where a language needs the whole set. */
 export const methodSetName = "@methods";
+
+/** How a language's names behave, as far as packing needs to know. */
+export interface NameRules {
+  /** A local is in scope throughout its block, even before its declaration. */
+  hoists?: boolean;
+  /** Inside a type, its members are in scope without a receiver. */
+  implicitMembers?: boolean;
+}
+
+const memberHolders = new Set<DeclarationKind>(["class", "interface", "enum", "object", "extension"]);
+
+/** Whether code inside the declaration sees names that code around it does not, locals aside. */
+export function bringsNames(owner: Declaration, { implicitMembers }: NameRules): boolean {
+  if (owner.kind === "module" || owner.kind === "file" || has(owner, Flag.wildcards)) return true;
+  return implicitMembers === true && memberHolders.has(owner.kind);
+}

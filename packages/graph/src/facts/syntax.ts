@@ -3,20 +3,31 @@ import type { Damage } from "./model";
 
 export type { SyntaxNode };
 
-export const fieldsOf = (node: SyntaxNode | undefined, field: string): SyntaxNode[] =>
-  node?.children.filter((child) => child.field === field && child.isNamed) ?? [];
+// These run for nearly every node of every file, so they are plain loops.
+export function fieldsOf(node: SyntaxNode | undefined, field: string): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  if (node) for (const child of node.children) if (child.field === field && child.isNamed) found.push(child);
+  return found;
+}
 
-export const childOfType = (node: SyntaxNode | undefined, type: string): SyntaxNode | undefined =>
-  node?.children.find((child) => child.type === type);
+export function childOfType(node: SyntaxNode | undefined, type: string): SyntaxNode | undefined {
+  if (node) for (const child of node.children) if (child.type === type) return child;
+  return undefined;
+}
 
 export const hasChild = (node: SyntaxNode | undefined, type: string): boolean => childOfType(node, type) !== undefined;
 
-/** The named children, without comments. */
-export const partsOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
-  node?.children.filter((child) => child.isNamed && !child.type.endsWith("comment")) ?? [];
+const isPart = ({ isNamed, type }: SyntaxNode) =>
+  isNamed && type !== "comment" && type !== "line_comment" && type !== "block_comment";
 
-export const firstPart = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
-  node?.children.find((child) => child.isNamed && !child.type.endsWith("comment"));
+/** The named children, without comments. */
+export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
+  const parts: SyntaxNode[] = [];
+  if (node) for (const child of node.children) if (isPart(child)) parts.push(child);
+  return parts;
+}
+
+export const firstPart = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.find(isPart);
 
 export const unquoted = (node: SyntaxNode): string => node.text.slice(1, -1);
 
@@ -28,7 +39,9 @@ export function signatureOf(node: SyntaxNode, body = node.child("body")): string
     0,
     Math.min((body?.startOffset ?? node.endOffset) - node.startOffset, 4 * signatureLength),
   );
-  const text = (body ? head : head.replace(/\s*[={]\s*\n[\s\S]*/, "")).replace(/\s+/g, " ").replace(/[\s:;{]+$/, "");
+  const text = (body ? head : head.replace(/\s*[={]\s*\n[\s\S]*/, ""))
+    .replace(/\s{2,}|[\n\t]/g, " ")
+    .replace(/[\s:;{]+$/, "");
   return text.length > signatureLength ? `${text.slice(0, signatureLength - 1)}…` : text;
 }
 

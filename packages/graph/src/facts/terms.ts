@@ -6,7 +6,7 @@ export const term = (
   name = "",
   detail = 0,
   declaration?: Declaration,
-): Term => ({ op, name, detail, operands, declaration });
+): Term => ({ op, name, detail, operands, declaration, memo: undefined });
 
 export const unknown: Term = /* @__PURE__ */ term("unknown");
 /** `null` and its kin, which a union leaves out. */

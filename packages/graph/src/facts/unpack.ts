@@ -1,8 +1,7 @@
-import { inflateRawSync } from "node:zlib";
+import { decode, type NumberReader } from "./encoding";
 import {
   type Body,
   type Damage,
-  type Declaration,
   declarationKinds,
   type Key,
   newDeclaration,
@@ -15,121 +14,81 @@ import {
 } from "./model";
 import { unknown } from "./terms";
 
-const decompress = <Content>(bytes: Uint8Array): Content => JSON.parse(inflateRawSync(bytes).toString());
-
-/** Reads what `pack.ts` wrote, in the same order. */
-class TapeReader {
-  #at = 0;
-
-  constructor(
-    private readonly numbers: readonly number[],
-    readonly texts: readonly string[],
-  ) {}
-
-  get isDone(): boolean {
-    return this.#at >= this.numbers.length;
-  }
-
-  // The tape also holds ids, so its numbers are doubles, which would be boxed in every object that kept one.
-  next(): number {
-    return (this.numbers[this.#at++] ?? 0) | 0;
-  }
-
-  id(): number {
-    return this.numbers[this.#at++] ?? 0;
-  }
-
-  text(): string {
-    return this.texts[this.next()] ?? "";
-  }
-
-  list<Item>(read: () => Item, numbersPerItem = 1): readonly Item[] {
-    const count = this.next() / numbersPerItem;
-    if (count === 0) return nothing;
-    const items = new Array<Item>(count);
-    for (let at = 0; at < count; at++) items[at] = read();
-    return items;
-  }
-
-  skip(count: number): void {
-    this.#at += count;
-  }
-}
-
-/** A term as resolution holds it, with room for its value. */
+/** A term as resolution holds it. */
 export interface StoredTerm extends Term {
   /** Whether other files can reach it. */
   isShared: boolean;
-  memo: unknown;
 }
 
-function readTerms(tape: TapeReader, terms: Term[], declarations: readonly Declaration[], isShared: boolean): void {
+function readList<Item>(tape: NumberReader, read: () => Item): readonly Item[] {
+  const count = tape.next();
+  if (count === 0) return nothing;
+  const items = new Array<Item>(count);
+  for (let at = 0; at < count; at++) items[at] = read();
+  return items;
+}
+
+function readTerms(tape: NumberReader, texts: readonly string[], terms: Term[], outline: Outline): void {
+  const isShared = terms === outline.terms;
   const operand = () => terms[terms.length - tape.next()] ?? unknown;
-  while (!tape.isDone) {
+  while (tape.left > 0) {
     const op = operations[tape.next()] ?? "unknown";
-    const name = tape.text();
+    const name = texts[tape.next()] ?? "";
     const detail = tape.next();
     const owner = tape.next();
-    const declaration = owner === 0 ? undefined : declarations[owner - 1];
-    const term: StoredTerm = { op, name, detail, operands: tape.list(operand), declaration, isShared, memo: undefined };
+    const declaration = owner === 0 ? undefined : outline.declarations[owner - 1];
+    const operands = readList(tape, operand);
+    const term: StoredTerm = { op, name, detail, operands, declaration, memo: undefined, isShared };
     terms.push(term);
   }
 }
 
-const fixedFields = 7;
-const listFields = 4;
-
-/** Declarations and terms refer to each other, so the declarations are made first and filled in afterwards. */
-function startDeclarations(tape: TapeReader, outline: Outline): void {
-  while (!tape.isDone) {
-    const id = tape.id();
-    outline.declarations.push(newDeclaration(outline, declarationKinds[tape.next()] ?? "object", tape.text(), id));
-    tape.skip(fixedFields);
-    for (let list = 0; list < listFields; list++) tape.skip(tape.next());
-  }
-}
-
-function fillDeclarations(tape: TapeReader, { declarations, terms }: Outline): void {
+function fillDeclarations(tape: NumberReader, texts: readonly string[], { declarations, terms }: Outline): void {
   const optional = <Item>(items: readonly Item[], at: number) => (at < 0 ? undefined : items[at]);
+  const text = () => texts[tape.next()] ?? "";
   const term = () => terms[tape.next()] ?? unknown;
   const scope = () => {
     const code = tape.next();
-    return code === 0 ? undefined : code > 0 ? tape.texts[code - 1] : declarations[-1 - code]?.id;
+    return code === 0 ? undefined : code > 0 ? texts[code - 1] : declarations[-1 - code]?.id;
   };
-  const key = (): Key => [scope() ?? "", tape.text()];
+  const key = (): Key => [scope() ?? "", text()];
   for (const declaration of declarations) {
-    tape.skip(3);
+    declaration.kind = declarationKinds[tape.next()] ?? "object";
+    declaration.name = text();
     declaration.flags = tape.next();
     declaration.parent = optional(declarations, tape.next());
     declaration.scope = scope();
-    declaration.inner = scope() ?? declaration.id;
+    declaration.inner = scope() ?? declaration.inner;
     declaration.type = optional(terms, tape.next());
     declaration.required = tape.next();
-    declaration.shape = tape.text();
-    declaration.bases = tape.list(term);
-    declaration.typeParameters = tape.list(term);
-    declaration.parameters = tape.list(term);
-    declaration.keys = tape.list(key, 2);
+    declaration.shape = text();
+    declaration.bases = readList(tape, term);
+    declaration.typeParameters = readList(tape, term);
+    declaration.parameters = readList(tape, term);
+    declaration.keys = readList(tape, key);
   }
 }
 
+/** Reads what `pack.ts` wrote, in the same order. */
 export function unpackOutline(path: string, bytes: Uint8Array): Outline {
-  const [language, texts, declared, terms, settings] =
-    decompress<[string, string[], number[], number[], unknown]>(bytes);
+  const { json, nextList } = decode<[string, string[], unknown]>(bytes);
+  const [language, texts, settings] = json;
+  const [ids, declared, terms] = [nextList(), nextList(), nextList()];
   const outline: Outline = { path, language, declarations: [], terms: [], settings: settings ?? undefined };
-  startDeclarations(new TapeReader(declared, texts), outline);
-  readTerms(new TapeReader(terms, texts), outline.terms, outline.declarations, true);
-  fillDeclarations(new TapeReader(declared, texts), outline);
+  // Declarations and terms refer to each other, so the declarations are made first and filled in afterwards.
+  while (ids.left > 0)
+    outline.declarations.push(newDeclaration(outline, "object", "", (ids.next() >>> 0) + ids.next() * 2 ** 32));
+  readTerms(terms, texts, outline.terms, outline);
+  fillDeclarations(declared, texts, outline);
   return outline;
 }
 
-function readSites(tape: TapeReader, terms: readonly Term[], declarations: readonly Declaration[]): Site[] {
+function readSites(tape: NumberReader, texts: readonly string[], terms: readonly Term[], outline: Outline): Site[] {
   const sites: Site[] = [];
-  let [line, index] = [0, 0];
-  while (!tape.isDone) {
+  for (let line = 0, index = 0; tape.left > 0; ) {
     const kind = siteKinds[tape.next()] ?? "references";
-    const source = declarations[tape.next()];
-    const name = tape.text();
+    const source = outline.declarations[tape.next()];
+    const name = texts[tape.next()] ?? "";
     line += tape.next();
     index += tape.next();
     if (source) sites.push({ kind, source, name, line, term: terms[index] ?? unknown });
@@ -138,14 +97,14 @@ function readSites(tape: TapeReader, terms: readonly Term[], declarations: reado
 }
 
 export function unpackBody(outline: Outline, bytes: Uint8Array): Body {
-  const [texts, ownTerms, sites, lines, signatures, damaged] =
-    decompress<[string[], number[], number[], number[], string[], Damage[]]>(bytes);
+  const { json, nextList } = decode<[string[], string[], Damage[]]>(bytes);
+  const [texts, signatures, damaged] = json;
+  const [ownTerms, sites, lines] = [nextList(), nextList(), nextList()];
   const terms = [...outline.terms];
-  readTerms(new TapeReader(ownTerms, texts), terms, outline.declarations, false);
-  const tape = new TapeReader(lines, texts);
+  readTerms(ownTerms, texts, terms, outline);
   const positions = signatures.map((signature) => {
-    const line = tape.next();
-    return { line, startLine: line - tape.next(), endLine: line + tape.next(), signature };
+    const line = lines.next();
+    return { line, startLine: line - lines.next(), endLine: line + lines.next(), signature };
   });
-  return { positions, sites: readSites(new TapeReader(sites, texts), terms, outline.declarations), damaged };
+  return { positions, sites: readSites(sites, texts, terms, outline), damaged };
 }

@@ -9,20 +9,26 @@ import { unknown } from "./terms";
 export type Reader<Self> = (walker: Self, node: SyntaxNode, wanted?: Term) => Term | void;
 export type Readers<Self> = Record<string, Reader<Self>>;
 
+const tables = new WeakMap<Readers<never>, Map<string, Reader<never>>>();
+
 /** Walks a syntax tree with a reader for each type of node. A node with no reader has its children read. */
 export class Walker {
   /** The function being read: the result that it declares, and the values that it returns. */
   result: { wanted: Term | undefined; returned: Term[] } = { wanted: undefined, returned: [] };
+  readonly #readers: Map<string, Reader<never>>;
 
   constructor(
     readonly facts: FactsBuilder,
     readonly parsed: ParsedFile,
-    private readonly readers: Readers<never>,
-  ) {}
+    readers: Readers<never>,
+  ) {
+    this.#readers = tables.get(readers) ?? new Map(Object.entries(readers));
+    tables.set(readers, this.#readers);
+  }
 
   readonly read = (node: SyntaxNode | undefined, wanted?: Term): Term => {
     if (!node) return unknown;
-    const reader = this.readers[node.type] as Reader<this> | undefined;
+    const reader = this.#readers.get(node.type) as Reader<this> | undefined;
     if (reader) return reader(this, node, wanted) ?? unknown;
     this.readChildren(node);
     return unknown;

@@ -1,7 +1,6 @@
 import type { ParsedFile } from "@x/chunker/internal";
 import type { FactsBuilder } from "../facts/builder";
-import type { Declaration, Outline, Space } from "../facts/model";
-import type { NameRules } from "../facts/pack";
+import type { Declaration, NameRules, Outline, Space } from "../facts/model";
 import type { SyntaxNode } from "../facts/syntax";
 import type { Arguments } from "../resolve/overloads";
 import type { ModuleValue, Value } from "../resolve/values";
@@ -63,7 +62,7 @@ export interface Language extends NameRules {
   /** A function that is not in scope, but is found through the types of its arguments. */
   findByArguments?(world: World, name: string, args: Arguments, file: Outline): Value | undefined;
   /** A namespace inside a shared scope. Namespaces are kept apart because thousands of files can declare the same one. */
-  findNamespace?(world: World, scope: string, name: string, file: Outline): Value | undefined;
+  findNamespace?(world: World, scope: string, name: string): Value | undefined;
   /** Of the declarations in a scope that files share, those that `file` means. */
   visible?(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[];
   /** The declarations without a body that a definition belongs to. */

@@ -87,6 +87,7 @@ class LineParser {
     const inherited = this.typeParameters.size;
     member.kind = this.accept("(") ? kind : "field";
     if (member.kind === kind) member.parameters = this.readList(")");
+    member.required = member.parameters.length;
     member.type = this.accept(":") ? this.#readType() : builtin("");
     member.typeParameters = [...this.typeParameters.values()].slice(inherited).map(declared);
     return member;

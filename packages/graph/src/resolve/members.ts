@@ -180,6 +180,7 @@ function memberOfOne(world: World, holder: Value, query: Query): Value | undefin
 /** Adds the overloads of a supertype that nothing nearer overrides. */
 function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredValue {
   if (far?.is !== "declared") return near;
+  if (near.declarations.every(isLibrary) && !far.declarations.some(isLibrary)) return far;
   const added = far.declarations.filter(
     (candidate) => !isLibrary(candidate) && !near.declarations.some((method) => hasParametersOf(method, candidate)),
   );
@@ -248,8 +249,10 @@ function memberOfType(world: World, type: Value, query: Query): Value {
   if (fallback) return fallback;
   if (lineage.includes(missing)) return missing;
   if (/^[@\d]/.test(query.name) && (type.is !== "external" || mayHoldOurs(type))) return unknownValue;
-  // What a wrapper of an unknown type lacks may well belong to that type.
-  if (isWrapper(type) && lineage.some((base) => isTypeParameter(base) || base.is === "unknown")) return unknownValue;
+  // What the known parts of a type lack may well belong to a part that is not known.
+  const isOpen = (base: Value) =>
+    base.is === "unknown" || (isTypeParameter(base) && base.declaration.bases.length === 0);
+  if (!(query.isStatic && isWrapper(type)) && lineage.some(isOpen)) return unknownValue;
   const foreign = lineage.find((base) => base.is === "external" || isWrapper(base));
   // With no supertypes, `super` is the root of all classes.
   if (!foreign) return type.is === "all" && type.items.length === 0 ? external() : unknownValue;
@@ -257,7 +260,19 @@ function memberOfType(world: World, type: Value, query: Query): Value {
   return { ...external(), args: "args" in foreign ? foreign.args : nothing };
 }
 
-function memberOfUnion(world: World, options: readonly Value[], name: string, space: Space, file: Outline): Value {
+/** Leaves out the options that are subtypes of another. Dispatch leads from the supertype's methods to theirs. */
+function widest(world: World, options: readonly Value[]): readonly Value[] {
+  const types = new Set(options.map((option) => option.is === "instance" && !isWrapper(option) && option.declaration));
+  const isCovered = (base: Value) => base.is === "instance" && types.has(base.declaration);
+  return types.size < 2 ? options : narrowed(options, (option) => !lineageOf(world, option).slice(1).some(isCovered));
+}
+
+function memberOfUnion(world: World, union: readonly Value[], name: string, space: Space, file: Outline): Value {
+  // A subtype may have members that its supertype lacks.
+  const general = widest(world, union);
+  const isEnough =
+    general.length < union.length && general.every((one) => isKnown(findMember(world, one, name, space, file)));
+  const options = isEnough ? general : union;
   const members = options.map((option) => findMember(world, option, name, space, file));
   // An option that is known to lack the member cannot be the one that was meant.
   const possible = members.filter((member, at) => member.is !== "unknown" || options[at]?.is === "unknown");

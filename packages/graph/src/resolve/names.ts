@@ -1,4 +1,5 @@
 import {
+  bringsNames,
   type Declaration,
   type DeclarationKind,
   Flag,
@@ -10,7 +11,6 @@ import {
   type Scope,
   Space,
 } from "../facts/model";
-import { bringsNames } from "../facts/pack";
 import { languageOf } from "../languages";
 import { contentOf, evaluate } from "./evaluate";
 import { ownInstance } from "./generics";
@@ -111,9 +111,7 @@ function findDeclared(world: World, scope: Scope, { name, space, file }: Search,
     const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(declaration, space) > 0);
     found = visible(world, usable, file);
   }
-  return (
-    pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name, file) : undefined)
-  );
+  return pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name) : undefined);
 }
 
 function findThroughWildcards(world: World, scope: Scope, search: Search, seesPrivate = true): Value | undefined {

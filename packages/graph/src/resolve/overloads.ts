@@ -49,7 +49,8 @@ function fitByConstructor(world: World, given: Value, wanted: Value, file: Outli
 function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
   const { conversion, implicitConstructors } = languageOf(file);
   const wantedName = outsideName(wanted);
-  if (isTypeParameter(wanted)) return Fit.generic;
+  if (isTypeParameter(wanted))
+    return isTypeParameter(given) && given.declaration === wanted.declaration ? Fit.exact : Fit.generic;
   if (!isKnown(given) || !isKnown(wanted) || given.is === "union" || outsideName(given) === "") return Fit.unsure;
   if (wanted.is === "union")
     return Math.max(...wanted.items.map((item) => fitOf(world, given, item, file, false))) || Fit.unsure;
@@ -77,7 +78,9 @@ function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayCons
   )
     return Fit.unsure;
   // Nothing from outside is a subtype of ours, and our types show all their supertypes unless one is from outside.
-  return wantedName === undefined || lineage.every((type) => outsideName(type) === undefined) ? Fit.never : Fit.unsure;
+  const isListed = (type: Value) =>
+    wanted.is === "instance" ? type.is === "instance" : outsideName(type) === undefined;
+  return wantedName === undefined || lineage.every(isListed) ? Fit.never : Fit.unsure;
 }
 
 const takes = (callee: Declaration, { count, isOpen }: Arguments) =>
@@ -102,6 +105,10 @@ function beats(a: readonly number[], b: readonly number[]): boolean {
   return isBetter;
 }
 
+/** An array can stand for all the arguments of a variadic parameter. */
+const itemsOf = (value: Value) =>
+  value.is === "instance" && value.declaration.name === "@Array" ? value.args[0] : undefined;
+
 /** The overloads that a call may mean: by arity, then by the argument types that are known. Never empty. */
 export function chooseOverloads(
   world: World,
@@ -115,7 +122,9 @@ export function chooseOverloads(
   const fitsOf = (callee: Declaration) =>
     Array.from({ length: args.count }, (_, at) => {
       const wanted = parameterType(world, callee, at);
-      return wanted ? fitOf(world, args.at(at), substitute(wanted, bindings, undefined), file) : Fit.unsure;
+      const isRest = has(callee, Flag.variadic) && at === callee.parameters.length - 1 && at === args.count - 1;
+      const given = isRest ? (itemsOf(args.at(at)) ?? args.at(at)) : args.at(at);
+      return wanted ? fitOf(world, given, substitute(wanted, bindings, undefined), file) : Fit.unsure;
     });
   const scored = narrowed(
     possible.map((callee) => ({ callee, fits: fitsOf(callee) })),

@@ -186,6 +186,8 @@ export function verdictOnMention(world: World, { kind, term }: Site, file: Outli
     if (isOurSymbol(value.declaration)) return resolvedTo(value.declaration);
   } else if (value.is === "module") {
     if (isReference) return undefined;
+    // Data and bundles are outside the graph.
+    if (value.declaration?.file.language === "") return isExternal;
     // A package with no file of its own is in the repository, but there is nothing for the edge to point at.
     return value.declaration && isSymbol(value.declaration) ? resolvedTo(value.declaration) : undefined;
   } else if (value.is === "declared" && value.declarations.some(isOurSymbol)) {

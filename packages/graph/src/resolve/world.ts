@@ -19,6 +19,12 @@ export class World {
     return library;
   }
 
+  /** Frees all that has been worked out. No result changes, since none depends on what is remembered. */
+  forget(): void {
+    this.#slots.clear();
+    for (const { terms } of this.catalogue.outlines.values()) for (const term of terms) term.memo = undefined;
+  }
+
   /** Computes the answer to a question about `subject` once. */
   cached<Result>(subject: object, question: string | number, compute: () => Result, onCycle: Result): Result {
     let slots = this.#slots.get(subject);

@@ -4,19 +4,25 @@ import { hashText } from "../facts/hash";
 import { unpackOutline } from "../facts/unpack";
 import type { Catalogue, Demand, Supply } from "../resolve/catalogue";
 import { nearest } from "../resolve/paths";
+import { maxCandidates } from "../resolve/verdicts";
 import type { Postings } from "./postings";
 import { factsTable, selectCurrent } from "./tables";
 
-const nearbyLabel = ({ key, near }: Demand) => `${key} ${near?.limit} ${near?.from}`;
+type Request = Pick<Demand, "key" | "near">;
+
+const labelOf = ({ key, near }: Request) => `${key} ${near?.from}`;
 
 /**
  * Brings stored outlines into the catalogue as lookups ask for them. Resolution is synchronous, so a lookup that
  * cannot be answered yet finds nothing and is noted; `load` then fetches what was noted, and the file is tried again.
  */
 export class Loader implements Supply {
-  readonly #covered = new Set<number | string>();
+  /** The keys whose publishers are all in memory. */
+  readonly #whole = new Set<number>();
+  /** For a key that many files publish and a path, the files nearest to that path, which are in memory. */
+  readonly #nearby = new Map<string, readonly string[]>();
   readonly #loaded = new Set<number>();
-  readonly #demands = new Map<number | string, Demand>();
+  #requests = new Map<string, Request>();
 
   constructor(
     private readonly database: Database,
@@ -24,24 +30,38 @@ export class Loader implements Supply {
     private readonly publishers: Postings,
   ) {}
 
-  covers(demand: Demand): boolean {
-    if (this.#covered.has(demand.key)) return true;
-    const label = demand.near ? nearbyLabel(demand) : demand.key;
-    if (this.#covered.has(label)) return true;
-    this.#demands.set(label, demand);
+  covers({ key, scope, name, near }: Demand): boolean {
+    if (this.#whole.has(key)) return true;
+    const nearby = near && this.#nearby.get(labelOf({ key, near }));
+    if (!near || !nearby || nearby.length < near.limit) return this.#request({ key, near });
+    // A file that is listed through a colliding hash, or no longer has the key, took the place of one that counts.
+    const publishers = this.catalogue.publishersOf(scope, name);
+    return nearby.slice(0, near.limit).every((path) => publishers.has(path)) || this.#request({ key });
+  }
+
+  #request(request: Request): false {
+    this.#requests.set(labelOf(request), request);
     return false;
   }
 
+  /** Loads what a file looked up last time, which is nearly all that it will look up now, so that few tries are needed. */
+  async anticipate(keys: readonly number[]): Promise<void> {
+    const found = await this.publishers.filesOf(keys.filter((key) => !this.#whole.has(key)));
+    const narrow = [...found].filter(([, files]) => files.length <= maxCandidates + 1);
+    await this.loadFiles(narrow.flatMap(([, files]) => files));
+    for (const [key] of narrow) this.#whole.add(key);
+  }
+
   async load(): Promise<void> {
-    const demands = [...this.#demands.values()];
-    const files = await this.publishers.filesOf(demands.map(({ key }) => key));
-    const filesOf = ({ key }: Demand) => files.get(key) ?? [];
-    const isWide = (demand: Demand) => filesOf(demand).length > (demand.near?.limit ?? Infinity);
-    const whole = demands.filter((demand) => !isWide(demand));
+    const requests = [...this.#requests.values()];
+    this.#requests = new Map();
+    const files = await this.publishers.filesOf(requests.map(({ key }) => key));
+    const filesOf = ({ key }: Request) => files.get(key) ?? [];
+    const isWide = (request: Request) => filesOf(request).length > (request.near?.limit ?? Infinity);
+    const whole = requests.filter((request) => !isWide(request));
     await this.loadFiles(whole.flatMap(filesOf));
-    for (const { key } of whole) this.#covered.add(key);
-    await this.#loadNearest(demands.filter(isWide), filesOf);
-    this.#demands.clear();
+    for (const { key } of whole) this.#whole.add(key);
+    await this.#loadNearest(requests.filter(isWide), filesOf);
   }
 
   /** Loads the files with these hashed paths, or all files. */
@@ -55,25 +75,20 @@ export class Loader implements Supply {
     }
   }
 
-  async #loadNearest(demands: readonly Demand[], filesOf: (demand: Demand) => number[]): Promise<void> {
-    const hashes = [...new Set(demands.flatMap(filesOf))];
-    const rows = await selectCurrent<{ file: number; path: string }>(this.database, factsTable, "file, path", [
-      "file",
-      hashes,
-    ]);
+  async #loadNearest(requests: readonly Request[], filesOf: (request: Request) => number[]): Promise<void> {
+    type Row = { file: number; path: string };
+    const hashes = [...new Set(requests.flatMap(filesOf))];
+    const rows = await selectCurrent<Row>(this.database, factsTable, "file, path", ["file", hashes]);
     rows.sort((a, b) => compareText(a.path, b.path));
-    const plans = demands.map((demand) => {
-      const files = new Set(filesOf(demand));
+    const wanted = requests.flatMap((request) => {
+      const files = new Set(filesOf(request));
       const paths = rows.filter(({ file }) => files.has(file)).map(({ path }) => path);
-      const { from = "", limit = paths.length } = demand.near ?? {};
-      return { demand, paths, first: nearest(paths, from, limit, (path) => path) };
+      const { from = "", limit = paths.length } = request.near ?? {};
+      const chosen = nearest(paths, from, limit, (path) => path);
+      this.#nearby.set(labelOf(request), chosen);
+      if (chosen.length === paths.length) this.#whole.add(request.key);
+      return chosen;
     });
-    await this.loadFiles(plans.flatMap(({ first }) => first.map((path) => hashText(path))));
-    for (const { demand, paths, first } of plans) {
-      // A file that was listed through a colliding hash, or no longer has the key, took the place of one that counts.
-      const publishers = this.catalogue.publishersOf(demand.scope, demand.name);
-      if (!first.every((path) => publishers.has(path))) await this.loadFiles(paths.map((path) => hashText(path)));
-      this.#covered.add(nearbyLabel(demand));
-    }
+    await this.loadFiles(wanted.map((path) => hashText(path)));
   }
 }

@@ -16,7 +16,12 @@ import { factsTable, lookupsTable, retire, selectCurrent, toBytes, toWords } fro
 /** With more files than this to resolve, loading every outline at once is cheaper than loading on demand. */
 const lazyLimit = 400;
 const filesPerBatch = 64;
+/** Files come in order of path, so what was worked out for those far back is seldom needed again. */
+const forgetEvery = 16 * filesPerBatch;
 const yieldEveryMs = 50;
+
+/** For each path, the hashed keys that its resolution looked up. */
+type Lookups = ReadonlyMap<string, Int32Array>;
 
 interface Task {
   outline: Outline;
@@ -79,9 +84,13 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     }
     let done = 0;
     for (const batch of inBatches(tasks, filesPerBatch)) {
+      const before = await this.#storedLookups(batch.map(({ outline }) => outline.path));
+      if (this.#world.catalogue.supply)
+        await this.#loader.anticipate([...before.values()].flatMap((keys) => [...keys]));
       const { resolved, lookups } = await this.#resolve(batch);
       await this.sink.put(resolved);
-      await this.#replaceLookups(lookups);
+      await this.#replaceLookups(before, lookups);
+      if (done > 0 && done % forgetEvery === 0) this.#world.forget();
       done += batch.length;
       this.options.onEvent?.({ type: "progress", step: "Resolving references", done, total: tasks.length });
     }
@@ -110,7 +119,10 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   async #dropEdges(paths: readonly string[]): Promise<void> {
     if (paths.length === 0) return;
     await this.sink.remove(paths);
-    await this.#replaceLookups(new Map(paths.map((path) => [path, new Int32Array()])));
+    await this.#replaceLookups(
+      await this.#storedLookups(paths),
+      new Map(paths.map((path) => [path, new Int32Array()])),
+    );
   }
 
   /** Queues the unchanged files that looked up a key under which something changed. */
@@ -155,15 +167,18 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     this.options.signal?.throwIfAborted();
   }
 
-  async #replaceLookups(lookups: ReadonlyMap<string, Int32Array>): Promise<void> {
-    const { generation, fromScratch } = this.options;
-    const paths = fromScratch ? [] : [...lookups.keys()];
+  async #storedLookups(paths: readonly string[]): Promise<Lookups> {
+    if (this.options.fromScratch) return new Map();
     type Row = { path: string; hashes: Uint8Array };
     const rows = await selectCurrent<Row>(this.database, lookupsTable, "path, hashes", ["path", paths]);
-    const before = new Map(rows.map(({ path, hashes }) => [path, toWords(hashes)]));
-    for (const [path, keys] of lookups) this.#readers.replace(hashText(path), before.get(path) ?? [], keys);
-    await retire(this.database, lookupsTable, generation, ["path", paths]);
-    const fresh = [...lookups].flatMap(([path, keys]) => (keys.length > 0 ? [[path, toBytes(keys), generation]] : []));
-    await insertRows(this.database, lookupsTable, ["path", "hashes", "added"], fresh);
+    return new Map(rows.map(({ path, hashes }) => [path, toWords(hashes)]));
+  }
+
+  async #replaceLookups(before: Lookups, after: Lookups): Promise<void> {
+    const { generation } = this.options;
+    for (const [path, keys] of after) this.#readers.replace(hashText(path), before.get(path) ?? [], keys);
+    await retire(this.database, lookupsTable, generation, ["path", [...before.keys()]]);
+    const rows = [...after].flatMap(([path, keys]) => (keys.length > 0 ? [[path, toBytes(keys), generation]] : []));
+    await insertRows(this.database, lookupsTable, ["path", "hashes", "added"], rows);
   }
 }

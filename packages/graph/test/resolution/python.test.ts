@@ -128,3 +128,21 @@ test("known gap: a parameter with no annotation is not typed from its callers", 
     a.py -> cook
     a.py -> Egg`,
   ));
+
+test("a test's parameters are the fixtures of that name", () =>
+  check(
+    `
+    //- tests/conftest.py
+    from pytest import fixture
+    class Egg:
+        def crack(self): pass
+    @fixture
+    def egg():
+        yield Egg()
+    //- tests/unit/test_egg.py
+    def test_crack(egg): egg.crack()`,
+    `
+    egg -> fixture (external)
+    egg -> Egg
+    test_crack -> Egg.crack`,
+  ));

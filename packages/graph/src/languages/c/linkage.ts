@@ -29,9 +29,9 @@ const pathOf = (declaration: Declaration) => declaration.file.path;
 const isHeader = (file: Outline) => !/\.(c|cc|cpp|cxx|c\+\+)$/i.test(file.path);
 const isShared = (declaration: Declaration) => !has(declaration, Flag.private);
 
-export function findNamespace(world: World, scope: string, name: string, file: Outline): Value | undefined {
+export function findNamespace(world: World, scope: string, name: string): Value | undefined {
   const [namespace] =
-    name === "std" ? nothing : world.catalogue.nearest(namespacesScope, namespaceScope(scope, name), file.path, 1);
+    name === "std" ? nothing : world.catalogue.nearest(namespacesScope, namespaceScope(scope, name), "", 1);
   return namespace && moduleOf(namespace);
 }
 
@@ -119,8 +119,18 @@ function definitionsOf(world: World, prototype: Declaration): readonly Declarati
   return world.cached(prototype, "definitions", find, nothing);
 }
 
+/** A macro that one file defines under several conditions is one macro, and its first definition stands for it. */
+function linkMacro(world: World, macro: Declaration): Linked {
+  const variants = world.catalogue
+    .get(globalScope, macro.name)
+    .filter((one) => one.kind === "macro" && one.file === macro.file);
+  const [target = macro] = narrowed(variants, (one) => !has(one, Flag.optional));
+  return { target, alternatives: variants.length > 1 ? variants : undefined };
+}
+
 /** Where each platform has its own definition, and none is nearer to the caller, the prototype stands for them all. */
 export function link(world: World, declaration: Declaration, file: Outline): Linked {
+  if (declaration.kind === "macro") return linkMacro(world, declaration);
   if (!has(declaration, Flag.bodiless)) return { target: declaration };
   const definitions = definitionsOf(world, declaration);
   const own = narrowed(

@@ -28,8 +28,10 @@ Iterable<T>
   @element: T
   iterator(): Iterator<T>
   forEach((T) => _): _
-Iterator ListIterator Enumeration<T>
-  next previous nextElement(): T
+Iterator Enumeration<T>
+  next nextElement(): T
+ListIterator<T>: Iterator<T>
+  previous(): T
 Collection<T>: Iterable<T>
   stream parallelStream(): Stream<T>
   removeIf((T) => _): _
@@ -44,7 +46,8 @@ List<T>: Collection<T>
   listIterator(): Iterator<T>
   sort((T, T) => _): _
 Set<T>: Collection<T>
-Queue Deque ArrayDeque BlockingQueue PriorityQueue ConcurrentLinkedQueue LinkedBlockingQueue<T>: Collection<T>
+Deque ArrayDeque BlockingQueue PriorityQueue ConcurrentLinkedQueue LinkedBlockingQueue<T>: Queue<T>
+Queue<T>: Collection<T>
   peek poll pop take remove element getFirst getLast peekFirst peekLast pollFirst pollLast removeFirst removeLast(): T
 ArrayList LinkedList Vector Stack CopyOnWriteArrayList ImmutableList AbstractList<T>: List<T>
   @new(Iterable<T>)

@@ -80,8 +80,11 @@ function narrow(walker: ScriptWalker, condition: SyntaxNode | undefined): void {
   if (condition?.type === "parenthesized_expression" || operator === "&&") {
     narrow(walker, left);
     narrow(walker, right);
-  } else if (operator === "instanceof" && left?.type === "identifier" && right?.type === "identifier") {
-    walker.facts.locals.narrow(left.text, instance(walker.facts.name(right.text)));
+  } else if (operator === "instanceof" && left?.type === "identifier" && right?.children.length === 0) {
+    walker.facts.locals.narrow(
+      left.text,
+      instance(right.type === "this" ? walker.self : walker.facts.name(right.text)),
+    );
   }
 }
 

@@ -5,6 +5,7 @@ import type { Readers } from "../../facts/walker";
 import { callOperator } from "../../resolve/calls";
 import { readAnnotation } from "./annotations";
 import { readCallee } from "./expressions";
+import { publishFixture, readFixture, takesFixtures } from "./fixtures";
 import type { PythonWalker } from "./walker";
 
 const maxInferredReturns = 6;
@@ -32,7 +33,7 @@ function readDecorators(walker: PythonWalker, decorators: readonly SyntaxNode[],
 }
 
 const inertDecorator =
-  /^@(\w+\.)*(\w*property|setter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|wraps|\w*cache|\w*contextmanager|mark)\b/;
+  /^@(\w+\.)*(\w*property|setter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|wraps|\w*cache|\w*contextmanager|mark|fixture)\b/;
 
 function flagsOf(decorators: readonly SyntaxNode[]): number {
   const isNamed = (pattern: RegExp) => decorators.some(({ text }) => pattern.test(text));
@@ -41,6 +42,12 @@ function flagsOf(decorators: readonly SyntaxNode[]): number {
     (isNamed(/^@(static|class)method/) ? Flag.static : 0) |
     (isNamed(/^@(\w+\.)?overload\b/) ? Flag.bodiless : 0)
   );
+}
+
+/** What only a type checker sees describes a function that is defined elsewhere. */
+function isForCheckerOnly(node: SyntaxNode): boolean {
+  const block = node.parent?.type === "decorated_definition" ? node.parent.parent : node.parent;
+  return block?.field === "consequence" && /\bTYPE_CHECKING\b/.test(block.parent?.child("condition")?.text ?? "");
 }
 
 function readTypeParameters(walker: PythonWalker, node: SyntaxNode): Term[] {
@@ -60,13 +67,16 @@ interface Parameter {
   stars: number;
 }
 
-function readParameters(walker: PythonWalker, node: SyntaxNode): Parameter[] {
+function readParameters(walker: PythonWalker, node: SyntaxNode, areFixtures = false): Parameter[] {
   return partsOf(node.child("parameters")).flatMap((parameter) => {
     const written = (parameter.child("name") ?? firstPart(parameter) ?? parameter).text;
     if (parameter.type.endsWith("separator")) return [];
     const stars = /^\**/.exec(parameter.text)?.[0].length ?? 0;
     const annotation = parameter.child("type");
-    const type = annotation ? readAnnotation(walker, annotation) : unknown;
+    const injected = areFixtures
+      ? readFixture(walker.facts, { text: written, startLine: parameter.startLine })
+      : unknown;
+    const type = annotation ? readAnnotation(walker, annotation) : injected;
     const initial = parameter.child("value");
     walker.read(initial);
     return { name: written.replace(/^\*+/, ""), type, isOptional: initial !== undefined, stars };
@@ -84,7 +94,7 @@ function bindParameters({ facts, frame }: PythonWalker, parameters: readonly Par
 function readFunctionBody(walker: PythonWalker, node: SyntaxNode, declaration: Declaration, isStatic: boolean): void {
   const owner = declaration.kind === "function" ? undefined : declaration.parent;
   declaration.typeParameters = readTypeParameters(walker, node);
-  const parameters = readParameters(walker, node);
+  const parameters = readParameters(walker, node, takesFixtures(declaration));
   const annotation = node.child("return_type");
   const written = annotation && readAnnotation(walker, annotation);
   const receiver = owner && !isStatic && parameters[0]?.stars === 0 ? parameters.shift() : undefined;
@@ -100,9 +110,11 @@ function readFunctionBody(walker: PythonWalker, node: SyntaxNode, declaration: D
   declaration.required = parameters.filter(({ isOptional, stars }) => !isOptional && stars === 0).length;
   if (parameters.some(({ stars }) => stars > 0)) declaration.flags |= Flag.variadic;
   const returned = walker.returnsOf(undefined, () => walker.read(node.child("body")));
-  const inferred = returned.length > maxInferredReturns || returned.length === 0 ? unknown : union(returned);
+  const yielded = returned.filter(({ op, name }) => op === "builtin" && name === "@Yield");
+  const values = yielded.length > 0 ? yielded.map(({ operands }) => builtin("Generator", ...operands)) : returned;
+  const inferred = values.length > maxInferredReturns ? unknown : union(values);
   const result = written ?? inferred;
-  const isCoroutine = hasChild(node, "async") && !/^\s*yield\b/m.test(node.child("body")?.text ?? "");
+  const isCoroutine = hasChild(node, "async") && !yielded.length;
   declaration.type = isCoroutine ? builtin("Awaitable", result) : result === none ? unknown : result;
 }
 
@@ -118,13 +130,14 @@ function readFunction(walker: PythonWalker, node: SyntaxNode): void {
     name,
     node,
     {
-      flags: flagsOf(decorators),
+      flags: flagsOf(decorators) | (isForCheckerOnly(node) ? Flag.bodiless : 0),
       start: span,
     },
   );
   walker.reserve(facts.owner, name.text);
   if (declaration.kind === "constructor") facts.publish(declaration, [facts.owner.inner, name.text]);
   if (isMethod && name.text === "__call__") facts.publish(declaration, [facts.owner.inner, callOperator]);
+  publishFixture(facts, declaration, decorators);
   readDecorators(walker, decorators, declaration);
   walker.frame = { annotations: new Map(), globals: new Set() };
   const isStatic = decorators.some(({ text }) => text.startsWith("@staticmethod"));
@@ -180,7 +193,7 @@ export const definitionReaders: Readers<PythonWalker> = {
     walker.result.returned.push(firstPart(node) ? walker.read(firstPart(node)) : none);
   },
   yield(walker, node) {
-    walker.result.returned.push(builtin("Generator", hasChild(node, "from") ? unknown : walker.read(firstPart(node))));
+    walker.result.returned.push(builtin("@Yield", hasChild(node, "from") ? unknown : walker.read(firstPart(node))));
     if (hasChild(node, "from")) walker.readChildren(node);
   },
 };

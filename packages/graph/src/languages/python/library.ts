@@ -5,6 +5,7 @@ Iterable Collection AsyncIterable KeysView ValuesView<T>
 Iterator Generator AsyncIterator AsyncGenerator<T>: Iterable<T>
   __next__ __anext__ __enter__(): T
   __aenter__(): Awaitable<T>
+  @yield: T
 ContextManager AbstractContextManager<T>
   __enter__(): T
 AsyncContextManager AbstractAsyncContextManager<T>

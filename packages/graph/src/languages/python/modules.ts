@@ -1,9 +1,10 @@
 import type { FactsBuilder } from "../../facts/builder";
-import type { Declaration } from "../../facts/model";
+import type { Declaration, Outline } from "../../facts/model";
 import { baseNameOf, folderOf, foldersAround, inFolder, joinPath } from "../../resolve/paths";
 import { external, type ModuleValue, missing, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { firstOf } from "../settings";
+import { findFixture, fixturesModule } from "./fixtures";
 import { standardModules } from "./standard-modules";
 
 /** The scope in which a folder that holds Python files is found by its path. */
@@ -78,6 +79,7 @@ function findTopLevel(world: World, name: string, from: string): ModuleValue | u
 }
 
 export function findModule(world: World, specifier: string, { file }: Declaration): Value {
+  if (specifier === fixturesModule) return { is: "module", scope: specifier, declaration: undefined, path: specifier };
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const names = specifier.slice(dots).split(".");
   if (dots > 0) return moduleAt(world, joinPath(folderOf(file.path), "../".repeat(dots - 1), ...names)) ?? missing;
@@ -90,7 +92,8 @@ export function findModule(world: World, specifier: string, { file }: Declaratio
   );
 }
 
-export const findSubmodule = (world: World, module: ModuleValue, name: string): Value | undefined =>
-  module.declaration && !module.declaration.name.startsWith("__init__.")
-    ? undefined
-    : moduleAt(world, inFolder(module.path, name));
+export function findSubmodule(world: World, module: ModuleValue, name: string, file: Outline): Value | undefined {
+  if (module.path === fixturesModule) return findFixture(world, name, file);
+  const holdsModules = !module.declaration || module.declaration.name.startsWith("__init__.");
+  return holdsModules ? moduleAt(world, inFolder(module.path, name)) : undefined;
+}

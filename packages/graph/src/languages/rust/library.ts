@@ -1,7 +1,9 @@
 /** `@try` is what `?` gives, and `@Some` what that pattern binds. A supertype of a wrapper is what it dereferences to. */
 export const library = `
 @Any
-  clone to_owned borrow borrow_mut as_ref as_mut by_ref default(): Self
+  clone to_owned borrow borrow_mut as_ref as_mut by_ref default project project_ref(): Self
+  with((Self) => U): U
+  try_with((Self) => U): Result<U, ?>
   into try_into(): ?
   to_string(): String
 Option<T>
@@ -38,7 +40,9 @@ Some(T): Option<T>
 Ok(T): Result<T, ?>
 Err(E): Result<?, E>
 Box Arc Rc Pin Cow ManuallyDrop AssertUnwindSafe<T>: T
-  new from pin new_unchecked clone(T): Self
+  new pin new_unchecked(T): Box<T>
+  clone(): Self
+  clone(S): S
   as_ref as_mut get_mut get_ref get_unchecked_mut make_mut into_inner into_owned to_mut deref leak(): T
   downgrade(): Weak<T>
 Deref MutexGuard RwLockReadGuard RwLockWriteGuard Ref RefMut Lazy LazyLock LazyCell<T>: T
@@ -56,7 +60,8 @@ RefCell Cell UnsafeCell<T>
 OnceCell OnceLock<T>
   get(): Option<T>
   get_or_init(): T
-NonNull MaybeUninit<T>
+NonNull MaybeUninit<T>: T
+  from new_unchecked(T): NonNull<T>
   as_ref as_mut as_ptr assume_init assume_init_ref assume_init_mut(): T
 AsRef AsMut Borrow Into<T>
   as_ref as_mut borrow into(): T

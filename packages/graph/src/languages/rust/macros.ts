@@ -1,5 +1,5 @@
 import { Flag, Space, type Term } from "../../facts/model";
-import { childOfType, firstPart, partsOf, type SyntaxNode } from "../../facts/syntax";
+import { childOfType, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { builtin, call, declared, member, none, spread, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import { macrosScope } from "./crates";
@@ -42,9 +42,11 @@ function readArguments(walker: RustWalker, tree: SyntaxNode, name: string): Term
   const forms = /matches$/.test(name)
     ? [`match ${inside.replace(/,(?![^()]*\))/, " {")} => 0 }`]
     : [`[${inside}\n]`, `{${inside}\n}`];
-  for (const form of tree.text.startsWith("{") ? forms.toReversed() : forms) {
-    const root = walker.parsed.parseFragment(`const _: _ = ${form};`);
-    const value = root && !root.hasError ? firstPart(root)?.child("value") : undefined;
+  // Parsing what is not Rust is slow, so what plainly is not is never tried.
+  const isCustom =
+    !name.endsWith("matches") && tree.children.some(({ type }) => type === "=>" || type === "#" || type === "$");
+  for (const form of isCustom ? [] : tree.text.startsWith("{") ? forms.toReversed() : forms) {
+    const value = walker.parseExpression(form);
     if (!value) continue;
     return walker.facts.inFragment(tree, () =>
       value.type === "array_expression" ? walker.readAll(partsOf(value)) : [walker.read(value)],

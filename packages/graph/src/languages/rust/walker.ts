@@ -1,6 +1,6 @@
 import type { DeclareOptions, Token } from "../../facts/builder";
 import { type Declaration, type DeclarationKind, Flag, type Term } from "../../facts/model";
-import { hasChild, type SyntaxNode } from "../../facts/syntax";
+import { firstPart, hasChild, type SyntaxNode } from "../../facts/syntax";
 import { declared, self, unknown } from "../../facts/terms";
 import { Walker } from "../../facts/walker";
 
@@ -25,6 +25,17 @@ export class RustWalker extends Walker {
   attributes: SyntaxNode[] = [];
   /** The names of the traits that the file implements for every type. */
   readonly blanketTraits = new Set<string>();
+
+  readonly #fragments = new Map<string, SyntaxNode | undefined>();
+
+  /** The expression that a text is, if it is one. */
+  parseExpression(text: string): SyntaxNode | undefined {
+    if (!this.#fragments.has(text)) {
+      const root = this.parsed.parseFragment(`${text};`);
+      this.#fragments.set(text, root && !root.hasError ? firstPart(firstPart(root)) : undefined);
+    }
+    return this.#fragments.get(text);
+  }
 
   /** `Self`, as a value. */
   get self(): Term {

@@ -1,0 +1,106 @@
+import { mix } from "./hash";
+import { bindingOf, type NameUse } from "./locals";
+import { bringsNames, type Declaration, type NameRules, operations, type Term } from "./model";
+import { unknown } from "./terms";
+
+/** A list of numbers, in which a text is its position in a table. */
+export class Tape {
+  readonly numbers: number[] = [];
+  readonly texts = new Map<string, number>();
+
+  text(value: string): number {
+    const known = this.texts.get(value);
+    if (known !== undefined) return known;
+    this.texts.set(value, this.texts.size);
+    return this.texts.size - 1;
+  }
+
+  list(values: readonly number[]): void {
+    this.numbers.push(values.length);
+    for (const value of values) this.numbers.push(value);
+  }
+}
+
+/** A longer chain of values that depend on each other is cut, so that neither packing nor resolution overflows. */
+const maxTermDepth = 200;
+const opcodes = new Map(operations.map((op, code) => [op, code]));
+const reading = -1;
+const headLength = 5;
+
+/** Numbers terms so that equal ones are stored and resolved once, and replaces local names by their values. */
+export class TermTable {
+  tape = new Tape();
+  /** The numbered terms: for each, where its content starts in `#contents`, and an earlier term with the same hash. */
+  readonly #starts: number[] = [];
+  readonly #earlier: number[] = [];
+  readonly #contents: number[] = [];
+  readonly #names = new Tape();
+  readonly #latest = new Map<number, number>();
+  readonly #marked: Term[] = [];
+
+  constructor(
+    private readonly indexes: Map<Declaration, number>,
+    private readonly rules: NameRules,
+  ) {}
+
+  /** The term that a local name stands for. */
+  follow(term: Term): Term {
+    const { op, name, detail, block, moment } = term as NameUse;
+    if (op !== "name" || !block) return term;
+    return bindingOf(name, detail, block, moment, this.rules.hoists ?? false)?.term ?? term;
+  }
+
+  add(written: Term, depth = 0): number {
+    const term = this.follow(written);
+    const known = term.memo as number | undefined;
+    if (known === reading || (known === undefined && depth > maxTermDepth)) return this.add(unknown);
+    if (known !== undefined) return known;
+    term.memo = reading;
+    this.#marked.push(term);
+    const context = term.op === "name" ? this.#lookupContext(term.declaration) : term.declaration;
+    const declaration = context ? (this.indexes.get(context) ?? 0) + 1 : 0;
+    const content = [
+      opcodes.get(term.op) ?? 0,
+      this.#names.text(term.name),
+      term.detail,
+      declaration,
+      term.operands.length,
+    ];
+    for (const operand of term.operands) content.push(this.add(operand, depth + 1));
+    const index = this.#intern(content, term.name);
+    term.memo = index;
+    return index;
+  }
+
+  /** Takes the numbers off the terms, some of which are constants that the next file uses too. */
+  release(): void {
+    for (const term of this.#marked) term.memo = undefined;
+  }
+
+  #intern(content: readonly number[], name: string): number {
+    let hash = 0;
+    for (const word of content) hash = mix(hash + 1, word);
+    const latest = this.#latest.get(hash) ?? -1;
+    for (let known = latest; known >= 0; known = this.#earlier[known] ?? -1) {
+      const start = this.#starts[known] ?? 0;
+      if (content.every((word, at) => this.#contents[start + at] === word)) return known;
+    }
+    const index = this.#starts.push(this.#contents.length) - 1;
+    this.#earlier.push(latest);
+    this.#latest.set(hash, index);
+    for (let at = 0; at < content.length; at++) {
+      const word = content[at] ?? 0;
+      this.#contents.push(word);
+      // An operand is stored as its distance back, which is small and compresses well.
+      this.tape.numbers.push(at === 1 ? this.tape.text(name) : at < headLength ? word : index - word);
+    }
+    return index;
+  }
+
+  /** Skips owners that bring no names into scope, so that a name is looked up once for all their uses. */
+  #lookupContext(owner: Declaration | undefined): Declaration | undefined {
+    let context = owner;
+    while (context?.parent && !bringsNames(context, this.rules)) context = context.parent;
+    return context;
+  }
+}
