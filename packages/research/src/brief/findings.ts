@@ -1,5 +1,6 @@
 import { groupBy } from "@x/common";
 import type { StoredChunk } from "@x/search";
+import { codeLines } from "../report/prose";
 import { qualifiedName } from "../report/sections";
 import { bestSnippet, type Term, termsOf } from "../report/snippet";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../report/spans";
@@ -9,6 +10,8 @@ import type { Entry, Subject } from "./types";
 const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
 
 const asExcerpt = (chunk: StoredChunk) => ({ ...chunk, score: 0 });
+
+const isQuotable = ({ kind, text: source }: StoredChunk) => kind !== "type" && codeLines(source).length >= 4;
 
 /** `Name` (`path:1-9`), or the place alone when the chunk has no name. */
 export function named(chunk: StoredChunk): Span[] {
@@ -20,7 +23,7 @@ export function named(chunk: StoredChunk): Span[] {
 export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): string {
   const weightOf = (line: string) =>
     terms.reduce((sum, { stem, weight }) => sum + (line.toLowerCase().includes(stem) ? weight : 0), 0);
-  const lines = source.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const lines = codeLines(source);
   return lines.reduce((best, line) => (weightOf(line) > weightOf(best) ? line : best), lines[0] ?? "").trim();
 }
 
@@ -38,7 +41,9 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): E
   );
   const files = [...groupBy(units, ({ path }) => path).values()].slice(0, shown.files);
   return files.flatMap((inFile, rank) => {
-    const described = inFile.filter((unit, at) => at === 0 || units.indexOf(unit) < shown.described);
+    // Lower down, a match among a file's imports or loose statements is no finding.
+    const best = rank < shown.described ? inFile[0] : inFile.find(({ symbol }) => symbol);
+    const described = inFile.filter((unit) => unit === best || units.indexOf(unit) < shown.described);
     const others = inFile.filter(
       (unit) => unit.symbol && !described.includes(unit) && units.indexOf(unit) < shown.named,
     );
@@ -58,10 +63,18 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): E
 /** What the best units are and say of themselves. With no model's answer, the best lines are quoted too. */
 export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
   const terms = termsOf(await snapshot.search.termFrequencies(report.question));
-  const snippets = chunks.slice(0, report.model ? 0 : shown.snippets).map((chunk, rank): Entry => {
-    const snippet = bestSnippet(asExcerpt(chunk), terms);
-    return { section: "Key code", need: rank === 0 ? "useful" : "extra", blocks: [paragraph(cite(snippet)), snippet] };
-  });
+  const snippets = chunks
+    .slice(0, report.model ? 0 : shown.named)
+    .filter(isQuotable)
+    .slice(0, shown.snippets)
+    .map((chunk, rank): Entry => {
+      const snippet = bestSnippet(asExcerpt(chunk), terms);
+      return {
+        section: "Key code",
+        need: rank === 0 ? "useful" : "extra",
+        blocks: [paragraph(cite(snippet)), snippet],
+      };
+    });
   return [...findingItems(chunks, terms), ...snippets];
 }
 

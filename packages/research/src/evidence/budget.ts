@@ -1,7 +1,7 @@
 import type { TextModel } from "@x/providers";
 import { evidenceCapacity } from "../synthesis/budget";
 
-const leastTokens = 30_000;
+export const leastTokens = 30_000;
 const mostTokens = 150_000;
 /** The budget grows between these sizes of repository, by the same factor for each doubling. */
 const smallLines = 10_000;

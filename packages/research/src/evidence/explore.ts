@@ -1,6 +1,6 @@
 import { mapConcurrently, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
-import type { Hit } from "@x/search";
+import type { Hit, StoredChunk } from "@x/search";
 import { isBorneOut, presenceOf } from "./absence";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
@@ -65,6 +65,7 @@ const followUpWeight = 0.3;
 export const isWithin = (path: string, folders?: readonly string[]): boolean =>
   folders?.some((folder) => path === folder || path.startsWith(`${folder}/`)) ?? true;
 
+const unitOf = ({ path, scope, symbol }: StoredChunk) => [path, scope, symbol].join();
 const queryOf = (asked: readonly string[]) => asked.at(-1) ?? "";
 
 const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
@@ -179,7 +180,7 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
   for (; levels < depth && seeds.length > 0; levels++) {
     signal?.throwIfAborted();
     onEvent?.({ type: "progress", step: "Exploring", done: levels, total: depth });
-    for (const { chunk } of seeds) explored.add(chunk.id);
+    for (const { chunk } of seeds) explored.add(chunk.id).add(unitOf(chunk));
     await followSymbols(walk, seeds);
     inquiries = pool.files.size < files.length ? await followUp(walk, inquiries, ranked) : [];
     ranked = rank();
@@ -187,5 +188,5 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
     seeds.push(...answeredSeeds(inquiries, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
   }
   if (!without?.includes("rerank")) await rerank(walk);
-  return { ranked: rank(), pool, levels, frontier: seeds };
+  return { ranked: rank(), pool, levels, frontier: seeds.filter(({ chunk }) => !explored.has(unitOf(chunk))) };
 }

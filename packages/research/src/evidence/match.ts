@@ -1,5 +1,6 @@
 import type { StoredChunk } from "@x/search";
 import { partsOf, termsOf, wordsOf } from "@x/search/internal";
+import { codeLines } from "../report/prose";
 import type { Question, QuestionWord } from "./question";
 import { abbreviationOf } from "./vocabulary";
 
@@ -13,11 +14,13 @@ export interface Match {
   phrase: number;
   /** How well the question describes one of the names that it defines. */
   name: number;
-  /** The same for the class or module around it. */
+  /** The same for its own name, or that of the class or module around it. */
   scope: number;
   /** The weight of the identifiers of the question that it defines. */
   defines: number;
   doc: number;
+  /** For a function, BM25 of its code without the comments, in proportion to how much code it has. */
+  logic: number;
 }
 
 export interface Matcher {
@@ -28,6 +31,8 @@ export interface Matcher {
 
 const saturation = 1.2;
 const usualWords = 120;
+/** A function with a body says more than a one-line wrapper, up to this many lines of code. */
+const fullBodyLines = 16;
 /** `expr` for "expression" counts for this much of the word. */
 const abbreviationWorth = 0.7;
 
@@ -87,16 +92,23 @@ export function createMatcher({ words }: Question): Matcher {
     return totals;
   }
 
+  function logicOf(text: string): number {
+    const code = codeLines(text);
+    return Math.min(1, code.length / fullBodyLines) * scan(code.join("\n")).text;
+  }
+
   const spelled = words.filter(({ isName }) => isName);
   return {
     name,
-    chunk({ text, symbol = "", scope = "", definitions, doc = "" }) {
+    chunk({ text, kind, symbol = "", scope = "", definitions, doc = "" }) {
       const defined = [symbol, ...definitions];
       const owned = new Set([...defined, scope].flatMap(wordsOf));
+      const scanned = scan(text);
       return {
-        ...scan(text),
+        ...scanned,
+        logic: scanned.coverage > 0 && (kind === "function" || kind === "method") ? logicOf(text) : 0,
         name: defined.reduce((best, each) => Math.max(best, name(each)), 0),
-        scope: name(scope || symbol),
+        scope: Math.max(name(scope), name(symbol)),
         defines: spelled.reduce((sum, { word, weight }) => sum + (owned.has(word) ? weight : 0), 0),
         doc: scan(doc).text,
       };

@@ -1,7 +1,7 @@
 import type { FileRole } from "@x/common";
 import type { SearchView } from "@x/search";
 import { contentWords, partsOf, queryTermsOf, rarity, termsOf, wordsOf } from "@x/search/internal";
-import { abbreviationOf, addition, framingWords, respellings, roleWords } from "./vocabulary";
+import { abbreviationOf, addition, asksToAdd, behaviour, framingWords, respellings, roleWords } from "./vocabulary";
 
 /** A word of the question, or a part of one of its identifiers. */
 export interface QuestionWord {
@@ -30,11 +30,14 @@ export interface Question {
   respelled: Map<string, string>;
   /** What it spells like the name or path of a file. */
   files: string[];
+  /** From 0 to 1: how far it asks in a few words about behaviour, and so leaves open where to look. */
+  openness: number;
   /** The kinds of file, besides source, that it speaks of. */
   roles: Set<FileRole>;
 }
 
 const mostRespelled = 4;
+const openWords = 2;
 /** The most characters in one look-up, well within what search accepts. */
 const longestLookUp = 8_000;
 
@@ -123,6 +126,7 @@ export async function readQuestion(search: SearchView, asked: string): Promise<Q
     text,
     words: [...words.values()],
     respelled,
+    openness: behaviour.test(asked) && !asksToAdd(asked) ? Math.min(1, openWords / (words.size || 1)) : 0,
     files: spellings.filter((word) => /\.\w+$/.test(word)),
     roles: new Set(roles),
   };

@@ -47,12 +47,13 @@ export function bestsOf(files: readonly PoolFile[]): Bests {
     scope: best("scope"),
     defines: best("defines"),
     doc: best("doc"),
+    logic: best("logic"),
   };
 }
 
-function scorer<Item>(table: Record<string, Signal<Item>>, bests: Bests): (item: Item) => number {
+function scorer<Item>(table: Record<string, Signal<Item>>, bests: Bests, question: Question): (item: Item) => number {
   const signals = Object.values(table);
-  return (item) => signals.reduce((sum, signal) => sum + signal.weight * signal.of(item, bests), 0);
+  return (item) => signals.reduce((sum, signal) => sum + signal.weight * signal.of(item, bests, question), 0);
 }
 
 function softMaximum(chunks: readonly RankedChunk[]): number {
@@ -71,10 +72,11 @@ function lower(file: RankedFile, by: number): void {
 }
 
 /** Ranks every discovered file, and the chunks in each, against the original question. */
-export function rankFiles(discovered: Iterable<PoolFile>, { roles }: Question): RankedFile[] {
+export function rankFiles(discovered: Iterable<PoolFile>, question: Question): RankedFile[] {
+  const { roles } = question;
   const files = [...discovered].filter(isTiedToQuestion);
   const bests = bestsOf(files);
-  const [scoreFile, scoreChunk] = [scorer(fileSignals, bests), scorer(chunkSignals, bests)];
+  const [scoreFile, scoreChunk] = [scorer(fileSignals, bests, question), scorer(chunkSignals, bests, question)];
   const ranked = files.map((file): RankedFile => {
     const shared = scoreFile(file);
     const chunks = file.candidates.map((candidate) => {

@@ -1,4 +1,5 @@
 import { type CountTokens, excerptAsSent } from "../synthesis/budget";
+import { leastTokens } from "./budget";
 import type { RankedChunk, RankedFile } from "./rank";
 import type { Excerpt } from "./types";
 
@@ -12,6 +13,8 @@ export interface Selection {
 /** How far below the best a chunk may score: to be missed when it does not fit, to be sent, and to stand for a leading file. */
 const reach = { missed: 7, sent: 10, leading: 13 };
 const leadingFiles = 10;
+/** A larger budget asks for a wider answer. */
+const reachPerDoubling = 1.5;
 /** What a chunk's length and its place in its file cost it, for each factor of e. */
 const cost = { length: 0.5, place: 0.7 };
 const shortLines = 10;
@@ -44,9 +47,10 @@ function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerp
 /** Fills the budget from the ranked files. The best excerpt is always kept: synthesis splits what is too long. */
 export function selectExcerpts(ranked: readonly RankedFile[], budget: number, countTokens: CountTokens): Selection {
   const best = ranked[0]?.score ?? 0;
+  const further = reachPerDoubling * Math.log2(Math.max(1, budget / leastTokens));
   const queue = ranked
     .flatMap(queueOf)
-    .filter(({ priority, leads }) => best - priority <= (leads ? reach.leading : reach.sent))
+    .filter(({ priority, leads }) => best - priority <= further + (leads ? reach.leading : reach.sent))
     .sort((a, b) => b.priority - a.priority);
   const excerpts: Excerpt[] = [];
   let left = budget;

@@ -1,5 +1,6 @@
 import type { Match } from "./match";
 import type { Candidate, PoolFile, Route } from "./pool";
+import type { Question } from "./question";
 
 /** The best value in the pool of each measure, so that every signal runs from 0 to about 1. */
 export type Bests = Match;
@@ -7,11 +8,8 @@ export type Bests = Match;
 /** One reason to think that something answers the question. Its weight is in log-odds. */
 export interface Signal<Item> {
   weight: number;
-  of(item: Item, bests: Bests): number;
+  of(item: Item, bests: Bests, question: Question): number;
 }
-
-/** A function with a body says more than a declaration or a one-line wrapper, up to this length. */
-const fullBodyLines = 25;
 
 const share = (key: keyof Match) => (candidate: Candidate, bests: Bests) => candidate.match[key] / bests[key];
 const hit = (route: Route) => (candidate: Candidate) => candidate.routes[route] ?? 0;
@@ -29,11 +27,8 @@ export const chunkSignals: Record<string, Signal<Candidate>> = {
   defines: { weight: 0.8, of: share("defines") },
   doc: { weight: 0.3, of: share("doc") },
   unit: { weight: 0.7, of: ({ chunk }) => Number(chunk.symbol !== undefined) },
-  body: {
-    weight: 0.5,
-    of: ({ chunk }) =>
-      /^(function|method)$/.test(chunk.kind) ? Math.min(1, (chunk.endLine - chunk.startLine + 1) / fullBodyLines) : 0,
-  },
+  // Set by hand: "how does X work?" names no place, and is answered by the functions that do X.
+  logic: { weight: 4, of: ({ match }, bests, { openness }) => (openness * match.logic) / bests.logic },
   search: { weight: 0.9, of: hit("search") },
   likeness: { weight: 0.5, of: hit("likeness") },
   expansion: { weight: 0.5, of: hit("expansion") },

@@ -49,3 +49,6 @@ export const addition =
   /(?:\b(?:do|can|could|would|should|might) (?:i|we|you|one)|\b(?:how|way|want|need|like) to|^\s*please|^)\s*(?:\w+ly )?(?:add|create|implement|write|build|support|introduce|extend|define)(?: support for)?(?: an?)?(?: new)?\b/i;
 
 export const asksToAdd = (question: string): boolean => addition.test(question);
+
+/** A question about what code does, not about what is declared. */
+export const behaviour = /\b(how|why|when|happens?|explain)\b/i;

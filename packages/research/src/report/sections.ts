@@ -1,10 +1,11 @@
 import { groupBy, roleOf } from "@x/common";
-import type { Excerpt, Link } from "../evidence/types";
+import type { Evidence, Excerpt, Link } from "../evidence/types";
+import { codeLines } from "./prose";
 import { bestSnippet, type Term, termCoverage } from "./snippet";
 import { cite, clip, code, commaSeparated, item, lineAt, paragraph, plural, spansOf, squash, text } from "./spans";
 import type { Block, Removal, Section, Span } from "./types";
 
-const shown = { components: 6, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
+const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
 
 /** Units are quoted from among this many of the best, if they are worth at least this share of the first. */
 const quotable = { ranks: 20, leastShare: 0.2 };
@@ -45,17 +46,37 @@ function units(excerpts: readonly Excerpt[]): Excerpt[] {
 function worthQuoting(candidates: readonly Excerpt[], terms: readonly Term[]): Excerpt[] {
   const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
     const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
-    const substance = Math.min(1, (excerpt.endLine - excerpt.startLine + 5) / 16);
+    const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt.text);
+    const substance = lines.length === 0 ? 0 : Math.min(1, (lines.length + 3) / 12);
     return { excerpt, worth: (substance * (0.5 + coverage) ** 2) / (3 + rank) };
   });
-  const best = scored.sort((a, b) => b.worth - a.worth).slice(0, shown.components);
+  const types = scored.sort((a, b) => b.worth - a.worth).filter(({ excerpt }) => excerpt.kind === "type");
+  const best = scored.filter((each) => types.indexOf(each) < shown.types).slice(0, shown.components);
   return best.filter(({ worth }) => worth >= quotable.leastShare * (best[0]?.worth ?? 0)).map(({ excerpt }) => excerpt);
 }
 
+const holds = ({ path, startLine, endLine }: Excerpt, place: Link["from"]) =>
+  path === place.path && startLine <= place.line && place.line <= endLine;
+
+/** The best first, except that a unit follows those that call it. */
+function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerpt[] {
+  const calls = (from: Excerpt, to: Excerpt) =>
+    links.some((link) => link.kind === "calls" && holds(from, link.from) && holds(to, link.to));
+  const [ordered, seen]: [Excerpt[], Set<Excerpt>] = [[], new Set()];
+  const place = (unit: Excerpt) => {
+    if (seen.has(unit)) return;
+    seen.add(unit);
+    quoted.filter((other) => calls(other, unit)).forEach(place);
+    ordered.push(unit);
+  };
+  quoted.forEach(place);
+  return ordered;
+}
+
 /** The components to quote, and the next best to name. A test is quoted only when it ranks among the first two. */
-export function componentSections(excerpts: readonly Excerpt[], terms: readonly Term[]): Section[] {
+export function componentSections({ excerpts, links }: Evidence, terms: readonly Term[]): Section[] {
   const candidates = units(excerpts).filter((excerpt, rank) => rank < 2 || !isTest(excerpt));
-  const quoted = worthQuoting(candidates, terms);
+  const quoted = inCallOrder(worthQuoting(candidates, terms), links);
   const named = candidates.filter((excerpt) => excerpt.symbol && !quoted.includes(excerpt)).slice(0, shown.mentions);
   return [
     { title: "Core components", blocks: quoted.flatMap((excerpt) => component(excerpt, terms)) },
@@ -65,8 +86,8 @@ export function componentSections(excerpts: readonly Excerpt[], terms: readonly 
 
 /** The edges between the best-ranked excerpts, each pair of ends once. */
 export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], limit = shown.links): Link[] {
-  const rankOf = ({ path, line }: Link["from"]) => {
-    const rank = excerpts.findIndex((at) => at.path === path && at.startLine <= line && line <= at.endLine);
+  const rankOf = (place: Link["from"]) => {
+    const rank = excerpts.findIndex((excerpt) => holds(excerpt, place));
     return rank === -1 ? excerpts.length : rank;
   };
   const costOf = ({ kind, from, to }: Link) =>

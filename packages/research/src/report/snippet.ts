@@ -1,5 +1,6 @@
 import { termsOf as indexedTermsOf, queryTermsOf, wordsOf } from "@x/search/internal";
 import type { Excerpt } from "../evidence/types";
+import { proseLines } from "./prose";
 import { clip, dedent } from "./spans";
 import type { Snippet } from "./types";
 
@@ -27,17 +28,6 @@ export function termCoverage(text: string, terms: readonly Term[]): number {
   const stems = stemsIn(text);
   const weightOf = (some: readonly Term[]) => some.reduce((sum, { weight }) => sum + weight, 0);
   return weightOf(terms.filter(({ stem }) => stems.has(stem))) / (weightOf(terms) || 1);
-}
-
-/** Which lines are comments or doc strings. A guess that serves any language, and only steers the choice. */
-function proseLines(lines: readonly string[]): boolean[] {
-  let inDocString = false;
-  return lines.map((line) => {
-    const quotes = line.match(/"""|'''/g)?.length ?? 0;
-    const prose = inDocString || quotes > 0 || /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|:|$))/.test(line);
-    if (quotes % 2 === 1) inDocString = !inDocString;
-    return prose;
-  });
 }
 
 /** Lines of `excerpt`, by their index in it, as a block. */
@@ -73,7 +63,11 @@ export function bestSnippet(excerpt: Excerpt, terms: readonly Term[]): Snippet {
   }
   const first = starts.sort((a, b) => b.score - a.score)[0]?.start ?? 0;
   let last = Math.min(first + snippetLines, lines.length) - 1;
+  const commentBlock = prose.findIndex((_, at) => at > first && prose[at] && prose[at + 1] && prose[at + 2]);
+  if (commentBlock !== -1) last = Math.min(last, commentBlock - 1);
   // A comment or an opening bracket belongs with what follows it.
-  while (last > first + 2 && (prose[last] || /^\s*$|[:{(]\s*$/.test(lines[last] ?? ""))) last--;
+  const dangles = (at: number) =>
+    prose[at] || !lines[at]?.trim() || (at > first + 2 && /[:{(]\s*$/.test(lines[at] ?? ""));
+  while (last > first && dangles(last)) last--;
   return snippetOf(excerpt, first, last);
 }

@@ -43,9 +43,9 @@ export async function publish(title: string, byline: string, all: readonly Secti
   return { markdown: withPins(renderMarkdown(title, byline, sections), citations), byline, sections, citations };
 }
 
-async function evidenceSections({ question, excerpts }: Evidence, { search }: WriteReportOptions["snapshot"]) {
-  if (excerpts.length === 0) return [nothingFound];
-  return componentSections(excerpts, termsOf(await search.termFrequencies(question)));
+async function evidenceSections(evidence: Evidence, { search }: WriteReportOptions["snapshot"]) {
+  if (evidence.excerpts.length === 0) return [nothingFound];
+  return componentSections(evidence, termsOf(await search.termFrequencies(evidence.question)));
 }
 
 async function askModel({ model, ...options }: WriteReportOptions): Promise<Synthesis | undefined> {
