@@ -3,13 +3,16 @@ import { existsSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { build, root } from "./checkout.mjs";
 
-const { INIT_CWD = root, npm_command, npm_config_global, npm_config_install_links, _PACOTE_NO_PREPARE_ } = process.env;
+const { INIT_CWD = root, npm_command, npm_config_global, _PACOTE_NO_PREPARE_ } = process.env;
 const isGlobal = npm_config_global === "true";
 const typedInCheckout = existsSync(INIT_CWD) && (realpathSync(INIT_CWD) + sep).startsWith(root + sep);
 
-// Without that flag, npm reports success and leaves a link to a temporary clone that it has deleted.
-if (isGlobal && _PACOTE_NO_PREPARE_ && npm_config_install_links !== "true") {
-  console.error("A global install from git needs one more flag: npm install --global --install-links URL");
+// npm prepares the clone with a second npm, which inherits --global and writes where the first is writing. What is
+// left is a link to a deleted clone or, with --install-links, the outcome of a race.
+if (isGlobal && _PACOTE_NO_PREPARE_) {
+  console.error(`npm cannot install this globally straight from git. Use two steps:
+  npm pack URL
+  npm install --global ./cairn-monorepo-*.tgz`);
   process.exit(1);
 }
 

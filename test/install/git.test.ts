@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
@@ -25,15 +25,16 @@ test.concurrent("the command installs into a project from a git URL", async () =
   await expectResearch(join(await install(url), "node_modules/.bin/cairn"));
 });
 
-test.concurrent("the command installs globally from a git URL", async () => {
-  const prefix = folder();
-  await install("--global", "--prefix", prefix, "--install-links", url);
+test.concurrent("the command installs globally from a git URL, by way of a tarball", async () => {
+  const [cwd, prefix] = [folder(), folder()];
+  await output("npm", ["pack", url], { cwd, env: npmEnv });
+  await install("--global", "--prefix", prefix, join(cwd, readdirSync(cwd)[0]));
   await expectResearch(join(prefix, "bin/cairn"));
 });
 
-test.concurrent("a global install that would leave a dangling link says which flag it needs", async () => {
-  const args = ["install", "--global", "--prefix", folder(), url];
-  const { status, stderr } = await run("npm", args, { cwd: folder(), env: npmEnv });
-  expect(status).not.toBe(0);
-  expect(stderr).toContain("needs one more flag: npm install --global --install-links");
+// The variables stand in for npm, whose own race can end such an install before the script runs.
+test("a global install straight from git is refused, with the way round", async () => {
+  const fromGit = { npm_config_global: "true", _PACOTE_NO_PREPARE_: url };
+  const { status, stderr } = await run("node", ["scripts/prepare.mjs"], { cwd: root, env: { ...env, ...fromGit } });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("npm pack URL")]);
 });
