@@ -1,5 +1,6 @@
 // Labels a sample of call sites with a language server, in the format of the calls suite.
 // Usage: node bench/calls/label.mjs REPOSITORY PATH_PATTERN SAMPLES SERVER [ARGUMENT...] > labels.jsonl
+// SERVER_OPTIONS, in the environment, is the JSON of the server's initialisation options.
 // Sites are found by their look in the text, so that a call which extraction misses still counts against it.
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -11,6 +12,7 @@ import rpc from "vscode-jsonrpc/node";
 const [folder, pattern, samples, command, ...commandArguments] = process.argv.slice(2);
 if (!command) throw new Error("Usage: node bench/calls/label.mjs REPOSITORY PATH_PATTERN SAMPLES SERVER [ARGUMENT...]");
 const root = resolve(folder);
+const { SERVER_OPTIONS: options = "{}" } = process.env;
 const languageIds = {
   ".py": "python",
   ".go": "go",
@@ -26,15 +28,17 @@ const definer = /\b(def|fn|func|function|class)\s+(\([^)]*\)\s*)?$/;
 
 function sitesIn(path) {
   const code = readFileSync(join(root, path), "utf8").replace(notCode, (text) => text.replace(/./g, " "));
-  return code
-    .split("\n")
-    .flatMap((text, line) =>
-      [...text.matchAll(/[A-Za-z_]\w*(?=\()/g)]
-        .filter(
-          ({ 0: name, index }) => !definer.test(text.slice(0, index)) && !/^(if|for|func|function|super)$/.test(name),
-        )
-        .map(({ 0: name, index }) => ({ path, name, position: { line, character: index } })),
-    );
+  return code.split("\n").flatMap((text, line) =>
+    [...text.matchAll(/[A-Za-z_]\w*(?=\()/g)]
+      .filter(
+        ({ 0: name, index }) => !definer.test(text.slice(0, index)) && !/^(if|for|func|function|super)$/.test(name),
+      )
+      // A Rust pattern looks like a call of its variant.
+      .filter(
+        ({ 0: name, index }) => !(path.endsWith(".rs") && /^[A-Z]/.test(name) && /=>| = /.test(text.slice(index))),
+      )
+      .map(({ 0: name, index }) => ({ path, name, position: { line, character: index } })),
+  );
 }
 
 const server = spawn(command, commandArguments, { cwd: root, stdio: ["pipe", "pipe", "ignore"] });
@@ -51,7 +55,7 @@ await connection.sendRequest("initialize", {
   processId: process.pid,
   rootUri,
   workspaceFolders: [{ uri: rootUri, name: "root" }],
-  initializationOptions: JSON.parse(process.env.SERVER_OPTIONS ?? "{}"),
+  initializationOptions: JSON.parse(options),
   capabilities: {
     textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } },
     experimental: { serverStatusNotification: true },
@@ -74,7 +78,8 @@ async function ask(method, path, parameters) {
   return [answer ?? []].flat();
 }
 
-const covers = (range, { line, character }) => range?.start.line === line && range.start.character <= character && character < range.end.character;
+const covers = (range, { line, character }) =>
+  range?.start.line === line && range.start.character <= character && character < range.end.character;
 
 const symbolsByPath = new Map();
 /** The place, if a callable is declared there, and with a class its constructor: the suite accepts either. */
@@ -82,7 +87,9 @@ async function callablesAt({ path, start }) {
   const flatten = (symbols) => symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children ?? [])]);
   const lineOf = ({ selectionRange }) => selectionRange?.start.line + 1;
   if (!symbolsByPath.has(path)) symbolsByPath.set(path, flatten(await ask("documentSymbol", path)));
-  const symbol = symbolsByPath.get(path).find((one) => callableKinds.has(one.kind) && covers(one.selectionRange, start));
+  const symbol = symbolsByPath
+    .get(path)
+    .find((one) => callableKinds.has(one.kind) && covers(one.selectionRange, start));
   const constructors = symbol?.children?.filter(({ name, kind }) => kind === 9 || name === "__init__") ?? [];
   return symbol ? [symbol, ...constructors].map((one) => ({ path, line: lineOf(one) })) : [];
 }
@@ -101,7 +108,8 @@ for (const { path, name, position } of sites.filter((site, at) => at % step === 
   }));
   const line = position.line + 1;
   const inside = places.filter((place) => !/^\.\.|node_modules/.test(place.path));
-  if (places.length === 0 || inside.some((place) => place.path === path && place.start.line === position.line)) continue;
+  if (places.length === 0 || inside.some((place) => place.path === path && place.start.line === position.line))
+    continue;
   const targets = [];
   for (const place of inside) targets.push(...(await callablesAt(place)));
   if (inside.length === 0 || targets.length > 0) console.log(JSON.stringify({ path, line, name, targets }));

@@ -229,3 +229,14 @@ test("deps of a folder leave out its inner edges", async () => {
   expect(paths(await graph.deps("shop"))).toEqual([[], ["tests/test_cart.py"]]);
   await expect(graph.deps("sho")).rejects.toMatchObject({ code: "not_found" });
 });
+
+test("importing a Go package uses only the files whose symbols are named", async () => {
+  const graph = await graphOf({
+    "go.mod": "module example.test/mill\n",
+    "grain/aix.go": "package grain\nfunc lock() {}\n",
+    "grain/bin.go": "package grain\nfunc Fill() {}\n",
+    "main.go": 'package main\nimport "example.test/mill/grain"\nfunc main() { grain.Fill() }\n',
+  });
+  expect((await graph.deps("main.go")).dependencies.map(({ path }) => path)).toEqual(["grain/bin.go"]);
+  expect([...(await graph.fileUsage()).keys()]).toEqual(["grain/bin.go"]);
+});

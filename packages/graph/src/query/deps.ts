@@ -1,12 +1,12 @@
 import { CairnError, compareText } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
+import { isLink } from "../store/summary";
 import type { CoverageGap, Dependency, DepsAnswer, GraphSymbol } from "../types";
 import { coverageOf, gapsAt } from "./coverage";
 import { type Lookup, type Site, sitesIn } from "./lookup";
 
 const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "reexports";
-const isLink = ({ kind, state }: ResolvedEdge) => state === "resolved" && kind !== "defines";
 
 /** Counts edges by the file on the far side. */
 class Tally {
@@ -64,7 +64,7 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   const tally = new Tally();
   const doubts: Site[] = [];
   for await (const files of lookup.batches((await lookup.store.pathsWith(keys)).filter((path) => !inside.has(path)))) {
-    for (const site of sitesIn(files, (edge) => isLink(edge) && own.has(edge.target ?? 0)))
+    for (const site of sitesIn(files, (edge, file) => isLink(edge, file) && own.has(edge.target ?? 0)))
       tally.add(site.file.path, site, lookup.symbol(site.edge.target));
     doubts.push(
       ...sitesIn(

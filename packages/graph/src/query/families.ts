@@ -6,3 +6,6 @@ export const familyOf = (language = "") => families[language] ?? language;
 
 /** Whether overloads are signatures of one function, rather than functions of their own. */
 export const hasOverloadSignatures = (language?: string) => ["javascript", "python"].includes(familyOf(language));
+
+/** Whether an import names a whole folder. Its edge lands on one file there, which only stands for the others. */
+export const importsFolders = (language: string) => language === "go";

@@ -12,7 +12,7 @@ import {
 } from "../facts/model";
 import { languageOf } from "../languages";
 import { contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
-import { bindTypeArguments, infer, mentionsTypeParameter, ownInstance, substitute } from "./generics";
+import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
 import { findInheritedMember, lineageOf, ownMembers } from "./members";
 import { type Arguments, chooseOverloads, narrowed, parameterType } from "./overloads";
 import {
@@ -97,11 +97,12 @@ function specialise(world: World, type: Value, callee: Declaration, functions: D
 function construct(world: World, callee: Value & { is: "type" }, args: Arguments, file: Outline): Value {
   const { declaration } = callee;
   if (has(declaration, Flag.variant) && declaration.parent) return instanceOf(declaration.parent);
-  const constructors = callee.args.length === 0 && declaration.typeParameters.length > 0 && functionsOf(world, callee);
-  const chosen = constructors && chooseAmong(world, constructors, args, file)[0];
-  const own = chosen ? ownInstance(world, declaration) : undefined;
-  if (!chosen || own?.is !== "instance") return instantiate(world, callee);
-  return specialise(world, instanceOf(declaration, own.args), chosen, constructors, args);
+  const infersArguments =
+    callee.args.length === 0 && declaration.typeParameters.length > 0 && declaration.kind !== "type";
+  const constructors = infersArguments ? functionsOf(world, callee) : undefined;
+  const [chosen] = constructors ? chooseAmong(world, constructors, args, file) : nothing;
+  if (!constructors || !chosen) return instantiate(world, callee);
+  return specialise(world, instanceOf(declaration, ownTypeArguments(world, declaration)), chosen, constructors, args);
 }
 
 function anyArgument(args: Arguments, test: (value: Value) => boolean): boolean {

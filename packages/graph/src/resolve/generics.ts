@@ -26,11 +26,14 @@ export function bindTypeArguments(world: World, generic: Declaration, args: read
   return bindings;
 }
 
+/** A generic type's arguments as its own code sees them: its parameters. */
+export const ownTypeArguments = (world: World, owner: Declaration): readonly Value[] =>
+  typeParametersOf(world, owner).map((parameter) => (parameter ? instanceOf(parameter) : unknownValue));
+
 /** `this`, as the code inside a type or an extension sees it. */
 export function ownInstance(world: World, owner: Declaration): Value {
   if (owner.kind === "extension") return typeOf(world, owner);
-  const args = typeParametersOf(world, owner).map((parameter) => (parameter ? instanceOf(parameter) : unknownValue));
-  return { is: "instance", declaration: owner, args, isSelf: true };
+  return { is: "instance", declaration: owner, args: ownTypeArguments(world, owner), isSelf: true };
 }
 
 /** Puts type arguments, and the receiver's type, into a declared type. */

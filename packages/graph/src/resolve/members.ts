@@ -39,8 +39,18 @@ const maxLineage = 64;
 
 function extendsType(world: World, extension: Declaration, type: Nominal): boolean {
   const target = typeOf(world, extension);
-  if (target.is === "instance") return type.is === "instance" && target.declaration === type.declaration;
-  return target.is === "external" && type.is === "external";
+  if (target.is !== "instance") return target.is === "external" && type.is === "external";
+  if (type.is !== "instance" || target.declaration !== type.declaration) return false;
+  // `impl Link for Arc<Entry>` says nothing of other `Arc`s.
+  const matches = (wanted: Value, at: number) => {
+    const actual = type.args[at];
+    return (
+      wanted.is !== "instance" ||
+      isTypeParameter(wanted) ||
+      (actual?.is === "instance" && actual.declaration === wanted.declaration)
+    );
+  };
+  return !isLibrary(target.declaration) || target.args.every(matches);
 }
 
 /** What extensions declare for a type under a name: members, or with `supertypesName` the extensions themselves. */
@@ -222,7 +232,8 @@ function isTraitInScope(world: World, { parent }: Declaration, file: Outline): b
   const trait = parent?.kind === "extension" ? contentOf(world, parent.bases[0], parent.file) : undefined;
   const contract = trait ? trait.is === "instance" && trait.declaration : parent;
   const [context] = file.declarations;
-  if (!contract || !context || isLibrary(contract) || contract.file === file) return true;
+  if (!contract || !context) return parent?.file === file;
+  if (isLibrary(contract) || contract.file === file) return true;
   const inScope = findName(world, context, contract.name, Space.type, true);
   return inScope.is === "type" && inScope.declaration === contract;
 }
@@ -254,6 +265,15 @@ function memberOfType(world: World, type: Value, query: Query): Value {
     base.is === "unknown" || (isTypeParameter(base) && base.declaration.bases.length === 0);
   if (!(query.isStatic && isWrapper(type)) && lineage.some(isOpen)) return unknownValue;
   const foreign = lineage.find((base) => base.is === "external" || isWrapper(base));
+  // Where types are checked, what a known type seems to lack was declared by a macro or in a file that is not indexed.
+  if (
+    !foreign &&
+    query.isStatic &&
+    languageOf(query.file).overloads !== "signatures" &&
+    !isTypeParameter(type) &&
+    isKnown(type)
+  )
+    return missing;
   // With no supertypes, `super` is the root of all classes.
   if (!foreign) return type.is === "all" && type.items.length === 0 ? external() : unknownValue;
   if (/^[@\d]/.test(query.name) && query.space !== Space.method) return opaque;

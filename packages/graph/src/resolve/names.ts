@@ -13,9 +13,9 @@ import {
 } from "../facts/model";
 import { languageOf } from "../languages";
 import { contentOf, evaluate } from "./evaluate";
-import { ownInstance } from "./generics";
+import { ownInstance, ownTypeArguments } from "./generics";
 import { findInheritedMember, findMember } from "./members";
-import { external, isKnown, missing, moduleOf, unknownValue, type Value } from "./values";
+import { external, instanceOf, isKnown, missing, moduleOf, unknownValue, type Value } from "./values";
 import type { World } from "./world";
 
 type Ranks = Partial<Record<Exclude<DeclarationKind, "constructor">, number>>;
@@ -66,7 +66,7 @@ export function valueOfDeclarations(world: World, declarations: readonly Declara
   if (!first) return undefined;
   if (first.kind === "alias") return followAlias(world, first, space);
   if (first.kind === "module") return first.type ? evaluate(world, first.type, first.file) : moduleOf(first);
-  if (first.kind === "object") return ownInstance(world, first);
+  if (first.kind === "object") return instanceOf(first, ownTypeArguments(world, first));
   if (isFunction(first) || isVariable(first)) {
     return { is: "declared", declarations, receiver: undefined, bindings: undefined } satisfies Value;
   }

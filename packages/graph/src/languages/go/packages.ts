@@ -12,6 +12,8 @@ import { constraintOf, isBuiltWith, isInDefaultBuild } from "./constraints";
 const modulesScope = "go@modules";
 /** The scope in which the importable files of a package are found by their folder. */
 const foldersScope = "go@folders";
+/** The same, for files that only some builds have. */
+const constrainedScope = "go@constrained";
 /** The name under which a file lists the imports whose package name had to be guessed. */
 export const unnamedImports = "@imports";
 
@@ -46,7 +48,8 @@ export function joinPackage(facts: FactsBuilder, name: string, header: string): 
   const isOutsideTest = name.endsWith("_test") && facts.path.endsWith("_test.go");
   facts.file.inner = `go:${isScript ? facts.path : folder}${isOutsideTest ? " test" : ""}`;
   facts.outline.settings = { name, constraint } satisfies FileSettings;
-  if (!isScript && !facts.path.endsWith("_test.go")) facts.publish(facts.file, [foldersScope, folder]);
+  if (!isScript && !facts.path.endsWith("_test.go"))
+    facts.publish(facts.file, [constraint ? constrainedScope : foldersScope, folder]);
   return isInDefaultBuild(constraint) ? 0 : Flag.optional;
 }
 
@@ -79,9 +82,15 @@ export function findModule(world: World, specifier: string, { file }: Declaratio
     ? joinPath(folderOf(file.path), specifier)
     : folderOfImport(world, specifier, file);
   if (folder === undefined) return external();
-  const [first] = world.catalogue.nearest(foldersScope, folder, "", 1);
-  const namesake = first && world.catalogue.file(inFolder(folder, `${baseNameOf(folder)}.go`));
-  return first ? moduleOf(namesake?.file.language ? namesake : first, `go:${folder}`) : missing;
+  // An import points at one file of the package: the one that stands for it best.
+  const { catalogue } = world;
+  const first = firstOf([foldersScope, constrainedScope], (scope) => catalogue.nearest(scope, folder, "", 1)[0]);
+  const named =
+    first &&
+    firstOf([`${baseNameOf(folder) || settingsOf(first.file).name}.go`, "doc.go"], (name) =>
+      catalogue.file(inFolder(folder, name)),
+    );
+  return first ? moduleOf(named?.file.language ? named : first, `go:${folder}`) : missing;
 }
 
 const predeclared = new Set(

@@ -119,6 +119,13 @@ export function declareFunction(
 const constructedBy = (declaration: Declaration): Term =>
   /^[A-Z]/.test(declaration.name) ? selfOf(declaration) : unknown;
 
+/** In `app[name] = function () {}`, `this` is the object that the function is put on. */
+function receiverOf({ holders }: ScriptWalker, { parent }: SyntaxNode): Term {
+  const owner = parent?.type === "assignment_expression" ? parent.child("left")?.child("object")?.text : undefined;
+  const holder = owner && holders.get(owner.replace(/\.prototype$/, ""));
+  return holder ? selfOf(holder) : unknown;
+}
+
 function readAnonymous(walker: ScriptWalker, node: SyntaxNode, wanted?: Term): Term {
   const name = node.child("name");
   return walker.facts.locals.inBlock(() => {
@@ -126,7 +133,10 @@ function readAnonymous(walker: ScriptWalker, node: SyntaxNode, wanted?: Term): T
       const declaration = declareFunction(walker, "function", name, node, { wanted });
       return walker.facts.site("references", name, declared(declaration));
     }
-    const self = node.type === "function_expression" || node.type === "generator_function" ? unknown : walker.self;
+    const self =
+      node.type === "function_expression" || node.type === "generator_function"
+        ? receiverOf(walker, node)
+        : walker.self;
     const { type, parameters } = walker.withSelf(self, () => readCallable(walker, node, wanted));
     return signature(type, parameters);
   });

@@ -115,7 +115,7 @@ function readImpl(walker: RustWalker, node: SyntaxNode): void {
   const [target, trait] = [node.child("type"), node.child("trait")];
   if (!target) return;
   const flags = walker.flagsOf(node);
-  const extension = facts.extension(targetName(node, target), node);
+  const extension = facts.extension(targetName(node, walker.aliased.get(target.text) ?? target), node);
   extension.flags = flags;
   facts.inMembers(extension, () => {
     readGenerics(walker, node);
@@ -148,6 +148,8 @@ export const itemReaders: Readers<RustWalker> = {
   impl_item: readImpl,
   ...forTypes<RustWalker>("type_item associated_type", (walker, node) => {
     const alias = walker.declareItem("type", node.child("name") ?? "", node);
+    const aliased = node.child("type");
+    if (aliased && walker.facts.owner.kind !== "extension") walker.aliased.set(alias.name, aliased);
     walker.facts.inMembers(alias, () => {
       readGenerics(walker, node);
       if (node.type === "type_item") alias.type = walker.read(node.child("type"));

@@ -26,6 +26,8 @@ export class RustWalker extends Walker {
   /** The names of the traits that the file implements for every type. */
   readonly blanketTraits = new Set<string>();
 
+  /** What the type aliases so far stand for, since an `impl` for one is an `impl` for that. */
+  readonly aliased = new Map<string, SyntaxNode>();
   readonly #fragments = new Map<string, SyntaxNode | undefined>();
 
   /** The expression that a text is, if it is one. */
