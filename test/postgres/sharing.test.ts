@@ -113,6 +113,7 @@ describeWithServer("a shared database", () => {
       if (event.step === "Indexing") dropping ??= dropConnections(url);
     };
     expect(await index.update({ onEvent })).toMatchObject({ generation: 1, files: 400 });
+    await dropping;
     expect(heard.notices).toEqual([expect.stringContaining("starts again")]);
     expect(await grep(index, "def f")).toHaveLength(400);
   });

@@ -9,6 +9,9 @@ const isHidden = (symbol) =>
   symbol.name.startsWith("#") ||
   symbol.declarations?.some((node) => ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private);
 
+/** `string & {}`, which libraries write so that editors suggest the literals beside it. */
+const isAnyString = (type) => type.isIntersection() && type.types.some(({ flags }) => flags & ts.TypeFlags.String);
+
 function braces(members) {
   const line = `{ ${members.join("; ")} }`;
   return line.length <= 100 && !line.includes("\n") ? line : `{\n${members.map(indent).join("\n")}\n}`;
@@ -37,7 +40,11 @@ function typeWriter(checker) {
 
   function structure(type) {
     if (checker.isTupleType(type)) return `[${list(checker.getTypeArguments(type))}]`;
-    if (type.isUnion()) return type.types.map(write).sort().join(" | ").replace("false | true", "boolean");
+    if (isAnyString(type)) return "string";
+    if (type.isUnion()) {
+      const members = type.types.some(isAnyString) ? type.types.filter((each) => !each.isStringLiteral()) : type.types;
+      return members.map(write).sort().join(" | ").replace("false | true", "boolean");
+    }
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return checker.typeToString(type);
     const calls = [...type.getCallSignatures(), ...type.getConstructSignatures()].map(signature);
     const keys = checker.getIndexInfosOfType(type).map((info) => `[${write(info.keyType)}]: ${write(info.type)}`);

@@ -9,7 +9,11 @@ import { validateSettings } from "./validate";
  * for the next six hours, calls fail at once and give no notice, unless they ask to `retry`.
  */
 export async function createEmbedder(settings: EmbeddingSettings = {}, options: LoadOptions = {}): Promise<Embedder> {
-  const { provider = "model2vec", query_prefix = "", document_prefix = "" } = settings;
+  const {
+    provider = settings.base_url ? "openai-compatible" : "model2vec",
+    query_prefix = "",
+    document_prefix = "",
+  } = settings;
   validateSettings({ ...settings, provider }, embeddingProviders);
   const { id, local, limits, embed } = await load(provider, settings, options);
   const prefixes = { query: query_prefix, document: document_prefix };

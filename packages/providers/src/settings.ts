@@ -29,6 +29,7 @@ export interface ServiceSettings {
 
 /** Which embedder to use. An empty object chooses the default local model. */
 export interface EmbeddingSettings extends ServiceSettings {
+  /** Defaults to `model2vec`, or with a `base_url` to `openai-compatible`. */
   provider?: (typeof embeddingProviders)[number];
   /** The width to ask a service for. The real width is always that of the reply. */
   dimensions?: number;

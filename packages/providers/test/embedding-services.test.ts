@@ -91,6 +91,12 @@ test("a vendor's key from the environment goes to no other address, and redirect
   expect(elsewhere.requests).toEqual([]);
 });
 
+test("an address with no provider is used, not ignored", async () => {
+  const { url, requests } = await serve(vectors);
+  await (await createEmbedder({ model: "m", base_url: url })).embed(["a"], { kind: "query" });
+  expect(requests).toHaveLength(1);
+});
+
 test("whatever changes the vectors changes the id", async () => {
   const { url } = await serve(vectors);
   const changes = [{}, { model: "n" }, { dimensions: 8 }, { document_prefix: "d: " }, { base_url: `${url}/other` }];

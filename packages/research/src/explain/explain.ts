@@ -1,6 +1,7 @@
-import type { Coverage, Hop } from "@x/graph";
 import type * as z from "zod";
+import { type Step as PathStep, reportCoverage, stepsOf } from "../navigation/present";
 import { spelt } from "../navigation/spelling";
+import type { CoverageReport } from "../navigation/types";
 import type { Implementation } from "../operations/operation";
 import { renderSpans } from "../report/markdown";
 import { removalSection, unknownSection } from "../report/sections";
@@ -10,16 +11,15 @@ import { noUsage } from "../synthesis/writer";
 import type { Narration } from "./narrate";
 import type { explainInput } from "./operations";
 import { mostGaps, pathSections } from "./sections";
-import { type Step, stepsOf } from "./steps";
+import { type Step, withExcerpts } from "./steps";
 
 /** How a call of one symbol leads to another. */
 export interface Explanation {
   markdown: string;
   found: boolean;
   /** With no path, the hops to the point that came nearest. `narration` is Markdown. */
-  hops: (Hop & { narration?: string })[];
-  /** It lists the first gaps, of `totalGaps`. */
-  coverage: Coverage & { totalGaps: number };
+  hops: (PathStep & { narration?: string })[];
+  coverage: CoverageReport;
   /** The model that narrated. Absent when none did. */
   model?: string;
   modelError?: string;
@@ -41,7 +41,7 @@ export const explain: Implementation<z.output<typeof explainInput>, Explanation>
       const { signal, onEvent } = context;
       const answer = await snapshot.graph.path(spelt(context, from), spelt(context, to), { signal });
       const { found, coverage } = answer;
-      const steps = await stepsOf(answer.hops, snapshot);
+      const steps = await withExcerpts(answer.hops, snapshot);
       const proven = found && coverage.complete && steps.length > 0;
       const model = llm && proven ? await context.model("synthesis") : undefined;
       const narration =
@@ -58,11 +58,9 @@ export const explain: Implementation<z.output<typeof explainInput>, Explanation>
         removalSection(removed),
       ];
       const { markdown } = await publish(`From ${from} to ${to}`, byline, sections, snapshot.search);
-      const hops = steps.map((step) => ({
-        ...step.hop,
-        narration: renderSpans(sentences?.get(step) ?? []) || undefined,
-      }));
-      const listed = { ...coverage, gaps: coverage.gaps.slice(0, mostGaps), totalGaps: coverage.gaps.length };
+      const narrations = steps.map((step) => renderSpans(sentences?.get(step) ?? []) || undefined);
+      const hops = (await stepsOf(snapshot, answer.hops)).map((hop, at) => ({ ...hop, narration: narrations[at] }));
+      const listed = await reportCoverage(snapshot, coverage, mostGaps);
       return { markdown, found, hops, coverage: listed, model: narrator, modelError: error, usage, removed };
     }),
   render: ({ markdown }) => markdown,

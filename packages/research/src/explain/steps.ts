@@ -15,11 +15,15 @@ export function verbOf({ kind, dispatch, asValue, state }: Hop): string {
   if (state !== "resolved") return "may call";
   if (dispatch) return "may dispatch to";
   if (asValue) return "passes on, as a value,";
+  if (kind === "references") return "reads";
   return kind === "calls" ? "calls" : "is constructed by";
 }
 
 /** The lines around the place where a hop is written, within the symbol that they belong to. */
-export async function stepsOf(hops: readonly Hop[], snapshot: Pick<Snapshot, "search" | "files">): Promise<Step[]> {
+export async function withExcerpts(
+  hops: readonly Hop[],
+  snapshot: Pick<Snapshot, "search" | "files">,
+): Promise<Step[]> {
   const languages = new Map((await snapshot.files()).map(({ path, language }) => [path, language]));
   return Promise.all(
     hops.map(async (hop) => {

@@ -37,7 +37,7 @@ interface StoredFinding extends Finding {
 const version = 1;
 const idPattern = /^f[\da-f]{9}$/;
 
-/** Spacing, the case of ordinary words and a closing question mark do not make a new question. */
+/** Spacing, a capital at the start and a closing question mark do not make a new question. */
 export function findingIdOf({ question, variant = "" }: FindingKey): string {
   const words = question
     .replace(/[?？.\s]+$/, "")

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { escapePattern, inBatches } from "@x/common";
-import type { GraphSymbol } from "@x/graph";
+import type { GraphEdge, GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { Diff, Hunk } from "./git-diff";
 import { bySourceFirst, siteKey } from "./present";
@@ -17,8 +17,27 @@ export interface Changes {
 }
 
 const isCode = (text = "") => text.trim() !== "" && !isComment(text);
+const isTopLevelCall = (text = "") => /^(await )?[\p{L}_$][\p{L}\p{N}_$.]*\(/u.test(text);
+const namesIn = (lines: readonly string[]) =>
+  lines.filter(isCode).flatMap((text) => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);
+
 const innermost = (symbols: readonly GraphSymbol[], first: number, last: number) =>
   symbols.findLast(({ startLine, endLine }) => startLine <= first && last <= endLine);
+
+/** The symbols that use what a rewritten import names, unless it only gained or lost names. */
+function usersOfImports(edges: readonly GraphEdge[], { start, added, removed }: Hunk, written: readonly string[]) {
+  const imported = edges.filter(({ kind, line }) => kind === "imports" && line >= start && line < start + added);
+  const [before, after] = [new Set(namesIn(removed)), new Set(namesIn(written))];
+  const differs = (a: Set<string>, b: Set<string>) => [...a].some((word) => !b.has(word));
+  if (!differs(before, after) || !differs(after, before)) return [];
+  const [names, targets] = [
+    new Set(imported.map(({ name }) => name)),
+    new Set(imported.map(({ target }) => target?.id)),
+  ];
+  const isUse = ({ kind, name, target }: GraphEdge) =>
+    kind !== "imports" && kind !== "defines" && (target ? targets.has(target.id) : names.has(name));
+  return edges.filter(isUse).map(({ source }) => source);
+}
 
 async function changedIn(
   { graph, search }: Snapshot,
@@ -27,25 +46,25 @@ async function changedIn(
 ): Promise<GraphSymbol[]> {
   const { path } = file;
   const outline = await graph.outline(path);
+  const edges = await graph.edgesIn({ path });
   const lines = (await search.text(path))?.split("\n") ?? [];
   // Outside every symbol, a new import or a closing brace changes nothing for the file's users.
-  const active = new Set(
-    (await graph.edgesIn({ path }))
-      .filter(({ kind }) => kind !== "imports" && kind !== "defines")
-      .map(({ line }) => line),
-  );
+  const active = new Set(edges.filter(({ kind }) => kind !== "imports" && kind !== "defines").map(({ line }) => line));
   const changed = new Set<GraphSymbol | undefined>();
-  for (const { start, added, removed } of hunks) {
+  for (const hunk of hunks) {
+    const { start, added, removed } = hunk;
     const written = lines.slice(Math.max(start - 1, 0), start - 1 + added);
     for (const [offset, text] of written.entries()) {
       const line = start + offset;
       if (isCode(text)) changed.add(innermost(outline, line, line) ?? (active.has(line) ? file : undefined));
     }
+    for (const user of usersOfImports(edges, hunk, written)) changed.add(user);
     if (written.some(isCode) || !removed.some(isCode)) continue;
     // Where indentation ends a body, its last lines are deleted from below the symbol, not inside it.
     const above = innermost(outline, start, start);
     const wasInside = above && (removed.find(isCode)?.search(/\S/) ?? 0) > (lines[above.line - 1]?.search(/\S/) ?? 0);
-    changed.add(wasInside ? above : innermost(outline, start, start + 1));
+    const around = wasInside ? above : innermost(outline, start, start + 1);
+    changed.add(around ?? (isTopLevelCall(removed.find(isCode)) ? file : undefined));
   }
   return [...changed].filter((symbol) => symbol !== undefined);
 }
@@ -78,9 +97,7 @@ export async function changesOf(snapshot: Snapshot, diff: Diff): Promise<Changes
     else otherFiles.push(path);
     if (!file && (await snapshot.search.text(path)) !== undefined) continue;
     if (!file) deleted.push(path);
-    for (const text of hunks.flatMap(({ removed }) => removed).filter(isCode)) {
-      for (const [name] of text.matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)) removedNames.add(name);
-    }
+    for (const name of namesIn(hunks.flatMap(({ removed }) => removed))) removedNames.add(name);
   }
   const pending = (await graph.unsettled([...removedNames])).filter(({ reason }) => reason === "pending");
   const sites = [...pending, ...(await orphanedBy(snapshot, deleted))].sort(bySourceFirst);

@@ -1,8 +1,10 @@
 import { CairnError } from "@x/common";
+import type { StoredChunk } from "@x/search";
 import type * as z from "zod";
 import type { Implementation } from "../operations/operation";
 import { type Paging, pageOf } from "../operations/paging";
 import { splitPlace } from "../operations/paths";
+import { formatLines } from "../report/spans";
 import type { definitionInput, outlineInput } from "./operations";
 import { definitionOf, reportCoverage } from "./present";
 import { marks, paragraphs, renderCoverage } from "./render";
@@ -10,9 +12,6 @@ import { askServers, without } from "./settle";
 import { withText } from "./source-lines";
 import { spelt } from "./spelling";
 import type { CoverageReport, Definition, Site } from "./types";
-
-const range = ({ startLine, endLine }: Definition) =>
-  startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 
 /** A signature that was written over several lines, as it would be on one. */
 const tidy = (signature: string) => signature.replaceAll("( ", "(").replace(/,? \)/g, ")");
@@ -45,7 +44,8 @@ export const definition: Implementation<z.output<typeof definitionInput>, Defini
   render({ symbols, coverage }) {
     const entries = symbols.map((symbol) => {
       const notes = marks(symbol.declarationOnly && "declaration", symbol.source !== "graph" && symbol.source);
-      const heading = `${symbol.path}:${range(symbol)}  ${symbol.qualifiedName}  ${symbol.kind}  ${notes}`.trimEnd();
+      const heading =
+        `${symbol.path}:${formatLines(symbol)}  ${symbol.qualifiedName}  ${symbol.kind}  ${notes}`.trimEnd();
       return `${heading}\n  ${tidy(symbol.signature ?? symbol.text)}`;
     });
     return paragraphs(
@@ -54,6 +54,22 @@ export const definition: Implementation<z.output<typeof definitionInput>, Defini
     );
   },
 };
+
+const unitKinds = ["function", "method", "class", "type"] as const;
+
+/** The outline of a file that has no graph. The pieces of a long unit count as one. */
+function namedUnits(chunks: readonly StoredChunk[]): Definition[] {
+  const units: Definition[] = [];
+  for (const { path, symbol: name, scope, signature, startLine, endLine, ...chunk } of chunks) {
+    if (!name) continue;
+    const qualifiedName = scope ? `${scope}.${name}` : name;
+    const kind = unitKinds.find((known) => known === chunk.kind) ?? (chunk.kind === "block" ? "variable" : "module");
+    const last = units.at(-1);
+    if (last?.qualifiedName === qualifiedName && last.signature === signature) last.endLine = endLine;
+    else units.push({ path, kind, name, qualifiedName, signature, line: startLine, startLine, endLine });
+  }
+  return units;
+}
 
 export const outline: Implementation<
   z.output<typeof outlineInput>,
@@ -71,24 +87,16 @@ export const outline: Implementation<
         throw new CairnError("not_found", `${input.path} is not an indexed file. ${advice}`, { value: input.path });
       }
       context.notice(`${path} has no graph, so this outline lists its named chunks.`);
-      const chunks = (await search.chunks(path)).flatMap(
-        ({ symbol, scope, signature, startLine, endLine }): Definition[] => {
-          const qualifiedName = [scope, symbol].filter(Boolean).join(".");
-          return symbol
-            ? [{ path, kind: "module", name: symbol, qualifiedName, signature, line: startLine, startLine, endLine }]
-            : [];
-        },
-      );
-      const { items, ...paging } = pageOf(chunks, input);
+      const { items, ...paging } = pageOf(namedUnits(await search.chunks(path)), input);
       return { path, symbols: items, ...paging };
     }),
   render({ path, symbols }) {
-    const width = symbols.reduce((widest, symbol) => Math.max(widest, range(symbol).length), 0);
+    const width = symbols.reduce((widest, symbol) => Math.max(widest, formatLines(symbol).length), 0);
     const open: Definition[] = [];
     const lines = symbols.map((symbol) => {
       while (open.length > 0 && !symbol.qualifiedName.startsWith(`${open.at(-1)?.qualifiedName}.`)) open.pop();
       const label = symbol.signature ?? (open.length > 0 ? symbol.name : symbol.qualifiedName);
-      return `  ${range(symbol).padEnd(width)}  ${"  ".repeat(open.push(symbol) - 1)}${tidy(label)}`;
+      return `  ${formatLines(symbol).padEnd(width)}  ${"  ".repeat(open.push(symbol) - 1)}${tidy(label)}`;
     });
     return lines.length > 0 ? [path, ...lines].join("\n") : `${path} defines no symbols.`;
   },

@@ -13,7 +13,7 @@ export interface Hunk {
   added: number;
 }
 
-/** The hunks of each file, numbered as it now is on disk. A file that git does not track is one endless hunk. */
+/** The hunks of each file, numbered as it now is on disk. An untracked or binary file is one endless hunk. */
 export type Diff = Map<string, Hunk[]>;
 
 interface Repository {
@@ -81,10 +81,17 @@ function movedLine(line: number, later: readonly Hunk[]): number {
   return moved;
 }
 
+const wholeFile = (): Hunk => ({ oldStart: 0, removed: [], start: 1, added: Number.POSITIVE_INFINITY });
+
 async function diffOf(repository: Repository, range: string): Promise<Diff> {
   const plain = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "--no-renames", "--ignore-submodules"];
-  const shape = ["--relative", "--unified=0", "--inter-hunk-context=0"];
-  return parseDiff(await git(repository, ["diff", ...plain, ...shape, "--end-of-options", range, "--"]));
+  const run = (form: string[]) =>
+    git(repository, ["diff", ...plain, "--relative", ...form, "--end-of-options", range, "--"]);
+  const diff = parseDiff(await run(["--unified=0", "--inter-hunk-context=0"]));
+  // A patch has no hunk for a file that git takes for binary, as it does UTF-16 source.
+  for (const [, path = ""] of (await run(["--numstat", "-z"])).matchAll(/(?<=^|\0)-\t-\t([^\0]+)/g))
+    diff.set(path, [wholeFile()]);
+  return diff;
 }
 
 /** What changed in a range. One commit is compared with the working tree, untracked files included. */
@@ -99,16 +106,18 @@ export async function readDiff(repository: Repository, range: string): Promise<D
   const ends = /^(.+)\^[!-]\d*$|\.{2,3}(.*)$/.exec(range);
   if (!ends) {
     const untracked = (await git(repository, ["ls-files", "-z", "--others", "--exclude-standard"])).split("\0");
-    const whole = { oldStart: 0, removed: [], start: 1, added: Number.POSITIVE_INFINITY };
-    for (const path of untracked.filter(Boolean)) diff.set(path, [whole]);
+    for (const path of untracked.filter(Boolean)) diff.set(path, [wholeFile()]);
     return diff;
   }
   const since = await diffOf(repository, ends[1] ?? (ends[2] || "HEAD"));
   for (const [path, hunks] of diff) {
+    const later = since.get(path) ?? [];
+    if ([...hunks, ...later].some(({ added }) => added === Number.POSITIVE_INFINITY)) {
+      diff.set(path, [wholeFile()]);
+      continue;
+    }
     for (const hunk of hunks) {
-      const [first = 0, last = 0] = [hunk.start, hunk.start + hunk.added - 1].map((line) =>
-        movedLine(line, since.get(path) ?? []),
-      );
+      const [first = 0, last = 0] = [hunk.start, hunk.start + hunk.added - 1].map((line) => movedLine(line, later));
       Object.assign(hunk, { start: first, added: hunk.added === 0 ? 0 : last - first + 1 });
     }
   }

@@ -27,7 +27,7 @@ export interface RepositoryMap extends Lists {
   files: number;
   lines: number;
   /** How long the lists were before they were cut to the budget. */
-  totals: Record<keyof Lists, number>;
+  counts: Record<keyof Lists, number>;
   diagram?: string;
 }
 
@@ -53,13 +53,13 @@ async function survey(snapshot: Snapshot, tokens: number): Promise<RepositoryMap
     modules: modulesOf(source, links, Math.ceil(tokens / TOKENS_PER_MODULE)),
     symbols: await mostUsed(snapshot, source),
   };
-  const totals = {
+  const counts = {
     languages: lists.languages.length,
     entryPoints: lists.entryPoints.length,
     modules: lists.modules.length,
     symbols: lists.symbols.length,
   };
-  return { files: files.length, lines: files.reduce((sum, { lines }) => sum + lines, 0), ...lists, totals };
+  return { files: files.length, lines: files.reduce((sum, { lines }) => sum + lines, 0), ...lists, counts };
 }
 
 const cut = (map: RepositoryMap, size: number): RepositoryMap => ({
@@ -80,7 +80,7 @@ function shortName(path: string, user: string, all: readonly string[]): string {
   );
 }
 
-function render({ files, lines, languages, entryPoints: entries, modules, symbols, totals }: RepositoryMap): string {
+function render({ files, lines, languages, entryPoints: entries, modules, symbols, counts }: RepositoryMap): string {
   const part = (shown: number, total: number) => (total > shown ? ` (${shown} of ${total})` : "");
   const shares = languages.map((each) => `${each.language} ${formatCount(each.lines)}`);
   const named = [...new Set(modules.flatMap(({ path, uses }) => [path, ...uses]))];
@@ -95,12 +95,12 @@ function render({ files, lines, languages, entryPoints: entries, modules, symbol
       : "",
   ];
   return paragraphs(
-    `${plural(files, "file")}, ${plural(lines, "line")}${files > 0 ? `: ${someOf(shares, shares.length, totals.languages)}` : ""}.`,
+    `${plural(files, "file")}, ${plural(lines, "line")}${files > 0 ? `: ${someOf(shares, shares.length, counts.languages)}` : ""}.`,
     section(
-      `Entry points${part(entries.length, totals.entryPoints)}:`,
+      `Entry points${part(entries.length, counts.entryPoints)}:`,
       entries.map((entry) => [at(entry), entry.label]),
     ),
-    section(`Main modules${part(modules.length, totals.modules)}:`, modules.map(moduleRow)),
+    section(`Main modules${part(modules.length, counts.modules)}:`, modules.map(moduleRow)),
     section(
       "Most used symbols:",
       symbols.map((symbol) => [at(symbol), symbol.qualifiedName, `in ${plural(symbol.files, "file")}`]),

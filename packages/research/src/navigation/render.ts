@@ -1,7 +1,7 @@
 import { plural } from "@x/common";
 import type { CoverageReport, Definition, SymbolPlace } from "./types";
 
-/** Padding costs an agent tokens, so a long cell does not widen its column. */
+/** Padding costs an agent tokens, so a cell that is this much longer than the shortest does not widen its column. */
 const MAX_PADDING = 32;
 const MAX_LISTED = 8;
 
@@ -16,12 +16,11 @@ export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
 
 /** Indented rows. The first two columns are aligned, unless a cell is very long. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const widths = [0, 1].map((column) =>
-    rows.reduce(
-      (width, { [column]: cell = "" }) => (cell.length > MAX_PADDING ? width : Math.max(width, cell.length)),
-      0,
-    ),
-  );
+  const widths = [0, 1].map((column) => {
+    const lengths = rows.map((row) => row[column]?.length ?? 0);
+    const limit = lengths.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY) + MAX_PADDING;
+    return lengths.reduce((width, length) => (length > limit ? width : Math.max(width, length)), 0);
+  });
   const line = (row: readonly string[]) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).filter(Boolean);
   return rows.map((row) => `  ${line(row).join("  ")}`.trimEnd()).join("\n");
 }

@@ -40,7 +40,7 @@ What to reuse or extend when working on this.
 ## Unknowns
 What the question asks and the material does not show.`;
 
-const asked = (question: string) => `Question: ${clip(oneLine(question), 1200)}`;
+const asked = (question: string) => `Question: ${oneLine(question)}`;
 
 function edgesAmong(sources: readonly Source[], links: readonly Link[]): string {
   const numberAt = ({ path, line }: Link["from"]) =>

@@ -1,4 +1,4 @@
-import { mapConcurrently, someOf, type TaskOptions } from "@x/common";
+import { clip, mapConcurrently, plural, someOf, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { Evidence } from "../evidence/types";
@@ -40,6 +40,8 @@ export interface Synthesis {
 
 const reportWords = 700;
 const leastCapacity = 200;
+/** The capacity for evidence allows for a question of this many characters. A longer one takes some of its room. */
+const framedQuestionLength = 1200;
 /** Names and citations make a report dearer than plain prose. */
 const tokensPerWord = 2.5;
 
@@ -89,7 +91,10 @@ async function map(job: Job, clusters: readonly Source[][], words: number, concu
 }
 
 async function openJob({ evidence, snapshot, model, spent, signal, onEvent }: SynthesisOptions): Promise<Job> {
-  const { question, excerpts, links } = evidence;
+  const { excerpts, links } = evidence;
+  const countTokens = await loadTokenCounter();
+  const room = evidenceCapacity(model);
+  const question = clip(evidence.question, framedQuestionLength + Math.floor(room / 4));
   const paths = (await snapshot.files()).map(({ path }) => path);
   return {
     question,
@@ -99,9 +104,12 @@ async function openJob({ evidence, snapshot, model, spent, signal, onEvent }: Sy
     writer: countedWriter(model, spent, signal),
     facts: await gatherFacts({ excerpts, paths, search: snapshot.search, signal }),
     isIndexed: (name) => excerpts.some(({ text }) => text.includes(`${name}[`)),
-    countTokens: await loadTokenCounter(),
-    capacity: evidenceCapacity(model),
-    gaps: [],
+    countTokens,
+    capacity: room - countTokens(question.slice(framedQuestionLength)),
+    gaps:
+      question === evidence.question
+        ? []
+        : [`The model was shown only the first ${plural(question.length, "character")} of the question.`],
     removed: [],
   };
 }

@@ -55,6 +55,12 @@ test("a failed model costs the narration, not the path", async () => {
   expect([hops.length, notices]).toEqual([2, [expect.stringContaining("Down")]]);
 });
 
+test("reading a property is not called construction", async () => {
+  const text =
+    "class Till:\n    @property\n    def total(self): pass\n    def show(self):\n        return self.total\n";
+  expect((await explain({ "a.py": text }, "show", "total")).markdown).toContain("`Till.show` reads `Till.total`");
+});
+
 test("a dispatch hop is marked, and narrated", async () => {
   const files = {
     "a.ts":

@@ -60,6 +60,21 @@ test("a file with no graph is outlined by its chunks", async () => {
   expect([shown, notices.join()]).toEqual([expect.stringContaining("Till"), expect.stringContaining("no graph")]);
 });
 
+test("a long function in a file with no graph is outlined once", async () => {
+  const { ask } = await project({ "a.rb": `def settle\n${"  step\n".repeat(150)}end\n` });
+  expect((await ask("outline", { path: "a.rb" })).symbols).toMatchObject([
+    { kind: "function", name: "settle", startLine: 1, endLine: 152 },
+  ]);
+});
+
+test("a regex search shows a match late in its line, and says that it cannot span lines", async () => {
+  const { ask } = await project({ "a.txt": `${"word ".repeat(60)}needle\nthread\n` });
+  expect((await ask("search", { query: "needle", regex: true })).shown).toContain("needle");
+  expect((await ask("search", { query: "needle\\nthread", regex: true })).notices).toEqual([
+    expect.stringContaining("one line at a time"),
+  ]);
+});
+
 test("a path is drawn as a diagram", async () => {
   const { shown } = await (await project(till)).ask("path", { from: "total", to: "rate", format: "mermaid" });
   expect(shown).toBe(
@@ -118,6 +133,39 @@ describe("impact of a diff", () => {
     expect(broken.map(({ path, line }) => `${path}:${line}`)).toEqual(
       expect.arrayContaining(["till.py:3", "till.py:5"]),
     );
+  });
+
+  test("an import that now leads elsewhere changes its users, and one that gains a name does not", async () => {
+    const { changed, write, commit } = await committed();
+    write({ "duty.py": tax, "pay.py": "from tax import rate\ndef pay():\n    rate()\ndef idle():\n    pass\n" });
+    commit();
+    write({ "pay.py": "from duty import rate\ndef pay():\n    rate()\ndef idle():\n    pass\n" });
+    expect(await changed("HEAD")).toEqual(["pay"]);
+    write({ "pay.py": "from tax import rate, round2\ndef pay():\n    rate()\ndef idle():\n    pass\n" });
+    expect(await changed("HEAD")).toEqual([]);
+  });
+
+  test("a deleted top-level call changes its file", async () => {
+    const { ask, write, commit } = await committed();
+    write({ "tax.py": `${tax}rate()\n` });
+    commit();
+    write({ "tax.py": tax });
+    expect((await ask("impact", { diff: "HEAD" })).symbols).toMatchObject([{ kind: "file", path: "tax.py" }]);
+  });
+
+  test("sees files that git takes for binary", async () => {
+    const { ask, write, commit } = await committed();
+    const versions = (n) => ({
+      "wide.py": Buffer.from(`\ufeffdef wide():\n    return ${n}\n`, "utf16le"),
+      "a.bin": Buffer.alloc(9 + n),
+    });
+    write(versions(1));
+    commit();
+    write(versions(2));
+    const expected = { symbols: [{ name: "wide" }], otherFiles: ["a.bin"] };
+    expect(await ask("impact", { diff: "HEAD" })).toMatchObject(expected);
+    commit();
+    expect(await ask("impact", { diff: "HEAD~1..HEAD" })).toMatchObject(expected);
   });
 
   test("an old range is mapped to today's lines", async () => {

@@ -92,7 +92,7 @@ describe("a server that does not answer", () => {
     const { ask, close } = await project(tanks, { servers: standIn(script) });
     expect([(await ask("callers", { symbol: "same" })).notices, existsSync(mark)]).toEqual([[], false]);
     await ask("callers", { symbol: "Tank.drain" });
-    const pid = await vi.waitFor(() => Number(readFileSync(mark, "utf8")), 30_000);
+    const pid = await vi.waitUntil(() => existsSync(mark) && Number(readFileSync(mark, "utf8")), 30_000);
     await close();
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 30_000);
   });

@@ -16,6 +16,18 @@ describe("a single pass", () => {
     expect(report.markdown).toContain("`add_tax` (`src/tax.py:1-6`) rounds.");
   });
 
+  test("shows the model the end of a long question, or admits that it could not", async () => {
+    const given = await taxOnly();
+    const evidence = { ...given.evidence, question: `${"A line of a stack trace. ".repeat(200)}Why?` };
+    const model = scriptedModel([sound]);
+    expect((await writeReport({ ...given, evidence, model })).unknowns).toEqual([]);
+    expect(model.requests[0].prompt).toContain("trace. Why?");
+    const small = { ...scriptedModel([sound]), contextTokens: 4000 };
+    expect((await writeReport({ ...given, evidence, model: small })).unknowns).toEqual([
+      expect.stringContaining("characters of the question"),
+    ]);
+  });
+
   test("repairs once, then removes and lists", async () => {
     const model = scriptedModel([
       `${sound} \`cart_total\` [1] sums. \`add_vat\` [1] too.`,

@@ -38,5 +38,6 @@ function renderHit(hit: LineHit & Partial<Hit>, query: string): string {
 export const renderHits = (hits: readonly (LineHit & Partial<Hit>)[], query: string): string =>
   hits.map((hit) => renderHit(hit, query)).join("\n\n") || NO_HITS;
 
+/** Search has already cut a long line to the part around its match. */
 export const renderLines = (hits: readonly LineHit[]): string =>
-  hits.map((hit) => `${hit.path}:${hit.startLine}: ${clip(hit.text.trim(), PREVIEW_WIDTH)}`).join("\n") || NO_HITS;
+  hits.map((hit) => `${hit.path}:${hit.startLine}: ${hit.text.trim()}`).join("\n") || NO_HITS;

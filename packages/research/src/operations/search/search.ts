@@ -47,6 +47,9 @@ export const search: Implementation<SearchInput, Hits<LineHit & Partial<Hit>>> =
       ({ search }) => (regex ? search.regex(query, options) : search.search(query, { ...options, mode, multiHop })),
       { vectors: !regex && !lexical },
     );
+    if (regex && page.total === 0 && /\n|(?<!\\)\\n/.test(query)) {
+      context.notice("A pattern is matched against one line at a time, so a line end in it matches nothing.");
+    }
     return answer(context, page);
   },
   render: ({ hits }, { query, regex }) => (regex ? renderLines(hits) : renderHits(hits, query)),
