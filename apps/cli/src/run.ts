@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { CairnError, codeOf, isInputError, messageOf } from "@x/common";
+import { CairnError, type CairnEvent, codeOf, isInputError, messageOf } from "@x/common";
 import {
   type Operation,
   type Outcome,
@@ -15,6 +15,7 @@ import { neutralise, toJson } from "./terminal/neutralise";
 import { createReporter } from "./terminal/reporter";
 import { styleFor } from "./terminal/style";
 import { askTrust } from "./terminal/trust-prompt";
+import { tuneEngineFor } from "./tune-engine";
 
 /** The index survives being killed, so a step that cannot be interrupted is not worth a long wait. */
 const GRACE_MS = 1000;
@@ -77,7 +78,11 @@ async function execute({ spec, input, flags }: Invocation, signal: AbortSignal):
   if (spec.key === "mcp") return serve({ ...options, ...input }, signal);
   const operation = await operationOf(spec.key);
   const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json && spec.key !== "trust";
-  const session = await openSession({ ...options, askTrust: mayAsk ? askTrust : undefined });
+  const onEvent = (event: CairnEvent) => {
+    tuneEngineFor(event);
+    reporter.onEvent(event);
+  };
+  const session = await openSession({ ...options, onEvent, askTrust: mayAsk ? askTrust : undefined });
   try {
     const outcome = await session.run(operation, input, { signal });
     reporter.clear();

@@ -37,11 +37,13 @@ export interface StageOptions extends TaskOptions {
   fromScratch: boolean;
 }
 
-/** Calls come one at a time. Files come in no fixed order, each at most once. */
+/** Calls come one at a time, but for `getAhead`. Files come in no fixed order, each at most once. */
 export interface Stage<Prepared> {
   /** Adds the files, each replacing any earlier version of its path. */
   add(files: readonly Prepared[]): Promise<void>;
   remove(paths: readonly string[]): Promise<void>;
+  /** Does what it can of `finish` while the caller goes on adding. `outstanding` has the language of each path to come. */
+  getAhead?(outstanding: ReadonlyMap<string, string>): Promise<void>;
   finish(): Promise<void>;
 }
 

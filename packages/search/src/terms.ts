@@ -19,6 +19,11 @@ function unicode() {
   return unicodePatterns;
 }
 
+const asciiWordCodes = Uint8Array.from({ length: 0xaa }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+
+/** Whether `wordsOf` counts a UTF-16 unit as part of a word. */
+export const isWordCode = (code: number): boolean => code >= 0xaa || asciiWordCodes[code] === 1;
+
 export const wordsOf = (text: string): string[] => text.match(wordPattern) ?? [];
 
 /** `parseHTTP_reply` has the parts `parse`, `http` and `reply`. Accents are dropped. */
@@ -45,7 +50,19 @@ export function characterPairs(text: string): string[] {
   return characters.slice(1).map((character, at) => `${characters[at]}${character}`);
 }
 
-export const termOf = (part: string): string => stem(part);
+function remembering<Result>(compute: (word: string) => Result): (word: string) => Result {
+  const known = new Map<string, Result>();
+  return (word) => {
+    let result = known.get(word);
+    if (result !== undefined) return result;
+    result = compute(word);
+    if (known.size >= rememberedWords) known.clear();
+    if (word.length <= longestTerm) known.set(word, result);
+    return result;
+  };
+}
+
+export const termOf: (part: string) => string = remembering(stem);
 
 /** The term under which the definitions of a name are listed. */
 export const definitionTerm = (name: string): string => `=${name}`;
@@ -53,23 +70,21 @@ export const definitionTerm = (name: string): string => `=${name}`;
 /** As `definitionTerm`, whatever the case and underscores. */
 export const looseDefinitionTerm = (name: string): string => `~${name.toLowerCase().replaceAll("_", "")}`;
 
-function analyse(word: string): string[] {
-  return scriptRuns(word).flatMap(({ text, unspaced }) => {
-    if (unspaced) return [...text, ...characterPairs(text)];
-    const parts = partsOf(text);
-    const forms = parts.length > 1 ? [...parts.filter((part) => part.length > 1), parts.join("")] : parts;
-    return forms.filter((form) => form.length <= longestTerm).map(termOf);
-  });
-}
-
-const analysed = new Map<string, readonly string[]>();
-
 /** What a word is indexed under: the stem of each part, and of the parts joined. */
-export function termsOf(word: string): readonly string[] {
-  const known = analysed.get(word);
-  if (known) return known;
-  const terms = analyse(word);
-  if (analysed.size >= rememberedWords) analysed.clear();
-  if (word.length <= longestTerm) analysed.set(word, terms);
+export function analyse(word: string): string[] {
+  const terms: string[] = [];
+  for (const { text, unspaced } of scriptRuns(word)) {
+    if (unspaced) {
+      for (const term of [...text, ...characterPairs(text)]) terms.push(term);
+      continue;
+    }
+    const parts = partsOf(text);
+    const shortest = parts.length > 1 ? 2 : 1;
+    if (parts.length > 1) parts.push(parts.join(""));
+    for (const part of parts) if (part.length >= shortest && part.length <= longestTerm) terms.push(termOf(part));
+  }
   return terms;
 }
+
+/** `analyse`, for callers that meet the same words again and again. */
+export const termsOf: (word: string) => readonly string[] = remembering(analyse);

@@ -47,9 +47,9 @@ test.each([
 
 test("the filter rules out a text without the literal", async () => {
   const matcher = await compileLineMatcher("(?i)def (temperature|humidity)_\\w+");
-  expect(matcher.mayMatch(gramFilterOf("def Humidity_now(): pass"))).toBe(true);
-  expect((await compileLineMatcher("\\bdef\\b")).mayMatch(gramFilterOf("undefined"))).toBe(false);
-  expect(matcher.mayMatch(gramFilterOf("def pressure_now(): pass"))).toBe(false);
+  expect(matcher.mayMatch(gramFilterOf(Buffer.from("def Humidity_now(): pass")))).toBe(true);
+  expect((await compileLineMatcher("\\bdef\\b")).mayMatch(gramFilterOf(Buffer.from("undefined")))).toBe(false);
+  expect(matcher.mayMatch(gramFilterOf(Buffer.from("def pressure_now(): pass")))).toBe(false);
 });
 
 test("prefilters never lose a line", async () => {
@@ -89,7 +89,7 @@ test("prefilters never lose a line", async () => {
       }
       const reference = RE2JS.compile(pattern);
       for (const text of texts) {
-        const lines = matcher.mayMatch(gramFilterOf(text)) ? [...matcher.lines(text)] : [];
+        const lines = matcher.mayMatch(gramFilterOf(Buffer.from(text))) ? [...matcher.lines(text)] : [];
         const expected = text
           .replace(/\n$/, "")
           .split("\n")

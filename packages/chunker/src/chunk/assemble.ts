@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Chunk } from "../types";
 import type { Definition, Sheet, Span } from "./spans";
 
@@ -28,7 +28,7 @@ function identities(path: string): (key: string) => string {
   return (key) => {
     const ordinal = seen.get(key) ?? 0;
     seen.set(key, ordinal + 1);
-    return createHash("sha256").update(`${path}\n${ordinal}\n${key}`).digest("hex").slice(0, 16);
+    return hash("sha256", `${path}\n${ordinal}\n${key}`).slice(0, 16);
   };
 }
 

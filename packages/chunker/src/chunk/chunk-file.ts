@@ -13,7 +13,7 @@ import { cutSections, markdownHeadings, rstHeadings } from "./sections";
 import { type Definition, type Label, paragraphs, type Sheet, type Span, wholeOrPieces } from "./spans";
 
 /** Where a file is to be cut, and what was learnt on the way. */
-interface Plan extends Partial<Pick<ChunkedFile, "imports" | "diagnostics">> {
+interface Plan extends Partial<Pick<ChunkedFile, "diagnostics">> {
   sheet: Sheet;
   spans: Span[];
   definitions?: Definition[];
@@ -27,21 +27,20 @@ const DOCUMENT_FORMATS = new Map<string, (sheet: Sheet) => Plan>([
 
 /** Cuts a file into chunks along its functions, classes, headings or cells. Every non-blank line lands in one. */
 export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
-  return chunkParsed(await parseFile(input), input);
+  const parsed = await parseFile(input);
+  const { path, language, root } = parsed;
+  const grammar = grammarOf(path, language, input);
+  const { text, chunks, diagnostics } = chunkParsed(parsed, input);
+  return { path, language, text, chunks, imports: root && grammar ? importsOf(root, grammar) : [], diagnostics };
 }
 
-/** The second half of `chunkFile`, for callers that also use the tree. Pass the options that `parseFile` had. */
-export function chunkParsed(parsed: ParsedFile, options: ChunkOptions = {}): ChunkedFile {
-  const { path, language } = parsed;
-  const { sheet, spans, definitions = [], imports = [], diagnostics = [] } = plan(parsed, options);
-  return {
-    path,
-    language,
-    text: sheet.lines.text,
-    chunks: assemble(parsed, sheet, spans, definitions),
-    imports,
-    diagnostics,
-  };
+/** The cutting alone, for callers that also use the tree. Pass the options that `parseFile` had. */
+export function chunkParsed(
+  parsed: ParsedFile,
+  options: ChunkOptions = {},
+): Pick<ChunkedFile, "text" | "chunks" | "diagnostics"> {
+  const { sheet, spans, definitions = [], diagnostics = [] } = plan(parsed, options);
+  return { text: sheet.lines.text, chunks: assemble(parsed, sheet, spans, definitions), diagnostics };
 }
 
 function plan({ path, language, text, root, failure }: ParsedFile, options: ChunkOptions): Plan {
@@ -56,7 +55,7 @@ const wholeFile = ({ lines }: Sheet, label: Label): Span => ({ first: 1, last: l
 function planCode(sheet: Sheet, root: SyntaxNode, grammar: Grammar): Plan {
   const { items, definitions } = outline(root, sheet, grammar);
   const spans = cutCode(sheet, wholeFile(sheet, { kind: "block" }), items);
-  return { sheet, spans, definitions, imports: importsOf(root, grammar), diagnostics: syntaxErrors(root) };
+  return { sheet, spans, definitions, diagnostics: syntaxErrors(root) };
 }
 
 function planNotebook(raw: Sheet): Plan {

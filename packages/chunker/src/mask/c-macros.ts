@@ -12,14 +12,15 @@ const QUALIFIERS = words("const volatile noexcept override final restrict");
 const STATEMENTS =
   words(`if else for while do switch case default return goto break continue try catch throw new delete sizeof operator
   public private protected co_return co_await co_yield and or not static_assert decltype requires`);
+const KEYWORDS = new Set([...TYPES, ...TAGS, ...SPECIFIERS, ...QUALIFIERS, ...STATEMENTS]);
 /** The grammars know these, or they are no macros. */
 const BUILT_IN =
   /^(?:NULL|TRUE|FALSE|__(?:attribute|declspec|asm|volatile|typeof|extension|try|except|finally|int\d+|[us]\d+)(?:__)?)$/;
 const MAX_LOOKAHEAD = 64;
 
-const isMacro = (text: string) => /^(?:_*[A-Z][A-Z\d_]{2,}|__[a-z]\w+|_[A-Z]\w+_)$/.test(text) && !BUILT_IN.test(text);
-const isKeyword = (text: string) =>
-  TYPES.has(text) || TAGS.has(text) || SPECIFIERS.has(text) || QUALIFIERS.has(text) || STATEMENTS.has(text);
+const isMacro = (text: string) =>
+  text.length > 2 && text < "a" && /^(?:_*[A-Z][A-Z\d_]{2,}|__[a-z]\w+|_[A-Z]\w+_)$/.test(text) && !BUILT_IN.test(text);
+const isKeyword = (text: string) => KEYWORDS.has(text);
 const isName = (text: string) => /^[A-Za-z_]\w*$/.test(text) && !isKeyword(text);
 const isPlainName = (text: string) => isName(text) && !isMacro(text);
 const endsType = (text: string) => TYPES.has(text) || text === "*" || text === "&" || isPlainName(text);

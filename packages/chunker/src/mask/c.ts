@@ -11,7 +11,7 @@ const RAW_STRING = String.raw`(?:u8|[uUL])?R"([^\s()\\]{0,16})\([\s\S]*?(?:\)\1"
 const DIRECTIVE = String.raw`#(?:[^\n\\/"']+|\\[\s\S]|${BLOCK_COMMENT}|//.*|${STRING}|${CHARACTER}|[/'])*`;
 const TOKEN = new RegExp(
   ["//.*", BLOCK_COMMENT, DIRECTIVE, RAW_STRING, STRING, CHARACTER, String.raw`\d[\w']*|\w+|::|->|\S`].join("|"),
-  "g",
+  "y",
 );
 
 /** The grammars for C and C++ know little of the preprocessor. This hides the uses of it that they trip over. */

@@ -2,7 +2,7 @@ import { Mask, type Masker } from "./mask";
 import { EDGE, pairBrackets, type Token, tokenize } from "./tokens";
 
 const TOKEN =
-  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[bc]?r(#*)"[\s\S]*?(?:"\1|$)|"[^"\\]*(?:\\[\s\S][^"\\]*)*"?|'(?:\\.[^'\n]{0,8}|[^'\\])'|\w+|::|\S/gu;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[bc]?r(#*)"[\s\S]*?(?:"\1|$)|"[^"\\]*(?:\\[\s\S][^"\\]*)*"?|'(?:\\.[^'\n]{0,8}|[^'\\])'|\w+|::|\S/uy;
 const ITEM_START =
   /^(?:pub|fn|use|mod|impl|struct|enum|union|trait|const|static|type|unsafe|async|extern|macro_rules)$/;
 const STATEMENT_END = /^[;{}\]]?$/;

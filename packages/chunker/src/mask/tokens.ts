@@ -10,18 +10,25 @@ export interface Token {
 /** Stands for whatever lies beyond either end of the tokens. */
 export const EDGE: Token = { text: "", start: 0, end: 0, partner: -1 };
 
+const [SPACE, SLASH] = [32, 47];
+
 const OPENERS = new Map([
   [")", "("],
   ["]", "["],
   ["}", "{"],
 ]);
 
-/** The matches of a global pattern, without comments. */
+/** The matches of a sticky pattern, without comments. What it does not match is taken for space. */
 export function tokenize(text: string, pattern: RegExp): Token[] {
   const tokens: Token[] = [];
-  for (const { 0: match, index } of text.matchAll(pattern)) {
-    const isComment = match.length > 1 && match.startsWith("/");
-    if (!isComment) tokens.push({ text: match, start: index, end: index + match.length, partner: -1 });
+  for (let start = 0, end = 1; start < text.length; start = end++) {
+    if (text.charCodeAt(start) <= SPACE) continue;
+    pattern.lastIndex = start;
+    // Unlike `exec`, this allocates nothing.
+    if (!pattern.test(text)) continue;
+    end = pattern.lastIndex;
+    const isComment = end > start + 1 && text.charCodeAt(start) === SLASH;
+    if (!isComment) tokens.push({ text: text.slice(start, end), start, end, partner: -1 });
   }
   return tokens;
 }
@@ -30,7 +37,7 @@ export function pairBrackets(tokens: Token[]): Token[] {
   const open: number[] = [];
   tokens.forEach((token, index) => {
     if (token.text.length > 1) return;
-    if ("([{".includes(token.text)) open.push(index);
+    if (token.text === "(" || token.text === "[" || token.text === "{") open.push(index);
     const wanted = OPENERS.get(token.text);
     const opener = wanted && tokens[open.at(-1) ?? -1];
     if (!opener || opener.text !== wanted) return;

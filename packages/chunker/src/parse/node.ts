@@ -12,14 +12,15 @@ const NO_CHILDREN: PlainNode[] = [];
 
 /** A file has about one node for every four characters, so a node stores little and computes the rest. */
 export class PlainNode implements SyntaxNode {
-  readonly type: string;
-  readonly isNamed: boolean;
-  readonly isError: boolean;
+  // Without `declare`, each field would be written twice, and V8 could not tell its type.
+  declare readonly type: string;
+  declare readonly isNamed: boolean;
+  declare readonly isError: boolean;
   hasError = false;
-  readonly field: string | undefined;
-  readonly startOffset: number;
-  readonly endOffset: number;
-  readonly parent: PlainNode | undefined;
+  declare readonly field: string | undefined;
+  declare readonly startOffset: number;
+  declare readonly endOffset: number;
+  declare readonly parent: PlainNode | undefined;
   children = NO_CHILDREN;
   #named: PlainNode[] | undefined;
   readonly #lines: LineTable;

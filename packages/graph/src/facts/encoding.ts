@@ -1,7 +1,8 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { inflateRawSync } from "node:zlib";
+import { deflate } from "@x/common/deflate";
 
 /** Below this size, setting up the compressor costs more time than the bytes are worth. */
-const compressFrom = 600;
+const compressFrom = 4096;
 const maxBytesPerNumber = 5;
 
 /**
@@ -24,7 +25,7 @@ export function encode(json: unknown, lists: readonly (readonly number[])[]): Ui
     for (const number of list) write(number);
   }
   const plain = bytes.subarray(0, length + bytes.write(text, length));
-  const content = plain.length < compressFrom ? plain : deflateRawSync(plain, { level: 1, memLevel: 5 });
+  const content = plain.length < compressFrom ? plain : deflate(plain, 1);
   // A copy, because Node's buffers are views of larger ones, which would cross threads whole.
   const packed = new Uint8Array(content.length + 1);
   packed[0] = Number(content !== plain);

@@ -36,6 +36,9 @@ export class TermTable {
   readonly #contents: number[] = [];
   readonly #names = new Tape();
   readonly #latest = new Map<number, number>();
+  /** A stack of the contents of the terms that are being added. */
+  readonly #pending: number[] = [];
+  #pendingEnd = 0;
   readonly #marked: Term[] = [];
 
   constructor(
@@ -59,15 +62,21 @@ export class TermTable {
     this.#marked.push(term);
     const context = term.op === "name" ? this.#lookupContext(term.declaration) : term.declaration;
     const declaration = context ? (this.indexes.get(context) ?? 0) + 1 : 0;
-    const content = [
-      opcodes.get(term.op) ?? 0,
-      this.#names.text(term.name),
-      term.detail,
-      declaration,
-      term.operands.length,
-    ];
-    for (const operand of term.operands) content.push(this.add(operand, depth + 1));
-    const index = this.#intern(content, term.name);
+    const pending = this.#pending;
+    const start = this.#pendingEnd;
+    const { operands } = term;
+    pending[start] = opcodes.get(term.op) ?? 0;
+    pending[start + 1] = term.name === "" ? -1 : this.#names.text(term.name);
+    pending[start + 2] = term.detail;
+    pending[start + 3] = declaration;
+    pending[start + 4] = operands.length;
+    this.#pendingEnd += headLength;
+    for (const operand of operands) {
+      const number = this.add(operand, depth + 1);
+      pending[this.#pendingEnd++] = number;
+    }
+    const index = this.#intern(start, term.name);
+    this.#pendingEnd = start;
     term.memo = index;
     return index;
   }
@@ -77,19 +86,24 @@ export class TermTable {
     for (const term of this.#marked) term.memo = undefined;
   }
 
-  #intern(content: readonly number[], name: string): number {
+  /** Numbers the term whose content lies in `#pending` from `start`. */
+  #intern(start: number, name: string): number {
+    const pending = this.#pending;
+    const length = this.#pendingEnd - start;
     let hash = 0;
-    for (const word of content) hash = mix(hash + 1, word);
+    for (let at = 0; at < length; at++) hash = mix(hash + 1, pending[start + at] ?? 0);
     const latest = this.#latest.get(hash) ?? -1;
     for (let known = latest; known >= 0; known = this.#earlier[known] ?? -1) {
-      const start = this.#starts[known] ?? 0;
-      if (content.every((word, at) => this.#contents[start + at] === word)) return known;
+      const from = this.#starts[known] ?? 0;
+      let same = 0;
+      while (same < length && this.#contents[from + same] === pending[start + same]) same++;
+      if (same === length) return known;
     }
     const index = this.#starts.push(this.#contents.length) - 1;
     this.#earlier.push(latest);
     this.#latest.set(hash, index);
-    for (let at = 0; at < content.length; at++) {
-      const word = content[at] ?? 0;
+    for (let at = 0; at < length; at++) {
+      const word = pending[start + at] ?? 0;
       this.#contents.push(word);
       // An operand is stored as its distance back, which is small and compresses well.
       this.tape.numbers.push(at === 1 ? this.tape.text(name) : at < headLength ? word : index - word);

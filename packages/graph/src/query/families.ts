@@ -4,6 +4,9 @@ const families: Record<string, string> = { typescript: "javascript", tsx: "javas
 /** The files of one family can use each other's symbols. */
 export const familyOf = (language = "") => families[language] ?? language;
 
+/** The families that have a graph. */
+export const graphFamilies: readonly string[] = ["javascript", "python", "go", "java", "c", "rust"];
+
 /** Whether overloads are signatures of one function, rather than functions of their own. */
 export const hasOverloadSignatures = (language?: string) => ["javascript", "python"].includes(familyOf(language));
 

@@ -1,4 +1,5 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { inflateRawSync } from "node:zlib";
+import { deflate } from "@x/common/deflate";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol } from "../types";
 
@@ -56,12 +57,18 @@ class Pool<Value> {
   }
 }
 
-/** Tells shapes apart without building them, which would be most of the cost of packing. */
-function shapeKey<Item extends object>(item: Item, ownFields: ReadonlySet<string>): string {
-  let key = "";
-  for (const field in item) if (!ownFields.has(field) && item[field] !== undefined) key += `${field} ${item[field]},`;
-  return key;
+const words = new Pool<unknown>();
+/** Kinds, states and doubts are few, so each has a small number. */
+const join = (key: number, word: string | undefined) => key * 64 + (word ? words.placeOf(word) + 1 : 0);
+const bits = (a = false, b = false, c = false) => Number(a) + 2 * Number(b) + 4 * Number(c);
+
+// These tell shapes apart without building them, which would be most of the cost of packing.
+function edgeShapeKey({ kind, state, doubt, moreCandidates, exact, asValue, module }: EdgeShape): number | string {
+  const key = join(join(join(bits(moreCandidates, exact, asValue), kind), state), doubt);
+  return module === undefined ? key : `${key} ${module}`;
 }
+
+const symbolShapeKey = ({ kind, declarationOnly, test }: SymbolShape) => join(bits(declarationOnly, test), kind);
 
 const shapeOf = <Shape>(item: object, ownFields: ReadonlySet<string>) =>
   Object.fromEntries(Object.entries(item).filter(([field]) => !ownFields.has(field))) as Shape;
@@ -73,7 +80,7 @@ export function pack(file: ResolvedFile): Uint8Array {
   const symbols = file.symbols.map((symbol): SymbolRow => {
     const { id, name, qualifiedName, line, startLine, endLine, signature = "" } = symbol;
     ids.placeOf(id);
-    const shape = symbolShapes.placeOf(symbol, shapeKey(symbol, symbolFields));
+    const shape = symbolShapes.placeOf(symbol, symbolShapeKey(symbol));
     return [
       id,
       shape,
@@ -87,12 +94,14 @@ export function pack(file: ResolvedFile): Uint8Array {
   });
   const ownIds = ids.values.length;
   const edges: number[] = [];
-  let lastLine = 0;
+  let [lastLine, lastSource, sourcePlace] = [0, -1, -1];
   for (const edge of file.edges) {
-    const { line, target, candidates } = edge;
+    const { line, source, target, candidates } = edge;
+    if (source !== lastSource) sourcePlace = ids.placeOf(source);
+    lastSource = source;
     edges.push(
-      edgeShapes.placeOf(edge, shapeKey(edge, edgeFields)),
-      ids.placeOf(edge.source),
+      edgeShapes.placeOf(edge, edgeShapeKey(edge)),
+      sourcePlace,
       names.placeOf(edge.name),
       line - lastLine,
       target === undefined ? -1 : ids.placeOf(target),
@@ -113,7 +122,7 @@ export function pack(file: ResolvedFile): Uint8Array {
     candidates,
     edges,
   };
-  return deflateRawSync(JSON.stringify(packed), { level: 1 });
+  return deflate(Buffer.from(JSON.stringify(packed)), 1);
 }
 
 function at<Value>(values: readonly Value[], place: number | undefined): Value {

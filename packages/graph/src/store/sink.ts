@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { inBatches } from "@x/common";
 import { type Database, insertRows, isAmong } from "@x/common/sql";
 import { sql } from "kysely";
@@ -94,7 +94,7 @@ class Sink implements GraphSink {
     const { path, language, symbols, damaged } = file;
     const slot = this.nextSlot();
     const packed = pack(file);
-    const stamp = createHash("sha256").update(packed).digest("base64").slice(0, 14);
+    const stamp = hash("sha256", packed, "base64").slice(0, 14);
     const { resolved, ambiguous, pending, external } = countStates(file);
     for (const { id } of symbols) this.#homes.set(id, path);
     const names = JSON.stringify(namesOf(file));

@@ -34,7 +34,7 @@ export class Postings {
       else changes.set(this.#bucketOf(key), [key, file]);
     };
     const gone = new Set(before);
-    for (const key of after) if (!gone.delete(key)) record(this.#added, key);
+    for (const key of after) if (gone.size === 0 || !gone.delete(key)) record(this.#added, key);
     for (const key of gone) record(this.#removed, key);
   }
 

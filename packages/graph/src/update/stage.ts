@@ -1,10 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { compareText, inBatches } from "@x/common";
+import { compareText } from "@x/common";
 import { type Database, insertRows, type Stage, type StageOptions } from "@x/common/sql";
 import { hashText } from "../facts/hash";
-import type { Outline } from "../facts/model";
+import { filesScope, type Outline } from "../facts/model";
 import type { PreparedGraphFile } from "../facts/pack";
 import { unpackBody, unpackOutline } from "../facts/unpack";
+import { familyOf, languageNamed } from "../languages";
 import { resolveFile } from "../resolve/resolve-file";
 import { World } from "../resolve/world";
 import type { GraphSink, ResolvedFile } from "../resolved";
@@ -17,7 +18,7 @@ import { factsTable, lookupsTable, retire, selectCurrent, toBytes, toWords } fro
 const lazyLimit = 400;
 const filesPerBatch = 64;
 /** Files come in order of path, so what was worked out for those far back is seldom needed again. */
-const forgetEvery = 16 * filesPerBatch;
+const batchesToForget = 16;
 const yieldEveryMs = 50;
 
 /** For each path, the hashed keys that its resolution looked up. */
@@ -36,6 +37,9 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   readonly #loader: Loader;
   readonly #tasks = new Map<string, Task>();
   readonly #changedKeys = new Set<number>();
+  readonly #progress = { done: 0, total: 0 };
+  #onProgress: (() => void) | undefined;
+  #ahead = Promise.resolve();
   #lastYield = performance.now();
 
   constructor(
@@ -75,28 +79,61 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     await this.#dropEdges([...before.keys()]);
   }
 
+  /** One family sees another's files only by their paths. A file that asks for an outstanding one is left for `finish`. */
+  getAhead(outstanding: ReadonlyMap<string, string>): Promise<void> {
+    const awaited = new Set([...outstanding.values()].map((language) => languageNamed(language)?.family));
+    // What is not code may be a manifest.
+    if (!this.options.fromScratch || awaited.has(undefined)) return this.#ahead;
+    const tasks = this.#takeTasks(({ outline }) => !awaited.has(familyOf(outline)));
+    this.#ahead = this.#ahead.then(async () => {
+      this.#world.catalogue.supply = { covers: ({ scope, name }) => scope !== filesScope || !outstanding.has(name) };
+      await this.#resolveAll(tasks);
+      this.#world.catalogue.supply = undefined;
+      this.#world.forget();
+    });
+    return this.#ahead;
+  }
+
   async finish(): Promise<void> {
+    const { fromScratch, generation, onEvent } = this.options;
+    this.#onProgress = () => onEvent?.({ type: "progress", step: "Resolving references", ...this.#progress });
+    await this.#ahead;
     await this.#addAffectedFiles();
-    const tasks = [...this.#tasks.values()].sort((a, b) => compareText(a.outline.path, b.outline.path));
-    if (!this.options.fromScratch) {
+    const tasks = this.#takeTasks();
+    if (!fromScratch) {
       if (tasks.length > lazyLimit) await this.#loader.loadFiles();
       else this.#world.catalogue.supply = this.#loader;
     }
-    let done = 0;
-    for (const batch of inBatches(tasks, filesPerBatch)) {
+    await this.#resolveAll(tasks);
+    await this.#publishers.save(generation);
+    await this.#readers.save(generation);
+    await this.sink.finish();
+  }
+
+  #takeTasks(isReady: (task: Task) => boolean = () => true): Task[] {
+    const tasks = [...this.#tasks.values()].filter(isReady).sort((a, b) => compareText(a.outline.path, b.outline.path));
+    for (const { outline } of tasks) this.#tasks.delete(outline.path);
+    this.#progress.total += tasks.length;
+    return tasks;
+  }
+
+  /** Empties `tasks` as it goes, which frees their bodies. */
+  async #resolveAll(tasks: Task[]): Promise<void> {
+    for (let batches = 1; tasks.length > 0; batches++) {
+      const batch = tasks.splice(0, filesPerBatch);
       const before = await this.#storedLookups(batch.map(({ outline }) => outline.path));
-      if (this.#world.catalogue.supply)
-        await this.#loader.anticipate([...before.values()].flatMap((keys) => [...keys]));
+      if (this.#isLazy) await this.#loader.anticipate([...before.values()].flatMap((keys) => [...keys]));
       const { resolved, lookups } = await this.#resolve(batch);
       await this.sink.put(resolved);
       await this.#replaceLookups(before, lookups);
-      if (done > 0 && done % forgetEvery === 0) this.#world.forget();
-      done += batch.length;
-      this.options.onEvent?.({ type: "progress", step: "Resolving references", done, total: tasks.length });
+      if (batches % batchesToForget === 0) this.#world.forget();
+      this.#progress.done += batch.length;
+      this.#onProgress?.();
     }
-    await this.#publishers.save(this.options.generation);
-    await this.#readers.save(this.options.generation);
-    await this.sink.finish();
+  }
+
+  get #isLazy(): boolean {
+    return this.#world.catalogue.supply === this.#loader;
   }
 
   async #retireFacts(paths: readonly string[]): Promise<Map<string, Outline>> {
@@ -147,7 +184,8 @@ export class GraphStage implements Stage<PreparedGraphFile> {
         await this.#breathe();
         const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body));
         if (tracker.isProvisional) {
-          unfinished.push(task);
+          if (this.#isLazy) unfinished.push(task);
+          else this.#tasks.set(file.path, task);
           continue;
         }
         resolved.push(file);

@@ -10,6 +10,7 @@ import type { Preparer } from "../prepare/preparer";
 import { type Reading, readSource } from "../prepare/read-source";
 import { restamp, type Stamped, stampOnly, totals } from "./file-table";
 import { publish, schemaVersion } from "./head";
+import { inFamilies, languagesIn } from "./order";
 import { stageFiles } from "./stage-files";
 import { collect, createTables, rollBack, stageAll } from "./stores";
 
@@ -63,8 +64,8 @@ export async function buildGeneration(
   const stage = await stageAll(database, { generation, fromScratch, ...task });
 
   const touched: Stamped[] = [];
-  function* changedReadings(): Generator<Reading> {
-    for (const [path, found] of changes.suspects) {
+  function* changedReadings(suspects: Changes["suspects"]): Generator<Reading> {
+    for (const [path, found] of suspects) {
       const reading = readSource(root, path, found, maxFileBytes);
       if (!reading) changes.removed.push(path);
       else if (reading.hash === stored.get(path)?.hash) touched.push(stampOnly(reading));
@@ -83,8 +84,18 @@ export async function buildGeneration(
   };
   onStaged(0);
   const preparer = await choosePreparer(backend, changes, task);
+  const groups = fromScratch ? inFamilies(changes.suspects, chunking) : [changes.suspects];
+  let ahead: Promise<unknown> | undefined;
   try {
-    await stageFiles({ readings: changedReadings(), preparer, stage, chunking, signal: task.signal, onStaged });
+    for (let group = groups.shift(); group; group = groups.shift()) {
+      await stageFiles({ readings: changedReadings(group), preparer, stage, chunking, signal: task.signal, onStaged });
+      // A failure comes back from `finish`.
+      if (groups.length > 0) ahead = stage.getAhead?.(languagesIn(groups, chunking)).catch(() => {});
+    }
+  } catch (error) {
+    // Nothing may still be writing when the lock is released.
+    await ahead;
+    throw error;
   } finally {
     await preparer.close();
   }

@@ -57,6 +57,7 @@ export async function stageAll(
       await list.remove(paths);
       await removeContent(paths);
     },
+    getAhead: async (outstanding) => graph.getAhead?.(outstanding),
     async finish() {
       for (const stage of [list, search, graph]) await stage.finish();
     },

@@ -21,7 +21,8 @@ async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptio
 
   const source = maskSecrets(decoded.text);
   const parsed = await parseFile({ ...chunking, path, text: source });
-  const { text, language, chunks } = chunkParsed(parsed, chunking);
+  const { language } = parsed;
+  const { text, chunks } = chunkParsed(parsed, chunking);
   const origin = machineOrigin(path, text);
   const generated = origin !== undefined;
   const notes = [

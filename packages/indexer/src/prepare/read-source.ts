@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync, realpathSync, type Stats } from "node:fs";
 import { sep } from "node:path";
 import { decodeText } from "@x/chunker";
@@ -44,7 +44,7 @@ function readOpenFile(path: string, descriptor: number, maxBytes: number): Readi
     const steady = stampOf(fstatSync(descriptor)) === stampOf(stats);
     // A file that keeps changing is indexed as last read; its stamp is already old, so the next query reads it again.
     if (steady || attempt === attempts) {
-      return { ...facts, bytes, hash: createHash("sha256").update(bytes).digest("base64url").slice(0, 22) };
+      return { ...facts, bytes, hash: hash("sha256", bytes, "base64url").slice(0, 22) };
     }
   }
 }

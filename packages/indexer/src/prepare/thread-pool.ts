@@ -22,7 +22,8 @@ interface Pending {
 const mostThreads = 6;
 /** Jobs queued in each thread, so that it has work while the main thread is busy writing. */
 const jobsPerThread = 4;
-const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48, stackSizeMb: 16 };
+/** A large young generation lets most syntax trees die there, without being copied. */
+const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 };
 /** When this many files in a row each bring a thread down, the fault is not in the files. */
 const mostCrashesInARow = 8;
 

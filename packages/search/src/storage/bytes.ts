@@ -61,7 +61,7 @@ export class ByteReader {
   }
 }
 
-export const varintSize = (value: number): number => Math.max(1, Math.ceil((32 - Math.clz32(value)) / 7));
+export const varintSize = (value: number): number => (value < 128 ? 1 : Math.ceil((32 - Math.clz32(value)) / 7));
 
 export const joinArrays = (arrays: readonly ArrayBufferView[]): Uint8Array =>
   Buffer.concat(arrays.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength)));

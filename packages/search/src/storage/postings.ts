@@ -1,4 +1,5 @@
 import { ByteReader, ByteWriter, varintSize } from "./bytes";
+import { SpanTable } from "./span-table";
 
 /**
  * A posting is a chunk and one byte: the term's count in the low four bits, and where else it occurs in the high
@@ -25,14 +26,15 @@ export function bucketOf(term: string, buckets: number): number {
 
 /** Inverts documents into buckets of terms. Chunks are numbered from 0 in the order in which they were added. */
 export class PostingsBuilder {
-  readonly #termIds = new Map<string, number>();
+  readonly #termIds = new SpanTable();
+  readonly #terms: string[] = [];
   readonly #counts: number[] = [];
   readonly #documents: { termIds: Uint32Array; entries: Uint32Array; chunkEnds: Uint32Array }[] = [];
 
   add({ terms, entries, chunkEnds }: DocumentPostings): void {
-    const termIds = new Uint32Array(terms.split("\n").map((term) => this.#idOf(term)));
-    for (const entry of entries) {
-      const id = termIds[entry >>> 8] ?? 0;
+    const termIds = this.#idsOf(terms);
+    for (let at = 0; at < entries.length; at++) {
+      const id = termIds[(entries[at] ?? 0) >>> 8] ?? 0;
       this.#counts[id] = (this.#counts[id] ?? 0) + 1;
     }
     this.#documents.push({ termIds, entries, chunkEnds });
@@ -41,32 +43,31 @@ export class PostingsBuilder {
   /** A bucket lists, for each of its terms: the term, the size of its postings, then a gap and a byte for each. */
   buckets(): Uint8Array[] {
     const { ends, chunks, values } = this.#sortByTerm();
-    const groups = Array.from({ length: Math.ceil(this.#termIds.size / termsPerBucket) }, (): string[] => []);
-    for (const term of this.#termIds.keys()) groups[bucketOf(term, groups.length)]?.push(term);
+    const groups = Array.from({ length: Math.ceil(this.#terms.length / termsPerBucket) }, (): number[] => []);
+    for (const [id, term] of this.#terms.entries()) groups[bucketOf(term, groups.length)]?.push(id);
     const writer = new ByteWriter();
-    return groups.map((terms) => {
-      for (const term of terms) {
-        const id = this.#idOf(term);
-        const [start, end] = [ends[id - 1] ?? 0, ends[id] ?? 0];
-        const gapAt = (at: number) => (chunks[at] ?? 0) - (at > start ? (chunks[at - 1] ?? 0) : 0);
-        let size = 0;
-        for (let at = start; at < end; at++) size += varintSize(gapAt(at)) + 1;
-        writer.text(term);
-        writer.varint(size);
-        for (let at = start; at < end; at++) {
-          writer.varint(gapAt(at));
-          writer.byte(values[at] ?? 0);
-        }
+    return groups.map((ids) => {
+      for (const id of ids) {
+        writer.text(this.#terms[id] ?? "");
+        writePostings(writer, chunks, values, ends[id - 1] ?? 0, ends[id] ?? 0);
       }
       return writer.take();
     });
   }
 
-  #idOf(term: string): number {
-    const known = this.#termIds.get(term);
-    if (known !== undefined) return known;
-    this.#termIds.set(term, this.#counts.length);
-    return this.#counts.push(0) - 1;
+  #idsOf(terms: string): Uint32Array {
+    const ids: number[] = [];
+    for (let start = 0; start < terms.length; ) {
+      const end = (terms.indexOf("\n", start) + 1 || terms.length + 1) - 1;
+      const id = this.#termIds.idOf(terms, start, end);
+      if (id === this.#terms.length) {
+        this.#terms.push(terms.slice(start, end));
+        this.#counts.push(0);
+      }
+      ids.push(id);
+      start = end + 1;
+    }
+    return new Uint32Array(ids);
   }
 
   /** A counting sort. Each term's cursor starts where its postings start, and stops where they end. */
@@ -94,6 +95,16 @@ export class PostingsBuilder {
       }
     }
     return { ends: cursors, chunks, values };
+  }
+}
+
+function writePostings(writer: ByteWriter, chunks: Uint32Array, values: Uint8Array, start: number, end: number): void {
+  let size = 0;
+  for (let at = start, last = 0; at < end; last = chunks[at++] ?? 0) size += varintSize((chunks[at] ?? 0) - last) + 1;
+  writer.varint(size);
+  for (let at = start, last = 0; at < end; last = chunks[at++] ?? 0) {
+    writer.varint((chunks[at] ?? 0) - last);
+    writer.byte(values[at] ?? 0);
   }
 }
 

@@ -1,11 +1,12 @@
-import { deflateRawSync } from "node:zlib";
+import { deflate } from "@x/common/deflate";
 import { describeChunk } from "../embedded-text";
 import { gramFilterOf } from "../regex/gram-filter";
 import { type DocumentRole, roleOfDocument } from "../roles";
-import { definitionTerm, looseDefinitionTerm, partsOf, termsOf, wordsOf } from "../terms";
+import { definitionTerm, looseDefinitionTerm, partsOf, wordsOf } from "../terms";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { textKey } from "../vectors/text-key";
 import { type DocumentPostings, posting } from "./postings";
+import { TermCollector } from "./term-collector";
 
 /** A document as it is stored. It holds only strings and typed arrays, so it crosses threads cheaply. */
 export interface PreparedDocument {
@@ -32,29 +33,34 @@ export interface PreparedDocument {
 export const prominence = { member: 1, unit: 2, type: 3 } as const;
 
 const sizeOfEmptyDocument = 200;
-const deflate = (text: string) => new Uint8Array(deflateRawSync(text, { level: 3 }));
+let idleCollector: TermCollector | undefined;
 
 /** Tokenises, hashes and compresses a document. It is pure, so it can run in a worker thread. */
 export function prepareDocument(document: SourceDocument): PreparedDocument {
   const { path, language, text } = document;
   const chunks = document.chunks.map(ownFields);
-  const collector = new TermCollector();
+  // It is put back only at the end, so that one which a failure left in mid-document is not used again.
+  const collector = idleCollector ?? new TermCollector();
+  idleCollector = undefined;
   const { name, folders } = splitPath(path);
   collector.mark(name, posting.inFileName);
   collector.mark(folders, posting.inFolder);
   const lengths = Uint16Array.from(chunks, (chunk) => Math.min(collectChunk(collector, text, chunk), 0xffff));
+  const postings = collector.endDocument();
+  if (!collector.isFull) idleCollector = collector;
+  const bytes = Buffer.from(text);
   return {
     path,
     language,
     role: roleOfDocument(document),
     nameParts: Math.max(1, wordsOf(name).flatMap(partsOf).length),
     size: text.length + sizeOfEmptyDocument,
-    text: deflate(text),
-    outline: deflate(JSON.stringify(chunks)),
-    postings: collector.postings(),
+    text: deflate(bytes, 2),
+    outline: deflate(Buffer.from(JSON.stringify(chunks)), 1),
+    postings,
     lengths,
     keys: Float64Array.from(chunks, (chunk) => textKey(describeChunk(document, chunk))),
-    filter: gramFilterOf(text),
+    filter: gramFilterOf(bytes),
   };
 }
 
@@ -88,10 +94,12 @@ function splitPath(path: string): { name: string; folders: string } {
 
 /** Returns the chunk's length in terms. */
 function collectChunk(collector: TermCollector, text: string, chunk: DocumentChunk): number {
-  const length = collector.count(text.slice(chunk.startOffset, chunk.endOffset));
-  collector.mark([chunk.symbol, ...chunk.definitions].join(" "), posting.inName);
-  collector.mark([chunk.scope, chunk.doc].join(" "), posting.inSummary);
-  for (const name of new Set(chunk.definitions)) {
+  const length = collector.count(text, chunk.startOffset, chunk.endOffset);
+  collector.mark(chunk.symbol, posting.inName);
+  collector.mark(chunk.scope, posting.inSummary);
+  collector.mark(chunk.doc, posting.inSummary);
+  for (const name of chunk.definitions) {
+    collector.mark(name, posting.inName);
     const isType = chunk.kind === "class" || chunk.kind === "type";
     const level = name !== chunk.symbol ? prominence.member : isType ? prominence.type : prominence.unit;
     const word = wordsOf(name).at(-1) ?? "";
@@ -100,72 +108,4 @@ function collectChunk(collector: TermCollector, text: string, chunk: DocumentChu
   }
   collector.endChunk();
   return length;
-}
-
-/** Gathers the postings of one document, a chunk at a time. */
-class TermCollector {
-  readonly #termIds = new Map<string, number>();
-  readonly #wordIds = new Map<string, number[]>();
-  /** The current chunk's byte for each term, and the terms for which it is not 0. */
-  readonly #values: number[] = [];
-  readonly #touched: number[] = [];
-  readonly #entries: number[] = [];
-  readonly #chunkEnds: number[] = [];
-
-  count(text: string): number {
-    let length = 0;
-    for (const word of wordsOf(text)) {
-      for (const id of this.#idsOf(word)) {
-        const value = this.#touch(id);
-        if ((value & posting.count) < posting.count) this.#values[id] = value + 1;
-        length++;
-      }
-    }
-    return length;
-  }
-
-  mark(text: string, flag: number): void {
-    for (const word of wordsOf(text)) for (const id of this.#idsOf(word)) this.#values[id] = this.#touch(id) | flag;
-  }
-
-  raise(term: string, count: number): void {
-    const id = this.#idOf(term);
-    this.#values[id] = Math.max(this.#touch(id), count);
-  }
-
-  endChunk(): void {
-    for (const id of this.#touched) {
-      this.#entries.push(id * 256 + (this.#values[id] ?? 0));
-      this.#values[id] = 0;
-    }
-    this.#touched.length = 0;
-    this.#chunkEnds.push(this.#entries.length);
-  }
-
-  postings(): DocumentPostings {
-    const terms = [...this.#termIds.keys()].join("\n");
-    return { terms, entries: new Uint32Array(this.#entries), chunkEnds: new Uint32Array(this.#chunkEnds) };
-  }
-
-  #touch(id: number): number {
-    const value = this.#values[id] ?? 0;
-    if (value === 0) this.#touched.push(id);
-    return value;
-  }
-
-  #idsOf(word: string): number[] {
-    let ids = this.#wordIds.get(word);
-    if (!ids) {
-      ids = termsOf(word).map((term) => this.#idOf(term));
-      this.#wordIds.set(word, ids);
-    }
-    return ids;
-  }
-
-  #idOf(term: string): number {
-    const known = this.#termIds.get(term);
-    if (known !== undefined) return known;
-    this.#termIds.set(term, this.#values.length);
-    return this.#values.push(0) - 1;
-  }
 }

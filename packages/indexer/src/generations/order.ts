@@ -1,0 +1,27 @@
+import type { ChunkOptions } from "@x/chunker";
+import { languageOf } from "@x/chunker/internal";
+import { groupBy } from "@x/common";
+import { familyOf, graphFamilies } from "@x/graph/internal";
+import type { Changes } from "../freshness/changes";
+
+type Suspects = Changes["suspects"];
+
+const bytesIn = (files: Suspects) => files.reduce((sum, [, { size }]) => sum + size, 0);
+
+/**
+ * Orders a whole build so that one family of languages can be resolved while the next is parsed. Whatever may be a
+ * manifest goes with the first group, and the smallest family comes last, since nothing overlaps its resolution.
+ */
+export function inFamilies(files: Suspects, chunking: ChunkOptions): Suspects[] {
+  const groups = groupBy(files, ([path]) => {
+    const family = familyOf(languageOf(path, "", chunking));
+    return graphFamilies.includes(family) ? family : undefined;
+  });
+  const others = groups.get(undefined) ?? [];
+  groups.delete(undefined);
+  const [largest = [], ...rest] = [...groups.values()].sort((a, b) => bytesIn(b) - bytesIn(a));
+  return [[...others, ...largest], ...rest];
+}
+
+export const languagesIn = (groups: readonly Suspects[], chunking: ChunkOptions): Map<string, string> =>
+  new Map(groups.flat().map(([path]) => [path, languageOf(path, "", chunking)]));
