@@ -39,17 +39,16 @@ const queries = {
   impact: (graph, symbol) => graph.impact([symbol]),
 };
 
-const cpuMs = () => Object.values(process.cpuUsage()).reduce((user, system) => user + system) / 1000;
 const index = await openIndex({ root });
 await index.read(async ({ graph }) => {
   const functions = await sampleFunctions(graph);
-  console.log(`${functions.length} functions, each asked about once. CPU time in ms.`);
+  console.log(`${functions.length} functions, each asked about once. Times in ms.`);
   for (const [name, query] of Object.entries(queries)) {
     const times = [];
     for (const symbol of functions) {
-      const start = cpuMs();
+      const start = performance.now();
       await query(graph, symbol);
-      times.push(cpuMs() - start);
+      times.push(performance.now() - start);
     }
     times.sort((a, b) => a - b);
     const [p50, p95] = [0.5, 0.95].map((share) => times[Math.floor(share * times.length)].toFixed(1));

@@ -16,17 +16,18 @@ export async function connect(root) {
   return { call, pid: transport.pid, close: () => client.close() };
 }
 
-/** Targets of randomly chosen resolved calls, so that much-used functions come up as often as they are called. */
+/** Random functions that have a caller, and the targets of random calls, among which much-used functions are common. */
 async function sampleCallees(codebase, count) {
-  const [random, sample] = [seeded(7), []];
-  let seen = 0;
+  const [random, targets] = [seeded(7), new Map()];
+  const calls = [];
   for await (const { kind, state, target } of await codebase.exportEdges()) {
     if (kind !== "calls" || state !== "resolved") continue;
-    seen += 1;
-    const slot = seen <= count ? seen - 1 : Math.floor(random() * seen);
-    if (slot < count) sample[slot] = target;
+    const place = `${target.path}:${target.line}`;
+    if (!targets.has(place)) targets.set(place, { place, name: target.name });
+    calls.push(targets.get(place));
   }
-  return sample;
+  const draw = (from) => Array.from({ length: count }, () => from[Math.floor(random() * from.length)]);
+  return { even: draw([...targets.values()]), byUse: draw(calls) };
 }
 
 async function latency(label, inputs, ask) {
@@ -42,15 +43,21 @@ async function latency(label, inputs, ask) {
 
 export async function measureServer(root, questions) {
   const codebase = await openCodebase({ root });
-  const callees = await sampleCallees(codebase, 405);
-  const places = callees.map(({ path, line }) => `${path}:${line}`);
-  const names = callees.map(({ name }) => name).filter((name) => /^\w+$/.test(name));
+  const { even, byUse } = await sampleCallees(codebase, 310);
+  const places = even.map(({ place }) => place);
+  const names = byUse.map(({ name }) => name).filter((name) => /^\w+$/.test(name));
 
   const server = await connect(root);
   await latency("Server: hybrid search", [...questions], (query) => server.call("search", { query }));
-  await latency("Server: callers", places.slice(0, 205), (target) =>
-    server.call("code_graph", { query: "callers", target }),
+  const callers = (target) => server.call("code_graph", { query: "callers", target });
+  await latency("Server: callers", places.slice(0, 205), callers);
+  await latency(
+    "Server: callers, sampled by use",
+    byUse.slice(0, 105).map(({ place }) => place),
+    callers,
   );
+  // Warm means that every file has been read once.
+  await server.call("search", { query: "qq", mode: "regex" });
   await latency("Server: regex for an identifier", names.slice(0, 55), (query) =>
     server.call("search", { query, mode: "regex" }),
   );
@@ -62,7 +69,7 @@ export async function measureServer(root, questions) {
 
   // MCP offers no depth, so the bounded trace is asked of the library, watching as the server does.
   await codebase.watch();
-  await latency("Library: 3-hop trace (impact)", places.slice(200), (symbol) => codebase.impact({ symbol, depth: 3 }));
+  await latency("Library: impact, 3 hops", places.slice(205), (symbol) => codebase.impact({ symbol, depth: 3 }));
   await codebase.close();
 
   const ripgrep = [];

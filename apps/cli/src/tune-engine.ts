@@ -14,7 +14,7 @@ const flags = [
   "--max-inlined-bytecode-size-absolute=400",
   // For the threads to come: their heaps would otherwise be collected many times on the way to this size.
   "--min-semi-space-size=32",
-  "--initial-old-space-size=128",
+  "--initial-old-space-size=96",
 ];
 
 let isTuned = false;

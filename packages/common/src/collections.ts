@@ -38,3 +38,14 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 /** Orders by code unit, so that results are the same in every locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The same array, or a longer copy of it that has room for `length` items. */
+export function withRoom<Items extends Int32Array | Uint16Array | Uint32Array | Uint8Array>(
+  items: Items,
+  length: number,
+): Items {
+  if (length <= items.length) return items;
+  const longer = new (items.constructor as new (length: number) => Items)(2 * length);
+  longer.set(items);
+  return longer;
+}

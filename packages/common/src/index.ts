@@ -3,5 +3,6 @@ export * from "./collections";
 export * from "./errors";
 export * from "./events";
 export * from "./git";
+export * from "./paths";
 export * from "./roles";
 export * from "./text";

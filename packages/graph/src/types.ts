@@ -78,8 +78,13 @@ export type StopReason = "exhausted" | "found" | "depth" | "nodes";
 export interface Coverage {
   complete: boolean;
   gaps: CoverageGap[];
-  /** The bound that cut the walk short, if one did. */
-  bound?: "depth" | "nodes";
+  /** The bound that cut the walk short, if one did. `gaps` means only that there may be more of them than are listed. */
+  bound?: "depth" | "nodes" | "gaps";
+}
+
+export interface GapLimit {
+  /** The search for gaps starts at the nearest files, and stops once it has this many. By default, 100. */
+  maxGaps?: number;
 }
 
 /** `name`, `Type.name`, `a::b`, `file:line` or `file:name`; or symbols that were found earlier. */
@@ -221,8 +226,8 @@ export interface GraphView {
   /** The matches, after the bodies of those that are declarations. For the line of a use, what its names stand for. */
   definition(symbol: SymbolQuery): Promise<{ symbols: GraphSymbol[]; coverage: Coverage }>;
   /** Every use: calls, imports, re-exports, inheritance and other mentions. */
-  references(symbol: SymbolQuery): Promise<EdgeAnswer>;
-  callers(symbol: SymbolQuery): Promise<EdgeAnswer>;
+  references(symbol: SymbolQuery, limit?: GapLimit): Promise<EdgeAnswer>;
+  callers(symbol: SymbolQuery, limit?: GapLimit): Promise<EdgeAnswer>;
   /** The calls written in the symbol, in every state. */
   callees(symbol: SymbolQuery): Promise<EdgeAnswer>;
   /** Subtypes or overriding methods, indirect ones too. Each is the `source` of its edge. */

@@ -240,3 +240,17 @@ test("importing a Go package uses only the files whose symbols are named", async
   expect((await graph.deps("main.go")).dependencies.map(({ path }) => path)).toEqual(["grain/bin.go"]);
   expect([...(await graph.fileUsage()).keys()]).toEqual(["grain/bin.go"]);
 });
+
+test("the search for gaps starts nearby, and says when it stopped early", async () => {
+  const callers = Array.from({ length: 40 }, (_, n) => [`far/f${n}.py`, "def go(thing):\n    thing.fill()\n"]);
+  const graph = await graphOf({
+    ...Object.fromEntries(callers),
+    "mill/bin.py": "class Bin:\n    def fill(self):\n        pass\n",
+    "mill/run.py": "def go(thing):\n    thing.fill()\n",
+  });
+  const few = await graph.callers("Bin.fill", { maxGaps: 1 });
+  expect(few.coverage).toMatchObject({ complete: false, bound: "gaps" });
+  expect(gaps(few)).toContain("mill/run.py:2 ambiguous");
+  const all = await graph.callers("Bin.fill");
+  expect([all.coverage.gaps.length, all.coverage.bound]).toEqual([41, undefined]);
+});

@@ -1,10 +1,10 @@
 import { compareText } from "@x/common";
 import type { Database } from "@x/common/sql";
 import type { Embedder } from "@x/search";
-import { caveats, indexedFiles } from "./generations/file-table";
+import { caveats } from "./generations/file-table";
 import type { Head } from "./generations/head";
 import type { Readers } from "./readers";
-import type { IndexedFile, IndexStatus, Snapshot } from "./types";
+import type { IndexStatus, Snapshot } from "./types";
 
 export interface SnapshotParts {
   database: Database;
@@ -25,7 +25,6 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
   const { generation, commit } = head;
   const { searcher, graph: graphReader } = readers.of(head);
   const graph = graphReader.at(database, generation);
-  let files: Promise<IndexedFile[]> | undefined;
 
   async function status(): Promise<IndexStatus> {
     const [clones, { skipped, notes }, counts] = await Promise.all([
@@ -46,10 +45,7 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
     notices: [...notices, ...gapNotice(head.gaps)],
     graph,
     search: searcher.at({ database, generation, embedder, fileUsage: () => graph.fileUsage() }),
-    files: () => {
-      files ??= indexedFiles(database, generation);
-      return files;
-    },
+    files: () => readers.files(database, head),
     status,
   };
 }

@@ -8,6 +8,8 @@ import type { IndexReader } from "./storage/reader";
 import type { Embedder, Reranker, SearchOptions } from "./types";
 import type { Neighbour, VectorView } from "./vectors/types";
 
+export const onlyByMeaning = "No word of the query occurs in the index. These hits are only the nearest in meaning.";
+
 /** What a search draws on. Vectors and usage are loaded only by the searches that need them. */
 export interface Sources {
   reader: IndexReader;
@@ -45,7 +47,7 @@ export async function gatherEvidence(sources: Sources, request: Request) {
   if (mode !== "semantic" && terms.length === 0) {
     notices.push("The query has no words, and punctuation is not indexed. A regex search can find it.");
   } else if (mode !== "semantic" && neighbours.length > 0 && terms.every(({ ordinals }) => ordinals.length === 0)) {
-    notices.push("No word of the query occurs in the index. These hits are only the nearest in meaning.");
+    notices.push(onlyByMeaning);
   }
   return { query, terms, standing, neighbours, vectors, usage: await sources.fileUsage() };
 }

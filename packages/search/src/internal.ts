@@ -1,3 +1,4 @@
+export { onlyByMeaning } from "./evidence";
 export { rarity } from "./ranking/bm25";
 export { contentWords, queryTermsOf } from "./ranking/query";
 export { defaultWeights } from "./ranking/weights";

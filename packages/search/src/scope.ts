@@ -31,10 +31,11 @@ export function scopeOf(corpus: Corpus, options: PageOptions): Scope {
   signal?.throwIfAborted();
   checkCount("limit", limit, 1);
   checkCount("offset", offset, 0);
-  const tests = [paths.map((path) => pathTest(corpus, path)), languages.map((name) => languageTest(corpus, name))];
-  const filters = tests.filter((alternatives) => alternatives.length > 0);
-  const includes = (document: CorpusDocument) => filters.every((filter) => filter.some((test) => test(document)));
-  return { includes, isFiltered: filters.length > 0, limit, offset, signal };
+  const inPaths = paths.length > 0 ? pathsTest(corpus, paths) : undefined;
+  const names = languages.map((name) => languageTest(corpus, name));
+  const includes = (document: CorpusDocument) =>
+    (inPaths?.(document) ?? true) && (names.length === 0 || names.some((test) => test(document)));
+  return { includes, isFiltered: paths.length + names.length > 0, limit, offset, signal };
 }
 
 function checkCount(name: string, value: number, least: number): void {
@@ -42,12 +43,16 @@ function checkCount(name: string, value: number, least: number): void {
   throw new CairnError("invalid_input", `The ${name} must be a whole number of at least ${least}.`, { value });
 }
 
-function pathTest(corpus: Corpus, given: string) {
-  const path = corpus.find(given) ? given : normalisePath(given);
-  const folder = path === "" ? "" : `${path}/`;
-  const test = (document: CorpusDocument) => document.path === path || document.path.startsWith(folder);
-  if (path !== "" && !corpus.documents.some(test)) throw notIndexed(given);
-  return test;
+function pathsTest(corpus: Corpus, paths: readonly string[]) {
+  const chosen = new Uint8Array(corpus.documents.length);
+  for (const given of paths) {
+    const path = corpus.find(given) ? given : normalisePath(given);
+    const [file, folder] = [corpus.find(path), path === "" ? "" : `${path}/`];
+    const documents = file ? [file] : corpus.documents.filter((document) => document.path.startsWith(folder));
+    if (path !== "" && documents.length === 0) throw notIndexed(given);
+    for (const { index } of documents) chosen[index] = 1;
+  }
+  return ({ index }: CorpusDocument) => chosen[index] === 1;
 }
 
 function languageTest({ documents }: Corpus, given: string) {

@@ -80,8 +80,10 @@ export function analyse(word: string): string[] {
     }
     const parts = partsOf(text);
     const shortest = parts.length > 1 ? 2 : 1;
-    if (parts.length > 1) parts.push(parts.join(""));
     for (const part of parts) if (part.length >= shortest && part.length <= longestTerm) terms.push(termOf(part));
+    // Parts recur in many words, but their join does not, so its stem is not worth remembering.
+    const joined = parts.length > 1 ? parts.join("") : "";
+    if (joined !== "" && joined.length <= longestTerm) terms.push(stem(joined));
   }
   return terms;
 }

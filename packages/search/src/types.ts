@@ -75,6 +75,8 @@ export interface SearchView {
   search(query: string, options?: SearchOptions): Promise<Page<Hit>>;
   /** One hit for each matching line, in linear time. */
   regex(pattern: string, options?: PageOptions): Promise<Page<LineHit>>;
+  /** The files that may hold one of the words whole, by path. It reads no text, so it lists those with a like stem too. */
+  filesWith(words: readonly string[]): Promise<string[]>;
   /** Chunks like the one at a line. */
   similar(place: { path: string; line: number }, options?: PageOptions): Promise<Page<Hit>>;
   /** The whole text of a document, as indexed. */

@@ -1,3 +1,4 @@
+import { compareText } from "@x/common";
 import type { Database } from "@x/common/sql";
 import type { Sources } from "./evidence";
 import { contentWords, queryTermsOf } from "./ranking/query";
@@ -6,6 +7,7 @@ import { scopeOf } from "./scope";
 import { search, similar, storedChunk } from "./search";
 import { posting } from "./storage/postings";
 import type { IndexReader, ReaderCache } from "./storage/reader";
+import { termsOf, wordsOf } from "./terms";
 import type { Embedder, SearchView } from "./types";
 import { countEmbedded } from "./vectors";
 import type { VectorSearch } from "./vectors/types";
@@ -38,11 +40,6 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
   const vectorScope = async ({ id }: Embedder) => ({ model: id, keys: await (await open()).keys() });
   const vectors = once(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
   const sources = async (): Promise<Sources> => ({ ...ranking, reader: await open(), embedder, vectors });
-  const documentAt = async (path: string) => {
-    const reader = await open();
-    const found = reader.corpus.find(path);
-    return found && reader.document(found);
-  };
   return {
     search: async (query, page = {}) => search(await sources(), query, page),
     similar: async (place, page = {}) => similar(await sources(), place, page),
@@ -50,9 +47,16 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
       const reader = await open();
       return searchLines(reader, pattern, scopeOf(reader.corpus, page));
     },
-    text: async (path) => (await documentAt(path))?.text,
+    filesWith: async (words) => filesWith(await open(), words),
+    async text(path) {
+      const reader = await open();
+      const found = reader.corpus.find(path);
+      return found && (await reader.texts([found]))[0];
+    },
     async chunks(path) {
-      const document = await documentAt(path);
+      const reader = await open();
+      const found = reader.corpus.find(path);
+      const document = found && (await reader.document(found));
       return document?.chunks.map((chunk) => storedChunk({ document, chunk })) ?? [];
     },
     termFrequencies: async (query) => termFrequencies(await open(), query),
@@ -64,6 +68,19 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
 export async function countChunks(reader: IndexReader, model: string | undefined) {
   const embedded = model === undefined ? 0 : await countEmbedded(reader.database, { model, keys: await reader.keys() });
   return { chunks: reader.corpus.chunkCount, embedded };
+}
+
+async function filesWith(reader: IndexReader, words: readonly string[]): Promise<string[]> {
+  const { corpus } = reader;
+  // A word's last term is its most specific. One with no term, such as `==`, may be anywhere.
+  const terms = words.map((word) => termsOf(wordsOf(word).at(-1) ?? "").at(-1));
+  const documents = new Set(terms.includes(undefined) ? corpus.documents : []);
+  for (const { ordinals, values } of await reader.postings(terms.flatMap((term) => (term ? { term } : [])))) {
+    for (let at = 0; at < ordinals.length; at++) {
+      if ((values[at] ?? 0) & posting.count) documents.add(corpus.ownerOf(ordinals[at] ?? 0));
+    }
+  }
+  return [...documents].map(({ path }) => path).sort(compareText);
 }
 
 async function termFrequencies(reader: IndexReader, query: string) {

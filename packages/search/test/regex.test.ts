@@ -100,3 +100,9 @@ test("prefilters never lose a line", async () => {
   );
   await fc.assert(property, { seed: 1, numRuns: 5000 });
 });
+
+test("files are listed by a whole word, which their names alone do not hold", async () => {
+  const index = await indexOf({ "a.py": "bake_bread()", "b.py": "bake(bread)", "bake_bread.py": "pass" });
+  expect(await index.filesWith(["bake_bread"])).toEqual(["a.py"]);
+  expect(await index.filesWith(["=="])).toHaveLength(3);
+});

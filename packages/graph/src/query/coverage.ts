@@ -1,3 +1,4 @@
+import { nearestFirst } from "@x/common";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, CoverageGap, GraphSymbol, StopReason } from "../types";
@@ -5,10 +6,12 @@ import { familyOf } from "./families";
 import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
 import { byPlace, isRoutine } from "./symbols";
 
-export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason): Coverage {
+export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason | "gaps"): Coverage {
   const once = new Map(gaps.map((gap) => [`${gap.path}:${gap.line}:${gap.name}`, gap]));
   const coverage: Coverage = { complete: once.size === 0, gaps: [...once.values()].sort(byPlace) };
-  return stop === "depth" || stop === "nodes" ? { ...coverage, complete: false, bound: stop } : coverage;
+  return stop === "depth" || stop === "nodes" || stop === "gaps"
+    ? { ...coverage, complete: false, bound: stop }
+    : coverage;
 }
 
 function reasonOf({ state, kind, doubt }: ResolvedEdge): CoverageGap["reason"] {
@@ -49,14 +52,14 @@ export async function unparsedWithin(lookup: Lookup, symbols: readonly GraphSymb
 
 /**
  * What may use the symbols unproven: unsettled sites that pass `bears` and may mean one of them, and regions that did
- * not parse and hold one of their names. No more files are read once `limit` are found.
+ * not parse and hold one of their names. The nearest files come first, and no more are read once `limit` are found.
  */
 export async function doubtsAbout(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
   bears: (edge: ResolvedEdge) => boolean,
-  limit = Number.POSITIVE_INFINITY,
-): Promise<CoverageGap[]> {
+  limit = 100,
+): Promise<{ gaps: CoverageGap[]; stop?: "gaps" }> {
   const ids = new Set(idsOf(symbols));
   const names = new Set(symbols.map((symbol) => `${familyOf(lookup.languageOf(symbol))} ${symbol.name}`));
   const isNamed = (name: string, file: ResolvedFile) => names.has(`${familyOf(file.language)} ${name}`);
@@ -67,13 +70,14 @@ export async function doubtsAbout(
   };
   const keys = symbols.flatMap(({ id, name }) => [keyOf.doubt(name), keyOf.candidate(id)]);
   let gaps: CoverageGap[] = [];
-  for await (const files of lookup.filesWith(keys)) {
+  const paths = nearestFirst(await lookup.store.pathsWith(keys), symbols[0]?.path ?? "");
+  for await (const files of lookup.batches(paths)) {
     const sites = sitesIn(files, (edge, file) => isUnsettled(edge) && bears(edge) && mayMean(edge, file));
     const unparsed = files.flatMap((file) => unparsedGaps(file, (name) => isNamed(name, file)));
     gaps = gaps.concat(await gapsAt(lookup, sites), unparsed);
-    if (gaps.length >= limit) break;
+    if (gaps.length >= limit && files.at(-1)?.path !== paths.at(-1)) return { gaps, stop: "gaps" };
   }
-  return gaps;
+  return { gaps };
 }
 
 /** How far below the name of a call its arguments are taken to be. */

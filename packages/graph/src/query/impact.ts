@@ -8,8 +8,6 @@ import { symbolsOf } from "./spelling";
 import { distinct, encloses, isTest, isType } from "./symbols";
 import { symbolsAt, upstream } from "./walks";
 
-const mostGaps = 500;
-
 /** A type or a file that is asked about by name changes with all that it holds. */
 async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
   const owners = symbols.filter((symbol) => isType(symbol) || symbol.kind === "file" || symbol.kind === "module");
@@ -50,13 +48,13 @@ export async function impact(
       found.set(symbol.id, { symbol, depth, hop: via.hop });
   }
   const addsDependent = (edge: ResolvedEdge) => !nodes.has(edge.source) && follows(edge);
-  const doubts = await doubtsAbout(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent, mostGaps);
+  const doubts = await doubtsAbout(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent);
   const all = [...found.values()];
   return {
     symbols,
     dependents: all.filter(({ symbol }) => !isTest(symbol)),
     tests: all.filter(({ symbol }) => isTest(symbol)),
     stop,
-    coverage: coverageOf(doubts, stop),
+    coverage: coverageOf(doubts.gaps, stop === "exhausted" ? doubts.stop : stop),
   };
 }

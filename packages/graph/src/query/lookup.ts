@@ -11,15 +11,32 @@ export interface Site {
 
 export const idsOf = (symbols: readonly GraphSymbol[]) => symbols.map(({ id }) => id);
 
-export const sitesIn = (files: readonly ResolvedFile[], test: (edge: ResolvedEdge, file: ResolvedFile) => boolean) =>
-  files.flatMap((file) => file.edges.filter((edge) => test(edge, file)).map((edge): Site => ({ file, edge })));
+export function sitesIn(files: readonly ResolvedFile[], test: (edge: ResolvedEdge, file: ResolvedFile) => boolean) {
+  const sites: Site[] = [];
+  for (const file of files) for (const edge of file.edges) if (test(edge, file)) sites.push({ file, edge });
+  return sites;
+}
+
+/** The symbols and the languages of the files that have been read. It holds for one generation. */
+export interface Acquaintance {
+  symbols: Map<number, GraphSymbol>;
+  languages: Map<string, string>;
+}
+
+export const noAcquaintance = (): Acquaintance => ({ symbols: new Map(), languages: new Map() });
 
 /** Reads a store, and remembers the symbols that it has seen, so that ids can be turned into places. */
 export class Lookup {
-  readonly #symbols = new Map<number, GraphSymbol>();
-  readonly #languages = new Map<string, string>();
+  readonly #symbols: Acquaintance["symbols"];
+  readonly #languages: Acquaintance["languages"];
 
-  constructor(readonly store: GraphStore) {}
+  constructor(
+    readonly store: GraphStore,
+    { symbols, languages }: Acquaintance,
+  ) {
+    this.#symbols = symbols;
+    this.#languages = languages;
+  }
 
   async read(paths: readonly string[]): Promise<ResolvedFile[]> {
     const files = await this.store.read(paths);
@@ -41,7 +58,7 @@ export class Lookup {
 
   /** In batches that grow, so that a walk which stops early reads little. */
   async *batches(paths: readonly string[]): AsyncGenerator<ResolvedFile[]> {
-    for (let start = 0, size = 32; start < paths.length; start += size, size = Math.min(size * 2, 256)) {
+    for (let start = 0, size = 8; start < paths.length; start += size, size = Math.min(size * 2, 256)) {
       yield await this.read(paths.slice(start, start + size));
     }
   }

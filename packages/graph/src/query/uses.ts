@@ -1,6 +1,6 @@
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
-import type { Coverage, EdgeAnswer, GraphSymbol, SymbolQuery } from "../types";
+import type { Coverage, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
 import { coverageOf, doubtsAbout, gapsAt, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
 import { bodiesOf, handoversTo, subtypeSites, withConstructors } from "./hierarchy";
@@ -37,7 +37,12 @@ async function entrancesOf(lookup: Lookup, symbols: readonly GraphSymbol[]) {
   };
 }
 
-async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], wanted: (edge: ResolvedEdge) => boolean) {
+async function usesOf(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  wanted: (edge: ResolvedEdge) => boolean,
+  { maxGaps }: GapLimit,
+) {
   const { entrances, virtual } = await entrancesOf(lookup, symbols);
   const direct = new Set(idsOf(entrances).filter((id) => !virtual.has(id)));
   const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
@@ -48,26 +53,26 @@ async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], wanted: (
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
     return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
   };
-  return { sites, join, doubts: await doubtsAbout(lookup, entrances, wanted) };
+  return { sites, join, doubts: await doubtsAbout(lookup, entrances, wanted, maxGaps) };
 }
 
-export async function callers(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const symbols = await callable(lookup, query);
   const mayRun = (edge: ResolvedEdge) => edge.kind === "calls" || !!edge.asValue || readsProperty(lookup, edge);
-  const { sites, join, doubts } = await usesOf(lookup, symbols, mayRun);
+  const { sites, join, doubts } = await usesOf(lookup, symbols, mayRun, limit);
   const values = await valueGaps(
     lookup,
     sites.filter(({ edge }) => edge.asValue),
   );
   const edges = await join(sites.filter(({ edge }) => !edge.asValue));
-  return { symbols, edges, coverage: coverageOf([...doubts, ...values]) };
+  return { symbols, edges, coverage: coverageOf([...doubts.gaps, ...values], doubts.stop) };
 }
 
-export async function references(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
+export async function references(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
   const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols))]);
-  const { sites, join, doubts } = await usesOf(lookup, meant, ({ kind }) => kind !== "defines");
-  return { symbols, edges: await join(sites), coverage: coverageOf(doubts) };
+  const { sites, join, doubts } = await usesOf(lookup, meant, ({ kind }) => kind !== "defines", limit);
+  return { symbols, edges: await join(sites), coverage: coverageOf(doubts.gaps, doubts.stop) };
 }
 
 export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
@@ -102,7 +107,7 @@ export async function implementations(lookup: Lookup, query: SymbolQuery): Promi
   const { nodes } = await trace({ neighbours }, { from: idsOf(symbols), ...unbounded });
   const doubts = await doubtsAbout(lookup, lookup.symbols(nodes.keys()), ({ kind }) => kind === "implements");
   const edges = await lookup.edges([...found.values()]);
-  return { symbols, edges: edges.sort(byPlace), coverage: coverageOf(doubts) };
+  return { symbols, edges: edges.sort(byPlace), coverage: coverageOf(doubts.gaps, doubts.stop) };
 }
 
 /** What the names written on a line stand for, unless the line itself defines something. */

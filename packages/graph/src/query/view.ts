@@ -7,7 +7,7 @@ import { deps } from "./deps";
 import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
-import { Lookup, sitesIn } from "./lookup";
+import { Lookup, noAcquaintance, sitesIn } from "./lookup";
 import { path } from "./path";
 import { find } from "./spelling";
 import { byPlace, overlapping } from "./symbols";
@@ -36,8 +36,8 @@ async function unexplained<Place extends ExportedSymbol>(lookup: Lookup, places:
 }
 
 /** The queries over a store. */
-export function viewOf(store: GraphStore): GraphView {
-  const lookup = new Lookup(store);
+export function viewOf(store: GraphStore, acquaintance = noAcquaintance()): GraphView {
+  const lookup = new Lookup(store, acquaintance);
   return {
     outline: async (file) => overlapping(await lookup.file(file), 0, lastLine),
     symbolsIn: async (range) => overlapping(await lookup.file(range.path), range.startLine, range.endLine),
@@ -51,8 +51,8 @@ export function viewOf(store: GraphStore): GraphView {
     unexplained: (places) => unexplained(lookup, places),
     neighbours: (symbols, options) => neighbours(lookup, symbols, options),
     definition: (symbol) => definition(lookup, symbol),
-    references: (symbol) => references(lookup, symbol),
-    callers: (symbol) => callers(lookup, symbol),
+    references: (symbol, limit) => references(lookup, symbol, limit),
+    callers: (symbol, limit) => callers(lookup, symbol, limit),
     callees: (symbol) => callees(lookup, symbol),
     implementations: (symbol) => implementations(lookup, symbol),
     deps: (file, options) => deps(lookup, file, options?.direction),

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { sharedDepth } from "@x/common";
 
 /** The folder of a path; the root is the empty string. */
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -18,13 +19,6 @@ export function foldersAround(path: string): string[] {
   const folders = [folderOf(path)];
   for (let folder = folderOf(path); folder; folder = folderOf(folder)) folders.push(folderOf(folder));
   return folders;
-}
-
-/** How many leading folders two paths share. */
-export function sharedDepth(a: string, b: string): number {
-  let depth = 0;
-  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") depth++;
-  return depth;
 }
 
 /** The items that share the most folders with `from`. */

@@ -133,17 +133,20 @@ function at<Value>(values: readonly Value[], place: number | undefined): Value {
 
 function unpackSymbols({ path, symbols, symbolShapes }: Packed): GraphSymbol[] {
   return symbols.map(([id, shape, name, qualifiedName, line, before, after, signature]) => {
+    const { kind, declarationOnly, test } = at(symbolShapes, shape);
     const symbol: GraphSymbol = {
       id,
       path,
+      kind,
       name,
       qualifiedName: qualifiedName || name,
       line,
       startLine: line - before,
       endLine: line + after,
-      ...at(symbolShapes, shape),
     };
     if (signature) symbol.signature = signature;
+    if (declarationOnly) symbol.declarationOnly = true;
+    if (test) symbol.test = true;
     return symbol;
   });
 }
@@ -151,6 +154,7 @@ function unpackSymbols({ path, symbols, symbolShapes }: Packed): GraphSymbol[] {
 function unpackEdges(packed: Packed): ResolvedEdge[] {
   const ids = [...new Set(packed.symbols.map(([id]) => id)), ...packed.ids];
   const lists = packed.candidates.map((list) => list.map((place) => at(ids, place)));
+  const isPlain = packed.edgeShapes.map((shape) => Object.keys(shape).length === 2);
   const numbers = packed.edges;
   const edges: ResolvedEdge[] = [];
   let line = 0;
@@ -166,14 +170,14 @@ function unpackEdges(packed: Packed): ResolvedEdge[] {
     };
     if (numbers[start + 4] !== -1) edge.target = at(ids, numbers[start + 4]);
     if (numbers[start + 5] !== -1) edge.candidates = at(lists, numbers[start + 5]);
-    edges.push(Object.assign(edge, shape));
+    edges.push(isPlain[numbers[start] ?? 0] ? edge : Object.assign(edge, shape));
   }
   return edges;
 }
 
 /** Many reads want only the symbols, so the edges are built when first asked for. */
 export function unpack(bytes: Uint8Array): ResolvedFile {
-  const packed: Packed = JSON.parse(inflateRawSync(bytes).toString());
+  const packed: Packed = JSON.parse(inflateRawSync(bytes, { chunkSize: Math.max(1024, 5 * bytes.length) }).toString());
   let edges: ResolvedEdge[] | undefined;
   return {
     path: packed.path,

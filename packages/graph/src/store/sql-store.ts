@@ -39,10 +39,23 @@ export class FileCache {
 type Version = [path: string, slot: number, stamp: string];
 type StatsRow = [string, number, number, number, number, number, number, number];
 
+/** What has been read of one generation, which its later readers need not read again. */
+export interface Learnt {
+  versions: Map<string, Version>;
+  usage?: Map<string, number>;
+}
+
+export const nothingLearnt = (): Learnt => ({ versions: new Map() });
+
 /** One generation of the graph's tables. */
-export function sqlStore(database: Database, generation: number, cache: FileCache): GraphStore {
+export function sqlStore(
+  database: Database,
+  generation: number,
+  cache: FileCache,
+  learnt = nothingLearnt(),
+): GraphStore {
   const visible = visibleAt(generation);
-  const versions = new Map<string, Version>();
+  const { versions } = learnt;
   const summaries = sql`graph_files join graph_summaries using (slot) where ${visible}`;
 
   // `cross join` fixes SQLite's join order, which it has no statistics to choose.
@@ -120,7 +133,11 @@ export function sqlStore(database: Database, generation: number, cache: FileCach
       const rows = await tuplesOf<[string, string]>(database, "path, links", summaries);
       return new Map(rows.map(([path, links]) => [path, JSON.parse(links)]));
     },
-    usage: async () =>
-      new Map(await tuplesOf<[string, number]>(database, "path, users", sql`graph_usage where ${visible}`)),
+    async usage() {
+      learnt.usage ??= new Map(
+        await tuplesOf<[string, number]>(database, "path, users", sql`graph_usage where ${visible}`),
+      );
+      return learnt.usage;
+    },
   };
 }

@@ -1,9 +1,25 @@
-import { inBatches } from "@x/common";
+import { inBatches, withRoom } from "@x/common";
 import { type Database, insertRows } from "@x/common/sql";
 import { postingsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
 
 const bucketCount = 1024;
 const bucketsPerWrite = 256;
+
+/** Pairs of key and file. A whole build gathers millions, which take half the memory in a typed array. */
+class Pairs {
+  #words = new Int32Array(16);
+  #length = 0;
+
+  add(key: number, file: number): void {
+    this.#words = withRoom(this.#words, this.#length + 2);
+    this.#words[this.#length++] = key;
+    this.#words[this.#length++] = file;
+  }
+
+  get words(): Int32Array {
+    return this.#words.subarray(0, this.#length);
+  }
+}
 
 /**
  * A stored map from hashed keys to hashed files. There are millions of pairs, too many for a row each, so they lie
@@ -11,8 +27,8 @@ const bucketsPerWrite = 256;
  */
 export class Postings {
   readonly #stored = new Map<number, Int32Array>();
-  readonly #added = new Map<number, number[]>();
-  readonly #removed = new Map<number, number[]>();
+  readonly #added = new Map<number, Pairs>();
+  readonly #removed = new Map<number, Pairs>();
   readonly #firstBucket: number;
 
   constructor(
@@ -28,10 +44,9 @@ export class Postings {
 
   /** Records that a file's keys have changed. */
   replace(file: number, before: Iterable<number>, after: Iterable<number>): void {
-    const record = (changes: Map<number, number[]>, key: number) => {
-      const pairs = changes.get(this.#bucketOf(key));
-      if (pairs) pairs.push(key, file);
-      else changes.set(this.#bucketOf(key), [key, file]);
+    const record = (changes: Map<number, Pairs>, key: number) => {
+      const bucket = this.#bucketOf(key);
+      (changes.get(bucket) ?? changes.set(bucket, new Pairs()).get(bucket))?.add(key, file);
     };
     const gone = new Set(before);
     for (const key of after) if (gone.size === 0 || !gone.delete(key)) record(this.#added, key);
@@ -60,9 +75,9 @@ export class Postings {
 
   #merge(bucket: number): Int32Array {
     const stored = this.#stored.get(bucket) ?? new Int32Array();
-    const added = this.#added.get(bucket) ?? [];
+    const added = this.#added.get(bucket)?.words ?? [];
     const removed = new Map<number, number[]>();
-    this.#removed.get(bucket)?.forEach((key, at, pairs) => {
+    this.#removed.get(bucket)?.words.forEach((key, at, pairs) => {
       if (at % 2 === 0) removed.set(key, [...(removed.get(key) ?? []), pairs[at + 1] ?? 0]);
     });
     const merged = new Int32Array(stored.length + added.length);

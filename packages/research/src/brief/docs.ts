@@ -1,7 +1,6 @@
-import { roleOf } from "@x/common";
+import { isWithin, roleOf } from "@x/common";
 import type { StoredChunk } from "@x/search";
 import { wordsOf } from "@x/search/internal";
-import { isWithin } from "../evidence/explore";
 import { isCompound } from "../evidence/question";
 import { recallNotes } from "../memory/recall";
 import { cite, clip, code, commaSeparated, item, plural, spansOf, text } from "../report/spans";

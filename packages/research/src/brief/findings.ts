@@ -2,7 +2,7 @@ import { groupBy } from "@x/common";
 import type { StoredChunk } from "@x/search";
 import { codeLines } from "../report/prose";
 import { qualifiedName } from "../report/sections";
-import { bestSnippet, type Term, termsOf } from "../report/snippet";
+import { bestSnippet, type Term, termCoverage, termsOf } from "../report/snippet";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../report/spans";
 import type { Span } from "../report/types";
 import type { Entry, Subject } from "./types";
@@ -21,10 +21,8 @@ export function named(chunk: StoredChunk): Span[] {
 
 /** The line that has most of the question in it. */
 export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): string {
-  const weightOf = (line: string) =>
-    terms.reduce((sum, { stem, weight }) => sum + (line.toLowerCase().includes(stem) ? weight : 0), 0);
-  const lines = codeLines(source);
-  return lines.reduce((best, line) => (weightOf(line) > weightOf(best) ? line : best), lines[0] ?? "").trim();
+  const lines = codeLines(source).map((line) => ({ line, weight: termCoverage(line, terms) }));
+  return (lines.sort((a, b) => b.weight - a.weight)[0]?.line ?? "").trim();
 }
 
 /** A later piece of a long class carries the class's doc line, which says nothing about the piece. */

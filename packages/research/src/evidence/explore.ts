@@ -1,6 +1,7 @@
-import { mapConcurrently, type TaskOptions } from "@x/common";
+import { isWithin, mapConcurrently, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { Hit, StoredChunk } from "@x/search";
+import { onlyByMeaning } from "@x/search/internal";
 import { isBorneOut, presenceOf } from "./absence";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
@@ -62,9 +63,6 @@ const leastSeedWeight = 0.1;
 const leadingFiles = 10;
 const followUpWeight = 0.3;
 
-export const isWithin = (path: string, folders?: readonly string[]): boolean =>
-  folders?.some((folder) => path === folder || path.startsWith(`${folder}/`)) ?? true;
-
 const unitOf = ({ path, scope, symbol }: StoredChunk) => [path, scope, symbol].join();
 const queryOf = (asked: readonly string[]) => asked.at(-1) ?? "";
 
@@ -102,7 +100,8 @@ async function searchAll(walk: Walk, chains: readonly string[][], route: Route):
   const options = { paths, signal, multiHop: !without?.includes("multiHop"), limit: 2 * files };
   const inquiries = await mapConcurrently(fresh, concurrency, async (asked) => {
     const { hits, notices } = await snapshot.search.search(queryOf(asked), options);
-    for (const message of notices) onEvent?.({ type: "notice", message });
+    // The user sees no hits, and the unknowns name the words that are missing.
+    for (const message of notices) if (message !== onlyByMeaning) onEvent?.({ type: "notice", message });
     return { asked, hits };
   });
   for (const { hits } of inquiries) await pool.add(leadsOf(hits, route), files);

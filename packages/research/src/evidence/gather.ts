@@ -1,10 +1,11 @@
 import type { TaskOptions } from "@x/common";
+import { isWithin } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { ModelUsage } from "../report/types";
 import { adaptiveDepth, breadthFor, estimateTokens, tokenBudget } from "./budget";
 import { centralSymbols } from "./central";
-import { type ExploreOptions, explore, isWithin } from "./explore";
+import { type ExploreOptions, explore } from "./explore";
 import { linksBetween } from "./links";
 import { createPlanner } from "./planner";
 import { readQuestion } from "./question";

@@ -1,3 +1,4 @@
+import { isWithin } from "@x/common";
 import type { PageOptions, SearchView, StoredChunk } from "@x/search";
 import { wordsOf } from "@x/search/internal";
 import { type Seed, spread } from "./edges";
@@ -34,7 +35,9 @@ export async function findReferences(
   const traced = wanted.map((names) => names.filter(isRare).slice(0, namesPerSeed));
   const names = [...new Set(traced.flat())];
   if (names.length === 0) return [];
-  const { hits } = await search.regex(`\\b(?:${names.join("|")})\\b`, { ...options, limit: mostLines });
+  const paths = (await search.filesWith(names)).filter((path) => isWithin(path, options.paths));
+  if (paths.length === 0) return [];
+  const { hits } = await search.regex(`\\b(?:${names.join("|")})\\b`, { ...options, paths, limit: mostLines });
   const lines = hits.map(({ path, startLine, text }) => ({ path, line: startLine, words: new Set(wordsOf(text)) }));
   const linesWith = (name: string) => lines.filter(({ words }) => words.has(name));
   return seeds.flatMap((seed, at) => (traced[at] ?? []).flatMap((name) => spread(seed, "reference", linesWith(name))));

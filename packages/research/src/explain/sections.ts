@@ -15,7 +15,11 @@ const reasons: Record<CoverageGap["reason"], string> = {
   unparsed: "the code there does not parse",
 };
 
-const bounds = { depth: "The walk stopped at its limit on depth.", nodes: "The walk stopped at its limit on symbols." };
+const bounds = {
+  depth: "The walk stopped at its limit on depth.",
+  nodes: "The walk stopped at its limit on symbols.",
+  gaps: "There may be more open sites than these.",
+};
 
 const namesOf = (symbols: readonly GraphSymbol[]) => [...new Set(symbols.map(({ qualifiedName }) => qualifiedName))];
 const named = (symbols: readonly GraphSymbol[]) => commaSeparated(namesOf(symbols).slice(0, 3).map(code));

@@ -1,6 +1,7 @@
 import type { Hop } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { Excerpt } from "../evidence/types";
+import { languagesOf } from "../navigation/per-generation";
 
 /** A hop, with the code that leads up to it. */
 export interface Step {
@@ -24,7 +25,7 @@ export async function withExcerpts(
   hops: readonly Hop[],
   snapshot: Pick<Snapshot, "search" | "files">,
 ): Promise<Step[]> {
-  const languages = new Map((await snapshot.files()).map(({ path, language }) => [path, language]));
+  const languages = await languagesOf(snapshot);
   return Promise.all(
     hops.map(async (hop) => {
       const { path, line } = hop;

@@ -1,10 +1,11 @@
-import { escapePattern, roleOf } from "@x/common";
+import { escapePattern, nearestFirst, roleOf } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { bySourceFirst, siteKey } from "./present";
 import { columnsOf, excerpt, isComment } from "./source-lines";
 import type { Mention } from "./types";
 
+const LEAST_FILES = 40;
 const MAX_LINES = 2000;
 const MAX_NAMES = 10;
 
@@ -42,15 +43,27 @@ function namesAnotherOwner({ text, name }: Mention, owners: ReadonlySet<string>)
 export async function findMentions(
   { search, graph }: Snapshot,
   symbols: readonly GraphSymbol[],
-  options: { known: ReadonlySet<string>; callsOnly: boolean; signal?: AbortSignal; notice(message: string): void },
+  options: {
+    known: ReadonlySet<string>;
+    callsOnly: boolean;
+    gaps: number;
+    signal?: AbortSignal;
+    notice(message: string): void;
+  },
 ): Promise<Mention[]> {
   const names = [...new Set(symbols.filter(({ kind }) => kind !== "file").map(({ name }) => name))].slice(0, MAX_NAMES);
   if (names.length === 0) return [];
   const words = names.map((name) => escapePattern(name).replace(/^\w/, "\\b$&").replace(/\w$/, "$&\\b"));
-  const { hits, total } = await search.regex(words.join("|"), { limit: MAX_LINES, signal: options.signal });
-  if (total > hits.length) {
-    options.notice(`Text search checked ${hits.length} of the ${total} lines with ${names.join(" or ")}.`);
-  }
+  const holders = nearestFirst(await search.filesWith(names), symbols[0]?.path ?? "");
+  const paths = holders.slice(0, Math.max(LEAST_FILES, options.gaps));
+  if (paths.length === 0) return [];
+  const { hits, total } = await search.regex(words.join("|"), { paths, limit: MAX_LINES, signal: options.signal });
+  const checked = [
+    holders.length > paths.length && `the nearest ${paths.length} of the ${holders.length} files (--gaps raises that)`,
+    total > hits.length && `${hits.length} of the ${total} lines`,
+  ].filter(Boolean);
+  if (checked.length > 0)
+    options.notice(`Text search for ${names.join(" or ")} checked ${checked.join(", and in them ")}.`);
   const lines = hits.flatMap(({ path, startLine: line, text }) =>
     names
       .filter((name) => columnsOf(text, name).length > 0)

@@ -8,6 +8,7 @@ import { askServers, settled, type Verdicts, without } from "./settle";
 import type { Mention, Site } from "./types";
 
 const MAX_SYMBOLS_ASKED = 5;
+const LEAST_GAPS = 100;
 
 export interface Navigation {
   symbols: GraphSymbol[];
@@ -22,6 +23,8 @@ export interface NavigateOptions {
   servers?: boolean;
   /** Whether to confirm by text search. True by default. */
   text?: boolean;
+  /** How many gaps and mentions will be shown. More make the searches for them go further. */
+  gaps?: number;
 }
 
 type Relation = "callers" | "references";
@@ -99,16 +102,16 @@ export async function navigate(
   snapshot: Snapshot,
   symbol: SymbolQuery,
   relation: Relation,
-  { servers = true, text = true }: NavigateOptions = {},
+  { servers = true, text = true, gaps = 0 }: NavigateOptions = {},
 ): Promise<Navigation> {
-  const answer = await snapshot.graph[relation](symbol);
+  const answer = await snapshot.graph[relation](symbol, { maxGaps: Math.max(LEAST_GAPS, 2 * gaps) });
   const { edges, coverage } = servers
     ? await consultServers(context, snapshot, answer, relation)
     : { ...answer, edges: [] };
   const sites = [...answer.edges.map((edge) => siteOf(edge)), ...edges.map((edge) => siteOf(edge, "language server"))];
   sites.sort((a, b) => Number(a.dispatch ?? false) - Number(b.dispatch ?? false) || bySourceFirst(a, b));
   const known = new Set([...sites, ...answer.coverage.gaps].map(siteKey));
-  const options = { known, callsOnly: relation === "callers", signal: context.signal, notice: context.notice };
+  const options = { known, gaps, callsOnly: relation === "callers", signal: context.signal, notice: context.notice };
   const mentions = text ? await findMentions(snapshot, answer.symbols, options) : [];
   return { symbols: answer.symbols, sites, mentions, coverage };
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { compareText, groupBy, roleOf } from "@x/common";
 import type { IndexedFile, Snapshot } from "@x/indexer";
+import { perGeneration } from "./per-generation";
 
 const MAX_MANIFESTS = 100;
 
@@ -136,8 +137,10 @@ async function declaredIn(
 const byDepth = (a: string, b: string) => a.split("/").length - b.split("/").length || compareText(a, b);
 
 /** Where programs start and libraries are entered: what the manifests declare, then `main` functions and public headers. */
-export async function entryPoints(snapshot: Snapshot): Promise<EntryPoint[]> {
-  const own = (await snapshot.files()).filter(({ path, generated }) => !generated && roleOf(path) === "source");
+export const entryPoints = perGeneration(findEntryPoints);
+
+async function findEntryPoints(files: readonly IndexedFile[], snapshot: Snapshot): Promise<EntryPoint[]> {
+  const own = files.filter(({ path, generated }) => !generated && roleOf(path) === "source");
   const paths = new Set(own.map(({ path }) => path).sort(byDepth));
   const entries: EntryPoint[] = [];
   const manifests = [...paths].filter((path) => readers.has(posix.basename(path))).slice(0, MAX_MANIFESTS);

@@ -51,7 +51,8 @@ const bounds = {
 
 export function coverageLine({ complete, total, bound }: CoverageReport): string {
   if (complete) return "Coverage complete.";
-  const causes = [bound && bounds[bound], total > 0 && `${plural(total, "site")} could change this answer`];
+  const sites = `${bound === "gaps" ? "at least " : ""}${plural(total, "site")} could change this answer`;
+  const causes = [bound && bound !== "gaps" && bounds[bound], (total > 0 || bound === "gaps") && sites];
   return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
 }
 

@@ -4,6 +4,7 @@ import type { Snapshot } from "@x/indexer";
 import type { LanguageClient, Place } from "../language-servers/client";
 import { withServer } from "../language-servers/pool";
 import type { OperationContext } from "../operations/context";
+import { languagesOf } from "./per-generation";
 import { bySourceFirst } from "./present";
 
 const MAX_SITES = 200;
@@ -44,7 +45,7 @@ export async function askServers(
   const verdicts: Verdicts = new Map();
   const open = gaps.filter(({ reason }) => reason === "ambiguous" || reason === "pending");
   if (open.length === 0 || context.config.language_servers?.enabled === false) return verdicts;
-  const languages = new Map((await snapshot.files()).map(({ path, language }) => [path, language]));
+  const languages = await languagesOf(snapshot);
   const byLanguage = groupBy(open.sort(bySourceFirst).slice(0, MAX_SITES), ({ path }) => languages.get(path) ?? "");
   const ask = ([language, sites]: [string, CoverageGap[]]) =>
     withServer(context, snapshot, language, async (client, signal) => {

@@ -43,5 +43,5 @@ export interface CoverageReport {
   gaps: (Omit<CoverageGap, "candidates"> & { text: string; candidates?: SymbolPlace[] })[];
   /** How many such sites were found. */
   total: number;
-  bound?: "depth" | "nodes";
+  bound?: "depth" | "nodes" | "gaps";
 }

@@ -27,12 +27,11 @@ export async function scoreSimilarity(ordinal: number, { reader, vectors, scope,
   const { text, chunks } = await reader.document(owner);
   const { startOffset = 0, endOffset = 0 } = chunks[ordinal - owner.start] ?? {};
   const standing = standingOf(corpus, scope, { ...roleFactors("", weights), [owner.role]: 1 });
-  const overlapping = new Set(
-    chunks.flatMap((other, at) =>
-      other.startOffset < endOffset && other.endOffset > startOffset ? owner.start + at : [],
-    ),
-  );
-  const factorAt = (other: number) => (overlapping.has(other) ? 0 : standingAt(corpus, standing, other));
+  const overlaps = chunks.map((other) => other.startOffset < endOffset && other.endOffset > startOffset);
+  const factorAt = (other: number) =>
+    other >= owner.start && other < owner.end && overlaps[other - owner.start]
+      ? 0
+      : standingAt(corpus, standing, other);
 
   const scores = scoreChunks(corpus, await tellingTerms(reader, text.slice(startOffset, endOffset)), weights);
   scale(scores, 1, factorAt);
@@ -41,7 +40,11 @@ export async function scoreSimilarity(ordinal: number, { reader, vectors, scope,
     const accept = (other: number) => factorAt(other) > 0;
     addNeighbours(scores, await vectors.nearest(vector, { limit: neighbourCount, accept }), 1);
   }
-  return scores.map((score, other) => (score > 0 ? (score * factorAt(other)) / (vector ? 2 : 1) : 0));
+  for (let other = 0; other < scores.length; other++) {
+    const score = scores[other] ?? 0;
+    scores[other] = score > 0 ? (score * factorAt(other)) / (vector ? 2 : 1) : 0;
+  }
+  return scores;
 }
 
 /** The terms that a text uses often and other chunks seldom, though at least one does. */

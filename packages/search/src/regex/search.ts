@@ -1,6 +1,7 @@
-import { compareText, inBatches } from "@x/common";
+import { setImmediate } from "node:timers/promises";
+import { inBatches } from "@x/common";
 import { pageOf, type Scope } from "../scope";
-import { damagedIndex, inflate, readPackedTexts } from "../storage/documents";
+import type { CorpusDocument } from "../storage/corpus";
 import type { IndexReader } from "../storage/reader";
 import type { LineHit, Page } from "../types";
 import { compileLineMatcher, type LineMatcher } from "./line-matcher";
@@ -11,22 +12,21 @@ const documentsPerRead = 200;
 /** Every matching line, by path and line. All are counted, and only the page's are kept. */
 export async function searchLines(reader: IndexReader, pattern: string, scope: Scope): Promise<Page<LineHit>> {
   const matcher = await compileLineMatcher(pattern);
-  const filterOf = await reader.gramFilters();
-  const candidates = reader.corpus.documents
-    .filter((document) => scope.includes(document) && matcher.mayMatch(filterOf(document)))
-    .sort((a, b) => compareText(a.path, b.path));
+  const filters = await reader.gramFilters();
+  const mayMatch = ({ segment, filterStart, filterEnd }: CorpusDocument) => {
+    const filter = filters[segment]?.subarray(filterStart, filterEnd);
+    return !filter || matcher.mayMatch(filter);
+  };
+  const candidates = reader.corpus.byPath.filter((document) => scope.includes(document) && mayMatch(document));
   const hits: LineHit[] = [];
   let total = 0;
   for (const batch of inBatches(candidates, documentsPerRead)) {
     scope.signal?.throwIfAborted();
-    const packedTexts = await readPackedTexts(
-      reader.database,
-      batch.map(({ id }) => id),
-    );
-    for (const { id, path, language } of batch) {
-      const packed = packedTexts.get(id);
-      if (!packed) throw damagedIndex();
-      const text = inflate(packed).toString();
+    // With every text in memory nothing else would wait, and other queries need their turn.
+    if (batch[0] !== candidates[0]) await setImmediate();
+    const texts = await reader.texts(batch);
+    for (const [at, { path, language }] of batch.entries()) {
+      const text = texts[at] ?? "";
       const lineAt = lineCounter(text);
       for (const [start, end] of matcher.lines(text)) {
         if (total++ < scope.offset || hits.length === scope.limit) continue;

@@ -35,7 +35,8 @@ export class Corpus {
   readonly lengths: Uint16Array;
   chunkCount = 0;
   totalLength = 0;
-  #byPath: Map<string, CorpusDocument> | undefined;
+  #paths: Map<string, CorpusDocument> | undefined;
+  #sorted: CorpusDocument[] | undefined;
 
   constructor(
     readonly segments: readonly SegmentRow[],
@@ -54,8 +55,13 @@ export class Corpus {
   }
 
   find(path: string): CorpusDocument | undefined {
-    this.#byPath ??= new Map(this.documents.map((document) => [document.path, document]));
-    return this.#byPath.get(path);
+    this.#paths ??= new Map(this.documents.map((document) => [document.path, document]));
+    return this.#paths.get(path);
+  }
+
+  get byPath(): readonly CorpusDocument[] {
+    this.#sorted ??= this.documents.toSorted((a, b) => compareText(a.path, b.path));
+    return this.#sorted;
   }
 
   ownerOf(ordinal: number): CorpusDocument {

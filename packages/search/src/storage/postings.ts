@@ -43,7 +43,7 @@ export class PostingsBuilder {
   /** A bucket lists, for each of its terms: the term, the size of its postings, then a gap and a byte for each. */
   buckets(): Uint8Array[] {
     const { ends, chunks, values } = this.#sortByTerm();
-    const groups = Array.from({ length: Math.ceil(this.#terms.length / termsPerBucket) }, (): number[] => []);
+    const groups = Array.from({ length: Math.ceil(this.#terms.length / termsPerBucket) || 1 }, (): number[] => []);
     for (const [id, term] of this.#terms.entries()) groups[bucketOf(term, groups.length)]?.push(id);
     const writer = new ByteWriter();
     return groups.map((ids) => {

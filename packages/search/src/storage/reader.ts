@@ -8,6 +8,7 @@ import { bucketOf, findPostings } from "./postings";
 import type { CatalogEntry } from "./segment-writer";
 import { BlockCache, readBlocks, readSegmentRows } from "./segments";
 import { blockId, type SegmentRow, slots } from "./tables";
+import { TextCache } from "./text-cache";
 
 /** The chunks that hold a term, in ascending order, and the posting byte of each. */
 export interface Postings {
@@ -30,6 +31,7 @@ export class ReaderCache {
   readonly lengths = new BlockCache(slots.lengths, (block) => new Uint16Array(alignedBuffer(block)));
   readonly keys = new BlockCache(slots.keys, (block) => new Float64Array(alignedBuffer(block)));
   readonly filters = new BlockCache(slots.filters, (block) => block);
+  readonly texts = new TextCache();
   #latest: Generation | undefined;
 
   async open(database: Database, generation: number): Promise<IndexReader> {
@@ -41,6 +43,7 @@ export class ReaderCache {
       const corpus = new Corpus(segments, catalogs, await this.lengths.read(database, segments));
       latest = { identity, corpus, documents: new Map(), characters: 0 };
       this.#latest = latest;
+      this.texts.keepOnly(corpus);
     }
     return new IndexReader(database, latest, this);
   }
@@ -93,10 +96,13 @@ export class IndexReader {
     return this.generation.keys;
   }
 
-  async gramFilters(): Promise<(document: CorpusDocument) => Uint8Array> {
-    const blocks = await this.cache.filters.read(this.database, this.corpus.segments);
-    return ({ segment, filterStart, filterEnd }) =>
-      blocks[segment]?.subarray(filterStart, filterEnd) ?? Uint8Array.of(255);
+  /** Each segment's block of filters. */
+  gramFilters(): Promise<Uint8Array[]> {
+    return this.cache.filters.read(this.database, this.corpus.segments);
+  }
+
+  texts(documents: readonly CorpusDocument[]): Promise<string[]> {
+    return this.cache.texts.read(this.database, this.corpus, documents);
   }
 
   async document({ id }: CorpusDocument): Promise<SourceDocument> {

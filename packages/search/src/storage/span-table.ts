@@ -1,13 +1,4 @@
-/** The same array, or a longer copy of it that has room for `length` items. */
-export function withRoom<Items extends Int32Array | Uint16Array | Uint32Array | Uint8Array>(
-  items: Items,
-  length: number,
-): Items {
-  if (length <= items.length) return items;
-  const longer = new (items.constructor as new (length: number) => Items)(2 * length);
-  longer.set(items);
-  return longer;
-}
+import { withRoom } from "@x/common";
 
 /**
  * Numbers the distinct spans of texts from 0, as they are first seen. A `Map` would need a new string for each span

@@ -1,6 +1,7 @@
+import { withRoom } from "@x/common";
 import { analyse, isWordCode } from "../terms";
 import { type DocumentPostings, posting } from "./postings";
-import { SpanTable, withRoom } from "./span-table";
+import { SpanTable } from "./span-table";
 
 /** Past this many words, what is remembered of earlier documents is dropped. */
 const rememberedWords = 250_000;

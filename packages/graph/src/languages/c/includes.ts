@@ -1,7 +1,8 @@
+import { sharedDepth } from "@x/common";
 import type { FactsBuilder } from "../../facts/builder";
 import type { Declaration, Outline } from "../../facts/model";
 import { evaluate } from "../../resolve/evaluate";
-import { baseNameOf, folderOf, joinPath, sharedDepth } from "../../resolve/paths";
+import { baseNameOf, folderOf, joinPath } from "../../resolve/paths";
 import { external, missing, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 

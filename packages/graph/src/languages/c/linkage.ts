@@ -1,3 +1,4 @@
+import { sharedDepth } from "@x/common";
 import {
   constructorName,
   type Declaration,
@@ -13,7 +14,7 @@ import {
 import { typeOf } from "../../resolve/evaluate";
 import { findInScope } from "../../resolve/names";
 import { type Arguments, narrowed } from "../../resolve/overloads";
-import { closest, sharedDepth } from "../../resolve/paths";
+import { closest } from "../../resolve/paths";
 import { external, isLibrary, type ModuleValue, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import type { Linked } from "../language";
