@@ -34,3 +34,10 @@ export function editDistance(a: string, b: string, most: number): number {
   }
   return last[b.length] ?? 0;
 }
+
+/** A line end at the very end starts no further line. */
+export function countLines(text: string): number {
+  let lines = text === "" || text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines += 1;
+  return lines;
+}

@@ -1,4 +1,5 @@
 import type { ParsedFile } from "@x/chunker/internal";
+import { countLines } from "@x/common";
 import { languageNamed, languages } from "../languages";
 import type { Language } from "../languages/language";
 import { FactsBuilder } from "./builder";
@@ -14,12 +15,6 @@ export interface GraphSource {
   parsed: ParsedFile;
 }
 
-function countLines(text: string): number {
-  let count = text.endsWith("\n") ? 0 : 1;
-  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
 /** Code that was left out so that the rest would parse. */
 function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
   const lineAt = (offset: number) => countLines(`${text.slice(0, offset)} `);
@@ -31,7 +26,7 @@ function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
 }
 
 function prepareCode({ path, parsed }: GraphSource, language: Language): PreparedGraphFile {
-  const lineCount = countLines(parsed.text);
+  const lineCount = Math.max(1, countLines(parsed.text));
   const start = () => new FactsBuilder(path, parsed.language, language.family, lineCount);
   if (parsed.root) {
     try {

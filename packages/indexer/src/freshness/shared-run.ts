@@ -1,15 +1,4 @@
-import type { CairnEvent, TaskOptions } from "@x/common";
-
-/** Rejects with the signal's reason as soon as it aborts, leaving `work` to go on. */
-export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
+import { type CairnEvent, type TaskOptions, unlessAborted } from "@x/common";
 
 /**
  * Work that many callers need and that runs one at a time. A run that began before a call may have missed what the

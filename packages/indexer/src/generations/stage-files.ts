@@ -1,7 +1,6 @@
 import type { ChunkOptions } from "@x/chunker";
-import { mapConcurrently, type TaskOptions } from "@x/common";
+import { mapConcurrently, type TaskOptions, unlessAborted } from "@x/common";
 import type { Stage } from "@x/common/sql";
-import { unlessAborted } from "../freshness/shared-run";
 import type { PreparedFile, Preparer } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
 

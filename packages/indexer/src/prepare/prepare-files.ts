@@ -1,18 +1,12 @@
 import { type ChunkOptions, decodeText } from "@x/chunker";
 import { chunkParsed, parseFile } from "@x/chunker/internal";
-import { CairnError, messageOf } from "@x/common";
+import { CairnError, countLines, messageOf } from "@x/common";
 import { prepareGraphFile } from "@x/graph/internal";
 import { prepareDocument } from "@x/search/internal";
 import { machineOrigin } from "./generated";
 import type { PreparedFile, PrepareJob } from "./preparer";
 import { skipReasons } from "./read-source";
 import { isPrivateKey, maskSecrets } from "./secrets";
-
-function countLines(text: string): number {
-  let lines = text === "" || text.endsWith("\n") ? 0 : 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines += 1;
-  return lines;
-}
 
 async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptions): Promise<PreparedFile> {
   const decoded = decodeText(bytes);

@@ -1,4 +1,4 @@
-import { groupBy } from "@x/common";
+import { groupBy, roleOf } from "@x/common";
 import type { StoredChunk } from "@x/search";
 import { codeLines } from "../report/prose";
 import { qualifiedName } from "../report/sections";
@@ -19,9 +19,14 @@ export function named(chunk: StoredChunk): Span[] {
   return name ? [code(clip(name, 70)), text(" ("), cite(chunk), text(")")] : [cite(chunk)];
 }
 
+/** Attributes, decorators and imports name things without saying what happens to them. */
+const isPreamble = (line: string) => /^\s*(#\[|@\w|use |import |#include)/.test(line);
+
 /** The line that has most of the question in it. */
 export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): string {
-  const lines = codeLines(source).map((line) => ({ line, weight: termCoverage(line, terms) }));
+  const lines = codeLines(source)
+    .filter((line) => !isPreamble(line))
+    .map((line) => ({ line, weight: termCoverage(line, terms) }));
   return (lines.sort((a, b) => b.weight - a.weight)[0]?.line ?? "").trim();
 }
 
@@ -37,7 +42,13 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): E
   const units = [...groupBy(chunks, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(
     (pieces) => pieces.slice(0, 1),
   );
-  const files = [...groupBy(units, ({ path }) => path).values()].slice(0, shown.files);
+  const ranked = [...groupBy(units, ({ path }) => path)];
+  // Below the leading files, one test is enough to show where the tests are.
+  const firstTest = ranked.findIndex(([path]) => roleOf(path) === "test");
+  const files = ranked
+    .filter(([path], rank) => rank < shown.described || rank === firstTest || roleOf(path) !== "test")
+    .slice(0, shown.files)
+    .map(([, inFile]) => inFile);
   return files.flatMap((inFile, rank) => {
     // Lower down, a match among a file's imports or loose statements is no finding.
     const best = rank < shown.described ? inFile[0] : inFile.find(({ symbol }) => symbol);

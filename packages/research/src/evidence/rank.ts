@@ -28,7 +28,8 @@ const supportingChunks = 8;
 const softness = 0.7;
 
 /** Tests that live among the source, as in Rust. */
-const isInlineTest = ({ scope, symbol }: StoredChunk) => /^tests?(\.|$)/.test(scope ?? symbol ?? "");
+const isInlineTest = ({ scope, symbol, text }: StoredChunk) =>
+  /^tests?(\.|$)/.test(scope ?? symbol ?? "") || /^\s*#\[(cfg\(test\)|(\w+::)?test)\]/.test(text);
 
 /** Being like a hit is not enough: a file must meet the question itself, or be led to by a symbol or a model's search. */
 const isTiedToQuestion = ({ candidates }: PoolFile) =>

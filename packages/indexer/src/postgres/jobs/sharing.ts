@@ -1,9 +1,8 @@
 import { decodeText } from "@x/chunker";
-import { messageOf, type TaskOptions } from "@x/common";
+import { messageOf, type TaskOptions, unlessAborted } from "@x/common";
 import type { Embedder } from "@x/search";
 import { sql } from "kysely";
 import type { SharedEmbedder } from "../../backend";
-import { unlessAborted } from "../../freshness/shared-run";
 import type { PrepareJob, Preparer } from "../../prepare/preparer";
 import { isPrivateKey, maskSecrets } from "../../prepare/secrets";
 import { createThreadPool } from "../../prepare/thread-pool";
