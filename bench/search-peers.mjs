@@ -1,5 +1,5 @@
 // Cairn beside Semble, on the same repositories and model: quality, and the CPU time of indexing and of a warm query.
-// Usage: node bench/search-peers.mjs EVAL_FOLDER MODEL_FOLDER PYTHON [--whole]   (PYTHON has `pip install semble`)
+// Usage: node bench/search-peers.mjs EVAL_FOLDER MODEL_FOLDER PYTHON [--whole]   (PYTHON has `semble` and `tokenizers<1`)
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

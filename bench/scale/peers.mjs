@@ -4,10 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { mustRun, report, run } from "./measure.mjs";
 
-const fromPyPI = (name) => (folder) => [
-  ["python3", "-m", "venv", folder],
-  [join(folder, "bin/pip"), "install", "--quiet", name],
-];
+const fromPyPI =
+  (...names) =>
+  (folder) => [
+    ["python3", "-m", "venv", folder],
+    [join(folder, "bin/pip"), "install", "--quiet", ...names],
+  ];
 const indexWithSemble = "import sys, semble; semble.SembleIndex.from_path(sys.argv[1], model_path=sys.argv[2] or None)";
 
 const peers = {
@@ -17,12 +19,13 @@ const peers = {
     leaves: ".codegraph",
   },
   chunkhound: {
-    install: fromPyPI("chunkhound"),
+    install: fromPyPI("chunkhound==6.1.0"),
     index: (folder, root) => [join(folder, "bin/chunkhound"), "index", root, "--no-embeddings"],
     leaves: ".chunkhound",
   },
   semble: {
-    install: fromPyPI("semble"),
+    // Its model2vec fails to load a model with tokenizers 1.0.
+    install: fromPyPI("semble==0.7.0", "tokenizers<1"),
     index: (folder, root, model) => [join(folder, "bin/python"), "-c", indexWithSemble, root, model ?? ""],
   },
 };

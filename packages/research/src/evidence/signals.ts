@@ -18,7 +18,7 @@ const led = (route: Route) => (candidate: Candidate) => Math.sqrt(candidate.rout
 const ledInto = (route: Route) => (file: PoolFile) =>
   Math.sqrt(file.candidates.reduce((sum, { routes }) => sum + (routes[route] ?? 0), 0));
 
-/** The weights come from a regression, rounded; `docs/research.md` has the method. */
+/** Unless marked, the weights come from a regression on the research suite, rounded. */
 export const chunkSignals: Record<string, Signal<Candidate>> = {
   text: { weight: 0.9, of: share("text") },
   phrase: { weight: 1.2, of: share("phrase") },
