@@ -18,9 +18,17 @@ const peers = {
     index: (folder, root) => [join(folder, "node_modules/.bin/codegraph"), "init", "--yes", root],
     leaves: ".codegraph",
   },
+  // Its default store, DuckDB, downloads an extension when it starts, which a machine with no internet cannot.
   chunkhound: {
     install: fromPyPI("chunkhound==6.1.0"),
-    index: (folder, root) => [join(folder, "bin/chunkhound"), "index", root, "--no-embeddings"],
+    index: (folder, root) => [
+      join(folder, "bin/chunkhound"),
+      "index",
+      root,
+      "--no-embeddings",
+      "--database-provider",
+      "lancedb",
+    ],
     leaves: ".chunkhound",
   },
   semble: {
