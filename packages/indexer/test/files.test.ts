@@ -13,6 +13,15 @@ it("searches a large file to its last line, and names one past the limit in ever
   expect(notices).toEqual(["Not searched: dump.txt (larger than the size limit of 2000000 bytes)."]);
 });
 
+it("names a manifest that nests too deeply to read, and indexes the rest", async () => {
+  const deep = `${'{"a":'.repeat(100_000)}1${"}".repeat(100_000)}`;
+  const index = await scratch({ "tsconfig.json": deep, "a.ts": "zebra();\n" }).open();
+  expect((await index.update()).skipped).toEqual([
+    { path: "tsconfig.json", reason: "could not be processed: it nests too deeply; flatten it or exclude it" },
+  ]);
+  expect(await grep(index, "zebra")).toEqual(["a.ts:1"]);
+});
+
 it("skips binaries whatever their name and size, without a notice on answers", async () => {
   const video = Buffer.alloc(800_000, Buffer.from([0x47, 0, 0xff, 0x10]));
   const index = await scratch({ "seg.ts": video, "tiny.c": video.subarray(0, 64) }).open({ maxFileBytes: 100_000 });

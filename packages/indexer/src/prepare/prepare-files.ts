@@ -35,6 +35,12 @@ async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptio
   };
 }
 
+/** Code has a nesting limit of its own, but a manifest is read by a parser that recurses until the stack ends. */
+const causeOf = (error: unknown) =>
+  error instanceof RangeError && error.message.includes("call stack")
+    ? "it nests too deeply; flatten it or exclude it"
+    : messageOf(error);
+
 /** One parse of each file serves its chunks and its edges. A file that cannot be prepared is skipped with the cause. */
 export async function prepareFiles({ sources, chunking }: PrepareJob): Promise<PreparedFile[]> {
   const prepared: PreparedFile[] = [];
@@ -44,7 +50,7 @@ export async function prepareFiles({ sources, chunking }: PrepareJob): Promise<P
     } catch (error) {
       // Our own errors (a bad option, a missing grammar) are not this file's fault.
       if (error instanceof CairnError) throw error;
-      prepared.push({ skip: `${skipReasons.failed}: ${messageOf(error)}` });
+      prepared.push({ skip: `${skipReasons.failed}: ${causeOf(error)}` });
     }
   }
   return prepared;
