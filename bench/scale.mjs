@@ -1,7 +1,7 @@
 // Cairn on the scale corpus, beside other indexers, ripgrep and a bare parse.
 // Usage: node bench/scale.mjs EVAL_FOLDER MONOREPO [--only PART]... [--peers FOLDER] [--model FOLDER] [--limit SECONDS]
 // MONOREPO is what EVAL_FOLDER/monorepo.mjs builds; its index is replaced. Parts: see `parts` below.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -115,9 +115,13 @@ const parts = {
     }),
 };
 
+const chosen = flags.only ?? Object.keys(parts);
+if (chosen.includes("server") && spawnSync("rg", ["--version"]).error) {
+  throw new Error("The server part compares with ripgrep. Install it, or choose other parts with --only.");
+}
 console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
 try {
-  for (const name of flags.only ?? Object.keys(parts)) await parts[name]();
+  for (const name of chosen) await parts[name]();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
