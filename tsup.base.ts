@@ -1,13 +1,13 @@
 import type { Options } from "tsup";
 
-/** The build that every package shares. `@x/common` is private, so it is inlined. */
+/** The build that every package shares. The private packages are inlined. */
 export const library = (entry: string[], overrides: Options = {}): Options => ({
   entry,
   format: "esm",
   target: "node20",
   clean: true,
   removeNodeProtocol: false,
-  noExternal: [/^@x\/common/],
+  noExternal: [/^@x\/(common|files|storage)/],
   dts: true,
   ...overrides,
 });

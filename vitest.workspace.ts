@@ -1,5 +1,7 @@
 const folders = [
   "packages/common",
+  "packages/files",
+  "packages/storage",
   "packages/chunker",
   "packages/graph",
   "packages/search",

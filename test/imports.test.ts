@@ -7,9 +7,11 @@ import { describe, expect, test } from "vitest";
 import { published, readJson, root, workspaces } from "../scripts/checkout.mjs";
 import { filesUnder } from "./support/sandbox";
 
-/** The diagram of ARCHITECTURE.md. Any package may also use `@x/common`. */
+/** The diagram of ARCHITECTURE.md. Any package may also use the private ones, which are inlined. */
 const mayUse = {
   "@x/common": [],
+  "@x/files": [],
+  "@x/storage": [],
   "@x/chunker": [],
   "@x/search": [],
   "@x/providers": [],
@@ -25,8 +27,8 @@ const keptTo = [
   ["MCP", /^@modelcontextprotocol\//, ["@x/mcp"]],
   ["the parser", /tree-sitter/, ["@x/chunker"]],
   ["terminals", /^(commander|node:tty)$/, ["@x/cli"]],
-  ["SQL", /^(kysely|@x\/common\/sql)$/, ["@x/common", "@x/graph", "@x/search", "@x/indexer"]],
-  ["libSQL", /libsql/, ["@x/common", "@x/search", "@x/indexer"]],
+  ["SQL", /^(kysely|@x\/storage\/sql)$/, ["@x/storage", "@x/graph", "@x/search", "@x/indexer"]],
+  ["libSQL", /libsql/, ["@x/storage", "@x/search", "@x/indexer"]],
   ["PostgreSQL", /^pg(-boss)?$/, ["@x/indexer"]],
 ];
 
@@ -54,7 +56,7 @@ const sources = workspaces.map(({ folder, manifest }) => ({
 
 describe.each(sources)("$name", ({ name, folder, manifest, imports }) => {
   test("uses only the packages below it", () => {
-    const allowed = ["@x/common", ...mayUse[name]];
+    const allowed = ["@x/common", "@x/files", "@x/storage", ...mayUse[name]];
     const ours = imports.filter(({ specifier }) => specifier.startsWith("@x/"));
     expect(ours.filter(({ specifier }) => !allowed.includes(packageOf(specifier)))).toEqual([]);
   });

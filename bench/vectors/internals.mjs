@@ -14,7 +14,7 @@ await build({
   outExtension: () => ({ js: ".mjs" }),
   external: ["pg", "kysely", /^@libsql/],
   entry: {
-    libsql: at("packages/common/src/libsql.ts"),
+    libsql: at("packages/storage/src/libsql.ts"),
     pool: at("packages/indexer/src/postgres/pool.ts"),
     connection: at("packages/indexer/src/postgres/connection.ts"),
   },

@@ -1,3 +1,5 @@
+import type { Advice } from "./advice";
+
 const marker = Symbol.for("cairn.error");
 
 /** What went wrong, for programs. `invalid_*` and `not_found` blame the caller's input. */
@@ -22,6 +24,8 @@ interface ErrorDetails {
   cause?: unknown;
   /** How long a rate-limited service asked to be left alone. */
   retryAfterMs?: number;
+  /** A next step that each app words for itself. The message then names no command or flag. */
+  advice?: Advice;
 }
 
 /** Every error that Cairn throws on purpose. The message names the cause and the next step. */
@@ -30,12 +34,14 @@ export class CairnError extends Error {
   readonly code: ErrorCode;
   readonly value: unknown;
   readonly retryAfterMs: number | undefined;
+  readonly advice?: Advice;
 
-  constructor(code: ErrorCode, message: string, { value, cause, retryAfterMs }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { value, cause, retryAfterMs, advice }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.value = value;
     this.retryAfterMs = retryAfterMs;
+    this.advice = advice;
     Object.defineProperty(this, marker, { value: true });
   }
 

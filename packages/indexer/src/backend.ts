@@ -1,6 +1,6 @@
 import type { TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
 import type { Embedder } from "@x/search";
+import type { Database } from "@x/storage/sql";
 import type { Preparer } from "./prepare/preparer";
 
 export type Release = () => Promise<void>;

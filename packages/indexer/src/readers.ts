@@ -1,6 +1,6 @@
-import type { Database } from "@x/common/sql";
 import { createGraphReader } from "@x/graph/internal";
 import { createSearcher } from "@x/search/internal";
+import type { Database } from "@x/storage/sql";
 import { indexedFiles } from "./generations/file-table";
 import type { Head } from "./generations/head";
 import type { IndexedFile } from "./types";

@@ -1,6 +1,6 @@
-import { compareText } from "@x/common";
-import type { Database } from "@x/common/sql";
+import { BoundedCache, compareText, memoize, splitLines } from "@x/common";
 import type { Embedder } from "@x/search";
+import type { Database } from "@x/storage/sql";
 import { caveats } from "./generations/file-table";
 import type { Head } from "./generations/head";
 import type { Readers } from "./readers";
@@ -39,12 +39,20 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
     return { generation, commit, files, lines, bytes, ...counts, skipped, notes, watcher: extras.watcher() };
   }
 
+  const search = searcher.at({ database, generation, embedder, fileUsage: () => graph.fileUsage() });
+  const lines = async (path: string) => {
+    const text = await search.text(path);
+    return text === undefined ? undefined : splitLines(text);
+  };
+
   return {
     generation,
     commit,
     notices: [...notices, ...gapNotice(head.gaps)],
     graph,
-    search: searcher.at({ database, generation, embedder, fileUsage: () => graph.fileUsage() }),
+    search,
+    text: (path) => search.text(path),
+    lines: memoize(lines, new BoundedCache(1000)),
     files: () => readers.files(database, head),
     status,
   };

@@ -40,6 +40,10 @@ export interface Snapshot {
   /** Says so when the generation is older than the disk, or when files that could matter were not searched. */
   notices: string[];
   search: SearchView;
+  /** The text of a file in this generation, or undefined when it is not indexed. */
+  text(path: string): Promise<string | undefined>;
+  /** The same text as lines, without their ends: line 1 is at index 0. A file is split once for each snapshot. */
+  lines(path: string): Promise<readonly string[] | undefined>;
   graph: GraphView;
   files(): Promise<readonly IndexedFile[]>;
   status(): Promise<IndexStatus>;

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { openLibsql } from "@x/common/libsql";
+import { openLibsql } from "@x/storage/libsql";
 import { sql } from "kysely";
 import { afterEach, expect, it, vi } from "vitest";
 import { openFileLock } from "../src/embedded/file-lock";

@@ -1,10 +1,10 @@
 export type { Grammar } from "@x/chunker";
 export { CairnError, type CairnEvent, type ErrorCode, type TaskOptions } from "@x/common";
 export type { Embedder, Reranker } from "@x/search";
-export { type Codebase, type InputOf, openCodebase, type ResultOf } from "./codebase";
+export { type Codebase, type InputOf, openCodebase, type ResultOf } from "./app/codebase";
+export type { CodebaseOptions } from "./app/options";
+export type { Explanation } from "./commands/explain/explain";
 export type { Config } from "./config/schema";
-export type { Explanation } from "./explain/explain";
+export { renderHtml } from "./document/html/page";
+export type { Report } from "./document/types";
 export type { Memory } from "./memory/notes";
-export { renderHtml } from "./report/html/page";
-export type { Report } from "./report/types";
-export type { CodebaseOptions } from "./session/options";

@@ -23,7 +23,7 @@ export interface DocumentIndex extends SearchView {
 export async function indexDocuments(options: IndexDocumentsOptions): Promise<DocumentIndex> {
   const { documents, embedder, reranker, signal, onEvent } = options;
   checkDocuments(documents);
-  const { openLibsql } = await import("@x/common/libsql");
+  const { openLibsql } = await import("@x/storage/libsql");
   const index = { database: openLibsql(), generation: 1 };
   const searcher = createSearcher({ reranker, vectorIndex: "exact" });
   const close = async () => {

@@ -1,4 +1,4 @@
-import { type FileRole, roleOf } from "@x/common";
+import { type FileRole, roleOf } from "@x/files/roles";
 import type { SourceDocument } from "./types";
 
 /** What a document is for. A `declaration` is a header or type stub, and `data` is settings, markup or plain text. */

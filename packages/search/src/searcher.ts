@@ -1,5 +1,5 @@
 import type { TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { describeChunk } from "./embedded-text";
 import { defaultWeights } from "./ranking/weights";
 import { ReaderCache } from "./storage/reader";

@@ -1,5 +1,5 @@
 import { compareText } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Sources } from "./evidence";
 import { contentWords, queryTermsOf } from "./ranking/query";
 import { searchLines } from "./regex/search";

@@ -1,4 +1,4 @@
-import { openLibsql } from "@x/common/libsql";
+import { openLibsql } from "@x/storage/libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createSearcher, prepareDocument, searchStore } from "../src/internal";
 import { documentOf, documentsOf, indexOf, paths, places, topicEmbedder } from "./support";

@@ -1,4 +1,4 @@
-import { openLibsql } from "@x/common/libsql";
+import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { CairnError } from "@x/common";
-import { realPath, replaceFile, within } from "@x/common/files";
+import { realPath, replaceFile, within } from "@x/files/disk";
 import { type Implementation, readSettingsText } from "@x/research/internal";
 import type * as z from "zod";
 import type { setupInput } from "../operations";

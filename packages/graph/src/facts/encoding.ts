@@ -1,5 +1,5 @@
 import { inflateRawSync } from "node:zlib";
-import { deflate } from "@x/common/deflate";
+import { deflate } from "@x/storage/deflate";
 
 /** Below this size, setting up the compressor costs more time than the bytes are worth. */
 const compressFrom = 4096;

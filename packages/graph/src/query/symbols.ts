@@ -1,4 +1,5 @@
-import { compareText, roleOf } from "@x/common";
+import { compareText } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
 

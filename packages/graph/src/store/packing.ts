@@ -1,5 +1,5 @@
 import { inflateRawSync } from "node:zlib";
-import { deflate } from "@x/common/deflate";
+import { deflate } from "@x/storage/deflate";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol } from "../types";
 

@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { type Acquaintance, noAcquaintance } from "../query/lookup";
 import { viewOf } from "../query/view";
 import type { GraphView } from "../types";

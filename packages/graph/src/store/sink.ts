@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { inBatches } from "@x/common";
-import { type Database, insertRows, isAmong } from "@x/common/sql";
+import { type Database, insertRows, isAmong } from "@x/storage/sql";
 import { sql } from "kysely";
 import type { GraphSink, ResolvedFile } from "../resolved";
 import { keyOf, keysOf } from "./keys";

@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import { type Database, isAmong, visibleAt } from "@x/common/sql";
+import { type Database, isAmong, visibleAt } from "@x/storage/sql";
 import { sql } from "kysely";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";

@@ -6,7 +6,7 @@ import {
   type Database,
   isAmong,
   rollBackTables,
-} from "@x/common/sql";
+} from "@x/storage/sql";
 import { type RawBuilder, sql } from "kysely";
 import { keyBits, keyOf, keysOf } from "./keys";
 import { unpack } from "./packing";

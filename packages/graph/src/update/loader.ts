@@ -1,5 +1,5 @@
 import { compareText } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
 import { unpackOutline } from "../facts/unpack";
 import type { Catalogue, Demand, Supply } from "../resolve/catalogue";

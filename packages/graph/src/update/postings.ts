@@ -1,5 +1,5 @@
 import { inBatches, withRoom } from "@x/common";
-import { type Database, insertRows } from "@x/common/sql";
+import { type Database, insertRows } from "@x/storage/sql";
 import { postingsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
 
 const bucketCount = 1024;

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { compareText } from "@x/common";
-import { type Database, insertRows, type Stage, type StageOptions } from "@x/common/sql";
+import { type Database, insertRows, type Stage, type StageOptions } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
 import { filesScope, type Outline } from "../facts/model";
 import type { PreparedGraphFile } from "../facts/pack";

@@ -1,4 +1,4 @@
-import { collectTables, rollBackTables, type StagedStore } from "@x/common/sql";
+import { collectTables, rollBackTables, type StagedStore } from "@x/storage/sql";
 import type { PreparedGraphFile } from "../facts/pack";
 import { factsVersion } from "../facts/version";
 import { edgeStore } from "../store";

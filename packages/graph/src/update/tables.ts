@@ -1,4 +1,4 @@
-import { blobType, createGenerationalTable, type Database, isAmong } from "@x/common/sql";
+import { blobType, createGenerationalTable, type Database, isAmong } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** A file's packed facts. `file` is the hash of its path, by which postings name it. */

@@ -1,5 +1,5 @@
 import { parseFile } from "@x/chunker/internal";
-import { openLibsql } from "@x/common/libsql";
+import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { prepareGraphFile } from "../../src/facts/prepare";

@@ -1,8 +1,8 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CairnError, codeOf, messageOf } from "@x/common";
-import { openLibsql } from "@x/common/libsql";
-import type { Database } from "@x/common/sql";
+import { openLibsql } from "@x/storage/libsql";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import type { Backend } from "../backend";
 import { type FileLock, openFileLock } from "./file-lock";

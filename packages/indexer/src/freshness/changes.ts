@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Found } from "../discovery/discover";
 import { type StoredFile, storedFiles } from "../generations/file-table";
 import { type Head, readHead } from "../generations/head";

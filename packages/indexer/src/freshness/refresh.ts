@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, type TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Backend, Lock } from "../backend";
 import { type DiscoveryOptions, discover, type Found } from "../discovery/discover";
 import { currentCommit } from "../discovery/git";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Backend } from "../backend";
 import type { Found } from "../discovery/discover";
 import { currentCommit } from "../discovery/git";

@@ -8,7 +8,7 @@ import {
   rollBackTables,
   type StagedStore,
   visibleAt,
-} from "@x/common/sql";
+} from "@x/storage/sql";
 import { type RawBuilder, sql } from "kysely";
 import type { PreparedFile } from "../prepare/preparer";
 import { type Reading, skipReasons } from "../prepare/read-source";

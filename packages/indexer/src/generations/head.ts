@@ -1,5 +1,5 @@
 import { CairnError } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** The layout of the tables. A later version must migrate every earlier one. */

@@ -1,8 +1,8 @@
 import type { ChunkOptions } from "@x/chunker";
 import { chunkerFingerprint } from "@x/chunker/internal";
-import type { Database, Stage, StageOptions } from "@x/common/sql";
 import { graphStore } from "@x/graph/internal";
 import { searchStore } from "@x/search/internal";
+import type { Database, Stage, StageOptions } from "@x/storage/sql";
 import type { PreparedFile } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
 import { fileStore } from "./file-table";

@@ -1,5 +1,5 @@
 import { CairnError } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import {
   type CompiledQuery,
   type DatabaseConnection,

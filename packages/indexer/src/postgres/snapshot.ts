@@ -1,5 +1,5 @@
 import { CairnError } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { CompiledQuery } from "kysely";
 import { type Head, readHead } from "../generations/head";
 import { Connection, databaseOver, type Session } from "./connection";

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { cacheFolder, expandHome, replaceFile } from "@x/common/files";
+import { cacheFolder, expandHome, replaceFile } from "@x/files/disk";
 
 /** Where the hub's own clients keep a repository, so that one download serves them and us. */
 export function hubFolder(repository: string): string {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { TaskOptions } from "@x/common";
-import { replaceFile } from "@x/common/files";
+import { replaceFile } from "@x/files/disk";
 import { createFetch } from "../service/http";
 import { hubFolder } from "./cache";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CairnError, messageOf } from "@x/common";
-import { expandHome } from "@x/common/files";
+import { expandHome } from "@x/files/disk";
 import { rootCause, scrub } from "../service/failures";
 import type { LoadOptions } from "../types";
 import { hubFolder, readNote, writeNote } from "./cache";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { CairnError, codeOf, messageOf } from "@x/common";
-import { expandHome } from "@x/common/files";
+import { expandHome } from "@x/files/disk";
 import spawn from "cross-spawn";
 import { type Callee, failure } from "../service/failures";
 import type { TextModelSettings } from "../settings";

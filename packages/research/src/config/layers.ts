@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { CairnError } from "@x/common";
-import { expandHome } from "@x/common/files";
+import { expandHome } from "@x/files/disk";
 import type { Environment } from "./files";
 import { isObject, type JsonObject } from "./parse";
 import { blocks, type Config } from "./schema";

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { CairnError } from "@x/common";
-import { realPath, within } from "@x/common/files";
+import { realPath, within } from "@x/files/disk";
 import { type Environment, PROJECT_FILE, readJsonObject, userFolder } from "./files";
 import { anchorPaths, fromAssignments, fromEnvironment, mergeLayers } from "./layers";
 import { type JsonObject, parseConfig } from "./parse";

@@ -1,7 +1,7 @@
 import { CairnError } from "@x/common";
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
-import { closest, describeIssue } from "../operations/issues";
+import { closest, describeIssue } from "./issues";
 import { blocks, CONFIG_VERSION, type Config, configSchema } from "./schema";
 
 const MAX_DEPTH = 32;

@@ -1,5 +1,5 @@
 import type { TextModelSettings } from "@x/providers";
-import type { ModelRole } from "../operations/context";
+import type { ModelRole } from "../commands/context";
 import { type Config, modelKeys } from "./schema";
 
 type Llm = NonNullable<Config["llm"]>;

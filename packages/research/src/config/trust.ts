@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "@x/common";
-import { replaceFile } from "@x/common/files";
+import { replaceFile } from "@x/files/disk";
 import { type Environment, userFolder } from "./files";
 import { isObject, type JsonObject } from "./parse";
 import type { Config } from "./schema";

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { plural } from "@x/common";
-import { formatRange, rangeOf } from "../report/spans";
-import type { Pin, SourceRange } from "../report/types";
-import { chainOf, isPath, wordsOf } from "../synthesis/mentions";
-import { type Located, type Pins, pinOf } from "./pin";
-import { parsePins, withPins } from "./pin-comment";
-import { type Place, placesIn, replacePlaces } from "./places";
+import { chainOf, isPath, wordsOf } from "../citations/mentions";
+import { type Located, type Pins, pinOf } from "../citations/pin";
+import { parsePins, withPins } from "../citations/pin-comment";
+import { type Place, placesIn, replacePlaces } from "../citations/places";
+import { formatRange, rangeOf } from "../document/spans";
+import type { Pin, SourceRange } from "../document/types";
 
 /** How one citation of a document stands. Its range is the one that the document gives. */
 export interface CheckedCitation extends SourceRange {

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { CairnError, messageOf, someOf } from "@x/common";
-import { citedRanges, formatRange, lineAt, rangeOf } from "../report/spans";
-import type { Block, Pin, Report, SourceRange } from "../report/types";
+import { openPins, type Pins, pinOf } from "../citations/pin";
+import { withPins } from "../citations/pin-comment";
+import { placesIn, replacePlaces } from "../citations/places";
+import { isIntact, type Standing, standingOf } from "../citations/status";
+import { citedRanges, formatRange, lineAt, rangeOf } from "../document/spans";
+import type { Block, Pin, Report, SourceRange } from "../document/types";
 import type { MemoryContext, MemorySnapshot } from "./folder";
 import type { Memory } from "./notes";
-import { openPins, type Pins, pinOf } from "./pin";
-import { withPins } from "./pin-comment";
-import { placesIn, replacePlaces } from "./places";
 import { openShelf, type Shelf } from "./shelf";
-import { isIntact, type Standing, standingOf } from "./standing";
 
 /** An answer that research gave. */
 export interface Finding {

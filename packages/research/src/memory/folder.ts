@@ -2,9 +2,9 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node
 import { join } from "node:path";
 import { decodeText } from "@x/chunker";
 import { CairnError, codeOf, compareText, messageOf } from "@x/common";
-import { realPath, within } from "@x/common/files";
+import { realPath, within } from "@x/files/disk";
 import type { Snapshot } from "@x/indexer";
-import type { OperationContext } from "../operations/context";
+import type { OperationContext } from "../commands/context";
 
 /** What memory needs of an operation's context. */
 export type MemoryContext = Pick<OperationContext, "root" | "config" | "notice" | "resource">;

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { renderSpans } from "../report/markdown";
-import { cite, commaSeparated } from "../report/spans";
-import type { Pin } from "../report/types";
+import { parsePins, withoutPins, withPins } from "../citations/pin-comment";
+import { renderSpans } from "../document/markdown";
+import { cite, commaSeparated } from "../document/spans";
+import type { Pin } from "../document/types";
 import { type NoteKind, noteKinds } from "./kinds";
-import { parsePins, withoutPins, withPins } from "./pin-comment";
 
 /** A note as its file holds it. */
 export interface StoredNote {

@@ -1,13 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@x/common";
-import { replaceFile } from "@x/common/files";
+import { replaceFile } from "@x/files/disk";
+import { openPins, type Pins } from "../citations/pin";
+import { replacePlaces } from "../citations/places";
+import { type MemoryState, type RememberedCitation, standingOf } from "../citations/status";
 import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
 import type { NoteKind } from "./kinds";
 import { fileNameOf, formatNote, noteIdOf, parseNote, type StoredNote } from "./note-format";
-import { openPins, type Pins } from "./pin";
-import { replacePlaces } from "./places";
-import { type MemoryState, type RememberedCitation, standingOf } from "./standing";
 
 /** A note or a finding, as it stands against the code. */
 export interface Memory {

@@ -1,5 +1,5 @@
 import { messageOf } from "@x/common";
-import { type Term, termCoverage, termsOf } from "../report/snippet";
+import { type Term, termCoverage, termsOf } from "../answer/report/snippet";
 import type { MemoryContext, MemorySnapshot } from "./folder";
 import { type Memory, readNotes } from "./notes";
 

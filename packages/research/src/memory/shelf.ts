@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@x/common";
-import { replaceFile } from "@x/common/files";
+import { replaceFile } from "@x/files/disk";
 import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
 
 /** Texts under ids, of which only the newest are kept. */

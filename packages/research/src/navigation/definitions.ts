@@ -1,16 +1,16 @@
 import { CairnError } from "@x/common";
 import type { StoredChunk } from "@x/search";
 import type * as z from "zod";
-import type { Implementation } from "../operations/operation";
-import { type Paging, pageOf } from "../operations/paging";
-import { splitPlace } from "../operations/paths";
-import { formatLines } from "../report/spans";
-import type { definitionInput, outlineInput } from "./operations";
+import type { definitionInput, outlineInput } from "../commands/navigate/operations";
+import { marks, paragraphs, renderCoverage } from "../commands/navigate/render";
+import { spelt } from "../commands/navigate/spelling";
+import type { Implementation } from "../commands/operation";
+import { type Paging, pageOf } from "../commands/paging";
+import { splitPlace } from "../commands/paths";
+import { formatLines } from "../document/spans";
 import { definitionOf, reportCoverage } from "./present";
-import { marks, paragraphs, renderCoverage } from "./render";
 import { askServers, without } from "./settle";
 import { withText } from "./source-lines";
-import { spelt } from "./spelling";
 import type { CoverageReport, Definition, Site } from "./types";
 
 /** A signature that was written over several lines, as it would be on one. */

@@ -1,13 +1,13 @@
 import { plural, someOf } from "@x/common";
 import type { Dependency } from "@x/graph";
 import type * as z from "zod";
-import type { Implementation } from "../operations/operation";
-import { offsetOf, type Paging, pagingOf } from "../operations/paging";
-import { splitPlace } from "../operations/paths";
-import { drawn } from "./diagram";
-import type { depsInput } from "./operations";
+import type { depsInput } from "../commands/navigate/operations";
+import { at, paragraphs, renderCoverage, section } from "../commands/navigate/render";
+import type { Implementation } from "../commands/operation";
+import { offsetOf, type Paging, pagingOf } from "../commands/paging";
+import { splitPlace } from "../commands/paths";
+import { drawn } from "../document/diagram";
 import { reportCoverage } from "./present";
-import { at, paragraphs, renderCoverage, section } from "./render";
 import type { CoverageReport } from "./types";
 
 export interface Deps extends Paging {

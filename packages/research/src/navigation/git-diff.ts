@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { CairnError, codeOf, gitCall } from "@x/common";
-import { findExecutable } from "../language-servers/executable";
+import { CairnError, codeOf } from "@x/common";
+import { gitCall } from "@x/indexer/internal";
+import { findExecutable } from "./language-servers/executable";
 
 const MAX_DIFF_BYTES = 64 * 2 ** 20;
 

@@ -1,19 +1,20 @@
-import { CairnError, groupBy, plural, roleOf, someOf } from "@x/common";
+import { CairnError, groupBy, plural, someOf } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { ImpactAnswer, StopReason } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
-import type { OperationContext } from "../operations/context";
-import type { Implementation } from "../operations/operation";
-import { offsetOf, type Paging, pagingOf } from "../operations/paging";
+import type { OperationContext } from "../commands/context";
+import type { impactInput } from "../commands/navigate/operations";
+import { at, nameOf, paragraphs, renderCoverage, renderMatches, section } from "../commands/navigate/render";
+import { spelt } from "../commands/navigate/spelling";
+import type { Implementation } from "../commands/operation";
+import { offsetOf, type Paging, pagingOf } from "../commands/paging";
+import { arrowOf, drawn } from "../document/diagram";
 import { changesOf } from "./changes";
-import { arrowOf, drawn } from "./diagram";
 import { type Diff, readDiff } from "./git-diff";
-import type { impactInput } from "./operations";
 import { stepMarks } from "./path";
 import { definitionOf, reportCoverage, type Step, stepsOf } from "./present";
-import { at, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { withText } from "./source-lines";
-import { spelt } from "./spelling";
 import type { CoverageReport, Definition } from "./types";
 
 type Input = z.output<typeof impactInput>;

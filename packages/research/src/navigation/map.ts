@@ -1,14 +1,15 @@
-import { formatCount, plural, roleOf, someOf } from "@x/common";
+import { formatCount, plural, someOf } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 import { loadTokenCounter } from "@x/providers";
 import type * as z from "zod";
-import type { Implementation } from "../operations/operation";
-import { drawn } from "./diagram";
+import type { mapInput } from "../commands/navigate/operations";
+import { at, paragraphs, section } from "../commands/navigate/render";
+import type { Implementation } from "../commands/operation";
+import { drawn } from "../document/diagram";
 import { type Module, modulesOf } from "./modules";
-import type { mapInput } from "./operations";
 import { placeOf } from "./present";
 import { type EntryPoint, entryPoints, languagesOf } from "./project";
-import { at, paragraphs, section } from "./render";
 import type { SymbolPlace } from "./types";
 
 const TOKENS_PER_MODULE = 70;

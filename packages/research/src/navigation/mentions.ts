@@ -1,4 +1,5 @@
-import { escapePattern, nearestFirst, roleOf } from "@x/common";
+import { escapePattern, nearestFirst } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { bySourceFirst, siteKey } from "./present";

@@ -1,7 +1,7 @@
 import { type Coverage, type GraphEdge, type GraphSymbol, type GraphView, type SymbolQuery, trace } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import type { Place } from "../language-servers/client";
-import type { OperationContext } from "../operations/context";
+import type { OperationContext } from "../commands/context";
+import type { Place } from "./language-servers/client";
 import { findMentions } from "./mentions";
 import { bySourceFirst, siteKey, siteOf } from "./present";
 import { askServers, settled, type Verdicts, without } from "./settle";

@@ -1,12 +1,12 @@
 import { plural, someOf } from "@x/common";
 import type { StopReason } from "@x/graph";
 import type * as z from "zod";
-import type { Implementation } from "../operations/operation";
-import { arrowOf, drawn } from "./diagram";
-import type { pathInput } from "./operations";
+import type { pathInput } from "../commands/navigate/operations";
+import { at, marks, nameOf, paragraphs, renderCoverage } from "../commands/navigate/render";
+import { spelt } from "../commands/navigate/spelling";
+import type { Implementation } from "../commands/operation";
+import { arrowOf, drawn } from "../document/diagram";
 import { placeOf, reportCoverage, type Step, stepsOf } from "./present";
-import { at, marks, nameOf, paragraphs, renderCoverage } from "./render";
-import { spelt } from "./spelling";
 import type { CoverageReport, SymbolPlace } from "./types";
 
 const MAX_ENDS = 20;

@@ -1,4 +1,5 @@
-import { compareText, roleOf } from "@x/common";
+import { compareText } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { Coverage, GraphEdge, GraphSymbol, Hop } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { withText } from "./source-lines";

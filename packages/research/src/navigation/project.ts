@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { compareText, groupBy, roleOf } from "@x/common";
+import { compareText, groupBy } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 import { perGeneration } from "./per-generation";
 

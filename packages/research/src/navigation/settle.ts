@@ -1,9 +1,9 @@
 import { groupBy } from "@x/common";
 import type { Coverage, CoverageGap, GraphEdge, GraphSymbol, GraphView } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import type { LanguageClient, Place } from "../language-servers/client";
-import { withServer } from "../language-servers/pool";
-import type { OperationContext } from "../operations/context";
+import type { OperationContext } from "../commands/context";
+import type { LanguageClient, Place } from "./language-servers/client";
+import { withServer } from "./language-servers/pool";
 import { languagesOf } from "./per-generation";
 import { bySourceFirst } from "./present";
 

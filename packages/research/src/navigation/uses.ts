@@ -1,16 +1,16 @@
 import { groupBy, plural, someOf } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
-import type { Implementation } from "../operations/operation";
-import { type Paging, pageOf } from "../operations/paging";
-import { arrowOf, drawn } from "./diagram";
+import type { calleesInput, implementationsInput, usesInput } from "../commands/navigate/operations";
+import { at, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "../commands/navigate/render";
+import { spelt } from "../commands/navigate/spelling";
+import type { Implementation } from "../commands/operation";
+import { type Paging, pageOf } from "../commands/paging";
+import { arrowOf, drawn } from "../document/diagram";
 import { type Navigation, navigate } from "./navigate";
-import type { calleesInput, implementationsInput, usesInput } from "./operations";
 import { bySourceFirst, definitionOf, reportCoverage, siteKey, siteOf } from "./present";
-import { at, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "./render";
 import { askServers, settled, without } from "./settle";
 import { withText } from "./source-lines";
-import { spelt } from "./spelling";
 import type { CoverageReport, Definition, Mention, Site } from "./types";
 
 const MAX_SYMBOLS = 20;

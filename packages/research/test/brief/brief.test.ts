@@ -1,8 +1,8 @@
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { chooseSamples } from "../../src/brief/patterns";
-import { asksToAdd } from "../../src/evidence/vocabulary";
+import { chooseSamples } from "../../src/answer/brief/patterns";
+import { asksToAdd } from "../../src/answer/evidence/vocabulary";
 import { openProject, scriptedModel, shop } from "../report/project";
 
 const question = "How is tax added?";

@@ -1,14 +1,14 @@
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { adaptiveDepth, tokenBudget } from "../../src/evidence/budget";
-import { expandByCode } from "../../src/evidence/expand";
-import { nextSeeds } from "../../src/evidence/explore";
-import { createMatcher } from "../../src/evidence/match";
-import { parseQueries } from "../../src/evidence/planner";
-import { readQuestion, subjectOf } from "../../src/evidence/question";
-import { selectExcerpts } from "../../src/evidence/select";
-import { evidenceCapacity, excerptAsSent } from "../../src/synthesis/budget";
+import { adaptiveDepth, tokenBudget } from "../../src/answer/evidence/budget";
+import { expandByCode } from "../../src/answer/evidence/expand";
+import { nextSeeds } from "../../src/answer/evidence/explore";
+import { createMatcher } from "../../src/answer/evidence/match";
+import { parseQueries } from "../../src/answer/evidence/planner";
+import { readQuestion, subjectOf } from "../../src/answer/evidence/question";
+import { selectExcerpts } from "../../src/answer/evidence/select";
+import { evidenceCapacity, excerptAsSent } from "../../src/answer/synthesis/budget";
 import { evidenceOf, shop } from "../report/project";
 
 const questionOf = async (text, files = shop) => readQuestion((await evidenceOf(files)).snapshot.search, text);

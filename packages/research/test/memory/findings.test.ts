@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { writeReport } from "../../src/answer/report/write-report";
 import { findingById, recallFinding, saveFinding } from "../../src/memory/findings";
-import { writeReport } from "../../src/report/write-report";
 import { evidenceOf, openProject, scriptedModel, shop, tempFolder } from "../report/project";
 
 const question = "How is tax added?";

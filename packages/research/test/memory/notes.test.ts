@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { formatRange } from "../../src/document/spans";
 import { recallNotes } from "../../src/memory/recall";
-import { formatRange } from "../../src/report/spans";
 import { openProject, shop, tempFolder } from "../report/project";
 
 const tax = shop["src/tax.py"];

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parsePins, withoutPins, withPins } from "../../src/memory/pin-comment";
-import { placesIn, replacePlaces } from "../../src/memory/places";
-import { writeReport } from "../../src/report/write-report";
+import { writeReport } from "../../src/answer/report/write-report";
+import { parsePins, withoutPins, withPins } from "../../src/citations/pin-comment";
+import { placesIn, replacePlaces } from "../../src/citations/places";
 import { evidenceOf, openProject, shop } from "../report/project";
 
 const tax = shop["src/tax.py"];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { drawn } from "../../src/navigation/diagram";
+import { drawn } from "../../src/document/diagram";
 import { parseDiff } from "../../src/navigation/git-diff";
 import { project } from "./project";
 

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { findExecutable } from "../../src/language-servers/executable";
+import { findExecutable } from "../../src/navigation/language-servers/executable";
 import { project, scratchFolder } from "./project";
 
 afterEach(() => vi.unstubAllEnvs());

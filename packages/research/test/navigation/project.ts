@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { operations } from "../../src/operations/list";
-import { openSession } from "../../src/session/session";
+import { openSession } from "../../src/app/session";
+import { operations } from "../../src/commands/list";
 
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cairn-navigation-")));

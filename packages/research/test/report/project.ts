@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { chunkFile } from "@x/chunker";
 import { indexDocuments } from "@x/search";
 import { onTestFinished } from "vitest";
-import { operations } from "../../src/operations/list";
-import { openSession } from "../../src/session/session";
+import { openSession } from "../../src/app/session";
+import { operations } from "../../src/commands/list";
 
 /** A small shop, in which every file has names that no other has. */
 export const shop = {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { withoutPins } from "../../src/memory/pin-comment";
-import { renderBlocks } from "../../src/report/markdown";
-import { writeReport } from "../../src/report/write-report";
+import { writeReport } from "../../src/answer/report/write-report";
+import { withoutPins } from "../../src/citations/pin-comment";
+import { renderBlocks } from "../../src/document/markdown";
 import { evidenceOf, scriptedModel, shop } from "./project";
 
 test("the evidence report quotes components, shows edges, and says that no model wrote it", async () => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { writeReport } from "../../src/report/write-report";
-import { parseReply } from "../../src/synthesis/parse-reply";
-import { notationOf, renumber } from "../../src/synthesis/statement";
+import { writeReport } from "../../src/answer/report/write-report";
+import { parseReply } from "../../src/answer/synthesis/parse-reply";
+import { notationOf, renumber } from "../../src/answer/synthesis/statement";
 import { evidenceOf, scriptedModel, shop } from "../report/project";
 
 const unread = { "src/refund.py": "class Ledger:\n    def issue_refund(self):\n        pass\n" };

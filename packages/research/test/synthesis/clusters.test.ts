@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { clusterSources, tokensOf } from "../../src/synthesis/clusters";
-import { distance, hdbscan } from "../../src/synthesis/hdbscan";
+import { clusterSources, tokensOf } from "../../src/answer/synthesis/clusters";
+import { distance, hdbscan } from "../../src/answer/synthesis/hdbscan";
 import reference from "./fixtures/hdbscan.json";
 
 /** Numbers clusters in order of first appearance, so that equal partitions are equal lists. */

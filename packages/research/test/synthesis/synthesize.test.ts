@@ -1,7 +1,7 @@
 import { CairnError } from "@x/common";
 import { loadTokenCounter } from "@x/providers";
 import { describe, expect, test } from "vitest";
-import { writeReport } from "../../src/report/write-report";
+import { writeReport } from "../../src/answer/report/write-report";
 import { evidenceOf, scriptedModel, shop } from "../report/project";
 
 const taxOnly = () => evidenceOf({ "src/tax.py": shop["src/tax.py"], "src/cart.py": shop["src/cart.py"] });

@@ -1,6 +1,6 @@
 import { inflateRawSync } from "node:zlib";
 import { CairnError } from "@x/common";
-import { type Database, isAmong } from "@x/common/sql";
+import { type Database, isAmong } from "@x/storage/sql";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { tablesOf } from "./tables";
 

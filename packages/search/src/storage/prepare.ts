@@ -1,4 +1,4 @@
-import { deflate } from "@x/common/deflate";
+import { deflate } from "@x/storage/deflate";
 import { describeChunk } from "../embedded-text";
 import { gramFilterOf } from "../regex/gram-filter";
 import { type DocumentRole, roleOfDocument } from "../roles";

@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { alignedBuffer, ByteReader } from "./bytes";
 import { Corpus, type CorpusDocument } from "./corpus";

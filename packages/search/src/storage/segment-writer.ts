@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { inBatches } from "@x/common";
-import { type Database, insertRows } from "@x/common/sql";
+import { type Database, insertRows } from "@x/storage/sql";
 import type { DocumentRole } from "../roles";
 import { joinArrays } from "./bytes";
 import { PostingsBuilder } from "./postings";

@@ -1,4 +1,4 @@
-import { type Database, isAmong, visibleAt } from "@x/common/sql";
+import { type Database, isAmong, visibleAt } from "@x/storage/sql";
 import { damagedIndex } from "./documents";
 import { blockId, type SegmentRow, tablesOf } from "./tables";
 

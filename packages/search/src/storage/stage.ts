@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import { type Database, insertRows, isAmong, type Stage, type StageOptions } from "@x/common/sql";
+import { type Database, insertRows, isAmong, type Stage, type StageOptions } from "@x/storage/sql";
 import { readDocuments } from "./documents";
 import { largestSegment, planMerges } from "./merge-policy";
 import { type PreparedDocument, prepareDocument } from "./prepare";

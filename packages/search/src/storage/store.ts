@@ -1,4 +1,4 @@
-import { collectTables, type Database, rollBackTables, type StagedStore } from "@x/common/sql";
+import { collectTables, type Database, rollBackTables, type StagedStore } from "@x/storage/sql";
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { createVectorTables } from "../vectors";
 import type { PreparedDocument } from "./prepare";

@@ -1,4 +1,4 @@
-import { blobType, createGenerationalTable, type Database, type Generational } from "@x/common/sql";
+import { blobType, createGenerationalTable, type Database, type Generational } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /**

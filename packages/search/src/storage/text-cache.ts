@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Corpus, CorpusDocument } from "./corpus";
 import { damagedIndex, inflate, readPackedTexts } from "./documents";
 

@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { KeyTable } from "./key-table";
 import { currentSpace, type StoredSpace } from "./spaces";
 import { storeOf } from "./store";

@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { Accelerator } from "./hnsw/accelerator";
 import { Matrix } from "./matrix";
 import { listPacks, type PackEntry, readPacks, totalOf } from "./pack-store";

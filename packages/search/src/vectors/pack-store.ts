@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import { type Database, isAmong } from "@x/common/sql";
+import { type Database, isAmong } from "@x/storage/sql";
 import { type Generated, type SqlBool, sql } from "kysely";
 import { KeyTable } from "./key-table";
 import {

@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import { atUnitLength } from "./quantise";
 import type { Space } from "./spaces";

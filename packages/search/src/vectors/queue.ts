@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { inBatches, messageOf } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { coverageIn } from "./coverage";
 import { type Input, Sender } from "./sender";
 import { currentSpace } from "./spaces";

@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import { checksumOf, fromBlobs, type PackBlobs, packFormat } from "./pack";
 import { insertPack, packTable } from "./pack-store";

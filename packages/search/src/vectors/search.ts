@@ -1,5 +1,5 @@
 import type { TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { searchInMemory } from "./local-search";
 import { searchWithPgvector } from "./pgvector-search";
 import { checkQueryWidth, currentSpace, type StoredSpace } from "./spaces";

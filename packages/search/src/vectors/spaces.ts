@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { CairnError } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** Vectors that may be compared with each other: one model at one width. */

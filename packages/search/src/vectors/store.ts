@@ -1,4 +1,4 @@
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { KeyTable } from "./key-table";
 import { createPacksTable, packStore } from "./pack-store";
 import { pgvectorStore } from "./pgvector-store";

@@ -1,5 +1,5 @@
 import type { TaskOptions } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import type { Embedder } from "../types";
 
 /** How nearest neighbours are found. `auto` scans exactly until HNSW pays. */

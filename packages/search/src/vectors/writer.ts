@@ -1,5 +1,5 @@
 import { CairnError } from "@x/common";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { lengthOf, maxWidth } from "./quantise";
 import { enterSpace, markChanged, type Space, spaceOf } from "./spaces";
 import { storeOf } from "./store";

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openLibsql } from "@x/common/libsql";
+import { openLibsql } from "@x/storage/libsql";
 import { onTestFinished } from "vitest";
 import { createVectorTables, embedMissing, textKey } from "../../src/vectors";
 

@@ -1,4 +1,4 @@
-import { roleOf } from "@x/common";
+import { roleOf } from "@x/files/roles";
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, type Outline, Space, type Term } from "../../facts/model";
 import { hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";

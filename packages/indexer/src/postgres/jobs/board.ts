@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
-import type { Database } from "@x/common/sql";
+import type { Database } from "@x/storage/sql";
 import { CompiledQuery, sql } from "kysely";
 import type PgBoss from "pg-boss";
 import { pooledDatabase } from "../connection";

@@ -1,0 +1,1 @@
+export { gitCall } from "./discovery/git-call";

@@ -1,0 +1,120 @@
+import { groupBy } from "@x/common";
+import { roleOf } from "@x/files/roles";
+import type { StoredChunk } from "@x/search";
+import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
+import type { Span } from "../../document/types";
+import { codeLines } from "../report/prose";
+import { qualifiedName } from "../report/sections";
+import { bestSnippet, type Term, termCoverage, termsOf } from "../report/snippet";
+import type { Entry, Subject } from "./types";
+
+const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
+
+const asExcerpt = (chunk: StoredChunk) => ({ ...chunk, score: 0 });
+
+const isQuotable = ({ kind, text: source }: StoredChunk) => kind !== "type" && codeLines(source).length >= 4;
+
+/** `Name` (`path:1-9`), or the place alone when the chunk has no name. */
+export function named(chunk: StoredChunk): Span[] {
+  const name = qualifiedName(asExcerpt(chunk));
+  return name ? [code(clip(name, 70)), text(" ("), cite(chunk), text(")")] : [cite(chunk)];
+}
+
+/** Attributes, decorators and imports name things without saying what happens to them. */
+const isPreamble = (line: string) => /^\s*(#\[|@\w|use |import |#include)/.test(line);
+
+/** The line that has most of the question in it. */
+export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): string {
+  const lines = codeLines(source)
+    .filter((line) => !isPreamble(line))
+    .map((line) => ({ line, weight: termCoverage(line, terms) }));
+  return (lines.sort((a, b) => b.weight - a.weight)[0]?.line ?? "").trim();
+}
+
+/** A later piece of a long class carries the class's doc line, which says nothing about the piece. */
+function gist(chunk: StoredChunk, terms: readonly Term[]): Span[] {
+  const { doc, kind, text: source } = chunk;
+  const isOwn = doc && (kind === "function" || kind === "method" || source.includes(doc.slice(0, 12)));
+  return isOwn ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
+}
+
+/** A line for the best unit of each leading file and for the best units of all, with a file's next units named. */
+function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): Entry[] {
+  const units = [...groupBy(chunks, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(
+    (pieces) => pieces.slice(0, 1),
+  );
+  const ranked = [...groupBy(units, ({ path }) => path)];
+  // Below the leading files, one test is enough to show where the tests are.
+  const firstTest = ranked.findIndex(([path]) => roleOf(path) === "test");
+  const files = ranked
+    .filter(([path], rank) => rank < shown.described || rank === firstTest || roleOf(path) !== "test")
+    .slice(0, shown.files)
+    .map(([, inFile]) => inFile);
+  return files.flatMap((inFile, rank) => {
+    // Lower down, a match among a file's imports or loose statements is no finding.
+    const best = rank < shown.described ? inFile[0] : inFile.find(({ symbol }) => symbol);
+    const described = inFile.filter((unit) => unit === best || units.indexOf(unit) < shown.described);
+    const others = inFile.filter(
+      (unit) => unit.symbol && !described.includes(unit) && units.indexOf(unit) < shown.named,
+    );
+    const also = others
+      .slice(0, shown.namedInFile)
+      .flatMap((unit, at) => [text(at === 0 ? " Also " : ", "), ...named({ ...unit, scope: undefined })]);
+    return described.map(
+      (unit, at): Entry => ({
+        section: "Findings",
+        need: rank < shown.essentialFiles ? "essential" : "useful",
+        blocks: [item(...named(unit), text(": "), ...gist(unit, terms), ...(at === described.length - 1 ? also : []))],
+      }),
+    );
+  });
+}
+
+/** What the best units are and say of themselves. With no model's answer, the best lines are quoted too. */
+export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
+  const terms = termsOf(await snapshot.search.termFrequencies(report.question));
+  const snippets = chunks
+    .slice(0, report.model ? 0 : shown.named)
+    .filter(isQuotable)
+    .slice(0, shown.snippets)
+    .map((chunk, rank): Entry => {
+      const snippet = bestSnippet(asExcerpt(chunk), terms);
+      return {
+        section: "Key code",
+        need: rank === 0 ? "useful" : "extra",
+        blocks: [paragraph(cite(snippet)), snippet],
+      };
+    });
+  return [...findingItems(chunks, terms), ...snippets];
+}
+
+/** What the model wrote, which the checks have already passed. */
+export function answer({ report }: Subject): Entry[] {
+  const written = report.model ? report.sections : [];
+  const lead = written.find(({ title }) => title === "Overview") ?? written[0];
+  const further = written.filter(
+    (section) => section !== lead && /^(Flow|Implementation|Configuration)/.test(section.title),
+  );
+  return [...(lead ? [lead] : []), ...further].flatMap((section) =>
+    section.blocks
+      .filter((block, at) => block.type !== "snippet" && section.blocks[at + 1]?.type !== "snippet")
+      .map(
+        (block, at): Entry => ({
+          section: "Answer",
+          need: section === lead && at === 0 ? "essential" : "useful",
+          blocks: [block],
+        }),
+      ),
+  );
+}
+
+export const unknowns = ({ report }: Subject): Entry[] =>
+  (report.unknowns.length > 0 ? report.unknowns : ["None found. Only the files read were checked."]).map(
+    (unknown, at) => ({
+      section: "Unknowns",
+      need: at < 3 ? "essential" : "useful",
+      blocks: [item(...spansOf(clip(unknown, 300)))],
+    }),
+  );
+
+export const listOf = (names: readonly string[]): Span[] => commaSeparated(names.map((name) => code(clip(name, 50))));

@@ -1,0 +1,68 @@
+import { loadTokenCounter } from "@x/providers";
+import type { SearchView, StoredChunk } from "@x/search";
+import { clip, paragraph, text } from "../../document/spans";
+import type { SourceRange } from "../../document/types";
+import { entryPoints } from "../../navigation/project";
+import { centralSymbols } from "../evidence/central";
+import { connections } from "./connections";
+import { docs, notes } from "./docs";
+import { answer, findings, unknowns } from "./findings";
+import { fitBrief } from "./fit";
+import { patterns } from "./patterns";
+import { project } from "./project";
+import { reuse } from "./reuse";
+import type { Entry, Subject } from "./types";
+
+const longestTitle = 160;
+const mostFiles = 12;
+
+interface BriefOptions extends Pick<Subject, "context" | "snapshot" | "report" | "paths"> {
+  /** The id of the full report. */
+  id: string;
+  /** When the report was written, if it is an earlier one. */
+  reused?: string;
+}
+
+const nothingFound: Entry = {
+  section: "Nothing relevant found",
+  need: "essential",
+  blocks: [paragraph(text("Nothing in the indexed files answers this. Try the names that the code itself would use."))],
+};
+
+async function chunksBehind(search: SearchView, sources: readonly SourceRange[]): Promise<StoredChunk[]> {
+  const files = new Map<string, StoredChunk[]>();
+  for (const path of [...new Set(sources.map((source) => source.path))].slice(0, mostFiles))
+    files.set(path, await search.chunks(path));
+  return sources.flatMap(
+    ({ path, startLine, endLine }) =>
+      files.get(path)?.find((chunk) => chunk.startLine <= startLine && endLine <= chunk.endLine) ?? [],
+  );
+}
+
+/**
+ * A report's conclusion in under 2,000 tokens. Only the report is ever reused: notes, docs and connections are read
+ * anew each time, so that none of them can be stale.
+ */
+export async function writeBrief({ id, reused, ...given }: BriefOptions): Promise<string> {
+  const { context, snapshot, report } = given;
+  context.onEvent?.({ type: "progress", step: "Writing the brief" });
+  const chunks = await chunksBehind(snapshot.search, report.sources);
+  const subject: Subject = { ...given, chunks, symbols: await centralSymbols(snapshot.graph, chunks, report.question) };
+  const files = await snapshot.files();
+  const starts = await entryPoints(snapshot);
+  const entries = [
+    ...(report.sources.length === 0 ? [nothingFound] : []),
+    ...(await notes(subject)),
+    ...answer(subject),
+    ...(await findings(subject)),
+    ...(await reuse(subject)),
+    ...(await connections(subject)),
+    ...(await patterns(subject, files, starts)),
+    ...(await docs(subject)),
+    ...project(subject, files, starts),
+    ...unknowns(subject),
+  ];
+  const origin = reused ? ` Reused from ${reused.slice(0, 10)}; its cited code is unchanged.` : "";
+  const byline = `${clip(report.byline, 300)}${origin} Full report: ${id}.`;
+  return fitBrief(clip(report.question, longestTitle), byline, entries, await loadTokenCounter());
+}

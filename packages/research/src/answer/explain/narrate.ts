@@ -1,0 +1,101 @@
+import { clip, type TaskOptions } from "@x/common";
+import type { GraphView } from "@x/graph";
+import { loadTokenCounter, type TextModel } from "@x/providers";
+import { fenced } from "../../document/markdown";
+import { oneLine } from "../../document/spans";
+import type { ModelUsage, Removal, Span } from "../../document/types";
+import { evidenceCapacity } from "../synthesis/budget";
+import { causeOf } from "../synthesis/draft";
+import { parseInline } from "../synthesis/parse-inline";
+import { numberedLines } from "../synthesis/parse-reply";
+import { untrustedText } from "../synthesis/prompts";
+import { countedWriter } from "../synthesis/writer";
+import { narrationProblem } from "./check-narration";
+import { type Step, verbOf } from "./steps";
+
+export interface Narration {
+  /** The checked sentence of each hop that has one. */
+  sentences: Map<Step, Span[]>;
+  removed: Removal[];
+  usage: ModelUsage;
+  error?: string;
+}
+
+interface NarrateOptions extends TaskOptions {
+  model: TextModel;
+  graph: Pick<GraphView, "find">;
+}
+
+const system = `You explain one chain of calls in a codebase, which static analysis has already found.
+${untrustedText}`;
+
+const task = (
+  hops: number,
+) => `For each hop write one sentence on when and why it happens, as its code shows. Reply with a numbered list, \
+one line for each hop, under the hop's number. Name only the two functions of that hop, in back-ticks, and no other \
+function. Write no line numbers. Stop after item ${hops}: there are no other hops.`;
+
+function hopAsSent({ hop, excerpt }: Step, at: number, fault?: Removal): string {
+  const header = oneLine(`Hop ${at + 1}: \`${hop.from.qualifiedName}\` ${verbOf(hop)} \`${hop.to.qualifiedName}\``);
+  const code = excerpt.text
+    .split("\n")
+    .map((line) => clip(line, 200))
+    .join("\n");
+  return `${header}\n${fenced(code, excerpt.language)}\n${fault ? `Your last sentence was rejected: it ${fault.reason}.\n` : ""}\n`;
+}
+
+/** The first of the hops that fit the model's context together. */
+async function fitting(steps: readonly Step[], model: TextModel): Promise<Step[]> {
+  const countTokens = await loadTokenCounter();
+  let room = evidenceCapacity(model);
+  return steps.filter((step, at) => {
+    room -= countTokens(hopAsSent(step, at));
+    return room >= 0;
+  });
+}
+
+/** One call for all the hops, and one more for those that were rejected or left out. */
+export async function narrate(
+  steps: readonly Step[],
+  { model, graph, signal, onEvent }: NarrateOptions,
+): Promise<Narration> {
+  const writer = countedWriter(model, undefined, signal);
+  const sentences = new Map<Step, Span[]>();
+  const faults = new Map<Step, Removal>();
+  const invented: Removal[] = [];
+  const askFor = async (asked: readonly Step[]) => {
+    if (asked.length === 0) return;
+    onEvent?.({ type: "progress", step: "Narrating the path" });
+    const prompt = asked.map((step, at) => hopAsSent(step, at, faults.get(step))).join("") + task(asked.length);
+    const lines = numberedLines(await writer.ask({ system, prompt }));
+    for (const [number, text] of lines) {
+      if (number > steps.length) invented.push({ text, reason: "narrated a hop that the path does not have" });
+    }
+    for (const [at, step] of asked.entries()) {
+      const text = lines.get(at + 1);
+      if (!text) continue;
+      // Code cites each hop itself.
+      const pieces = parseInline(text, (name) => step.excerpt.text.includes(`${name}[`)).filter(
+        (piece) => piece.type !== "reference",
+      );
+      const reason = await narrationProblem(pieces, step, graph);
+      if (reason) faults.set(step, { text, reason });
+      else sentences.set(step, pieces);
+    }
+  };
+  let error: string | undefined;
+  try {
+    await askFor(await fitting(steps, model));
+    await askFor(
+      await fitting(
+        steps.filter((step) => !sentences.has(step)),
+        model,
+      ),
+    );
+  } catch (cause) {
+    signal?.throwIfAborted();
+    error = causeOf(cause);
+  }
+  const removed = [...faults].filter(([step]) => !sentences.has(step)).map(([, fault]) => fault);
+  return { sentences, removed: [...removed, ...invented], usage: writer.usage, error };
+}

@@ -1,0 +1,162 @@
+import { groupBy } from "@x/common";
+import { roleOf } from "@x/files/roles";
+import {
+  cite,
+  clip,
+  code,
+  commaSeparated,
+  item,
+  lineAt,
+  paragraph,
+  plural,
+  spansOf,
+  squash,
+  text,
+} from "../../document/spans";
+import type { Block, Removal, Section, Span } from "../../document/types";
+import type { Evidence, Excerpt, Link } from "../evidence/types";
+import { codeLines } from "./prose";
+import { bestSnippet, type Term, termCoverage } from "./snippet";
+
+const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
+
+/** Units are quoted from among this many of the best, if they are worth at least this share of the first. */
+const quotable = { ranks: 20, leastShare: 0.2 };
+
+const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
+
+export const qualifiedName = ({ scope, symbol }: Excerpt): string | undefined =>
+  symbol && (scope ? `${scope}.${symbol}` : symbol);
+
+function label(excerpt: Excerpt): Span[] {
+  const name = qualifiedName(excerpt);
+  if (!name) return [cite(excerpt)];
+  return [(excerpt.kind === "section" ? text : code)(clip(name, 100)), text(" ("), cite(excerpt), text(")")];
+}
+
+const mention = (excerpt: Excerpt): Block =>
+  item(...label(excerpt), ...(excerpt.doc ? spansOf(`: ${clip(excerpt.doc, 140)}`) : []));
+
+function component(excerpt: Excerpt, terms: readonly Term[]): Block[] {
+  const { signature, doc } = excerpt;
+  const snippet = bestSnippet(excerpt, terms);
+  const showsSignature = squash(snippet.text).includes(squash(signature ?? ""));
+  return [
+    { type: "heading", spans: label(excerpt) },
+    ...(signature && !showsSignature ? [paragraph(code(clip(signature, 200)))] : []),
+    ...(doc ? [paragraph(...spansOf(clip(doc, 240)))] : []),
+    snippet,
+  ];
+}
+
+/** The best excerpt of each unit, since the pieces of a long one share a name. */
+function units(excerpts: readonly Excerpt[]): Excerpt[] {
+  const pieces = groupBy(excerpts, (excerpt) => `${excerpt.path}\0${qualifiedName(excerpt) ?? ""}`);
+  return [...pieces.values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** The evidence is ranked to cover the question. A reader wants first the units that speak of the most of it. */
+function worthQuoting(candidates: readonly Excerpt[], terms: readonly Term[]): Excerpt[] {
+  const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
+    const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
+    const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt.text);
+    const substance = lines.length === 0 ? 0 : Math.min(1, (lines.length + 3) / 12);
+    return { excerpt, worth: (substance * (0.5 + coverage) ** 2) / (3 + rank) };
+  });
+  const types = scored.sort((a, b) => b.worth - a.worth).filter(({ excerpt }) => excerpt.kind === "type");
+  const best = scored.filter((each) => types.indexOf(each) < shown.types).slice(0, shown.components);
+  return best.filter(({ worth }) => worth >= quotable.leastShare * (best[0]?.worth ?? 0)).map(({ excerpt }) => excerpt);
+}
+
+const holds = ({ path, startLine, endLine }: Excerpt, place: Link["from"]) =>
+  path === place.path && startLine <= place.line && place.line <= endLine;
+
+/** The best first, except that a unit follows those that call it. */
+function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerpt[] {
+  const calls = (from: Excerpt, to: Excerpt) =>
+    links.some((link) => link.kind === "calls" && holds(from, link.from) && holds(to, link.to));
+  const [ordered, seen]: [Excerpt[], Set<Excerpt>] = [[], new Set()];
+  const place = (unit: Excerpt) => {
+    if (seen.has(unit)) return;
+    seen.add(unit);
+    quoted.filter((other) => calls(other, unit)).forEach(place);
+    ordered.push(unit);
+  };
+  quoted.forEach(place);
+  return ordered;
+}
+
+/** The components to quote, and the next best to name. A test is quoted only when it ranks among the first two. */
+export function componentSections({ excerpts, links }: Evidence, terms: readonly Term[]): Section[] {
+  const candidates = units(excerpts).filter((excerpt, rank) => rank < 2 || !isTest(excerpt));
+  const quoted = inCallOrder(worthQuoting(candidates, terms), links);
+  const named = candidates.filter((excerpt) => excerpt.symbol && !quoted.includes(excerpt)).slice(0, shown.mentions);
+  return [
+    { title: "Core components", blocks: quoted.flatMap((excerpt) => component(excerpt, terms)) },
+    { title: "Also relevant", blocks: named.map(mention) },
+  ];
+}
+
+/** The edges between the best-ranked excerpts, each pair of ends once. */
+export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], limit = shown.links): Link[] {
+  const rankOf = (place: Link["from"]) => {
+    const rank = excerpts.findIndex((excerpt) => holds(excerpt, place));
+    return rank === -1 ? excerpts.length : rank;
+  };
+  const costOf = ({ kind, from, to }: Link) =>
+    (1 + rankOf(from) + rankOf(to)) * (kind === "calls" || kind === "implements" ? 1 : 8);
+  const ranked = links
+    .filter(({ kind, from, to }) => kind !== "defines" && (from.name !== to.name || from.path !== to.path))
+    .map((link) => ({ link, cost: costOf(link) }))
+    .sort((a, b) => a.cost - b.cost);
+  const pairs = groupBy(ranked, ({ link: { from, to } }) => [from.path, from.name, to.path, to.name].join("\0"));
+  return [...pairs.values()].slice(0, limit).flatMap(([best]) => (best ? [best.link] : []));
+}
+
+export const linksTitle = "How they connect";
+
+export const linkSection = (links: readonly Link[]): Section => ({
+  title: linksTitle,
+  blocks: links.map(({ kind, from, to }) =>
+    item(code(from.name), text(` ${kind} `), code(to.name), text(" ("), cite(lineAt(from)), text(")")),
+  ),
+});
+
+function fileItems(excerpts: readonly Excerpt[], limit: number, describe: (unit: Excerpt) => Span[]): Block[] {
+  const files = [...groupBy(units(excerpts), ({ path }) => path)];
+  const items = files.slice(0, limit).map(([path, group]) => {
+    const parts = group.flatMap(describe).slice(0, shown.namesPerFile);
+    return item(code(path), ...(parts.length > 0 ? [text(": "), ...commaSeparated(parts)] : []));
+  });
+  return files.length > limit ? [...items, item(text(`and ${plural(files.length - limit, "more file")}`))] : items;
+}
+
+export function fileSections(excerpts: readonly Excerpt[]): Section[] {
+  const symbolOf = ({ symbol, kind }: Excerpt) => (symbol && kind !== "section" ? [code(clip(symbol, 60))] : []);
+  const tests = units(excerpts.filter(isTest));
+  const others = excerpts.filter((excerpt) => !isTest(excerpt));
+  return [
+    { title: "Key files", blocks: fileItems(others, shown.files, symbolOf) },
+    {
+      title: "Tests",
+      blocks:
+        tests.length > 0 ? tests.slice(0, shown.tests).map(mention) : [paragraph(text("None among the files read."))],
+    },
+  ];
+}
+
+export const unknownSection = (unknowns: readonly string[]): Section => ({
+  title: "Unknowns",
+  blocks: unknowns.map((unknown) => item(...spansOf(unknown))),
+});
+
+/** Gives reasons only: repeating what was removed would put the false claim back on the page. */
+export function removalSection(removed: readonly Removal[]): Section {
+  const reasons = [...groupBy(removed, ({ reason }) => reason)];
+  const blocks = reasons
+    .slice(0, shown.removals)
+    .map(([reason, group]) => item(text(`${plural(group.length, "statement")} that ${reason}.`)));
+  const rest = reasons.slice(shown.removals).flatMap(([, group]) => group).length;
+  if (rest > 0) blocks.push(item(text(`and ${rest} more, listed in the JSON field `), code("removed")));
+  return { title: "Removed by the checks", blocks };
+}

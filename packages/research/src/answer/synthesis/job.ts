@@ -1,0 +1,23 @@
+import type { TaskOptions } from "@x/common";
+import type { Removal } from "../../document/types";
+import type { Link } from "../evidence/types";
+import type { CountTokens } from "./budget";
+import type { Facts } from "./facts";
+import type { IsIndexed } from "./parse-inline";
+import type { Writer } from "./writer";
+
+/** What the stages of one synthesis share. */
+export interface Job extends TaskOptions {
+  question: string;
+  links: readonly Link[];
+  writer: Writer;
+  facts: Facts;
+  isIndexed: IsIndexed;
+  countTokens: CountTokens;
+  /** The most tokens of material that one call may hold. */
+  capacity: number;
+  /** What the report has to admit, as sentences. Stages add to it. */
+  gaps: string[];
+  /** What the checks took out. Stages add to it. */
+  removed: Removal[];
+}

@@ -1,0 +1,90 @@
+import { CairnError, groupBy } from "@x/common";
+import { formatLines } from "../document/spans";
+import type { Pin } from "../document/types";
+import { outsideFences } from "./fences";
+
+/*
+ * Pins travel in Markdown as a comment, one line for each file:
+ *
+ *   <!-- cairn-citations 1
+ *   src/a.ts 3-9=HASH,ANCHOR+OFFSET@NTH/OF,SYMBOL 20=HASH
+ *   -->
+ */
+const version = 1;
+const commentPattern = /^<!-- cairn-citations (\d+)\n((?:(?!-->|<!--)[^\n]*\n)*)-->$/gm;
+const entryPattern =
+  /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9})(?:@(\d{1,9})\/(\d{1,9}))?)?(?:,([^,]+))?)?$/;
+
+const commentsIn = (markdown: string) => [...outsideFences(markdown).matchAll(commentPattern)];
+
+const encode = (value: string) =>
+  value.replace(/[\s%,+<>`\p{Cc}\p{Cf}]/gu, (character) => encodeURIComponent(character));
+
+function decode(value: string): string {
+  try {
+    return decodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+/** An anchor with no symbol after it is the symbol; `-` stands for none. */
+function formatEntry(pin: Pin): string {
+  const { anchor, symbol } = pin;
+  const copy = anchor?.copy ? `@${anchor.copy.nth}/${anchor.copy.of}` : "";
+  const fields = [`${formatLines(pin)}=${pin.hash}`, anchor ? `${anchor.word}+${anchor.offset}${copy}` : ""];
+  if (symbol !== anchor?.word) fields.push(encode(symbol ?? "-"));
+  return fields.join(",").replace(/,$/, "");
+}
+
+function formatPins(pins: readonly Pin[]): string {
+  const files = [...groupBy(pins, ({ path }) => path)];
+  const lines = files.map(([path, group]) => `${encode(path)} ${group.map(formatEntry).join(" ")}\n`);
+  return `<!-- cairn-citations ${version}\n${lines.join("")}-->\n`;
+}
+
+function parseEntry(path: string, entry: string): Pin {
+  const [, start, end, hash, word, offset, nth, of, written] = entryPattern.exec(entry) ?? [];
+  if (!hash) {
+    const message = `The cairn-citations comment has a damaged entry for ${path}. Restore it, or delete the comment.`;
+    throw new CairnError("invalid_input", message, { value: entry });
+  }
+  const symbol = written === undefined ? word : decode(written);
+  return {
+    path,
+    startLine: Number(start),
+    endLine: Number(end ?? start),
+    hash,
+    ...(symbol && symbol !== "-" && { symbol }),
+    ...(word && {
+      anchor: { word, offset: Number(offset), ...(of && { copy: { nth: Number(nth), of: Number(of) } }) },
+    }),
+  };
+}
+
+/** The pins of every such comment in a document with `\n` line ends. */
+export function parsePins(markdown: string): Pin[] {
+  return commentsIn(markdown).flatMap(([, written, body = ""]) => {
+    if (Number(written) > version) {
+      throw new CairnError(
+        "invalid_input",
+        `These citations are in format ${written}, from a newer Cairn. Upgrade Cairn.`,
+      );
+    }
+    return body.split("\n").flatMap((line) => {
+      const [path = "", ...entries] = line.trim().split(/\s+/);
+      return entries.map((entry) => parseEntry(decode(path), entry));
+    });
+  });
+}
+
+/** A report's Markdown without the hashes, for a reader who will not save it. */
+export function withoutPins(markdown: string): string {
+  const cut = (text: string, { 0: comment, index }: RegExpExecArray) =>
+    text.slice(0, index) + text.slice(index + comment.length);
+  return `${commentsIn(markdown).reduceRight(cut, markdown).trimEnd()}\n`;
+}
+
+/** A document with these pins in place of any that it had. */
+export const withPins = (markdown: string, pins: readonly Pin[]): string =>
+  withoutPins(markdown) + (pins.length > 0 ? `\n${formatPins(pins)}` : "");

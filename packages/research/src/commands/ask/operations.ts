@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { scopeFields, textField } from "../fields";
+import { defineOperation } from "../operation";
+
+const MAX_DEPTH = 5;
+
+const html = z
+  .string()
+  .optional()
+  .meta({ description: "Also write the report as a self-contained page", value: "FILE" });
+
+export const researchInput = z.strictObject({
+  question: textField("What you want to know about the code"),
+  brief: z.boolean().default(false).describe("Answer in under 2,000 tokens, and keep the full report under an id"),
+  llm: z.boolean().default(true).describe("Use the language models, if any are configured"),
+  depth: z
+    .int()
+    .min(0)
+    .max(MAX_DEPTH)
+    .optional()
+    .describe("How many levels to explore beyond the first search. By default it adapts"),
+  paths: scopeFields().paths,
+  html,
+});
+
+export const reportInput = z.strictObject({ id: textField("The id that research gave"), html });
+
+export const researchOperations = {
+  research: defineOperation({
+    command: "research",
+    summary: "Answer a question about the code with a cited report",
+    group: "Ask",
+    examples: [
+      'research "how does session signing work?"',
+      'research --brief "how do I add a new output format?"',
+      'research --no-llm --path src/auth "where are tokens refreshed?"',
+    ],
+    input: researchInput,
+    positionals: ["question"],
+    format: "markdown",
+    load: async () => (await import("./research")).research,
+  }),
+  report: defineOperation({
+    command: "report",
+    summary: "Show the full report behind an earlier answer, if its code is unchanged",
+    group: "Ask",
+    examples: ["report f3a91c07be", "report f3a91c07be --html report.html"],
+    input: reportInput,
+    positionals: ["id"],
+    format: "markdown",
+    load: async () => (await import("./research")).report,
+  }),
+};

@@ -1,0 +1,16 @@
+import { researchOperations } from "./ask/operations";
+import { explainOperations } from "./explain/operations";
+import { maintenanceOperations } from "./maintenance/operations";
+import { memoryOperations } from "./memory/operations";
+import { navigationOperations } from "./navigate/operations";
+import { searchOperations } from "./search/operations";
+
+/** Every operation, under the name of its method on a codebase. */
+export const operations = {
+  ...researchOperations,
+  ...searchOperations,
+  ...navigationOperations,
+  ...explainOperations,
+  ...memoryOperations,
+  ...maintenanceOperations,
+};

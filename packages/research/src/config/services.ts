@@ -1,0 +1,87 @@
+import { basename } from "node:path";
+import type { ChunkOptions } from "@x/chunker";
+import { CairnError, codeOf, type TaskOptions } from "@x/common";
+import { type CodeIndex, openIndex } from "@x/indexer";
+import type { RerankSettings, TextModel } from "@x/providers";
+import type { Embedder, Reranker } from "@x/search";
+import type { CodebaseOptions } from "../app/options";
+import { lazily } from "../app/resources";
+import type { ModelRole } from "../commands/context";
+import { modelSettings } from "./roles";
+import type { Config } from "./schema";
+
+export async function openModel(
+  config: Config,
+  host: CodebaseOptions,
+  role: ModelRole,
+): Promise<TextModel | undefined> {
+  const { createTextModel, fromLanguageModel } = await import("@x/providers");
+  const settings = modelSettings(config, role);
+  const given = role === "utility" ? (host.utilityModel ?? host.model) : host.model;
+  const contextTokens = config.llm?.[`${role}_context_tokens`] ?? config.llm?.context_tokens;
+  return given ? fromLanguageModel(given, { contextTokens }) : settings && createTextModel(settings);
+}
+
+/** Whether the user has left the choice of embedder to Cairn, which then does without one rather than fail. */
+export const usesDefaultEmbedder = ({ embedding = {} }: Config): boolean =>
+  !embedding.provider && !embedding.model && !embedding.base_url;
+
+export async function openEmbedder(
+  config: Config,
+  task: TaskOptions & { retry: boolean },
+): Promise<Embedder | undefined> {
+  const { provider, ...settings } = config.embedding ?? {};
+  if (provider === "none") return undefined;
+  const { createEmbedder } = await import("@x/providers");
+  try {
+    return await createEmbedder({ ...settings, provider }, task);
+  } catch (error) {
+    // The provider has already sent a notice.
+    if (usesDefaultEmbedder(config) && codeOf(error) === "model_unavailable") return undefined;
+    throw error;
+  }
+}
+
+export function rerankSettings({ rerank = {} }: Config): RerankSettings | undefined {
+  if (rerank.provider) return { ...rerank, provider: rerank.provider };
+  if (!rerank.model && !rerank.base_url) return undefined;
+  throw new CairnError("invalid_config", "The rerank block names no provider. Set rerank.provider.");
+}
+
+function lazyReranker(settings: RerankSettings, { onEvent }: TaskOptions): Reranker {
+  const { get } = lazily<Reranker>();
+  const open = async () => (await import("@x/providers")).createReranker(settings, { onEvent });
+  return { rerank: async (...call) => (await get("reranker", open)).rerank(...call) };
+}
+
+function chunkOptions({ chunking = {} }: Config, host: CodebaseOptions): ChunkOptions {
+  const grammars = (chunking.grammars ?? []).map(({ import_calls, ...rest }) => ({
+    ...rest,
+    importCalls: import_calls,
+  }));
+  return {
+    maxUnitLines: chunking.max_unit_lines,
+    pieceLines: chunking.piece_lines,
+    overlapLines: chunking.overlap_lines,
+    mergeLines: chunking.merge_lines,
+    maxChars: chunking.max_chars,
+    extensions: chunking.extensions,
+    grammars: [...(host.grammars ?? []), ...grammars],
+  };
+}
+
+export async function openConfiguredIndex(root: string, config: Config, host: CodebaseOptions): Promise<CodeIndex> {
+  const { indexing = {}, database: { url, repository = basename(root), read_only } = {} } = config;
+  const rerank = rerankSettings(config);
+  return openIndex({
+    root,
+    include: indexing.include,
+    exclude: indexing.exclude,
+    maxFileBytes: indexing.max_file_bytes,
+    vectorIndex: indexing.vector_index,
+    chunking: chunkOptions(config, host),
+    embedder: async (task) => host.embedder ?? openEmbedder(config, task),
+    reranker: host.reranker ?? (rerank && lazyReranker(rerank, host)),
+    database: url ? { url, repository, readOnly: read_only } : undefined,
+  });
+}

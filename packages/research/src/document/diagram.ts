@@ -1,0 +1,67 @@
+import { at, coverageLine, nameOf } from "../commands/navigate/render";
+import type { CoverageReport, SymbolPlace } from "../navigation/types";
+
+export type Format = "text" | "mermaid" | "dot";
+
+export interface Arrow {
+  /** A symbol, or the path of a file or folder. */
+  from: SymbolPlace | string;
+  to: SymbolPlace | string;
+  label?: string;
+  /** Drawn dashed: it is not a plain, proven use. */
+  indirect?: boolean;
+}
+
+const linesOf = (end: Arrow["from"]) => (typeof end === "string" ? [end] : [nameOf(end), at(end)]);
+const quoteForMermaid = (lines: string[]) =>
+  `"${lines.map((line) => line.replace(/[^\p{L}\p{N} _.:/-]/gu, (sign) => `#${sign.codePointAt(0)};`)).join("<br/>")}"`;
+const quoteForDot = (lines: string[]) =>
+  `"${lines.map((line) => line.replace(/["\\]/g, "\\$&").replace(/\p{Cc}/gu, " ")).join("\\n")}"`;
+
+const syntaxes = {
+  mermaid: {
+    frame: (body: string[]) => ["flowchart LR", ...body],
+    comment: "%%",
+    node: (id: string, lines: string[]) => `${id}[${quoteForMermaid(lines)}]`,
+    arrow: (from: string, to: string, { label, indirect }: Arrow) =>
+      `${from} ${indirect ? "-.->" : "-->"}${label ? `|${quoteForMermaid([label])}|` : ""} ${to}`,
+  },
+  dot: {
+    frame: (body: string[]) => ["digraph {", "  rankdir=LR;", "  node [shape=box];", ...body, "}"],
+    comment: "//",
+    node: (id: string, lines: string[]) => `${id} [label=${quoteForDot(lines)}];`,
+    arrow(from: string, to: string, { label, indirect }: Arrow) {
+      const attributes = [label && `label=${quoteForDot([label])}`, indirect && "style=dashed"].filter(Boolean);
+      return `${from} -> ${to}${attributes.length > 0 ? ` [${attributes.join(", ")}]` : ""};`;
+    },
+  },
+};
+
+/** The arrows as a diagram's source, or nothing when text was asked for. Names are only ever quoted labels. */
+export function drawn(format: Format, arrows: readonly Arrow[], coverage?: CoverageReport): { diagram?: string } {
+  if (format === "text") return {};
+  const syntax = syntaxes[format];
+  const ids = new Map<string, string>();
+  const nodes: string[] = [];
+  const idOf = (end: Arrow["from"]) => {
+    const lines = linesOf(end);
+    const id = ids.get(lines.join()) ?? `n${ids.size}`;
+    if (!ids.has(lines.join())) nodes.push(syntax.node(id, lines));
+    ids.set(lines.join(), id);
+    return id;
+  };
+  const links = new Set(arrows.map((arrow) => syntax.arrow(idOf(arrow.from), idOf(arrow.to), arrow)));
+  const body = [...nodes, ...links, ...(coverage ? [`${syntax.comment} ${coverageLine(coverage)}`] : [])];
+  return { diagram: syntax.frame(body.map((line) => `  ${line}`)).join("\n") };
+}
+
+/** An arrow for a step of a walk, or for a site. */
+export function arrowOf(
+  from: SymbolPlace,
+  to: SymbolPlace,
+  how: { state: string; dispatch?: boolean; asValue?: boolean },
+): Arrow {
+  const label =
+    how.state !== "resolved" ? how.state : how.dispatch ? "dispatch" : how.asValue ? "as a value" : undefined;
+  return { from, to, label, indirect: label !== undefined };
+}

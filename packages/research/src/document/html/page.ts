@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { plural } from "@x/common";
+import { linksTitle } from "../../answer/report/sections";
+import { dedent, formatRange } from "../spans";
+import type { Block, Citation, Report, Section, SourceRange, Span } from "../types";
+import { diagram } from "./diagram";
+import { highlight } from "./highlight";
+import { html, Markup } from "./markup";
+import { style } from "./style";
+
+const mostLinesInPanel = 1000;
+
+/** The panel of exactly that range, or else of the widest one around it. */
+function panelAt(range: SourceRange, citations: readonly Citation[], exact: boolean): string | undefined {
+  const around = citations.filter(
+    ({ path, startLine, endLine }) => path === range.path && startLine <= range.startLine && range.endLine <= endLine,
+  );
+  const bySize = around.sort((a, b) => a.endLine - a.startLine - (b.endLine - b.startLine));
+  const chosen = bySize.at(exact ? 0 : -1);
+  return chosen && `#source-${citations.indexOf(chosen) + 1}`;
+}
+
+function listing(highlighted: readonly Markup[][], firstLine: number, marked?: SourceRange): Markup {
+  const lines = highlighted.map((tokens, at) => {
+    const line = firstLine + at;
+    const cited = marked && marked.startLine <= line && line <= marked.endLine;
+    return html`<span class="${cited ? "line cited" : "line"}" data-line="${line}">${tokens}</span>`;
+  });
+  return html`<pre tabindex="0"><span class="lines">${lines}</span></pre>`;
+}
+
+function renderSpan(span: Span, { citations }: Report): Markup {
+  if (span.type === "citation")
+    return html`<a class="cite" href="${panelAt(span, citations, true) ?? "#closed"}">${formatRange(span)}</a>`;
+  if (span.type === "code") return html`<code>${span.text}</code>`;
+  return span.type === "strong" ? html`<strong>${span.text}</strong>` : html`${span.text}`;
+}
+
+function renderBlock(block: Block, at: number, blocks: readonly Block[], report: Report): Markup {
+  if (block.type === "snippet") return listing(highlight(block.text.split("\n"), block.language), block.startLine);
+  const content = block.spans.map((span) => renderSpan(span, report));
+  if (block.type !== "item") return block.type === "heading" ? html`<h3>${content}</h3>` : html`<p>${content}</p>`;
+  const [opens, closes] = [blocks[at - 1]?.type !== "item", blocks[at + 1]?.type !== "item"];
+  return html`${opens ? html`<ul>` : ""}<li>${content}</li>${closes ? html`</ul>` : ""}`;
+}
+
+function renderSection({ title, blocks }: Section, number: number, report: Report): Markup {
+  const { links, citations } = report;
+  const figure =
+    title === linksTitle && links.length > 0 ? diagram(links, (line) => panelAt(line, citations, false)) : "";
+  return html`<section id="section-${number}"><h2>${title}</h2>${figure}
+${blocks.map((block, at) => renderBlock(block, at, blocks, report))}</section>\n`;
+}
+
+/** CSS shows the panel that the address names, so the page needs no script. */
+function renderPanel(citation: Citation, at: number): Markup {
+  const { before, after } = citation.context;
+  const lines = [...before, ...citation.text.split("\n"), ...after];
+  const more = lines.length - mostLinesInPanel;
+  const shown = dedent(lines.slice(0, mostLinesInPanel)).split("\n");
+  // The lines before may start inside a comment, and must not colour the cited ones.
+  const parts = [shown.slice(0, before.length), shown.slice(before.length)];
+  const highlighted = parts.flatMap((part) => highlight(part, citation.language));
+  return html`<aside id="source-${at + 1}"><header>${formatRange(citation)}<a href="#closed">Close</a></header>
+${listing(highlighted, citation.startLine - before.length, citation)}
+${more > 0 ? html`<p>and ${plural(more, "more line")}</p>` : ""}</aside>\n`;
+}
+
+/** A report as one self-contained page, in which each citation opens its source. It runs no script and loads nothing. */
+export function renderHtml(report: Report): string {
+  const { question, byline, sections, citations, commit } = report;
+  const styleHash = createHash("sha256").update(style).digest("base64");
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${styleHash}'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${question}</title><style>${new Markup(style)}</style></head>
+<body><main><div class="brand">Cairn report</div><h1>${question}</h1><p class="byline">${byline}</p>
+<nav>${sections.map(({ title }, at) => html`<a href="#section-${at + 1}">${title}</a>`)}</nav>
+${sections.map((section, at) => renderSection(section, at + 1, report))}
+${commit ? html`<footer>Indexed with commit <code>${commit.slice(0, 12)}</code> checked out.</footer>` : ""}</main>
+${citations.map(renderPanel)}</body></html>
+`.source;
+}

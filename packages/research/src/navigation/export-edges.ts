@@ -1,6 +1,0 @@
-import type { ExportedEdge } from "@x/graph";
-import type { Implementation } from "../operations/operation";
-
-export const exportEdges: Implementation<object, AsyncIterable<ExportedEdge>> = {
-  run: (context) => context.stream(({ graph }) => graph.edges()),
-};

@@ -1,0 +1,161 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { type Client, createClient, type InValue, type ResultSet, type Transaction } from "@libsql/client/sqlite3";
+import { codeOf } from "@x/common";
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  Kysely,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from "kysely";
+import type { Database } from "./sql";
+
+/** The driver's own wait blocks the thread, so it is short, and repeated from the event loop. */
+const busyWaitMs = 250;
+const busyDeadlineMs = 60_000;
+/** Statements and their bound values are freed only when the event loop turns. */
+const yieldEveryMs = 50;
+const pragmas = "pragma synchronous = normal; pragma cache_size = -32768; pragma journal_size_limit = 1048576;";
+
+const isBusy = (error: unknown) => codeOf(error)?.startsWith("SQLITE_BUSY") === true;
+
+function toResult<Row>({ columns, rows, rowsAffected }: ResultSet): QueryResult<Row> {
+  const plainRows = rows.map((row) => {
+    const plain: Record<string, unknown> = {};
+    columns.forEach((column, at) => {
+      const value = row[at];
+      plain[column] = value instanceof ArrayBuffer ? new Uint8Array(value) : value;
+    });
+    return plain as Row;
+  });
+  return { rows: plainRows, numAffectedRows: BigInt(rowsAffected) };
+}
+
+/** Single-connection clients, so that every connection has the pragmas and a busy one can be thrown away. */
+class Clients {
+  readonly #idle: Client[] = [];
+  #closed = false;
+  #lastYield = performance.now();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly url: string) {}
+
+  /** Runs `use` on a client, which stays out of the pool until it is given back. */
+  async borrow<Result>(use: (client: Client) => Promise<Result>): Promise<[Result, Client]> {
+    const deadline = Date.now() + busyDeadlineMs;
+    for (;;) {
+      const reused = this.#idle.pop();
+      const client = reused ?? createClient({ url: this.url, concurrency: 1, timeout: busyWaitMs });
+      try {
+        if (!reused) await client.executeMultiple(pragmas);
+        return [await use(client), client];
+      } catch (error) {
+        // After SQLITE_BUSY a connection reports its next write as done and never commits it.
+        if (isBusy(error) || !reused) client.close();
+        else this.giveBack(client);
+        if (!isBusy(error) || Date.now() > deadline) throw error;
+        await setTimeout(10);
+      }
+    }
+  }
+
+  giveBack(client: Client): void {
+    if (this.#closed) client.close();
+    else this.#idle.push(client);
+  }
+
+  /** Statements outside a transaction take turns, so one connection serves them all. */
+  execute(statement: { sql: string; args: InValue[] }): Promise<ResultSet> {
+    const run = async () => {
+      const [result, client] = await this.borrow((borrowed) => borrowed.execute(statement));
+      this.giveBack(client);
+      return result;
+    };
+    const result = this.#turn.then(run, run);
+    this.#turn = result;
+    return result;
+  }
+
+  async breathe(): Promise<void> {
+    if (performance.now() - this.#lastYield < yieldEveryMs) return;
+    await setImmediate();
+    this.#lastYield = performance.now();
+  }
+
+  /** A client that is lent is closed when it comes back. */
+  close(): void {
+    this.#closed = true;
+    for (const client of this.#idle.splice(0)) client.close();
+  }
+}
+
+class Connection implements DatabaseConnection {
+  #snapshot: [Transaction, Client] | undefined;
+
+  constructor(private readonly clients: Clients) {}
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    await this.clients.breathe();
+    const statement = { sql, args: parameters as InValue[] };
+    return toResult(await (this.#snapshot?.[0] ?? this.clients).execute(statement));
+  }
+
+  streamQuery(): never {
+    throw new Error("libSQL results cannot be streamed; read them in pages.");
+  }
+
+  async begin(): Promise<void> {
+    this.#snapshot = await this.clients.borrow(async (client) => {
+      const transaction = await client.transaction("deferred");
+      try {
+        // SQLite takes its snapshot at the first read.
+        await transaction.execute("pragma schema_version");
+        return transaction;
+      } catch (error) {
+        transaction.close();
+        throw error;
+      }
+    });
+  }
+
+  async end(how: "commit" | "rollback"): Promise<void> {
+    if (!this.#snapshot) return;
+    const [transaction, client] = this.#snapshot;
+    this.#snapshot = undefined;
+    await transaction[how]().catch((error: unknown) => {
+      client.close();
+      throw error;
+    });
+    this.clients.giveBack(client);
+  }
+}
+
+/**
+ * Opens a libSQL file, or a private database in memory. A transaction is a read snapshot on a connection of its
+ * own, so it needs a file; writes commit statement by statement.
+ */
+export function openLibsql(file?: string): Database {
+  const clients = new Clients(file === undefined ? ":memory:" : pathToFileURL(file).href);
+  const driver: Driver = {
+    init: async () => {},
+    acquireConnection: async () => new Connection(clients),
+    beginTransaction: (connection: Connection) => connection.begin(),
+    commitTransaction: (connection: Connection) => connection.end("commit"),
+    rollbackTransaction: (connection: Connection) => connection.end("rollback"),
+    releaseConnection: async () => {},
+    destroy: async () => clients.close(),
+  };
+  const kysely = new Kysely<Record<never, never>>({
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+  });
+  return { kysely, dialect: "sqlite" };
+}
