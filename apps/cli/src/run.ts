@@ -9,6 +9,7 @@ import {
   withoutPins,
 } from "@x/research/internal";
 import type { GlobalFlags, Invocation } from "./commands/spec";
+import { commandLineWording } from "./commands/wording";
 import { print, printRows } from "./output";
 import { decorate } from "./terminal/decorate";
 import { neutralise, toJson } from "./terminal/neutralise";
@@ -72,7 +73,7 @@ async function serve(options: SessionOptions, signal: AbortSignal): Promise<numb
   return 0;
 }
 
-async function execute({ spec, input, flags }: Invocation, signal: AbortSignal): Promise<number> {
+async function execute({ spec, input, flags, commands }: Invocation, signal: AbortSignal): Promise<number> {
   const reporter = createReporter(process.stderr, flags);
   const options = { ...sessionOptions(flags), onEvent: reporter.onEvent };
   if (spec.key === "mcp") return serve({ ...options, ...input }, signal);
@@ -82,7 +83,8 @@ async function execute({ spec, input, flags }: Invocation, signal: AbortSignal):
     tuneEngineFor(event);
     reporter.onEvent(event);
   };
-  const session = await openSession({ ...options, onEvent, askTrust: mayAsk ? askTrust : undefined });
+  const wording = commandLineWording(commands, spec);
+  const session = await openSession({ ...options, onEvent, wording, askTrust: mayAsk ? askTrust : undefined });
   try {
     const outcome = await session.run(operation, input, { signal });
     reporter.clear();

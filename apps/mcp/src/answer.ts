@@ -1,13 +1,15 @@
 import { codeOf, messageOf, type TaskOptions } from "@x/common";
-import { type CallOptions, type Outcome, offsetOf, type Paging, type Session, withoutPins } from "@x/research/internal";
-import { createTextPager, estimateTokens } from "./budget";
+import { type CallOptions, type Outcome, type Paging, type Session, withoutPins } from "@x/research/internal";
+import { createTextPager } from "./budget";
 import { createJobs } from "./jobs";
 import type { Call, Tool } from "./tools";
+import { toolWording } from "./wording";
 import type { Workspace } from "./workspace";
 
 /** A quick call waits this long for indexing, and then answers from the last generation or reports progress. */
 const INDEX_WAIT_MS = 10_000;
-const MAX_SHRINKS = 3;
+/** Kept back from the budget for the total, the cursor and the label of each notice. */
+const FOOTER_TOKENS = 50;
 
 function textOf(outcome: Outcome, { hint }: Call): string {
   const { total, nextCursor }: Partial<Paging> = outcome.result;
@@ -20,19 +22,10 @@ function textOf(outcome: Outcome, { hint }: Call): string {
   return [withoutPins(outcome.render()).trimEnd(), footer.join("\n")].filter(Boolean).join("\n\n");
 }
 
-/** Runs a call, with smaller pages until one fits, so that the total and the cursor are always in the answer. */
-async function fitted(session: Session, call: Call, budget: number, options: CallOptions) {
+async function runCall(session: Session, call: Call, budget: number, options: CallOptions): Promise<string> {
   const { operation, input } = call;
-  let outcome = await session.run(operation, input, options);
-  for (let shrinks = 0; shrinks < MAX_SHRINKS; shrinks += 1) {
-    const tokens = estimateTokens(textOf(outcome, call));
-    const { total = 0, nextCursor }: Partial<Paging> = outcome.result;
-    const shown = (nextCursor ? offsetOf({ cursor: nextCursor }) : total) - offsetOf(input);
-    if (tokens <= budget || shown <= 1) break;
-    const limit = Math.max(1, Math.floor((0.9 * shown * budget) / tokens));
-    outcome = await session.run(operation, { ...input, limit }, options);
-  }
-  return textOf(outcome, call);
+  const wording = toolWording(operation.command);
+  return textOf(await session.run(operation, input, { ...options, wording, maxTokens: budget - FOOTER_TOKENS }), call);
 }
 
 /** Answers tool calls from a workspace, within a budget of tokens and a time to wait. */
@@ -43,14 +36,14 @@ export function createAnswerer(workspace: Workspace, waitMs: number) {
   async function quick(call: Call, budget: number, task: TaskOptions): Promise<string> {
     const options = { ...task, waitMs: Math.min(waitMs, INDEX_WAIT_MS) };
     try {
-      return await workspace.use((session) => fitted(session, call, budget, options));
+      return await workspace.use((session) => runCall(session, call, budget, options));
     } catch (error) {
       if (codeOf(error) !== "index_busy") throw error;
       return `No results yet. ${messageOf(error)} Call again shortly.`;
     }
   }
   function slow(call: Call, budget: number, task: Required<TaskOptions>): Promise<string> {
-    const work = (job: TaskOptions) => workspace.use((session) => fitted(session, call, budget, job));
+    const work = (job: TaskOptions) => workspace.use((session) => runCall(session, call, budget, job));
     return jobs.run(JSON.stringify([call.operation.command, call.input]), work, task, waitMs);
   }
   return {

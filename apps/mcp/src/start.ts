@@ -4,6 +4,7 @@ import * as z from "zod";
 import { createAnswerer } from "./answer";
 import { serveInput } from "./operations";
 import { serverFactory } from "./server";
+import { toolWording } from "./wording";
 import { openWorkspace } from "./workspace";
 
 /** What to serve, and how. The fields are the flags of `cairn mcp`, and the options of `openCodebase`. */
@@ -27,7 +28,7 @@ export async function startServer(options: ServerOptions = {}): Promise<CairnSer
   const exposure = { ...address, token: options.token ?? (options.env ?? process.env).CAIRN_MCP_TOKEN };
   const http = address.http ? await import("./http") : undefined;
   http?.checkExposure(exposure);
-  const workspace = await openWorkspace(options);
+  const workspace = await openWorkspace({ ...options, wording: toolWording() });
   // Clients over HTTP share one root, so none of them may choose it.
   if (http) workspace.settle();
   const answerer = createAnswerer(workspace, wait * 1000);

@@ -32,8 +32,8 @@ const readOnly = { readOnlyHint: true, openWorldHint: false };
 const cursor = z.string().optional().describe("From the previous answer");
 const paging = { cursor, max_tokens: z.int().min(200).max(20_000).optional() };
 
-const symbolQueries = ["definition", "references", "callers", "callees", "implementations", "impact"] as const;
-const fileQueries = ["deps", "outline"] as const;
+export const symbolQueries = ["definition", "references", "callers", "callees", "implementations", "impact"] as const;
+export const fileQueries = ["deps", "outline"] as const;
 
 function required(value: string | undefined, name: string): string {
   if (value) return value;

@@ -1,9 +1,11 @@
+export type { CallOptions, Outcome } from "./app/call";
 export { locate } from "./app/root";
-export { type CallOptions, type Outcome, openSession, type Session, type SessionOptions } from "./app/session";
+export { openSession, type Session, type SessionOptions } from "./app/session";
 export { withoutPins } from "./citations/pin-comment";
+export type { AnswerDocument } from "./commands/context";
 export { operations } from "./commands/list";
 export { defineOperation, type Implementation, type Operation } from "./commands/operation";
-export { offsetOf, type Paging } from "./commands/paging";
+export type { Paging } from "./commands/paging";
 export { readSettingsText } from "./config/files";
 export { parseInput } from "./config/issues";
 export { isObject, parseJsonObject } from "./config/parse";

@@ -44,7 +44,11 @@ function parentOf(program: Command, spec: CommandSpec, specs: readonly CommandSp
   );
 }
 
-function addCommand(parent: Command, spec: CommandSpec, accept: (invocation: Invocation) => void): void {
+function addCommand(
+  parent: Command,
+  spec: CommandSpec,
+  accept: (invocation: Omit<Invocation, "commands">) => void,
+): void {
   const command = parent.command(spec.command.split(" ").at(-1) ?? "").description(spec.summary);
   if (!parent.parent) command.helpGroup(`${spec.group}:`);
   for (const { syntax, description } of spec.positionals) command.argument(syntax, description);
@@ -79,7 +83,9 @@ export function parseCommandLine(args: readonly string[], specs: readonly Comman
   for (const flag of globalFlags) program.addOption(optionOf(flag));
 
   const parsed: Invocation[] = [];
-  for (const spec of specs) addCommand(parentOf(program, spec, specs), spec, (invocation) => parsed.push(invocation));
+  for (const spec of specs) {
+    addCommand(parentOf(program, spec, specs), spec, (invocation) => parsed.push({ ...invocation, commands: specs }));
+  }
   const wantsHelp = args.length === 0 || args[0] === "help";
   program.parse(wantsHelp ? [...args.slice(1), "--help"] : args, { from: "user" });
   return parsed[0];

@@ -61,4 +61,6 @@ export interface Invocation {
   spec: CommandSpec;
   input: Record<string, unknown>;
   flags: GlobalFlags;
+  /** Every command, for advice that names another one. */
+  commands: readonly CommandSpec[];
 }

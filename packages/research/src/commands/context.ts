@@ -1,10 +1,17 @@
-import type { Notice, TaskOptions } from "@x/common";
+import type { Notice, TaskOptions, Wording } from "@x/common";
 import type { CodeIndex, Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import type { LoadedConfig } from "../config/load";
+import type { ModelRole } from "../config/roles";
 import type { Config } from "../config/schema";
+import type { Section } from "../document/types";
 
-export type ModelRole = "utility" | "synthesis";
+/** An answer as sections of blocks, from which an app can draw it in its own way. */
+export interface AnswerDocument {
+  title: string;
+  byline: string;
+  sections: readonly Section[];
+}
 
 export interface Closable {
   close(): Promise<void> | void;
@@ -31,6 +38,10 @@ export interface OperationContext extends TaskOptions {
   model(role: ModelRole): Promise<TextModel | undefined>;
   /** Tells the user something. It is sent as an event, and listed once in the answer's `notices`. */
   notice(notice: Notice | string): void;
+  /** The app's words for advice, for text that is written during the call. Notices and errors are worded for you. */
+  wording: Wording;
+  /** Offers the document that the answer's Markdown was rendered from. It is not part of the JSON. */
+  offerDocument(document: AnswerDocument): void;
   /** Any spelling of a path, as a root-relative one with `/`. The root is `""`; a path outside it is an error. */
   path(spelling: string): string;
   /** Something that outlives the call, such as a language server: opened once for each key, closed with the codebase. */

@@ -1,3 +1,4 @@
+import type { Notice, Wording } from "@x/common";
 import type { z } from "zod";
 import type { OperationContext } from "./context";
 
@@ -6,7 +7,11 @@ export interface Implementation<Input, Result> {
   /** Returns JSON data: an object, or rows that the command line prints as JSON Lines. */
   run(context: OperationContext, input: Input): Promise<Result> | Result;
   /** The result as text for people and agents, with no colour. The apps add notices and the next page's cursor. */
-  render?(result: Result, input: Input): string;
+  render?(result: Result, input: Input, wording: Wording): string;
+  /** For a paged result, the field that holds the page's items. A token budget then drops items from its end. */
+  pageField?: string;
+  /** In place of `pageField`, for a page of several lists: the result as it would be with a limit of `count`. */
+  shorten?(result: Result, count: number): Result;
   /** Whether a check found problems, so that the command line prints the result and exits with status 1. */
   failed?(result: Result): boolean;
 }
@@ -43,6 +48,8 @@ export const defineOperation = <Schema extends z.ZodObject, Result extends objec
 export interface Provenance {
   /** What the user should know: an older generation, files that were not searched, a setting that was ignored. */
   notices: string[];
+  /** The same notices as data, in the same order. Absent when there are none. */
+  noticeDetails?: Notice[];
   /** The generation of the index that was read. */
   generation?: number;
   /** The commit that was checked out when that generation was built. */

@@ -1,4 +1,4 @@
-import { CairnError } from "@x/common";
+import { CairnError, type Notice } from "@x/common";
 
 export interface PageInput {
   limit: number;
@@ -31,7 +31,10 @@ export function pageOf<Item>(all: readonly Item[], input: PageInput): Paging & {
 }
 
 /** Says so when a page is empty only because its cursor lies past the end, which would look like "no results". */
-export function overrunNotice({ cursor }: Pick<PageInput, "cursor">, { total }: Partial<Paging>): string | undefined {
+export function overrunNotice({ cursor }: Pick<PageInput, "cursor">, { total }: Partial<Paging>): Notice | undefined {
   if (!total || offsetOf({ cursor }) < total) return undefined;
-  return `The cursor is past the last of ${total} results. Start again without it.`;
+  return {
+    code: "cursor_past_end",
+    message: `The cursor is past the last of ${total} results. Start again without it.`,
+  };
 }

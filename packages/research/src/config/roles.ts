@@ -1,6 +1,8 @@
 import type { TextModelSettings } from "@x/providers";
-import type { ModelRole } from "../commands/context";
 import { type Config, modelKeys } from "./schema";
+
+/** The utility model plans searches, and the synthesis model writes reports. */
+export type ModelRole = "utility" | "synthesis";
 
 type Llm = NonNullable<Config["llm"]>;
 type ModelKeys = Pick<Llm, (typeof modelKeys)[number]>;

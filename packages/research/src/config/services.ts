@@ -6,8 +6,7 @@ import type { RerankSettings, TextModel } from "@x/providers";
 import type { Embedder, Reranker } from "@x/search";
 import type { CodebaseOptions } from "../app/options";
 import { lazily } from "../app/resources";
-import type { ModelRole } from "../commands/context";
-import { modelSettings } from "./roles";
+import { type ModelRole, modelSettings } from "./roles";
 import type { Config } from "./schema";
 
 export async function openModel(

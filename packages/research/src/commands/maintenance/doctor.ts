@@ -2,9 +2,9 @@ import { messageOf } from "@x/common";
 import { checkEmbedder, checkReranker, checkTextModel } from "@x/providers";
 import { chunkHoundNotice } from "../../config/chunkhound";
 import { PROJECT_FILE } from "../../config/files";
-import { modelSettings } from "../../config/roles";
+import { type ModelRole, modelSettings } from "../../config/roles";
 import { rerankSettings, usesDefaultEmbedder } from "../../config/services";
-import type { ModelRole, OperationContext } from "../context";
+import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 
 /** `off` is a choice or a default, `warning` makes answers poorer, and `failed` makes a command fail. */

@@ -1,0 +1,120 @@
+// One call of an operation: its input is checked, it runs once, and what it read and noticed goes into its outcome.
+import { type CairnEvent, estimateTokens, type Notice, type TaskOptions, type Wording, withAdvice } from "@x/common";
+import type { AnswerDocument, OperationContext } from "../commands/context";
+import type { Operation, Provenance } from "../commands/operation";
+import { overrunNotice } from "../commands/paging";
+import { rootRelative } from "../commands/paths";
+import { parseInput } from "../config/issues";
+import { fitPage } from "./budget";
+import { streamWhileLent } from "./stream";
+import { wordedError, wordedListener } from "./wording";
+
+export interface CallOptions extends TaskOptions {
+  /** How long to wait for an update of the index before answering from the last generation. */
+  waitMs?: number;
+  /** The most tokens that the text and the notices may take. A page of results is shortened to fit. */
+  maxTokens?: number;
+  /** Words this call's advice, in place of the session's wording. */
+  wording?: Wording;
+}
+
+/** A finished call. */
+export interface Outcome {
+  /** JSON data with its provenance, or rows. */
+  result: object;
+  /** Each notice's message, followed by its advice. */
+  notices: string[];
+  failed: boolean;
+  render(): string;
+  /** What `render` gives, as sections, when the operation answers with a document. */
+  document?: AnswerDocument;
+}
+
+/** The part of the context that all calls of a session share. */
+export type SharedContext = Pick<OperationContext, "root" | "cwd" | "settings" | "index" | "model" | "resource">;
+
+type WordedCall = CallOptions & { wording: Wording };
+
+interface CallRecord {
+  notices: Notice[];
+  source?: Pick<Provenance, "generation" | "commit">;
+  document?: AnswerDocument;
+}
+
+/** The context of one call, and the record that it keeps. */
+function startCall(shared: SharedContext, { signal, waitMs, wording, ...options }: WordedCall) {
+  const record: CallRecord = { notices: [] };
+  const listener = wordedListener(options.onEvent, wording);
+  const onEvent = (event: CairnEvent) => {
+    if (signal?.aborted) return;
+    if (event.type === "notice") {
+      const { code = "other", message, advice } = event;
+      // One code can be reported about several things, such as two unreadable notes, and each of them is kept.
+      if (record.notices.some((known) => known.code === code && known.message === message)) return;
+      record.notices.push({ code, message, ...(advice && { advice }) });
+    }
+    listener?.(event);
+  };
+  const context: OperationContext = {
+    ...shared,
+    config: shared.settings.config,
+    trusted: shared.settings.trusted,
+    signal,
+    onEvent,
+    wording,
+    notice: (notice) => onEvent({ type: "notice", ...(typeof notice === "string" ? { message: notice } : notice) }),
+    offerDocument(document) {
+      record.document = document;
+    },
+    path: (spelling) => rootRelative(spelling, shared),
+    async *stream(produce) {
+      // Rows are read after the call has returned, so their failures are worded here.
+      try {
+        yield* streamWhileLent(context.read, produce);
+      } catch (error) {
+        throw wordedError(error, wording);
+      }
+    },
+    read: async (use, { vectors } = {}) =>
+      (await shared.index()).read(
+        (snapshot) => {
+          record.source = { generation: snapshot.generation, commit: snapshot.commit };
+          snapshot.notices.forEach(context.notice);
+          return use(snapshot);
+        },
+        { signal, onEvent, waitMs, vectors },
+      ),
+  };
+  return { context, record };
+}
+
+export async function runOperation(
+  shared: SharedContext,
+  operation: Operation,
+  given: unknown,
+  options: WordedCall,
+): Promise<Outcome> {
+  const { signal, maxTokens, wording } = options;
+  signal?.throwIfAborted();
+  const input = parseInput(operation.input, given);
+  const implementation = await operation.load();
+  const { context, record } = startCall(shared, options);
+  shared.settings.notices.forEach(context.notice);
+  const whole = await implementation.run(context, input);
+  const overrun = overrunNotice(input, whole);
+  if (overrun) context.notice(overrun);
+
+  const notices = record.notices.map((notice) => withAdvice(notice, wording));
+  const render = (page: object) => implementation.render?.(page, input, wording) ?? JSON.stringify(page, null, 2);
+  const budget = maxTokens && maxTokens - estimateTokens(notices.join("\n"));
+  const data = budget === undefined ? whole : fitPage(whole, implementation, { ...input, budget, render });
+  const details = notices.length > 0 ? { noticeDetails: [...record.notices] } : {};
+  const provenance: Provenance = { notices, ...details, ...record.source };
+  return {
+    result: operation.format === "rows" ? data : { ...data, ...provenance },
+    notices,
+    failed: implementation.failed?.(data) ?? false,
+    render: () => render(data),
+    document: record.document,
+  };
+}
