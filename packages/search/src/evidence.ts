@@ -1,4 +1,4 @@
-import { CairnError, messageOf } from "@x/common";
+import { CairnError, messageOf, type Notice } from "@x/common";
 import { parseQuery } from "./ranking/query";
 import { neighbourCount } from "./ranking/relevance";
 import { demotePartialMatches, roleFactors, standingAt, standingOf } from "./ranking/standing";
@@ -7,8 +7,6 @@ import type { Scope } from "./scope";
 import type { IndexReader } from "./storage/reader";
 import type { Embedder, Reranker, SearchOptions } from "./types";
 import type { Neighbour, VectorView } from "./vectors/types";
-
-export const onlyByMeaning = "No word of the query occurs in the index. These hits are only the nearest in meaning.";
 
 /** What a search draws on. Vectors and usage are loaded only by the searches that need them. */
 export interface Sources {
@@ -24,7 +22,7 @@ interface Request {
   text: string;
   mode: SearchOptions["mode"];
   scope: Scope;
-  notices: string[];
+  notices: Notice[];
 }
 
 /** Reads what ranking needs for a query, and adds a notice for each part that is missing. */
@@ -45,21 +43,28 @@ export async function gatherEvidence(sources: Sources, request: Request) {
   const accept = (ordinal: number) => standingAt(reader.corpus, standing, ordinal) > 0;
   const neighbours = embedder && vectors ? await nearestToQuery(embedder, vectors, accept, request) : [];
   if (mode !== "semantic" && terms.length === 0) {
-    notices.push("The query has no words, and punctuation is not indexed. A regex search can find it.");
+    notices.push({
+      code: "no_query_words",
+      message: "The query has no words, and punctuation is not indexed. A regex search can find it.",
+    });
   } else if (mode !== "semantic" && neighbours.length > 0 && terms.every(({ ordinals }) => ordinals.length === 0)) {
-    notices.push(onlyByMeaning);
+    notices.push({
+      code: "only_by_meaning",
+      message: "No word of the query occurs in the index. These hits are only the nearest in meaning.",
+    });
   }
   return { query, terms, standing, neighbours, vectors, usage: await sources.fileUsage() };
 }
 
-export async function usableVectors(sources: Sources, notices: string[]): Promise<VectorView | undefined> {
+export async function usableVectors(sources: Sources, notices: Notice[]): Promise<VectorView | undefined> {
   const vectors = await sources.vectors();
   if (!vectors) return undefined;
   const { chunkCount } = sources.reader.corpus;
   if (vectors.embedded < chunkCount) {
-    notices.push(
-      `${chunkCount - vectors.embedded} of ${chunkCount} chunks have no vector yet, so only their words can match.`,
-    );
+    notices.push({
+      code: "vectors_missing",
+      message: `${chunkCount - vectors.embedded} of ${chunkCount} chunks have no vector yet, so only their words can match.`,
+    });
   }
   return vectors.embedded > 0 ? vectors : undefined;
 }
@@ -77,7 +82,10 @@ async function nearestToQuery(
     return await vectors.nearest(vector, { limit: neighbourCount, ...(scope.isFiltered && { accept }) });
   } catch (error) {
     if (mode === "semantic" || scope.signal?.aborted) throw error;
-    notices.push(`Only words were matched, because the vector search failed: ${messageOf(error)}`);
+    notices.push({
+      code: "vector_search_failed",
+      message: `Only words were matched, because the vector search failed: ${messageOf(error)}`,
+    });
     return [];
   }
 }

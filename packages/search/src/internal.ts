@@ -1,9 +1,9 @@
-export { onlyByMeaning } from "./evidence";
+export { bestWindow, termCoverage, weighTerms } from "./best-lines";
 export { rarity } from "./ranking/bm25";
-export { contentWords, queryTermsOf } from "./ranking/query";
+export { contentWords, type QueryTerm, queryTermsOf } from "./ranking/query";
 export { defaultWeights } from "./ranking/weights";
 export { createSearcher, type EmbedMissingOptions, type Searcher, type SearcherOptions } from "./searcher";
 export { type PreparedDocument, prepareDocument } from "./storage/prepare";
 export { searchStore } from "./storage/store";
-export { partsOf, termsOf, wordsOf } from "./terms";
+export { partsOf, termsIn, termsOf, wordsOf } from "./terms";
 export * from "./vectors";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CairnError } from "@x/common";
+import { CairnError, type Notice } from "@x/common";
 import type { Corpus, CorpusDocument } from "./storage/corpus";
 import type { Page, PageOptions } from "./types";
 
@@ -64,7 +64,13 @@ function languageTest({ documents }: Corpus, given: string) {
   throw new CairnError("not_found", message, { value: given });
 }
 
-export function pageOf<Item>(hits: Item[], total: number, { offset }: Scope, notices: string[]): Page<Item> {
+export function pageOf<Item>(hits: Item[], total: number, { offset }: Scope, notices: Notice[]): Page<Item> {
   const end = offset + hits.length;
-  return { hits, total, ...(end < total && { nextOffset: end }), notices };
+  return {
+    hits,
+    total,
+    ...(end < total && { nextOffset: end }),
+    notices: notices.map(({ message }) => message),
+    ...(notices.length > 0 && { noticeDetails: notices }),
+  };
 }

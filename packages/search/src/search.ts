@@ -1,4 +1,4 @@
-import { CairnError } from "@x/common";
+import { CairnError, type Notice } from "@x/common";
 import { gatherEvidence, type Sources, usableVectors } from "./evidence";
 import { expandHits } from "./ranking/multi-hop";
 import { type Ranked, topChunks } from "./ranking/order";
@@ -13,7 +13,7 @@ export async function search(sources: Sources, text: string, options: SearchOpti
   const { reader, reranker, weights } = sources;
   const { corpus } = reader;
   const scope = scopeOf(corpus, options);
-  const notices: string[] = [];
+  const notices: Notice[] = [];
   const { vectors, ...evidence } = await gatherEvidence(sources, { text, mode: options.mode, scope, notices });
   const relevance = await scoreRelevance(reader, evidence, weights);
   const rerank = reranker && createRerank({ reader, reranker, query: text, notices, signal: scope.signal });
@@ -31,7 +31,7 @@ export async function search(sources: Sources, text: string, options: SearchOpti
 export async function similar(sources: Sources, place: { path: string; line: number }, options: PageOptions) {
   const { reader, weights } = sources;
   const scope = scopeOf(reader.corpus, options);
-  const notices: string[] = [];
+  const notices: Notice[] = [];
   const ordinal = await ordinalAt(reader, place);
   const vectors = await usableVectors(sources, notices);
   const scores = await scoreSimilarity(ordinal, { reader, vectors, scope, weights });

@@ -1,23 +1,20 @@
+import { BoundedCache, memoize } from "@x/common";
 import { stem } from "porter2";
 
 /** Loose on purpose, since it runs over every file: `partsOf` sorts out what is not ASCII. */
 const wordPattern = /[\w\u00aa-\uffff]+/g;
 const longestTerm = 64;
-const rememberedWords = 100_000;
+const cachedWords = 100_000;
 
 const unspacedScripts = "\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Hang}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}";
 const asciiPart = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const isAscii = (word: string) => /^\w*$/.test(word);
 
 /** Unicode classes take milliseconds to compile, which a search in ASCII need not pay. */
-let unicodePatterns: { unspaced: RegExp; part: RegExp } | undefined;
-function unicode() {
-  unicodePatterns ??= {
-    unspaced: new RegExp(`((?:(?=[\\p{L}\\p{M}])[${unspacedScripts}])+)`, "u"),
-    part: /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+|[\p{Lo}\p{Lm}\p{M}]+/gu,
-  };
-  return unicodePatterns;
-}
+const unicode = memoize(() => ({
+  unspaced: new RegExp(`((?:(?=[\\p{L}\\p{M}])[${unspacedScripts}])+)`, "u"),
+  part: /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+|[\p{Lo}\p{Lm}\p{M}]+/gu,
+}));
 
 const asciiWordCodes = Uint8Array.from({ length: 0xaa }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
@@ -50,19 +47,13 @@ export function characterPairs(text: string): string[] {
   return characters.slice(1).map((character, at) => `${characters[at]}${character}`);
 }
 
-function remembering<Result>(compute: (word: string) => Result): (word: string) => Result {
-  const known = new Map<string, Result>();
-  return (word) => {
-    let result = known.get(word);
-    if (result !== undefined) return result;
-    result = compute(word);
-    if (known.size >= rememberedWords) known.clear();
-    if (word.length <= longestTerm) known.set(word, result);
-    return result;
-  };
+/** Words recur, so their analysis is cached. A very long one is usually data, and would only take up memory. */
+function cachedByWord<Result>(compute: (word: string) => Result): (word: string) => Result {
+  const cached = memoize(compute, new BoundedCache(cachedWords));
+  return (word) => (word.length <= longestTerm ? cached(word) : compute(word));
 }
 
-export const termOf: (part: string) => string = remembering(stem);
+export const termOf: (part: string) => string = cachedByWord(stem);
 
 /** The term under which the definitions of a name are listed. */
 export const definitionTerm = (name: string): string => `=${name}`;
@@ -81,7 +72,7 @@ export function analyse(word: string): string[] {
     const parts = partsOf(text);
     const shortest = parts.length > 1 ? 2 : 1;
     for (const part of parts) if (part.length >= shortest && part.length <= longestTerm) terms.push(termOf(part));
-    // Parts recur in many words, but their join does not, so its stem is not worth remembering.
+    // Parts recur in many words, but their join does not, so its stem is not worth cachedByWord.
     const joined = parts.length > 1 ? parts.join("") : "";
     if (joined !== "" && joined.length <= longestTerm) terms.push(stem(joined));
   }
@@ -89,4 +80,7 @@ export function analyse(word: string): string[] {
 }
 
 /** `analyse`, for callers that meet the same words again and again. */
-export const termsOf: (word: string) => readonly string[] = remembering(analyse);
+export const termsOf: (word: string) => readonly string[] = cachedByWord(analyse);
+
+/** The terms of all the words of a text. */
+export const termsIn = (text: string): Set<string> => new Set(wordsOf(text).flatMap((word) => termsOf(word)));

@@ -1,4 +1,4 @@
-import type { TaskOptions } from "@x/common";
+import type { Notice, TaskOptions } from "@x/common";
 
 /** A range of a document. `@x/chunker`'s chunks fit. */
 export interface DocumentChunk {
@@ -54,6 +54,8 @@ export interface Page<Item> {
   nextOffset?: number;
   /** What the answer could not take into account, such as chunks with no vector yet. */
   notices: string[];
+  /** The same notices with their codes, when there are any. */
+  noticeDetails?: Notice[];
 }
 
 export interface PageOptions {

@@ -1,4 +1,4 @@
-import { compareText } from "@x/common";
+import { compareText, memoize } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import type { Sources } from "./evidence";
 import { contentWords, queryTermsOf } from "./ranking/query";
@@ -26,19 +26,11 @@ interface Shared extends Pick<Sources, "reranker" | "weights" | "fileUsage"> {
   vectorSearch: VectorSearch;
 }
 
-function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
-  let loaded: Promise<Value> | undefined;
-  return () => {
-    loaded ??= load();
-    return loaded;
-  };
-}
-
 export function createView({ database, generation, embedder }: ViewOptions, shared: Shared): SearchView {
   const { cache, vectorSearch, ...ranking } = shared;
-  const open = once(() => cache.open(database, generation));
+  const open = memoize(() => cache.open(database, generation));
   const vectorScope = async ({ id }: Embedder) => ({ model: id, keys: await (await open()).keys() });
-  const vectors = once(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
+  const vectors = memoize(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
   const sources = async (): Promise<Sources> => ({ ...ranking, reader: await open(), embedder, vectors });
   return {
     search: async (query, page = {}) => search(await sources(), query, page),

@@ -1,4 +1,4 @@
-import { messageOf } from "@x/common";
+import { messageOf, type Notice } from "@x/common";
 import { describeChunk } from "../embedded-text";
 import type { IndexReader } from "../storage/reader";
 import type { Reranker } from "../types";
@@ -14,7 +14,7 @@ interface RerankOptions {
   reader: IndexReader;
   reranker: Reranker;
   query: string;
-  notices: string[];
+  notices: Notice[];
   signal?: AbortSignal;
 }
 
@@ -39,7 +39,10 @@ export function createRerank({ reader, reranker, query, notices, signal }: Reran
     } catch (error) {
       signal?.throwIfAborted();
       hasFailed = true;
-      notices.push(`The results are not reranked, because the reranker failed: ${messageOf(error)}`);
+      notices.push({
+        code: "reranker_failed",
+        message: `The results are not reranked, because the reranker failed: ${messageOf(error)}`,
+      });
     }
   }
 

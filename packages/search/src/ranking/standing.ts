@@ -1,4 +1,4 @@
-import type { DocumentRole } from "../roles";
+import type { DocumentRole } from "@x/files/roles";
 import type { Scope } from "../scope";
 import type { Corpus } from "../storage/corpus";
 import type { Weights } from "./weights";

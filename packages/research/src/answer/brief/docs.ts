@@ -1,5 +1,5 @@
 import { isWithin } from "@x/common";
-import { roleOf } from "@x/files/roles";
+import { isGuide } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
 import { wordsOf } from "@x/search/internal";
 import { cite, clip, code, commaSeparated, item, plural, spansOf, text } from "../../document/spans";
@@ -11,12 +11,6 @@ import type { Entry, Subject } from "./types";
 const shown = { notes: 3, docs: 2, names: 3 };
 const searchedDocs = 8;
 const confirmingChunks = 20;
-
-/** READMEs with no extension, decision records and the instruction files of coding agents. */
-const guidance =
-  /(^|\/)(README|ARCHITECTURE|HACKING|\.cursorrules|\.windsurfrules|\.clinerules)(\.txt)?$|(^|\/)(adrs?|decisions|\.cursor\/rules)\//i;
-const history = /(^|\/)(change(log|s)|history|news|release.?notes)[^/]*(\/|$)/i;
-export const isDoc = (path: string): boolean => (roleOf(path) === "docs" || guidance.test(path)) && !history.test(path);
 
 /** What people have noted about the question or its files. A stale note is only counted. */
 export async function notes({ context, snapshot, report, chunks }: Subject): Promise<Entry[]> {
@@ -51,14 +45,16 @@ function confirmedNames({ text: passage }: StoredChunk, defined: ReadonlySet<str
 
 /** Docs are leads: each is shown with the names that the code confirms, or as unconfirmed. */
 export async function docs({ context, snapshot, report, chunks, paths }: Subject): Promise<Entry[]> {
-  const files = (await snapshot.files()).map(({ path }) => path).filter((path) => isDoc(path) && isWithin(path, paths));
+  const files = (await snapshot.files())
+    .map(({ path }) => path)
+    .filter((path) => isGuide(path) && isWithin(path, paths));
   if (files.length === 0 || chunks.length === 0) return [];
   const { hits } = await snapshot.search.search(report.question, {
     paths: files,
     limit: searchedDocs,
     signal: context.signal,
   });
-  const found = chunks.filter(({ path }) => !isDoc(path)).slice(0, confirmingChunks);
+  const found = chunks.filter(({ path }) => !isGuide(path)).slice(0, confirmingChunks);
   const defined = new Set(found.flatMap(({ definitions }) => definitions));
   const leads = hits.map((hit) => ({ hit, names: confirmedNames(hit, defined) }));
   const worthNaming = leads.filter(({ names }, at) => names.length > 0 || at === 0).slice(0, shown.docs);

@@ -1,11 +1,12 @@
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
+import { bestWindow, type QueryTerm, weighTerms } from "@x/search/internal";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
 import type { Span } from "../../document/types";
 import { codeLines } from "../report/prose";
 import { qualifiedName } from "../report/sections";
-import { bestSnippet, type Term, termCoverage, termsOf } from "../report/snippet";
+import { bestSnippet } from "../report/snippet";
 import type { Entry, Subject } from "./types";
 
 const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
@@ -24,22 +25,20 @@ export function named(chunk: StoredChunk): Span[] {
 const isPreamble = (line: string) => /^\s*(#\[|@\w|use |import |#include)/.test(line);
 
 /** The line that has most of the question in it. */
-export function keyLine({ text: source }: StoredChunk, terms: readonly Term[]): string {
-  const lines = codeLines(source)
-    .filter((line) => !isPreamble(line))
-    .map((line) => ({ line, weight: termCoverage(line, terms) }));
-  return (lines.sort((a, b) => b.weight - a.weight)[0]?.line ?? "").trim();
+export function keyLine({ text: source }: StoredChunk, terms: readonly QueryTerm[]): string {
+  const lines = codeLines(source).filter((line) => !isPreamble(line));
+  return (lines[bestWindow(lines, terms, { size: 1 })] ?? "").trim();
 }
 
 /** A later piece of a long class carries the class's doc line, which says nothing about the piece. */
-function gist(chunk: StoredChunk, terms: readonly Term[]): Span[] {
+function gist(chunk: StoredChunk, terms: readonly QueryTerm[]): Span[] {
   const { doc, kind, text: source } = chunk;
   const isOwn = doc && (kind === "function" || kind === "method" || source.includes(doc.slice(0, 12)));
   return isOwn ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
 }
 
 /** A line for the best unit of each leading file and for the best units of all, with a file's next units named. */
-function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): Entry[] {
+function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[]): Entry[] {
   const units = [...groupBy(chunks, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(
     (pieces) => pieces.slice(0, 1),
   );
@@ -72,7 +71,7 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly Term[]): E
 
 /** What the best units are and say of themselves. With no model's answer, the best lines are quoted too. */
 export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
-  const terms = termsOf(await snapshot.search.termFrequencies(report.question));
+  const terms = weighTerms(await snapshot.search.termFrequencies(report.question));
   const snippets = chunks
     .slice(0, report.model ? 0 : shown.named)
     .filter(isQuotable)

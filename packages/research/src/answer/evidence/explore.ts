@@ -1,7 +1,6 @@
-import { isWithin, mapConcurrently, type TaskOptions } from "@x/common";
+import { isWithin, mapConcurrently, notify, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { Hit, StoredChunk } from "@x/search";
-import { onlyByMeaning } from "@x/search/internal";
 import { isBorneOut, presenceOf } from "./absence";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
@@ -94,14 +93,14 @@ function answeredSeeds(level: readonly Inquiry[], ranked: readonly RankedFile[],
 
 /** Runs the queries that are new, and adds their hits to the pool in the order of the queries. */
 async function searchAll(walk: Walk, chains: readonly string[][], route: Route): Promise<Inquiry[]> {
-  const { snapshot, pool, searched, paths, signal, onEvent, breadth, concurrency, without } = walk;
+  const { snapshot, pool, searched, paths, signal, breadth, concurrency, without } = walk;
   const fresh = chains.filter((asked) => !searched.has(queryOf(asked)) && searched.add(queryOf(asked)));
   const files = route === "search" ? breadth : Math.ceil(breadth / 6);
   const options = { paths, signal, multiHop: !without?.includes("multiHop"), limit: 2 * files };
   const inquiries = await mapConcurrently(fresh, concurrency, async (asked) => {
-    const { hits, notices } = await snapshot.search.search(queryOf(asked), options);
+    const { hits, noticeDetails = [] } = await snapshot.search.search(queryOf(asked), options);
     // The user sees no hits, and the unknowns name the words that are missing.
-    for (const message of notices) if (message !== onlyByMeaning) onEvent?.({ type: "notice", message });
+    for (const notice of noticeDetails) if (notice.code !== "only_by_meaning") notify(walk, notice);
     return { asked, hits };
   });
   for (const { hits } of inquiries) await pool.add(leadsOf(hits, route), files);

@@ -1,5 +1,5 @@
 import { groupBy } from "@x/common";
-import { type FileRole, roleOf } from "@x/files/roles";
+import { type FileRole, roleByAuthorship } from "@x/files/roles";
 import type { SearchView, StoredChunk } from "@x/search";
 import type { Match, Matcher } from "./match";
 import type { Question } from "./question";
@@ -61,7 +61,7 @@ export function createPool({ search, question, matcher, generated, usage }: Pool
   async function open(path: string): Promise<PoolFile> {
     return {
       path,
-      role: generated.has(path) ? "vendored" : roleOf(path),
+      role: roleByAuthorship({ path, generated: generated.has(path) }),
       users: usage.get(path) ?? 0,
       isNamed: question.files.some((spelling) => `/${path}`.endsWith(`/${spelling}`)),
       relevance: 0,

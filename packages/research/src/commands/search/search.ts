@@ -1,4 +1,4 @@
-import { CairnError } from "@x/common";
+import { CairnError, notify } from "@x/common";
 import type { Hit, LineHit, Page, PageOptions } from "@x/search";
 import type * as z from "zod";
 import type { OperationContext } from "../context";
@@ -26,7 +26,7 @@ function pageOptions(context: OperationContext, input: PageInput & Pick<SearchIn
 }
 
 function answer<Item>(context: OperationContext, page: Page<Item>): Hits<Item> {
-  for (const notice of page.notices) context.notice(notice);
+  for (const notice of page.noticeDetails ?? []) notify(context, notice);
   return { hits: page.hits, ...pagingOf(page.total, page.nextOffset) };
 }
 
@@ -48,7 +48,10 @@ export const search: Implementation<SearchInput, Hits<LineHit & Partial<Hit>>> =
       { vectors: !regex && !lexical },
     );
     if (regex && page.total === 0 && /\n|(?<!\\)\\n/.test(query)) {
-      context.notice("A pattern is matched against one line at a time, so a line end in it matches nothing.");
+      notify(context, {
+        code: "multiline_pattern",
+        message: "A pattern is matched against one line at a time, so a line end in it matches nothing.",
+      });
     }
     return answer(context, page);
   },
