@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
+import { machineOrigin } from "@x/files/roles";
 import { expect, it } from "vitest";
-import { machineOrigin } from "../src/prepare/generated";
 import { readSource } from "../src/prepare/read-source";
 import { grep, scratch } from "./scratch";
 

@@ -1,9 +1,9 @@
 import { type ChunkOptions, decodeText } from "@x/chunker";
 import { chunkParsed, parseFile } from "@x/chunker/internal";
 import { CairnError, countLines, messageOf } from "@x/common";
+import { machineOrigin } from "@x/files/roles";
 import { prepareGraphFile } from "@x/graph/internal";
 import { prepareDocument } from "@x/search/internal";
-import { machineOrigin } from "./generated";
 import type { PreparedFile, PrepareJob } from "./preparer";
 import { skipReasons } from "./read-source";
 import { isPrivateKey, maskSecrets } from "./secrets";

@@ -1,5 +1,5 @@
 import { messageOf } from "@x/common";
-import { type Term, termCoverage, termsOf } from "../answer/report/snippet";
+import { type QueryTerm, termCoverage, weighTerms } from "@x/search/internal";
 import type { MemoryContext, MemorySnapshot } from "./folder";
 import { type Memory, readNotes } from "./notes";
 
@@ -7,7 +7,7 @@ import { type Memory, readNotes } from "./notes";
 const leastOverlap = 0.5;
 
 /** How much of a question a memory speaks of, in its text and in the names of what it cites. */
-export const overlap = ({ text, citations }: Memory, terms: readonly Term[]): number =>
+export const overlap = ({ text, citations }: Memory, terms: readonly QueryTerm[]): number =>
   termCoverage([text, ...citations.map(({ path, symbol = "" }) => `${path} ${symbol}`)].join(" "), terms);
 
 /** The notes that bear on a question or cite one of some files, best first. A stale one is only counted. */
@@ -23,8 +23,8 @@ export async function recallNotes(
   const frequencies = all.length > 0 ? await snapshot.search.termFrequencies(question) : [];
   // A word that neither the code nor any note has would be the rarest of all, and count against every note.
   const isUsed = (word: (typeof frequencies)[number]) =>
-    word.chunks > 0 || all.some((note) => overlap(note, termsOf([word])) > 0);
-  const terms = termsOf(frequencies.filter(isUsed));
+    word.chunks > 0 || all.some((note) => overlap(note, weighTerms([word])) > 0);
+  const terms = weighTerms(frequencies.filter(isUsed));
   const relevant = all
     .map((note) => ({
       note,

@@ -1,5 +1,5 @@
 import { compareText } from "@x/common";
-import type { DocumentRole } from "../roles";
+import type { DocumentRole } from "@x/files/roles";
 import type { CatalogEntry } from "./segment-writer";
 import type { SegmentRow } from "./tables";
 

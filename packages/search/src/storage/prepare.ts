@@ -1,7 +1,7 @@
+import { type DocumentRole, roleOfDocument } from "@x/files/roles";
 import { deflate } from "@x/storage/deflate";
 import { describeChunk } from "../embedded-text";
 import { gramFilterOf } from "../regex/gram-filter";
-import { type DocumentRole, roleOfDocument } from "../roles";
 import { definitionTerm, looseDefinitionTerm, partsOf, wordsOf } from "../terms";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { textKey } from "../vectors/text-key";

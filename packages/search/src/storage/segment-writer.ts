@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { inBatches } from "@x/common";
+import type { DocumentRole } from "@x/files/roles";
 import { type Database, insertRows } from "@x/storage/sql";
-import type { DocumentRole } from "../roles";
 import { joinArrays } from "./bytes";
 import { PostingsBuilder } from "./postings";
 import type { PreparedDocument } from "./prepare";

@@ -1,5 +1,6 @@
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
+import { type QueryTerm, termCoverage } from "@x/search/internal";
 import {
   cite,
   clip,
@@ -16,7 +17,7 @@ import {
 import type { Block, Removal, Section, Span } from "../../document/types";
 import type { Evidence, Excerpt, Link } from "../evidence/types";
 import { codeLines } from "./prose";
-import { bestSnippet, type Term, termCoverage } from "./snippet";
+import { bestSnippet } from "./snippet";
 
 const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
 
@@ -37,7 +38,7 @@ function label(excerpt: Excerpt): Span[] {
 const mention = (excerpt: Excerpt): Block =>
   item(...label(excerpt), ...(excerpt.doc ? spansOf(`: ${clip(excerpt.doc, 140)}`) : []));
 
-function component(excerpt: Excerpt, terms: readonly Term[]): Block[] {
+function component(excerpt: Excerpt, terms: readonly QueryTerm[]): Block[] {
   const { signature, doc } = excerpt;
   const snippet = bestSnippet(excerpt, terms);
   const showsSignature = squash(snippet.text).includes(squash(signature ?? ""));
@@ -56,7 +57,7 @@ function units(excerpts: readonly Excerpt[]): Excerpt[] {
 }
 
 /** The evidence is ranked to cover the question. A reader wants first the units that speak of the most of it. */
-function worthQuoting(candidates: readonly Excerpt[], terms: readonly Term[]): Excerpt[] {
+function worthQuoting(candidates: readonly Excerpt[], terms: readonly QueryTerm[]): Excerpt[] {
   const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
     const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
     const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt.text);
@@ -87,7 +88,7 @@ function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerp
 }
 
 /** The components to quote, and the next best to name. A test is quoted only when it ranks among the first two. */
-export function componentSections({ excerpts, links }: Evidence, terms: readonly Term[]): Section[] {
+export function componentSections({ excerpts, links }: Evidence, terms: readonly QueryTerm[]): Section[] {
   const candidates = units(excerpts).filter((excerpt, rank) => rank < 2 || !isTest(excerpt));
   const quoted = inCallOrder(worthQuoting(candidates, terms), links);
   const named = candidates.filter((excerpt) => excerpt.symbol && !quoted.includes(excerpt)).slice(0, shown.mentions);

@@ -1,6 +1,7 @@
 import { clip, formatCount, plural } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
+import { weighTerms } from "@x/search/internal";
 import { openPins, type Sources } from "../../citations/pin";
 import { withPins } from "../../citations/pin-comment";
 import { renderMarkdown } from "../../document/markdown";
@@ -10,7 +11,6 @@ import type { Evidence } from "../evidence/types";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
 import { noUsage } from "../synthesis/writer";
 import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
-import { termsOf } from "./snippet";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
   snapshot: Pick<Snapshot, "search" | "files" | "generation" | "commit">;
@@ -45,7 +45,7 @@ export async function publish(title: string, byline: string, all: readonly Secti
 
 async function evidenceSections(evidence: Evidence, { search }: WriteReportOptions["snapshot"]) {
   if (evidence.excerpts.length === 0) return [nothingFound];
-  return componentSections(evidence, termsOf(await search.termFrequencies(evidence.question)));
+  return componentSections(evidence, weighTerms(await search.termFrequencies(evidence.question)));
 }
 
 async function askModel({ model, ...options }: WriteReportOptions): Promise<Synthesis | undefined> {

@@ -1,6 +1,6 @@
 import { compareText } from "@x/common";
+import { weighTerms } from "@x/search/internal";
 import type * as z from "zod";
-import { termsOf } from "../../answer/report/snippet";
 import { readFindings } from "../../memory/findings";
 import { hasCheckout } from "../../memory/folder";
 import { type Memory, readNotes } from "../../memory/notes";
@@ -23,7 +23,7 @@ export const list: Implementation<z.output<typeof listInput>, Paging & { memorie
       const notes = kind === "finding" ? [] : await readNotes(context, snapshot);
       const findings = kind === undefined || kind === "finding" ? await readFindings(context, snapshot) : [];
       const folder = path === undefined ? "" : context.path(path);
-      const terms = query === undefined ? undefined : termsOf(await snapshot.search.termFrequencies(query));
+      const terms = query === undefined ? undefined : weighTerms(await snapshot.search.termFrequencies(query));
       const scoreOf = (memory: Memory) => (terms ? overlap(memory, terms) : 1);
       const matching = [...notes.sort(newestFirst), ...findings.sort(newestFirst)]
         .filter((memory) => memory.kind === (kind ?? memory.kind) && (!stale || memory.state === "stale"))
