@@ -1,0 +1,31 @@
+/** The profiles of the built-in languages. Importing this file loads no extractor. */
+import { markComments } from "../profile/comments";
+import { type LanguageProfile, Registry } from "../profile/profile";
+import { cProfile } from "./c/profile";
+import { goProfile } from "./go/profile";
+import { javaProfile } from "./java/profile";
+import { javascriptProfile } from "./javascript/profile";
+import { otherCommentSyntax } from "./other-comments";
+import { pythonProfile } from "./python/profile";
+import { rustProfile } from "./rust/profile";
+
+export const profiles = new Registry([
+  // One line for each language.
+  javascriptProfile,
+  pythonProfile,
+  goProfile,
+  javaProfile,
+  cProfile,
+  rustProfile,
+]);
+
+/** The profile of a language, by the chunker's name for it. Undefined for a language that has no graph. */
+export const profileOf = (language: string | undefined): LanguageProfile | undefined => profiles.named(language);
+
+/** Says for each line whether it holds only a comment or a doc string. With no language, common marks are assumed. */
+export const commentLines = (lines: readonly string[], language?: string): boolean[] =>
+  markComments(lines, profileOf(language)?.comments ?? otherCommentSyntax(language));
+
+/** A regular expression for the start of a line that may import the file, where only text can show that it did. */
+export const importLinePattern = (path: string): string | undefined =>
+  profiles.all.find(({ importLine }) => importLine?.extensions.some((end) => path.endsWith(end)))?.importLine?.pattern;
