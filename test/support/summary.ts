@@ -15,7 +15,7 @@ function printList(title: string, lines: string[]): void {
   if (lines.length > 0) console.log([title, ...new Set(lines)].join("\n  "));
 }
 
-/** Says what was skipped and why, and what passed only when retried. It adds its counts to `$CAIRN_TEST_TALLY`. */
+/** Says what was skipped and why. It adds its counts to `$CAIRN_TEST_TALLY`. */
 export function summary(): Reporter {
   let isFiltered = false;
   return {
@@ -29,8 +29,6 @@ export function summary(): Reporter {
       // A hook that fails also skips its tests.
       const byChoice = isFiltered ? [] : skipped.filter((test) => test.module.ok());
       printList("Skipped (CONTRIBUTING.md says how to run them):", byChoice.map(describeSkip));
-      const flaky = passed.filter((test) => test.diagnostic()?.flaky).map((test) => test.fullName);
-      printList("Passed only when retried:", flaky);
       const { CAIRN_TEST_TALLY: tally } = process.env;
       if (tally) appendFileSync(tally, `${passed.length} ${failed.length} ${skipped.length}\n`);
     },
