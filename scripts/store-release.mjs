@@ -1,4 +1,5 @@
 // Stores what this version writes for a small project, for test/stored.test.ts to open in every later version.
+// It also freezes the record of the public surface, for test/released-surface.test.ts.
 // Usage: npm run update:stored [-- --replace]
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -42,6 +43,7 @@ try {
   cpSync(join(project, ".cairn"), join(target, "dot-cairn"), { recursive: true, filter: isKept });
   cpSync(project, join(target, "project"), { recursive: true, filter: (path) => path !== join(project, ".cairn") });
   writeFileSync(join(target, "expected.json"), `${JSON.stringify(expected, null, 2)}\n`);
+  cpSync(join(root, "test/surface"), join(root, "test/fixtures/surface", version), { recursive: true });
   console.log(`Stored in ${target}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
