@@ -1,3 +1,4 @@
+// Runs a parsed command: opens a session, prints the outcome, and turns signals and errors into an exit status.
 import { constants } from "node:os";
 import { CairnError, type CairnEvent, codeOf, isInputError, messageOf } from "@x/common";
 import {
@@ -67,7 +68,8 @@ async function operationOf(key: string): Promise<Operation> {
 async function serve(options: SessionOptions, signal: AbortSignal): Promise<number> {
   const server = await (await import("@x/mcp")).startServer(options);
   const where = server.url ? `at ${server.url}` : "on stdio. `cairn setup` connects an agent to it.";
-  if (server.url || process.stdin.isTTY) options.onEvent?.({ type: "notice", message: `Serving MCP ${where}` });
+  if (server.url || process.stdin.isTTY)
+    options.onEvent?.({ type: "notice", code: "serving", message: `Serving MCP ${where}` });
   signal.addEventListener("abort", server.close);
   await (signal.aborted ? server.close() : server.closed);
   return 0;

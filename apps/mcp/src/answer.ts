@@ -1,10 +1,17 @@
+// Runs a tool call and writes its reply: the operation's text, then hints, the total, the cursor and notices.
 import { codeOf, messageOf, type TaskOptions } from "@x/common";
-import { type CallOptions, type Outcome, type Paging, type Session, withoutPins } from "@x/research/internal";
-import { createTextPager } from "./budget";
+import {
+  type CallOptions,
+  type Outcome,
+  type Paging,
+  type Session,
+  type Workspace,
+  withoutPins,
+} from "@x/research/internal";
 import { createJobs } from "./jobs";
+import { createTextPager } from "./text-pager";
 import type { Call, Tool } from "./tools";
 import { toolWording } from "./wording";
-import type { Workspace } from "./workspace";
 
 /** A quick call waits this long for indexing, and then answers from the last generation or reports progress. */
 const INDEX_WAIT_MS = 10_000;

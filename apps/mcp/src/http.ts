@@ -1,3 +1,4 @@
+// The Streamable HTTP transport, with the checks that every request passes first: host, origin, token and rate.
 import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
@@ -90,7 +91,7 @@ export async function listenOnHttp(factory: () => McpServer, options: HttpOption
   try {
     await once(server.listen(options.port, options.host), "listening");
   } catch (cause) {
-    throw new CairnError("invalid_input", `Cannot listen: ${messageOf(cause)}. Choose another --port or --host.`, {
+    throw new CairnError("invalid_input", `Cannot listen: ${messageOf(cause)}. Choose another port or host.`, {
       cause,
     });
   }

@@ -19,7 +19,7 @@ interface Job {
 /** A client that gives up on a slow call cancels it as a user does, and only the reason tells the two apart. */
 const timedOut = ({ reason }: AbortSignal): boolean => /time[d\s-]*out|deadline/i.test(String(reason));
 
-function firstOf(job: Job, waitMs: number, signal: AbortSignal): Promise<"finished" | "late" | "cancelled"> {
+function waitForJob(job: Job, waitMs: number, signal: AbortSignal): Promise<"finished" | "late" | "cancelled"> {
   return new Promise((resolve) => {
     const settle = (state: "finished" | "late" | "cancelled") => {
       clearTimeout(timer);
@@ -31,7 +31,7 @@ function firstOf(job: Job, waitMs: number, signal: AbortSignal): Promise<"finish
   });
 }
 
-/** Slow calls. One that outlasts its caller goes on, and the same call made again collects it. */
+/** Keeps track of slow calls. One that outlasts its caller goes on, and the same call made again collects it. */
 export function createJobs() {
   const jobs = new Map<string, Job>();
   function drop(key: string, job = jobs.get(key)): void {
@@ -61,7 +61,7 @@ export function createJobs() {
       const { finishedAt } = job;
       clearTimeout(job.expiry);
       job.listeners.add(call.onEvent);
-      const state = await firstOf(job, waitMs, call.signal);
+      const state = await waitForJob(job, waitMs, call.signal);
       job.listeners.delete(call.onEvent);
       if (state === "finished" || (state === "cancelled" && job.listeners.size === 0)) drop(key, job);
       else if (job.listeners.size === 0) job.expiry = setTimeout(drop, ABANDONED_MS, key, job).unref();

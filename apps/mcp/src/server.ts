@@ -8,11 +8,11 @@ import {
   type StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
 import type { CairnEvent } from "@x/common";
+import type { Workspace } from "@x/research/internal";
 import * as z from "zod";
 import { version } from "../package.json";
 import type { Answerer } from "./answer";
 import { tools } from "./tools";
-import type { Workspace } from "./workspace";
 
 const PROGRESS_INTERVAL_MS = 200;
 const INSTRUCTIONS =
@@ -21,7 +21,7 @@ const INSTRUCTIONS =
 /** Bounds are still checked, but listing them would cost the client tokens in every conversation. */
 const UNLISTED = new Set(["$schema", "flag", "value", "pattern", "minimum", "maximum", "maxLength", "minLength"]);
 
-function listedTersely(schema: z.ZodObject): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
+function withCompactListing(schema: z.ZodObject): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
   const json = JSON.stringify(z.toJSONSchema(schema, { io: "input" }), (key, value) =>
     key === "additionalProperties" || (UNLISTED.has(key) && typeof value !== "object") ? undefined : value,
   );
@@ -45,20 +45,24 @@ function progressSender({ mcpReq }: ServerContext): (event: CairnEvent) => void 
   };
 }
 
-/** Settles the workspace's root, or says that the client must first be asked for its roots. */
+/** Chooses the workspace's root, or says that the client must first be asked for its roots. */
 function needsRoots(server: McpServer, workspace: Workspace, { mcpReq }: ServerContext): boolean {
   if (!workspace.wantsRoots()) return false;
   const declared = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
   if (declared?.roots && mcpReq.inputResponses === undefined) return true;
   const reply = inputResponse(mcpReq.inputResponses, "roots");
   const uri = reply.kind === "roots" ? reply.roots.find((root) => root.uri.startsWith("file:"))?.uri : undefined;
-  workspace.settle(uri && fileURLToPath(uri));
+  workspace.chooseRoot(uri && fileURLToPath(uri));
   return false;
 }
 
 /** Makes the servers of one workspace: one for a stdio connection, or one for each HTTP request. */
 export function serverFactory(workspace: Workspace, { answer }: Answerer): () => McpServer {
-  const listed = Object.entries(tools).map(([name, tool]) => ({ name, tool, inputSchema: listedTersely(tool.input) }));
+  const listed = Object.entries(tools).map(([name, tool]) => ({
+    name,
+    tool,
+    inputSchema: withCompactListing(tool.input),
+  }));
   return () => {
     const server = new McpServer({ name: "cairn", version }, { instructions: INSTRUCTIONS });
     for (const { name, tool, inputSchema } of listed) {

@@ -1,11 +1,10 @@
 import type { CodebaseOptions } from "@x/research";
-import { parseInput } from "@x/research/internal";
+import { openWorkspace, parseInput } from "@x/research/internal";
 import * as z from "zod";
 import { createAnswerer } from "./answer";
 import { serveInput } from "./operations";
 import { serverFactory } from "./server";
 import { toolWording } from "./wording";
-import { openWorkspace } from "./workspace";
 
 /** What to serve, and how. The fields are the flags of `cairn mcp`, and the options of `openCodebase`. */
 export interface ServerOptions extends CodebaseOptions, z.input<typeof serveInput> {
@@ -30,7 +29,7 @@ export async function startServer(options: ServerOptions = {}): Promise<CairnSer
   http?.checkExposure(exposure);
   const workspace = await openWorkspace({ ...options, wording: toolWording() });
   // Clients over HTTP share one root, so none of them may choose it.
-  if (http) workspace.settle();
+  if (http) workspace.chooseRoot();
   const answerer = createAnswerer(workspace, wait * 1000);
   const factory = serverFactory(workspace, answerer);
 

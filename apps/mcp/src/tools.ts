@@ -1,3 +1,4 @@
+// The MCP tools. Each one maps its arguments to one of the operations; wording.ts holds the reverse mapping.
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import { CairnError } from "@x/common";
 import { type Operation, operations } from "@x/research/internal";

@@ -155,7 +155,7 @@ describe("the root", () => {
   test("is asked for when nobody names it", async () => {
     const repo = scratch();
     expect(await (await connect(repo, { cwd: repo.home })).ask("status")).toMatch(
-      /^ERROR .*home or drive root.*-C DIR/,
+      /^ERROR .*home or drive root.*Run it in a project\.$/,
     );
   });
 

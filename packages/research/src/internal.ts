@@ -1,6 +1,7 @@
+// What Cairn's own apps and benchmarks need beyond the public API. It may change in any release.
 export type { CallOptions, Outcome } from "./app/call";
-export { locate } from "./app/root";
 export { openSession, type Session, type SessionOptions } from "./app/session";
+export { openWorkspace, type Workspace } from "./app/workspace";
 export { withoutPins } from "./citations/pin-comment";
 export type { AnswerDocument } from "./commands/context";
 export { operations } from "./commands/list";

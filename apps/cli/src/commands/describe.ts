@@ -1,4 +1,4 @@
-// Runs at build time and in tests, never in the installed command.
+// Derives each command's flags and help from its operation's schema. This runs at build time and in tests only.
 import { serveCommand, setupOperation } from "@x/mcp/internal";
 import { type Operation, operations } from "@x/research/internal";
 import * as z from "zod";
@@ -28,11 +28,14 @@ function describeFlag(name: string, property: Property): FieldSpec {
   const flag = property.flag ?? kebab(name);
   const value = property.value ?? (type === "number" ? "N" : flag.toUpperCase());
   const { preset } = property;
-  const syntax =
-    type === "switch"
-      ? `--${property.default === true ? "no-" : ""}${flag}`
-      : `--${flag} ${preset ? `[${value}]` : `<${value}>`}`;
-  return { name, syntax, type, preset, description: describeValue(property) };
+  const description = describeValue(property);
+  if (type === "switch" && property.default === true) {
+    // The schema says what the field does when it is on, and this flag turns it off.
+    const negated = `Do not ${description.charAt(0).toLowerCase()}${description.slice(1)}`;
+    return { name, syntax: `--no-${flag}`, type, description: negated };
+  }
+  const syntax = type === "switch" ? `--${flag}` : `--${flag} ${preset ? `[${value}]` : `<${value}>`}`;
+  return { name, syntax, type, preset, description };
 }
 
 function describePositional(name: string, property: Property, required: boolean): FieldSpec {

@@ -13,7 +13,7 @@ const nameOf = ({ syntax }: FieldSpec): string => syntax.replace(/[, ].*/, "");
 /** A flag with its value, or with the placeholder that help shows. */
 function flagText(flag: FieldSpec, value: Advice["value"]): string {
   if (flag.type === "switch") return nameOf(flag);
-  return `${nameOf(flag)} ${value === undefined ? flag.syntax.split(" ").at(-1) : shellWord(value)}`;
+  return `${nameOf(flag)} ${value === undefined ? /\w+(?=\W*$)/.exec(flag.syntax)?.[0] : shellWord(value)}`;
 }
 
 /** Whether a switch has this value when it is not given. */

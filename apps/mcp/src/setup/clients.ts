@@ -1,3 +1,4 @@
+// Where each coding agent keeps its MCP servers, and how to add Cairn to that file without disturbing the rest.
 import { CairnError } from "@x/common";
 import { isObject, parseJsonObject } from "@x/research/internal";
 import { applyEdits, modify } from "jsonc-parser";
@@ -16,7 +17,8 @@ interface Client {
   file: string;
   /** Adds the server to the file's text, or gives undefined when it has one named `cairn` already. */
   merge(text: string, launch: Launch, file: string): string | undefined;
-  advice?: string;
+  /** What the user must know for the file to take effect. */
+  caveat?: string;
 }
 
 function mergeJson(key: string, text: string, entry: object, file: string): string | undefined {
@@ -69,7 +71,7 @@ export const clients: Record<"claude" | "codex" | "cursor" | "vscode", Client> =
   codex: {
     file: ".codex/config.toml",
     merge: (text, launch, file) => mergeToml(text, { ...launch, env_vars: CODEX_VARIABLES }, file),
-    advice: "Codex reads this file only in projects that you have told it to trust.",
+    caveat: "Codex reads this file only in projects that you have told it to trust.",
   },
   cursor: {
     file: ".cursor/mcp.json",

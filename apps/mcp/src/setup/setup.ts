@@ -7,7 +7,7 @@ import type * as z from "zod";
 import type { setupInput } from "../operations";
 import { clients, type Launch } from "./clients";
 
-const RIVAL_AGENT = ".claude/agents/code-expert.md";
+const COMPETING_AGENT = ".claude/agents/code-expert.md";
 
 export interface Setup {
   file: string;
@@ -16,7 +16,7 @@ export interface Setup {
   state: "shown" | "written" | "present";
 }
 
-/** `cairn` when that name leads to this very program, which suits a shared file; otherwise its full path. */
+/** The command is `cairn` when that name leads to this program, which suits a shared file, and otherwise its path. */
 function launch(): Launch {
   const script = realPath(process.argv[1] ?? "");
   // npm puts a project's own programs on PATH only while it runs a script.
@@ -27,10 +27,11 @@ function launch(): Launch {
 
 export const setup: Implementation<z.output<typeof setupInput>, Setup> = {
   run({ root, notice }, { client, write }) {
-    const { file, merge, advice } = clients[client];
-    if (advice) notice(advice);
-    if (existsSync(join(root, RIVAL_AGENT))) {
-      notice(`${RIVAL_AGENT} competes with the code_research tool for the same questions. Consider removing it.`);
+    const { file, merge, caveat } = clients[client];
+    if (caveat) notice({ code: "client_caveat", message: caveat });
+    if (existsSync(join(root, COMPETING_AGENT))) {
+      const message = `${COMPETING_AGENT} competes with the code_research tool for the same questions. Consider removing it.`;
+      notice({ code: "competing_agent", message });
     }
     const server = launch();
     const snippet = merge("", server, file) ?? "";

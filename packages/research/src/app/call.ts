@@ -6,7 +6,7 @@ import { overrunNotice } from "../commands/paging";
 import { rootRelative } from "../commands/paths";
 import { parseInput } from "../config/issues";
 import { fitPage } from "./budget";
-import { streamWhileLent } from "./stream";
+import { streamWithin } from "./stream";
 import { wordedError, wordedListener } from "./wording";
 
 export interface CallOptions extends TaskOptions {
@@ -70,7 +70,7 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
     async *stream(produce) {
       // Rows are read after the call has returned, so their failures are worded here.
       try {
-        yield* streamWhileLent(context.read, produce);
+        yield* streamWithin(context.read, produce);
       } catch (error) {
         throw wordedError(error, wording);
       }

@@ -1,34 +1,23 @@
-import { CairnError } from "@x/common";
+import { CairnError, memoize } from "@x/common";
 import type { Closable } from "../commands/context";
 
-/** Things that are made on first use and kept. A failure is not kept, so the next use tries again. */
-export function lazily<Value>() {
-  const made = new Map<string, Promise<Value>>();
-  const get = (key: string, make: () => Value | Promise<Value>): Promise<Value> => {
-    const value = made.get(key) ?? Promise.resolve().then(make);
-    made.set(key, value);
-    value.catch(() => made.get(key) === value && made.delete(key));
-    return value;
-  };
-  return { get, made };
-}
-
-/** Everything that a codebase has opened. */
+/** Keeps what a codebase has opened, such as its index and its language servers, so that all of it can be closed. */
 export function openResources() {
-  const { get, made } = lazily<Closable>();
+  const opened = new Map<string, Promise<Closable>>();
+  const openOnce = memoize(async (_key: string, open: () => Closable | Promise<Closable>) => open(), opened);
   let closed = false;
   return {
     async get<Resource extends Closable>(key: string, open: () => Resource | Promise<Resource>): Promise<Resource> {
       if (closed) throw new CairnError("invalid_input", "This codebase is closed. Open it again.");
-      return (await get(key, open)) as Resource;
+      return (await openOnce(key, open)) as Resource;
     },
     /** Closes all of them, even when some fail to, and then throws the first failure. */
     async close(): Promise<void> {
       closed = true;
-      const opened = await Promise.allSettled(made.values());
-      made.clear();
+      const resources = await Promise.allSettled(opened.values());
+      opened.clear();
       const results = await Promise.allSettled(
-        opened.map(async (each) => each.status === "fulfilled" && each.value.close()),
+        resources.map(async (each) => each.status === "fulfilled" && each.value.close()),
       );
       const failure = results.find((result) => result.status === "rejected");
       if (failure) throw failure.reason;

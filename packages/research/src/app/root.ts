@@ -5,14 +5,14 @@ import { CairnError } from "@x/common";
 import { realPath, within } from "@x/files/disk";
 import { findRoot } from "@x/indexer";
 
-export interface Place {
+export interface RootLocation {
   root: string;
   cwd: string;
   /** Nobody named this root, and it is too broad to be a project. */
   tooBroad: boolean;
 }
 
-/** A drive's root, the home folder, or a folder above it. */
+/** Whether a folder is a drive's root, the home folder, or a folder above it. */
 const isBroad = (folder: string): boolean =>
   dirname(folder) === folder || within(folder, realPath(homedir())) !== undefined;
 
@@ -22,8 +22,8 @@ function existingFolder(path: string): string {
   throw new CairnError("not_found", `${path} is not a folder. Name the root of a project.`, { value: path });
 }
 
-/** The root that was named, or else the repository around `cwd`. */
-export async function locate({ root, cwd }: { root?: string; cwd?: string }): Promise<Place> {
+/** Finds the root: the one that was named, or else the repository around `cwd`. */
+export async function locate({ root, cwd }: { root?: string; cwd?: string }): Promise<RootLocation> {
   if (root !== undefined) {
     const named = existingFolder(root);
     return { root: named, cwd: cwd ?? named, tooBroad: false };
@@ -35,8 +35,8 @@ export async function locate({ root, cwd }: { root?: string; cwd?: string }): Pr
   return { root: found, cwd: start, tooBroad: isBroad(found) };
 }
 
-export function refuseBroadRoot({ root, tooBroad }: Place): void {
+export function refuseBroadRoot({ root, tooBroad }: RootLocation): void {
   if (!tooBroad) return;
-  const message = `${root} is a home or drive root, which Cairn does not index unasked. Run it in a project, or name the root with -C DIR.`;
-  throw new CairnError("invalid_input", message, { value: root });
+  const message = `${root} is a home or drive root, which Cairn does not index unasked. Run it in a project.`;
+  throw new CairnError("invalid_input", message, { value: root, advice: { purpose: "name the root", option: "root" } });
 }

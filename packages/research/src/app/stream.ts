@@ -1,26 +1,26 @@
 /**
- * Turns a value that is lent to a callback into a source of rows. The loan lasts until the rows run out or their
- * consumer stops.
+ * Streams rows from a value that is valid only inside a callback, as a snapshot is inside `read`. The callback is kept
+ * from returning until the rows run out or their consumer stops.
  */
-export async function* streamWhileLent<Lent, Row>(
-  lend: (use: (lent: Lent) => Promise<void>) => Promise<void>,
-  produce: (lent: Lent) => AsyncIterable<Row>,
+export async function* streamWithin<Value, Row>(
+  withValue: (use: (value: Value) => Promise<void>) => Promise<void>,
+  produce: (value: Value) => AsyncIterable<Row>,
 ): AsyncGenerator<Row> {
-  let giveBack = () => {};
-  let loan = Promise.resolve();
-  const lent = await new Promise<Lent>((resolve, reject) => {
-    loan = lend((value) => {
+  let release = () => {};
+  let released = Promise.resolve();
+  const held = await new Promise<Value>((resolve, reject) => {
+    released = withValue((value) => {
       resolve(value);
       return new Promise((done) => {
-        giveBack = done;
+        release = done;
       });
     });
-    loan.catch(reject);
+    released.catch(reject);
   });
   try {
-    yield* produce(lent);
+    yield* produce(held);
   } finally {
-    giveBack();
-    await loan;
+    release();
+    await released;
   }
 }

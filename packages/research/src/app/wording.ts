@@ -3,7 +3,11 @@ import { CairnError, type TaskOptions, type Wording, withAdvice } from "@x/commo
 import { operations } from "../commands/list";
 
 /** The options of `openCodebase` that stand for the command line's global flags. */
-const openingOptions: Record<string, string> = { root: "root", database: "config.database.url" };
+const openingOptions: Record<string, string> = {
+  root: "root",
+  database: "config.database.url",
+  repository: "config.database.repository",
+};
 
 /** Words advice for a program that calls `openCodebase`: it names methods and their options. */
 export const libraryWording: Wording = ({ purpose, operation, option, value }) => {

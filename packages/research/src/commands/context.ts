@@ -30,7 +30,7 @@ export interface OperationContext extends TaskOptions {
   /** Where the configuration came from. */
   settings: LoadedConfig;
   index(): Promise<CodeIndex>;
-  /** Lends the current generation. Its notices, number and commit go into the answer. */
+  /** Runs `use` on a snapshot of the current generation. Its notices, number and commit go into the answer. */
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options?: { vectors?: boolean }): Promise<Result>;
   /** Like `read`, for rows that are produced only as fast as they are consumed. */
   stream<Row>(produce: (snapshot: Snapshot) => AsyncIterable<Row>): AsyncIterable<Row>;
@@ -42,7 +42,7 @@ export interface OperationContext extends TaskOptions {
   wording: Wording;
   /** Offers the document that the answer's Markdown was rendered from. It is not part of the JSON. */
   offerDocument(document: AnswerDocument): void;
-  /** Any spelling of a path, as a root-relative one with `/`. The root is `""`; a path outside it is an error. */
+  /** Makes any form of a path root-relative, with `/`. The root is `""`; a path outside it is an error. */
   path(spelling: string): string;
   /** Something that outlives the call, such as a language server: opened once for each key, closed with the codebase. */
   resource<Resource extends Closable>(key: string, open: () => Resource | Promise<Resource>): Promise<Resource>;

@@ -1,3 +1,4 @@
+// Input fields that several operations share.
 import * as z from "zod";
 
 const MAX_QUERY_LENGTH = 10_000;

@@ -29,7 +29,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result exte
   /**
    * A flat object of strings, numbers, booleans, enums and arrays of strings, each with a description.
    * `multiHop` becomes `--multi-hop`, a boolean that is true by default becomes `--no-name`, and an array is a
-   * repeatable flag. `.meta({ flag, value })` renames a flag and its placeholder.
+   * repeatable flag. `.meta({ flag, value })` renames a flag and its placeholder. Describe a boolean by what true
+   * does, starting with a verb, since the help for `--no-name` puts "Do not" before it.
    */
   input: Schema;
   /** The fields that the command line takes by position, in order. Only the last may be an array. */

@@ -1,3 +1,4 @@
+// Lists are answered in pages. A cursor is the offset of the next page, as text.
 import { CairnError, type Notice } from "@x/common";
 
 export interface PageInput {

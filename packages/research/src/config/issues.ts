@@ -1,7 +1,8 @@
+// Turns zod's validation issues into messages for people, for settings and for an operation's input alike.
 import { CairnError, editDistance } from "@x/common";
 import type * as z from "zod";
 
-/** The choice that `word` is probably a slip for. Case, `_` and `-` do not count. */
+/** Finds the choice that `word` is probably a misspelling of. Case, `_` and `-` do not count. */
 export function closest(word: string, choices: readonly string[]): string | undefined {
   const plain = (text: string) => text.toLowerCase().replace(/[-_\s]/g, "");
   const typed = plain(word);
@@ -12,7 +13,7 @@ export function closest(word: string, choices: readonly string[]): string | unde
     .sort((a, b) => a.distance - b.distance)[0]?.choice;
 }
 
-/** One sentence on what is wrong with a field. It never repeats the value, which could be a key. */
+/** Says in one sentence what is wrong with a field. It never repeats the value, which could be a key. */
 export function describeIssue(issue: z.core.$ZodIssue): string {
   const field = issue.path.join(".") || "input";
   if (issue.code === "invalid_type" && issue.input === undefined) return `${field} is required.`;

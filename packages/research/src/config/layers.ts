@@ -1,3 +1,4 @@
+// Settings come in layers: files, environment variables and the caller. This builds the layers and merges them.
 import { resolve } from "node:path";
 import { CairnError } from "@x/common";
 import { expandHome } from "@x/files/disk";
@@ -39,20 +40,20 @@ export function fromEnvironment(env: Environment): JsonObject {
 }
 
 /** Makes paths that start with `./`, `../` or `~/` absolute, from the folder that the layer was written in. */
-export function anchorPaths(config: Config, folder: string): Config {
-  const anchor = (path: string) => (/^\.\.?[/\\]/.test(path) ? resolve(folder, path) : expandHome(path));
-  const anchored = structuredClone(config);
-  for (const block of [anchored.embedding, anchored.rerank]) {
+export function resolvePaths(config: Config, folder: string): Config {
+  const absolute = (path: string) => (/^\.\.?[/\\]/.test(path) ? resolve(folder, path) : expandHome(path));
+  const resolved = structuredClone(config);
+  for (const block of [resolved.embedding, resolved.rerank]) {
     if (!block?.model) continue;
     const local = [undefined, "model2vec", "onnx"].includes(block.provider);
-    if (local) block.model = anchor(block.model);
+    if (local) block.model = absolute(block.model);
   }
   for (const key of ["command", "utility_command", "synthesis_command"] as const) {
-    const command = anchored.llm?.[key];
-    if (anchored.llm && command) anchored.llm[key] = [command].flat().map(anchor);
+    const command = resolved.llm?.[key];
+    if (resolved.llm && command) resolved.llm[key] = [command].flat().map(absolute);
   }
-  for (const grammar of anchored.chunking?.grammars ?? []) grammar.wasm = resolve(folder, anchor(grammar.wasm));
-  return anchored;
+  for (const grammar of resolved.chunking?.grammars ?? []) grammar.wasm = resolve(folder, absolute(grammar.wasm));
+  return resolved;
 }
 
 /** A key, model or address belongs to the service that it was written for, and never follows a change of service. */

@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from "node:path";
-import { CairnError } from "@x/common";
+import { CairnError, type Notice } from "@x/common";
 import { realPath, within } from "@x/files/disk";
 import { type Environment, PROJECT_FILE, readJsonObject, userFolder } from "./files";
-import { anchorPaths, fromAssignments, fromEnvironment, mergeLayers } from "./layers";
+import { fromAssignments, fromEnvironment, mergeLayers, resolvePaths } from "./layers";
 import { type JsonObject, parseConfig } from "./parse";
 import { modelSettings, withDefaultProvider } from "./roles";
 import type { Config } from "./schema";
-import { decisionOn, harmlessPart, masked, recordDecision, riskySettings, type Setting } from "./trust";
+import { harmlessPart, masked, recordDecision, riskySettings, type Setting, storedDecision } from "./trust";
 
 export interface LoadOptions {
   root: string;
@@ -29,7 +29,7 @@ export interface LoadedConfig {
   /** The repository's settings that need trust, whether or not they have it. */
   risky: Setting[];
   trusted: boolean;
-  notices: string[];
+  notices: Notice[];
 }
 
 /** Reads a file in the repository. A link that leads out of it is refused, since a clone can hold any link. */
@@ -42,50 +42,62 @@ export function readProjectJson(root: string, name: string): JsonObject | undefi
 
 async function isTrusted({ root, env, trusted, askTrust }: LoadOptions, risky: Setting[]): Promise<boolean> {
   if (trusted !== undefined) return trusted;
-  const decision = decisionOn(root, risky, env);
+  const decision = storedDecision(root, risky, env);
   if (decision || !askTrust || risky.length === 0) return decision === "trusted";
   const agreed = await askTrust(join(root, PROJECT_FILE), risky.map(masked));
   recordDecision(root, risky, agreed ? "trusted" : "declined", env);
   return agreed;
 }
 
-function withheldNotice(risky: readonly Setting[]): string {
+function untrustedNotice(risky: readonly Setting[]): Notice {
   const names = [...new Set(risky.map(({ key }) => (/^(indexing|chunking)\./.test(key) ? key : key.split(".")[0])))];
-  return `This repository is not trusted, so these settings in ${PROJECT_FILE} are ignored: ${names.join(", ")}. Read them, then run \`cairn trust\`.`;
+  return {
+    code: "untrusted_settings",
+    message: `This repository is not trusted, so these settings in ${PROJECT_FILE} are ignored: ${names.join(", ")}. Read them first.`,
+    advice: { purpose: "apply them", operation: "trust" },
+  };
 }
 
 /** Merges the user's file, the repository's, the environment and the caller's settings, in rising strength. */
 export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const { root, cwd, env } = options;
-  const notices: string[] = [];
+  const notices: Notice[] = [];
   const layer = (data: JsonObject | undefined, source: string): Config => {
     const { config, ignored } = parseConfig(data ?? {}, source);
-    if (ignored.length > 0) notices.push(`${source}: unknown keys are ignored: ${ignored.join(", ")}.`);
+    if (ignored.length > 0) {
+      notices.push({
+        code: "unknown_settings",
+        message: `${source}: unknown keys are ignored: ${ignored.join(", ")}.`,
+      });
+    }
     return config;
   };
 
   const userFile = env.CAIRN_CONFIG ? resolve(env.CAIRN_CONFIG) : join(userFolder(env), "config.json");
   const projectFile = join(root, PROJECT_FILE);
   const userData = readJsonObject(userFile);
-  if (env.CAIRN_CONFIG && !userData) notices.push(`CAIRN_CONFIG names ${userFile}, which does not exist.`);
+  if (env.CAIRN_CONFIG && !userData) {
+    notices.push({ code: "missing_config_file", message: `CAIRN_CONFIG names ${userFile}, which does not exist.` });
+  }
   const projectData = readProjectJson(root, PROJECT_FILE);
   const project = layer(projectData, projectFile);
   const risky = riskySettings(project);
   const trusted = await isTrusted(options, risky);
-  if (!trusted && risky.length > 0) notices.push(withheldNotice(risky));
+  if (!trusted && risky.length > 0) notices.push(untrustedNotice(risky));
 
-  const written = [
-    anchorPaths(layer(userData, userFile), dirname(userFile)),
-    trusted ? anchorPaths(project, root) : harmlessPart(project),
+  const fromFiles = [
+    resolvePaths(layer(userData, userFile), dirname(userFile)),
+    trusted ? resolvePaths(project, root) : harmlessPart(project),
   ];
-  const given = [
+  const overrides = [
     layer(fromEnvironment(env), "The CAIRN_* variables"),
     layer(options.config, "The config option"),
-    layer(fromAssignments(options.assignments ?? []), "--set"),
-  ].map((each) => anchorPaths(each, cwd));
-  const config = withDefaultProvider(mergeLayers([...written, ...given]), written);
+    layer(fromAssignments(options.assignments ?? []), "The command line"),
+  ].map((each) => resolvePaths(each, cwd));
+  const config = withDefaultProvider(mergeLayers([...fromFiles, ...overrides]), fromFiles);
   if ((config.llm?.model ?? config.llm?.synthesis_model) && !modelSettings(config, "synthesis")) {
-    notices.push("The llm settings name a model but no provider, so they are not used. Set llm.provider.");
+    const message = "The llm settings name a model but no provider, so they are not used. Set llm.provider.";
+    notices.push({ code: "model_without_provider", message });
   }
   const files = [userData && userFile, projectData && projectFile].filter((file) => file !== undefined);
   return { config, env, files, risky, trusted, notices };

@@ -1,3 +1,4 @@
+// Parses a file of settings and checks it against the schema.
 import { CairnError } from "@x/common";
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
@@ -5,7 +6,7 @@ import { closest, describeIssue } from "./issues";
 import { blocks, CONFIG_VERSION, type Config, configSchema } from "./schema";
 
 const MAX_DEPTH = 32;
-const SWITCHES = new Map([
+const BOOLEANS = new Map([
   ["true", true],
   ["false", false],
 ]);
@@ -60,11 +61,11 @@ export function parseJsonObject(text: string, source: string): JsonObject {
   return data;
 }
 
-/** Text is read as it was meant when only that fits: `"30"` as a number, `"OpenAI"` in lower case, a list of one. */
-function asMeant(value: unknown, schema: z.ZodType | undefined): unknown {
+/** Converts text that its key would refuse: `"30"` to a number, `"OpenAI"` to lower case, an item to a list of one. */
+function coerce(value: unknown, schema: z.ZodType | undefined): unknown {
   if (typeof value !== "string") return value;
   const word = value.trim().toLowerCase();
-  const readings = [value, word, /^\d+(\.\d+)?$/.test(word) ? Number(word) : SWITCHES.get(word), [value]];
+  const readings = [value, word, /^\d+(\.\d+)?$/.test(word) ? Number(word) : BOOLEANS.get(word), [value]];
   return readings.find((reading) => reading !== undefined && schema?.safeParse(reading).success) ?? value;
 }
 
@@ -78,13 +79,13 @@ function knownKeys(
 ): JsonObject {
   const known = Object.keys(shape);
   for (const key of Object.keys(data).filter((key) => !known.includes(key))) {
-    const home = prefix ? undefined : Object.entries(blocks).find(([, block]) => Object.hasOwn(block.shape, key));
-    const meant = home ? `${home[0]}.${key}` : closest(key, known);
+    const owner = prefix ? undefined : Object.entries(blocks).find(([, block]) => Object.hasOwn(block.shape, key));
+    const meant = owner ? `${owner[0]}.${key}` : closest(key, known);
     if (meant) throw invalid(source, `unknown key "${prefix}${key}". Did you mean "${prefix}${meant}"?`);
     ignored.push(prefix + key);
   }
   return Object.fromEntries(
-    known.flatMap((key) => (data[key] === undefined ? [] : [[key, asMeant(data[key], shape[key])]])),
+    known.flatMap((key) => (data[key] === undefined ? [] : [[key, coerce(data[key], shape[key])]])),
   );
 }
 

@@ -1,3 +1,4 @@
+// Works out the settings of each model from the `llm` block, where `utility_model` overrides `model`, and so on.
 import type { TextModelSettings } from "@x/providers";
 import { type Config, modelKeys } from "./schema";
 
@@ -7,7 +8,7 @@ export type ModelRole = "utility" | "synthesis";
 type Llm = NonNullable<Config["llm"]>;
 type ModelKeys = Pick<Llm, (typeof modelKeys)[number]>;
 
-/** The shared keys that a role may use: those written for its own provider, and a key only at its own address. */
+/** A role inherits the shared settings only if it has the same provider, and the API key only at the same address. */
 function inherited(llm: Llm, own: ModelKeys): ModelKeys {
   const { timeout, max_retries } = llm;
   if (own.provider && llm.provider && own.provider !== llm.provider) return { timeout, max_retries };

@@ -1,19 +1,30 @@
+// Opens what the settings describe: the models, the embedder, the reranker and the index.
 import { basename } from "node:path";
-import type { ChunkOptions } from "@x/chunker";
-import { CairnError, codeOf, type TaskOptions } from "@x/common";
+import type { ChunkOptions, Grammar } from "@x/chunker";
+import { CairnError, codeOf, memoize, type TaskOptions } from "@x/common";
 import { type CodeIndex, openIndex } from "@x/indexer";
-import type { RerankSettings, TextModel } from "@x/providers";
+import type { fromLanguageModel, RerankSettings, TextModel } from "@x/providers";
 import type { Embedder, Reranker } from "@x/search";
-import type { CodebaseOptions } from "../app/options";
-import { lazily } from "../app/resources";
 import { type ModelRole, modelSettings } from "./roles";
 import type { Config } from "./schema";
 
-export async function openModel(
-  config: Config,
-  host: CodebaseOptions,
-  role: ModelRole,
-): Promise<TextModel | undefined> {
+type LanguageModel = Parameters<typeof fromLanguageModel>[0];
+
+/** What a host program may bring in place of the configured services. */
+export interface HostServices {
+  /** Any AI SDK language model. It writes the reports, in place of the configured one. */
+  model?: LanguageModel;
+  /** A cheaper AI SDK model for planning searches. By default, `model`. */
+  utilityModel?: LanguageModel;
+  /** Makes vectors, in place of the configured embedder. */
+  embedder?: Embedder;
+  /** Reorders hits, in place of the configured reranker. */
+  reranker?: Reranker;
+  /** More tree-sitter grammars. */
+  grammars?: Grammar[];
+}
+
+export async function openModel(config: Config, host: HostServices, role: ModelRole): Promise<TextModel | undefined> {
   const { createTextModel, fromLanguageModel } = await import("@x/providers");
   const settings = modelSettings(config, role);
   const given = role === "utility" ? (host.utilityModel ?? host.model) : host.model;
@@ -48,12 +59,11 @@ export function rerankSettings({ rerank = {} }: Config): RerankSettings | undefi
 }
 
 function lazyReranker(settings: RerankSettings, { onEvent }: TaskOptions): Reranker {
-  const { get } = lazily<Reranker>();
-  const open = async () => (await import("@x/providers")).createReranker(settings, { onEvent });
-  return { rerank: async (...call) => (await get("reranker", open)).rerank(...call) };
+  const open = memoize(async () => (await import("@x/providers")).createReranker(settings, { onEvent }));
+  return { rerank: async (...call) => (await open()).rerank(...call) };
 }
 
-function chunkOptions({ chunking = {} }: Config, host: CodebaseOptions): ChunkOptions {
+function chunkOptions({ chunking = {} }: Config, host: HostServices): ChunkOptions {
   const grammars = (chunking.grammars ?? []).map(({ import_calls, ...rest }) => ({
     ...rest,
     importCalls: import_calls,
@@ -69,7 +79,11 @@ function chunkOptions({ chunking = {} }: Config, host: CodebaseOptions): ChunkOp
   };
 }
 
-export async function openConfiguredIndex(root: string, config: Config, host: CodebaseOptions): Promise<CodeIndex> {
+export async function openConfiguredIndex(
+  root: string,
+  config: Config,
+  host: HostServices & TaskOptions,
+): Promise<CodeIndex> {
   const { indexing = {}, database: { url, repository = basename(root), read_only } = {} } = config;
   const rerank = rerankSettings(config);
   return openIndex({

@@ -1,3 +1,5 @@
+// A cloned repository's settings could run a program or send code elsewhere, so they apply only once the user agrees.
+// The decision is stored with a hash of those settings, and lapses when any of them changes.
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -46,7 +48,7 @@ export function harmlessPart(config: Config): Config {
   return part;
 }
 
-/** A setting that is fit to be shown: no key, and no password or query string in an address. */
+/** Makes a setting safe to show, by hiding a key, and the password and query string of an address. */
 export function masked({ key, value }: Setting): Setting {
   if (key.endsWith("api_key")) return { key, value: "(hidden)" };
   if (!key.endsWith("url") || typeof value !== "string") return { key, value };
@@ -60,11 +62,11 @@ export const describeSettings = (settings: readonly Setting[]): string =>
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-/** One file for each root, outside the repository, so that neither a clone nor a race can alter a decision. */
+/** Each root has its own file, outside the repository, so that neither a clone nor a race can alter a decision. */
 const recordPath = (root: string, env: Environment) => join(userFolder(env), "trust", `${digest(root)}.json`);
 
 /** What the user decided about exactly these settings in this root. A record that cannot be read is no decision. */
-export function decisionOn(root: string, risky: readonly Setting[], env: Environment): TrustDecision | undefined {
+export function storedDecision(root: string, risky: readonly Setting[], env: Environment): TrustDecision | undefined {
   try {
     const record = JSON.parse(readFileSync(recordPath(root, env), "utf8"));
     return record.version === TRUST_VERSION && record.settings === digest(JSON.stringify(risky))

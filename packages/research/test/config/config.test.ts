@@ -96,7 +96,13 @@ describe("trust", () => {
     const user = { llm: { provider: "openai", api_key: "secret" }, language_servers: { enabled: false } };
     const { config, notices } = await scratch({ user, project }).load();
     expect(config).toEqual({ ...user, indexing: { exclude: ["dist/"] }, chunking: { piece_lines: 30 } });
-    expect(notices).toEqual([expect.stringMatching(/not trusted.*chunking.grammars.*llm.*cairn trust/)]);
+    expect(notices).toEqual([
+      {
+        code: "untrusted_settings",
+        message: expect.stringMatching(/not trusted.*chunking.grammars.*llm/),
+        advice: expect.objectContaining({ operation: "trust" }),
+      },
+    ]);
   });
 
   test("it survives a harmless edit, and ends with a risky one", async () => {
@@ -207,7 +213,9 @@ describe("ChunkHound", () => {
       provider: "codex-cli",
       reasoning_effort: "high",
     });
-    expect(notices).toEqual([expect.stringContaining("ignored: llm.anthropic_thinking_enabled")]);
+    expect(notices).toEqual([
+      { code: "unknown_settings", message: expect.stringContaining("ignored: llm.anthropic_thinking_enabled") },
+    ]);
   });
 
   test("an import copies no key, and names what it left out", () => {

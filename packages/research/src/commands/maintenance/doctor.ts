@@ -1,4 +1,4 @@
-import { messageOf } from "@x/common";
+import { type Advice, CairnError, messageOf, withAdvice } from "@x/common";
 import { checkEmbedder, checkReranker, checkTextModel } from "@x/providers";
 import { chunkHoundNotice } from "../../config/chunkhound";
 import { PROJECT_FILE } from "../../config/files";
@@ -8,30 +8,39 @@ import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 
 /** `off` is a choice or a default, `warning` makes answers poorer, and `failed` makes a command fail. */
-type Finding = { state: "ok" | "off" | "warning" | "failed"; message: string };
+type CheckResult = { state: "ok" | "off" | "warning" | "failed"; message: string; advice?: Advice };
 
-const fromProvider = ({ ok, message }: { ok: boolean; message: string }): Finding => ({
+type NamedResult = Omit<CheckResult, "advice"> & { name: string };
+
+const fromProvider = ({ ok, message }: { ok: boolean; message: string }): CheckResult => ({
   state: ok ? "ok" : "failed",
   message,
 });
 
-async function checkModel(context: OperationContext, role: ModelRole): Promise<Finding> {
+const fromError = (error: unknown): CheckResult => ({
+  state: "failed",
+  message: messageOf(error),
+  advice: error instanceof CairnError ? error.advice : undefined,
+});
+
+async function checkModel(context: OperationContext, role: ModelRole): Promise<CheckResult> {
   const settings = modelSettings(context.config, role);
   if (settings) return fromProvider(await checkTextModel(settings, context));
   const advice = role === "synthesis" ? "Reports list the evidence alone. Set llm.provider to have them written." : "";
   return { state: "off", message: `None. ${advice}`.trim() };
 }
 
-const checks: Record<string, (context: OperationContext) => Promise<Finding> | Finding> = {
+const checks: Record<string, (context: OperationContext) => Promise<CheckResult> | CheckResult> = {
   settings({ root, settings: { files } }) {
     const unused = chunkHoundNotice(root);
-    return unused ? { state: "warning", message: unused } : { state: "ok", message: files.join(", ") || "Defaults." };
+    return unused ? { ...unused, state: "warning" } : { state: "ok", message: files.join(", ") || "Defaults." };
   },
   trust({ trusted, settings: { risky } }) {
     if (trusted) return { state: "ok", message: "This repository is trusted." };
     if (risky.length === 0) return { state: "off", message: "Not trusted, and no setting here needs it." };
     const keys = risky.map(({ key }) => key).join(", ");
-    return { state: "warning", message: `${keys} in ${PROJECT_FILE} will apply after \`cairn trust\`.` };
+    const advice = { purpose: "apply them", operation: "trust" };
+    return { state: "warning", message: `These settings in ${PROJECT_FILE} are ignored: ${keys}.`, advice };
   },
   async index(context) {
     await context.index();
@@ -40,10 +49,8 @@ const checks: Record<string, (context: OperationContext) => Promise<Finding> | F
   async embeddings(context) {
     const { provider, ...settings } = context.config.embedding ?? {};
     if (provider === "none") return { state: "off", message: "Turned off. Search uses keywords alone." };
-    const finding = fromProvider(await checkEmbedder({ ...settings, provider }, { signal: context.signal }));
-    return finding.state === "failed" && usesDefaultEmbedder(context.config)
-      ? { ...finding, state: "warning" }
-      : finding;
+    const result = fromProvider(await checkEmbedder({ ...settings, provider }, { signal: context.signal }));
+    return result.state === "failed" && usesDefaultEmbedder(context.config) ? { ...result, state: "warning" } : result;
   },
   async reranker(context) {
     const settings = rerankSettings(context.config);
@@ -53,19 +60,18 @@ const checks: Record<string, (context: OperationContext) => Promise<Finding> | F
   "utility model": (context) => checkModel(context, "utility"),
 };
 
-export const doctor: Implementation<object, { ok: boolean; checks: (Finding & { name: string })[] }> = {
+export const doctor: Implementation<object, { ok: boolean; checks: NamedResult[] }> = {
   async run(context) {
-    const findings: (Finding & { name: string })[] = [];
+    const results: NamedResult[] = [];
     for (const [name, check] of Object.entries(checks)) {
       context.onEvent?.({ type: "progress", step: `Checking ${name}` });
-      try {
-        findings.push({ name, ...(await check(context)) });
-      } catch (error) {
-        findings.push({ name, state: "failed", message: messageOf(error) });
-      }
+      const result = await Promise.resolve(context).then(check).catch(fromError);
+      // A check that has just failed here is not helped by the advice to run these checks.
+      const advice = result.advice?.operation === "doctor" ? undefined : result.advice;
+      results.push({ name, state: result.state, message: withAdvice({ ...result, advice }, context.wording) });
       context.signal?.throwIfAborted();
     }
-    return { ok: findings.every(({ state }) => state !== "failed"), checks: findings };
+    return { ok: results.every(({ state }) => state !== "failed"), checks: results };
   },
   render: ({ checks }) =>
     checks.map(({ name, state, message }) => `${state.padEnd(8)} ${name.padEnd(16)} ${message}`).join("\n"),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { defineOperation } from "../operation";
 
 export const indexInput = z.strictObject({
-  embeddings: z.boolean().default(true).describe("Skip the vectors: chunks, keywords and the graph only"),
+  embeddings: z.boolean().default(true).describe("Make vectors, which only search by meaning needs"),
   force: z.boolean().default(false).describe("Read every file again. Vectors and memories are kept"),
   watch: z.boolean().default(false).describe("Keep the index current until stopped"),
 });

@@ -36,7 +36,10 @@ export const show: Implementation<object, { files: string[]; trusted: boolean; s
 export const importChunkHound: Implementation<object, { file: string; leftOut: string[]; variables: string[] }> = {
   run({ root }) {
     const data = readProjectJson(root, CHUNKHOUND_FILE);
-    if (!data) throw new CairnError("not_found", `There is no ${CHUNKHOUND_FILE} in ${root}. Name its folder with -C.`);
+    if (!data) {
+      const advice = { purpose: "name its folder", option: "root" };
+      throw new CairnError("not_found", `There is no ${CHUNKHOUND_FILE} in ${root}.`, { advice });
+    }
     const file = join(root, PROJECT_FILE);
     if (existsSync(file)) {
       throw new CairnError("invalid_input", `${file} already exists. Move it away, or copy the llm block by hand.`);
@@ -46,12 +49,13 @@ export const importChunkHound: Implementation<object, { file: string; leftOut: s
     replaceFile(file, `${JSON.stringify(settings, null, 2)}\n`);
     return { file, leftOut, variables };
   },
-  render: ({ file, leftOut, variables }) =>
+  render: ({ file, leftOut, variables }, _input, wording) =>
     [
-      `Wrote ${file}.`,
+      `Wrote ${file}. Read it before you trust it.`,
       leftOut.length > 0 && `Left out, having no counterpart: ${leftOut.join(", ")}.`,
       variables.length > 0 && `Keys were not copied, as the file may be committed. Set ${variables.join(" and ")}.`,
-      "Read it, then run `cairn trust` and `cairn doctor`.",
+      wording({ purpose: "apply its settings", operation: "trust" }),
+      wording({ purpose: "check them", operation: "doctor" }),
     ]
       .filter(Boolean)
       .join("\n"),

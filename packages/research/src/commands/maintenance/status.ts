@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { formatCount, groupBy, plural, someOf } from "@x/common";
+import { formatCount, groupBy, plural, someOf, type Wording, withAdvice } from "@x/common";
 import type { LanguageStats } from "@x/graph";
 import type { IndexStatus } from "@x/indexer";
 import type * as z from "zod";
@@ -17,12 +17,17 @@ const totals = ({ files, lines, chunks, embedded }: IndexStatus): string =>
   `${plural(files, "file")}, ${plural(lines, "line")}, ${plural(chunks, "chunk")} (${formatCount(embedded)} with vectors)`;
 
 function mentionChunkHound({ root, notice }: OperationContext): void {
-  const message = chunkHoundNotice(root);
-  if (message) notice(message);
+  const found = chunkHoundNotice(root);
+  if (found) notice(found);
 }
 
-/** Files grouped by what is said about them, with a few of each unless `all` are wanted. */
-function listByReason(title: string, files: readonly { path: string; reason: string }[], all: boolean): string[] {
+/** Lists files under their reason, with a few for each unless `all` are wanted. */
+function listByReason(
+  title: string,
+  files: readonly { path: string; reason: string }[],
+  all: boolean,
+  wording: Wording,
+): string[] {
   if (files.length === 0) return [];
   const groups = [...groupBy(files, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
   const lines = (all ? groups : groups.slice(0, MAX_REASONS)).map(([reason, group]) => {
@@ -30,7 +35,9 @@ function listByReason(title: string, files: readonly { path: string; reason: str
     return all ? `  ${reason}:\n    ${paths.join("\n    ")}` : `  ${reason}: ${someOf(paths, EXAMPLES)}`;
   });
   const unlisted = groups.length - lines.length;
-  if (unlisted > 0) lines.push(`  and for ${plural(unlisted, "more reason")}; \`cairn status --all\` lists them`);
+  const advice = { purpose: "list them", option: "all", value: true };
+  if (unlisted > 0)
+    lines.push(withAdvice({ message: `  and for ${plural(unlisted, "more reason")}.`, advice }, wording));
   return ["", `${title} (${formatCount(files.length)})`, ...lines];
 }
 
@@ -56,7 +63,7 @@ export const status: Implementation<{ all: boolean }, Status> = {
       graph: await snapshot.graph.stats(),
     }));
   },
-  render(result, { all }) {
+  render(result, { all }, wording) {
     const { root, generation, commit, watcher, skipped, notes, graph } = result;
     const noted = notes.map(({ path, note }) => ({ path, reason: note }));
     return [
@@ -64,8 +71,8 @@ export const status: Implementation<{ all: boolean }, Status> = {
       totals(result),
       ...(watcher ? [`Watcher: ${watcher.state}${watcher.reason ? ` (${watcher.reason})` : ""}`] : []),
       ...coverageTable(graph),
-      ...listByReason("Skipped", skipped, all),
-      ...listByReason("Indexed with a caveat", noted, all),
+      ...listByReason("Skipped", skipped, all, wording),
+      ...listByReason("Indexed with a caveat", noted, all, wording),
     ].join("\n");
   },
 };
@@ -79,12 +86,14 @@ export const index: Implementation<z.output<typeof indexInput>, IndexStatus> = {
     const built = await codeIndex.update({ ...task, force });
     if (!watch) return built;
     codeIndex.watch(task);
-    context.notice(`Indexed ${totals(built)}. Watching ${context.root} for changes.`);
+    context.notice({ code: "watching", message: `Indexed ${totals(built)}. Watching ${context.root} for changes.` });
     if (signal && !signal.aborted) await once(signal, "abort");
     return built;
   },
-  render({ skipped, ...built }) {
-    const skips = skipped.length > 0 ? ` ${formatCount(skipped.length)} skipped: \`cairn status\` says why.` : "";
-    return `Indexed ${totals({ skipped, ...built })}.${skips}`;
+  render(built, _input, wording) {
+    const indexed = `Indexed ${totals(built)}.`;
+    if (built.skipped.length === 0) return indexed;
+    const message = `${indexed} ${formatCount(built.skipped.length)} skipped.`;
+    return withAdvice({ message, advice: { purpose: "see why", operation: "status" } }, wording);
   },
 };

@@ -6,7 +6,10 @@ import type { Implementation } from "../operation";
 export const worker: Implementation<object, { jobs: { parsing: number; embedding: number } }> = {
   async run({ config, signal, onEvent }) {
     const url = config.database?.url;
-    if (!url) throw new CairnError("invalid_input", "A worker needs a database. Name it with --database postgres://…");
+    if (!url) {
+      const advice = { purpose: "name one", option: "database" };
+      throw new CairnError("invalid_input", "A worker needs a PostgreSQL database.", { advice });
+    }
     const embedder = await openEmbedder(config, { signal, onEvent, retry: true });
     return { jobs: await runWorker({ url, embedder, signal, onEvent }) };
   },

@@ -1,8 +1,12 @@
+// A codebase for a long-lived process. It keeps one watched session, and replaces it when the settings or the user's
+// trust change. Calls that are under way finish on the old session, which is closed after the last of them.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CairnError, messageOf } from "@x/common";
-import { locate, openSession, type Session, type SessionOptions } from "@x/research/internal";
+import { CairnError, messageOf, notify } from "@x/common";
+import { locate } from "./root";
+import { openSession, type Session, type SessionOptions } from "./session";
 
+/** A session and the number of calls that are using it. It is retired once a newer one has taken its place. */
 interface Lease {
   session: Session;
   calls: number;
@@ -13,8 +17,8 @@ interface Lease {
 export interface Workspace {
   /** Whether the root is only a guess from the working folder, which the client's roots would improve on. */
   wantsRoots(): boolean;
-  /** Settles the root, on the client's folder if it gave one. Later calls change nothing. */
-  settle(folder?: string): void;
+  /** Fixes the root, at the client's folder if it gave one. Later calls change nothing. */
+  chooseRoot(folder?: string): void;
   use<Result>(task: (session: Session) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
@@ -28,8 +32,8 @@ async function openWatched(options: SessionOptions): Promise<Lease> {
   return { session, calls: 0, retired: false };
 }
 
-/** The root comes from `-C`, the repository around the working folder, the client, or that folder, in that order. */
-async function knownPlace({ root, cwd, env = process.env }: SessionOptions): Promise<SessionOptions | undefined> {
+/** The root comes from the options, the repository around the working folder, the client, or that folder, in that order. */
+async function knownRoot({ root, cwd, env = process.env }: SessionOptions): Promise<SessionOptions | undefined> {
   if (root !== undefined) return { root: (await locate({ root })).root };
   const here = await locate({ cwd });
   if (existsSync(join(here.root, ".git")) && !here.tooBroad) return { cwd: here.root };
@@ -38,7 +42,7 @@ async function knownPlace({ root, cwd, env = process.env }: SessionOptions): Pro
 
 /** Indexing starts as soon as the root is known. A change to the settings or to trust applies from the next call. */
 export async function openWorkspace(options: SessionOptions): Promise<Workspace> {
-  let place = await knownPlace(options);
+  let location = await knownRoot(options);
   let current: Promise<Lease | undefined> = Promise.resolve(undefined);
   let closed = false;
 
@@ -46,7 +50,7 @@ export async function openWorkspace(options: SessionOptions): Promise<Workspace>
   async function refresh(lease: Lease | undefined): Promise<Lease> {
     if (closed) throw new CairnError("invalid_input", "The server is shutting down.");
     if (lease && (await lease.session.isCurrent())) return lease;
-    const next = await openWatched({ ...options, ...place });
+    const next = await openWatched({ ...options, ...location });
     if (lease) await closeIfIdle(Object.assign(lease, { retired: true }));
     return next;
   }
@@ -63,15 +67,15 @@ export async function openWorkspace(options: SessionOptions): Promise<Workspace>
     }
   }
   const start = () =>
-    use(async () => {}).catch((error: unknown) => options.onEvent?.({ type: "notice", message: messageOf(error) }));
+    use(async () => {}).catch((error: unknown) => notify(options, { code: "open_failed", message: messageOf(error) }));
 
-  if (place) void start();
+  if (location) void start();
   return {
     use,
-    wantsRoots: () => place === undefined,
-    settle(folder) {
-      if (place) return;
-      place = { cwd: folder ?? options.cwd };
+    wantsRoots: () => location === undefined,
+    chooseRoot(folder) {
+      if (location) return;
+      location = { cwd: folder ?? options.cwd };
       void start();
     },
     async close() {
