@@ -1,4 +1,11 @@
-import type { Piece } from "../answer/synthesis/statement";
+/*
+ * Finds what a sentence claims about the code, so that each claim can be checked against the index. In
+ *
+ *   `Door.open()` in src/door.ts logs "the door is open"
+ *
+ * there is a name, a path and a quotation. Whatever is in back-ticks is a claim. In plain prose only what cannot be
+ * ordinary English is one, such as `snake_case`, because a false alarm would remove a true sentence.
+ */
 
 /** Something in a statement that the index can confirm or refute. */
 export interface Mention {
@@ -11,10 +18,11 @@ const extensions =
   "html|s?css|mdx?|rst|txt|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle";
 const fileName = new RegExp(`^[^\\s()]*[^\\s().*/]\\.(?:${extensions})$`);
 const pathWithExtension = /^[^\s()]*\/[^\s()/]*\.\p{L}\w{0,7}$/u;
+/** These look like file names, but are products. */
 const productName = /^(Node|Next|Nuxt|Vue|React|Express|Three|D3)\.js$/;
-/** `save`, `Door.open()`, `Vec::push(item)`, `--force`, `@route`, `Option<T>`, `argv[1]`: any code that is a name. */
+/** Code that is a name: `save`, `Door.open()`, `Vec::push(item)`, `--force`, `@route`, `Option<T>`, `argv[1]`. */
 const codeName = /^[@#$&*.:-]*[\p{L}_$][\p{L}\p{N}_$.:#>!-]*(<[^()]*>|\[[^()]*\])?(\(.*\))?$/u;
-/** In prose only unmistakable code counts: snake_case, camelCase, three humps, a member, or a call. */
+/** A word of prose that must be code: `add_tax`, `addTax`, `TaxRateTable`, `TAX_RATE`, `total()`, `Cart.total`. */
 const proseName =
   /[a-z\d]_[a-z\d]|^[a-z]{2,}[A-Z][a-z]|^([A-Z][a-z\d]+){3}|^[A-Z\d]+_[A-Z]|\w\(.*\)$|^[A-Z][a-z]\w+(\.|::)[a-z_]\w\w/;
 
@@ -24,7 +32,7 @@ const isAddress = (word: string) => /\w:\/\/|^www\./i.test(word);
 
 export const wordsOf = (code: string): string[] => code.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 
-/** The chain of a name, without arguments: `Door.open(key)` gives `Door` and `open`. */
+/** The parts of a qualified name, without its arguments: `Door.open(key)` gives `Door` and `open`. */
 export const chainOf = (name: string): string[] => wordsOf(name.replace(/[(<[].*/, ""));
 
 function inCode(text: string): Mention {
@@ -34,9 +42,11 @@ function inCode(text: string): Mention {
 }
 
 function inProse(prose: string, emphasised: boolean): Mention[] {
+  // One or two quoted words are usually a figure of speech, and not a quotation.
   const quotes = [...prose.matchAll(/["“]([^"“”]+)["”]/g)]
     .map(([, text = ""]): Mention => ({ kind: "quote", text: text.replace(/[.,]$/, "") }))
     .filter(({ text }) => text.trim().split(" ").length >= 3);
+  // A word keeps the brackets of a call, but not those of a plural such as "file(s)".
   const words = (prose.match(/[\p{L}\p{N}_$./\\:@-]+(\((?!e?s\))[\w, ]*\))?/gu) ?? []).map((word) =>
     word.replace(/[.:-]{1,9}$/, ""),
   );
@@ -49,9 +59,10 @@ function inProse(prose: string, emphasised: boolean): Mention[] {
   return [...quotes, ...named];
 }
 
-export function mentionsIn(piece: Piece): Mention[] {
-  if (piece.type === "reference") return [];
-  return piece.type === "code" ? [inCode(piece.text)] : inProse(piece.text, piece.type === "strong");
+/** The mentions in one span of a sentence. A span with no text, such as a citation, has none. */
+export function mentionsIn({ type, text }: { type: string; text?: string }): Mention[] {
+  if (text === undefined) return [];
+  return type === "code" ? [inCode(text)] : inProse(text, type === "strong");
 }
 
 const placeAfterFile = new RegExp(`\\.(?:${extensions})[\\s\`*'")\\],(]{0,4}(?::|#|@|\\bL) ?L?\\d`, "i");
@@ -62,6 +73,7 @@ export function givesLines(wording: string): boolean {
   return (
     placeAfterFile.test(plain) ||
     /\blines? ?:? ?\d|#L\d/i.test(plain) ||
+    // Any word before a colon and a digit, except a port of localhost.
     /(?<!\blocalhos)[\p{L}_)\]][`*]{0,3}:\d/u.test(plain)
   );
 }

@@ -1,7 +1,7 @@
 import { CairnError, groupBy } from "@x/common";
 import { formatLines } from "../document/spans";
-import type { Pin } from "../document/types";
-import { outsideFences } from "./fences";
+import { matchOutsideCodeBlocks } from "./markdown";
+import type { Pin } from "./pin";
 
 /*
  * Pins travel in Markdown as a comment, one line for each file:
@@ -11,11 +11,18 @@ import { outsideFences } from "./fences";
  *   -->
  */
 const version = 1;
-const commentPattern = /^<!-- cairn-citations (\d+)\n((?:(?!-->|<!--)[^\n]*\n)*)-->$/gm;
+const commentPattern = /^<!-- cairn-citations (\d+)[ \t]*\n((?:(?![ \t]*-->|<!--)[^\n]*\n)*)[ \t]*-->[ \t]*$/gm;
+const openingPattern = /^ {0,3}<!-- *cairn-citations +\d/gm;
 const entryPattern =
   /^(\d{1,9})(?:-(\d{1,9}))?=([0-9a-f]{12})(?:,(?:([^,+]+)\+(\d{1,9})(?:@(\d{1,9})\/(\d{1,9}))?)?(?:,([^,]+))?)?$/;
 
-const commentsIn = (markdown: string) => [...outsideFences(markdown).matchAll(commentPattern)];
+/** The comment that ends a document always counts, even if the text before it left a code block open. */
+function commentsIn(markdown: string): RegExpExecArray[] {
+  const all = [...markdown.matchAll(commentPattern)];
+  const final = all.filter(({ 0: comment, index }) => markdown.slice(index + comment.length).trim() === "");
+  if (all.length === final.length) return all;
+  return [...matchOutsideCodeBlocks(markdown.slice(0, final[0]?.index), commentPattern), ...final];
+}
 
 const encode = (value: string) =>
   value.replace(/[\s%,+<>`\p{Cc}\p{Cf}]/gu, (character) => encodeURIComponent(character));
@@ -64,6 +71,9 @@ function parseEntry(path: string, entry: string): Pin {
 
 /** The pins of every such comment in a document with `\n` line ends. */
 export function parsePins(markdown: string): Pin[] {
+  if (matchOutsideCodeBlocks(withoutPins(markdown), openingPattern).length > 0) {
+    throw new CairnError("invalid_input", "The cairn-citations comment is damaged. Restore it, or delete the comment.");
+  }
   return commentsIn(markdown).flatMap(([, written, body = ""]) => {
     if (Number(written) > version) {
       throw new CairnError(

@@ -1,55 +1,70 @@
+import { linesPattern, type SourceRange } from "@x/common";
 import { formatLines, formatRange } from "../document/spans";
-import type { SourceRange } from "../document/types";
-import { outsideFences } from "./fences";
+import { codeIn, type Extent } from "./markdown";
 
-/** A citation as a document writes it. */
-export interface Place extends SourceRange {
-  /** Where it is in the document, in UTF-16 units. */
-  from: number;
-  to: number;
+/** A citation as a document writes it, and where in the document it is. */
+export interface WrittenPlace extends SourceRange, Extent {
   /** The document's line. */
   line: number;
-  /** Written as a link's `#L3-L9`. */
+  /** Whether it is written as a link's `#L3-L9`. */
   fragment: boolean;
+  /** Whether it fills a code span. Such a path may hold spaces and brackets, which a bare one may not. */
+  fillsCodeSpan: boolean;
   /** The back-ticked name straight before it. */
   beside?: string;
 }
 
-const lines = String.raw`(?::|(#L))(\d{1,9})(?:[-–]L?(\d{1,9}))?`;
-/** The whole of a code span may hold spaces and brackets; a bare path may not. */
-const wholeSpan = new RegExp(String.raw`^(\S.{0,400}?)${lines}$`, "gu");
+const anyLines = new RegExp(linesPattern);
+const wholeSpan = new RegExp(String.raw`(?<=^\x60+ ?)([^\s\x60].{0,400}?)${linesPattern}(?= ?\x60+$)`, "gu");
 const bare = new RegExp(
-  String.raw`(?<![\p{L}\p{N}_./\\@+:-])([\p{L}\p{N}_./\\@+-]{1,400})${lines}(?![\p{L}\p{N}])`,
+  String.raw`(?<![\p{L}\p{N}_./\\@+:-])([\p{L}\p{N}_./\\@+-]{1,400})${linesPattern}(?![\p{L}\p{N}])`,
   "gu",
 );
-const nameBefore = /`([\p{L}_$][\p{L}\p{N}_$.:]*)(?:\([^`]*\))?`,?(?: is)?(?: defined)?(?: at| in)? ?[(:]? ?`?$/u;
+const nameBefore = /`([\p{L}_$][\p{L}\p{N}_$.:]*)(?:\([^`\n]*\))?`,?(?: is)?(?: defined)?(?: at| in)? ?[(:]? ?`?$/u;
 
-function placesInLine(text: string, line: number, offset: number): Place[] {
-  return [...text.matchAll(/[^`]+/g)].flatMap(({ 0: part, index: start }, at) => {
-    const inCodeSpan = (at + Number(text.startsWith("`"))) % 2 === 1;
-    const whole = inCodeSpan ? [...part.matchAll(wholeSpan)] : [];
-    const matches = whole.length > 0 ? whole : [...part.matchAll(bare)];
-    return matches.map(({ 0: written, index, 1: path = "", 2: fragment, 3: first, 4: last }) => ({
+function matchPlaces(markdown: string, extent: Extent, pattern: RegExp): Omit<WrittenPlace, "line">[] {
+  const matches = [...markdown.slice(extent.from, extent.to).matchAll(pattern)];
+  return matches.map(({ 0: written, 1: path = "", 2: first, 3: last, index }) => {
+    const from = extent.from + index;
+    // A column, as in `a.ts:3:14`, is left outside the place, so that rewriting the line keeps it.
+    const lines = written.slice(path.length).replace(/(?<=\d):\d+$/, "");
+    return {
       path,
       startLine: Number(first),
       endLine: Number(last ?? first),
-      from: offset + start + index,
-      to: offset + start + index + written.length,
-      line,
-      fragment: fragment !== undefined,
-      beside: nameBefore.exec(text.slice(Math.max(0, start + index - 200), start + index))?.[1],
-    }));
+      from,
+      to: from + path.length + lines.length,
+      fragment: lines.startsWith("#"),
+      fillsCodeSpan: pattern === wholeSpan,
+      beside: nameBefore.exec(markdown.slice(Math.max(0, from - 200), from))?.[1],
+    };
   });
 }
 
 /** Everything of the form `path:3`, `path:3-9` or `path#L3-L9` outside code blocks. Not all of it names a file. */
-export const placesIn = (markdown: string): Place[] =>
-  [...outsideFences(markdown).matchAll(/(?<=^|\n)[^\n]*/g)].flatMap(({ 0: text, index }, at) =>
-    placesInLine(text, at + 1, index),
-  );
+export function placesIn(markdown: string): WrittenPlace[] {
+  if (!anyLines.test(markdown)) return [];
+  const found: ReturnType<typeof matchPlaces>[] = [];
+  let from = 0;
+  for (const code of codeIn(markdown)) {
+    found.push(matchPlaces(markdown, { from, to: code.from }, bare));
+    from = code.to;
+    if (code.isBlock) continue;
+    const whole = matchPlaces(markdown, code, wholeSpan);
+    found.push(whole.length > 0 ? whole : matchPlaces(markdown, code, bare));
+  }
+  found.push(matchPlaces(markdown, { from, to: markdown.length }, bare));
+
+  let [line, counted] = [1, 0];
+  return found.flat().map((place) => {
+    line += markdown.slice(counted, place.from).split("\n").length - 1;
+    counted = place.from;
+    return { ...place, line };
+  });
+}
 
 /** Rewrites each citation for which `replacement` gives a range, in the notation that it had. */
-export function replacePlaces(markdown: string, replacement: (place: Place) => SourceRange | undefined): string {
+export function replacePlaces(markdown: string, replacement: (place: WrittenPlace) => SourceRange | undefined): string {
   let [rewritten, from] = ["", 0];
   for (const place of placesIn(markdown)) {
     const range = replacement(place);

@@ -1,6 +1,6 @@
 import { formatRange, rangeOf } from "../document/spans";
-import type { Pin, SourceRange } from "../document/types";
-import type { Located, Pins } from "./pin";
+import type { SourceRange } from "../document/types";
+import type { Located, Pin, Pins } from "./pin";
 
 /** A remembered citation, at the place where its text is now. */
 export interface RememberedCitation extends SourceRange {
@@ -11,8 +11,8 @@ export interface RememberedCitation extends SourceRange {
 /** `current`: all that it cites is unchanged, though it may have moved. `unchecked`: it cites nothing with a hash. */
 export type MemoryState = "current" | "stale" | "unchecked";
 
-/** How some pins stand against the index. */
-export interface Standing {
+/** Whether the code that some pins cite is still there, and where. */
+export interface CitationStatus {
   state: MemoryState;
   citations: RememberedCitation[];
   /** Where a range that was pinned is now. Undefined if it has changed, or was never pinned. */
@@ -21,7 +21,7 @@ export interface Standing {
 
 export const isIntact = ({ state }: { state: string }): boolean => state === "current" || state === "moved";
 
-export async function standingOf(pinned: readonly Pin[], pins: Pins): Promise<Standing> {
+export async function statusOf(pinned: readonly Pin[], pins: Pins): Promise<CitationStatus> {
   const located = new Map<string, Located>();
   for (const pin of pinned) located.set(formatRange(pin), await pins.locate(pin));
   const citations = [...located.values()].map(({ state, pin }) => ({ ...rangeOf(pin), state, symbol: pin.symbol }));

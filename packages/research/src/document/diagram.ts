@@ -12,6 +12,15 @@ export interface Arrow {
   indirect?: boolean;
 }
 
+/** An arrow between two boxes, each given as its lines of text. */
+export interface DiagramArrow {
+  from: string[];
+  to: string[];
+  label?: string;
+  /** Drawn dashed: it is not a plain, proven use. */
+  indirect?: boolean;
+}
+
 const linesOf = (end: Arrow["from"]) => (typeof end === "string" ? [end] : [nameOf(end), at(end)]);
 const quoteForMermaid = (lines: string[]) =>
   `"${lines.map((line) => line.replace(/[^\p{L}\p{N} _.:/-]/gu, (sign) => `#${sign.codePointAt(0)};`)).join("<br/>")}"`;
@@ -23,36 +32,40 @@ const syntaxes = {
     frame: (body: string[]) => ["flowchart LR", ...body],
     comment: "%%",
     node: (id: string, lines: string[]) => `${id}[${quoteForMermaid(lines)}]`,
-    arrow: (from: string, to: string, { label, indirect }: Arrow) =>
+    arrow: (from: string, to: string, { label, indirect }: DiagramArrow) =>
       `${from} ${indirect ? "-.->" : "-->"}${label ? `|${quoteForMermaid([label])}|` : ""} ${to}`,
   },
   dot: {
     frame: (body: string[]) => ["digraph {", "  rankdir=LR;", "  node [shape=box];", ...body, "}"],
     comment: "//",
     node: (id: string, lines: string[]) => `${id} [label=${quoteForDot(lines)}];`,
-    arrow(from: string, to: string, { label, indirect }: Arrow) {
+    arrow(from: string, to: string, { label, indirect }: DiagramArrow) {
       const attributes = [label && `label=${quoteForDot([label])}`, indirect && "style=dashed"].filter(Boolean);
       return `${from} -> ${to}${attributes.length > 0 ? ` [${attributes.join(", ")}]` : ""};`;
     },
   },
 };
 
-/** The arrows as a diagram's source, or nothing when text was asked for. Names are only ever quoted labels. */
-export function drawn(format: Format, arrows: readonly Arrow[], coverage?: CoverageReport): { diagram?: string } {
-  if (format === "text") return {};
+/** The source of a Mermaid or DOT diagram. Names come from the repository, so they are only ever quoted labels. */
+export function renderDiagram(format: "mermaid" | "dot", arrows: readonly DiagramArrow[], comment?: string): string {
   const syntax = syntaxes[format];
   const ids = new Map<string, string>();
   const nodes: string[] = [];
-  const idOf = (end: Arrow["from"]) => {
-    const lines = linesOf(end);
+  const idOf = (lines: string[]) => {
     const id = ids.get(lines.join()) ?? `n${ids.size}`;
     if (!ids.has(lines.join())) nodes.push(syntax.node(id, lines));
     ids.set(lines.join(), id);
     return id;
   };
   const links = new Set(arrows.map((arrow) => syntax.arrow(idOf(arrow.from), idOf(arrow.to), arrow)));
-  const body = [...nodes, ...links, ...(coverage ? [`${syntax.comment} ${coverageLine(coverage)}`] : [])];
-  return { diagram: syntax.frame(body.map((line) => `  ${line}`)).join("\n") };
+  const body = [...nodes, ...links, ...(comment ? [`${syntax.comment} ${comment}`] : [])];
+  return syntax.frame(body.map((line) => `  ${line}`)).join("\n");
+}
+
+export function drawn(format: Format, arrows: readonly Arrow[], coverage?: CoverageReport): { diagram?: string } {
+  if (format === "text") return {};
+  const boxes = arrows.map((arrow) => ({ ...arrow, from: linesOf(arrow.from), to: linesOf(arrow.to) }));
+  return { diagram: renderDiagram(format, boxes, coverage && coverageLine(coverage)) };
 }
 
 /** An arrow for a step of a walk, or for a site. */

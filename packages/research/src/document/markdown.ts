@@ -1,4 +1,4 @@
-import { formatRange, oneLine, printable } from "./spans";
+import { formatRange, joinBlocks, oneLine, printable } from "./spans";
 import type { Block, Section, Span } from "./types";
 
 const longestTicks = (value: string) => (value.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
@@ -42,10 +42,7 @@ function renderBlock(block: Block): string {
   return { heading: "### ", item: "- ", paragraph: "" }[block.type] + renderSpans(block.spans);
 }
 
-export function renderBlocks(blocks: readonly Block[]): string {
-  const gapBefore = (at: number) => (blocks[at]?.type === "item" && blocks[at - 1]?.type === "item" ? "\n" : "\n\n");
-  return blocks.map((block, at) => (at === 0 ? "" : gapBefore(at)) + renderBlock(block)).join("");
-}
+export const renderBlocks = (blocks: readonly Block[]): string => joinBlocks(blocks, renderBlock);
 
 export function renderMarkdown(title: string, byline: string, sections: readonly Section[]): string {
   const body = sections.map((section) => `## ${escapeText(section.title)}\n\n${renderBlocks(section.blocks)}`);

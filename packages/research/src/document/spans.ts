@@ -59,3 +59,9 @@ export function citedRanges(sections: readonly Section[]): SourceRange[] {
     .flatMap((block) => (block.type === "snippet" ? [] : block.spans.filter((span) => span.type === "citation")));
   return distinctRanges(ranges);
 }
+
+/** Renders blocks as text, with an empty line between them except inside a list. */
+export function joinBlocks(blocks: readonly Block[], render: (block: Block) => string): string {
+  const gapBefore = (at: number) => (blocks[at]?.type === "item" && blocks[at - 1]?.type === "item" ? "\n" : "\n\n");
+  return blocks.map((block, at) => (at === 0 ? "" : gapBefore(at)) + render(block)).join("");
+}

@@ -1,28 +1,25 @@
-import type { Link } from "../answer/evidence/types";
+/*
+ * A document is sections of blocks, and a block is spans. Reports, briefs and explanations are built as this data,
+ * and each renderer (Markdown, terminal, HTML) escapes it in its own way. Nothing here knows of an index.
+ */
+import type { SourceRange } from "@x/common";
 
-/** Lines of a file. The path is root-relative with `/`; lines are 1-based and inclusive. */
-export interface SourceRange {
-  path: string;
-  startLine: number;
-  endLine: number;
-}
+export type { SourceRange };
 
-/** A range with what is needed to tell later whether its text has moved or changed. */
-export interface Pin extends SourceRange {
-  /** Of the cited text, less its common indentation and trailing spaces. */
-  hash: string;
-  /** A word of the text and how many lines down it is; and, if its file has the text several times, which copy. */
-  anchor?: { word: string; offset: number; copy?: { nth: number; of: number } };
-  /** The unit that the range lies in. */
-  symbol?: string;
-}
-
-/** A range that a report cites, with its text in the generation that was read. */
-export interface Citation extends Pin {
+/** Source text with its place, as a page shows it. */
+export interface Listing extends SourceRange {
   language: string;
   text: string;
   /** A few lines on either side. */
   context: { before: string[]; after: string[] };
+}
+
+/** A resolved edge of the graph whose ends both lie in the evidence. */
+export interface Link {
+  kind: string;
+  /** `line` is where the edge is written. */
+  from: { name: string; path: string; line: number };
+  to: { name: string; path: string; line: number };
 }
 
 /** A run of text. It is never markup: renderers escape it. */
@@ -38,10 +35,35 @@ export interface Snippet extends SourceRange {
 /** A subheading, a paragraph, a list item or quoted source. */
 export type Block = { type: "heading" | "paragraph" | "item"; spans: Span[] } | Snippet;
 
+/** What a section is for. Later releases add kinds. */
+export type SectionKind =
+  | "overview"
+  | "components"
+  | "flow"
+  | "configuration"
+  | "recommendation"
+  | "related"
+  | "links"
+  | "files"
+  | "tests"
+  | "unknowns"
+  | "removed"
+  | "nothing_found";
+
 /** A titled part of a report. */
 export interface Section {
+  /** Programs choose sections by this, since titles are for readers and may be reworded. */
+  kind?: SectionKind;
   title: string;
   blocks: Block[];
+}
+
+/** All that a renderer needs. */
+export interface Document {
+  title: string;
+  /** One line under the title. */
+  byline: string;
+  sections: readonly Section[];
 }
 
 /** Model calls and the tokens that they used. */
@@ -55,33 +77,4 @@ export interface ModelUsage {
 export interface Removal {
   text: string;
   reason: string;
-}
-
-/** The answer to a question, as data and as Markdown. */
-export interface Report {
-  question: string;
-  /** It ends with an HTML comment that holds the citations' hashes, for `cairn verify`. */
-  markdown: string;
-  /** The evidence given to synthesis, best first. */
-  sources: SourceRange[];
-  /** What could not be determined, each as a sentence. */
-  unknowns: string[];
-  files: { matched: number; read: number };
-  /** One line on who wrote the report, from how many files, and at what cost. */
-  byline: string;
-  sections: Section[];
-  /** Every range that the sections cite, in order of first use. */
-  citations: Citation[];
-  /** The resolved edges that the report shows. */
-  links: Link[];
-  /** The model that wrote the prose. Absent from an evidence report. */
-  model?: string;
-  /** Why the model's report is missing, when one was asked for. */
-  modelError?: string;
-  /** How many groups the evidence was synthesised in: 1 for a single pass, 0 with no model. */
-  clusters: number;
-  usage: ModelUsage;
-  removed: Removal[];
-  generation: number;
-  commit?: string;
 }

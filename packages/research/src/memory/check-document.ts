@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { plural } from "@x/common";
-import { chainOf, isPath, wordsOf } from "../citations/mentions";
-import { type Located, type Pins, pinOf } from "../citations/pin";
+import { holdsName } from "../citations/holds";
+import { chainOf, isPath } from "../citations/mentions";
+import { type Located, type Pin, type Pins, pinOf } from "../citations/pin";
 import { parsePins, withPins } from "../citations/pin-comment";
-import { type Place, placesIn, replacePlaces } from "../citations/places";
+import { placesIn, replacePlaces, type WrittenPlace } from "../citations/places";
 import { formatRange, rangeOf } from "../document/spans";
-import type { Pin, SourceRange } from "../document/types";
+import type { SourceRange } from "../document/types";
 
-/** How one citation of a document stands. Its range is the one that the document gives. */
+/** The result of checking one citation of a document. Its range is the one that the document gives. */
 export interface CheckedCitation extends SourceRange {
   /** The document's line. */
   line: number;
@@ -26,22 +27,37 @@ export interface DocumentOptions {
 }
 
 interface Checked extends Pick<CheckedCitation, "state" | "problem"> {
-  place: Place;
+  place: WrittenPlace;
   /** What the document should hold for this citation from now on. */
   pin?: Pin;
 }
 
 const problems = { changed: "the cited text has changed", missing: "the file is gone" };
 
-/** From the root, from the document, or as the end of exactly one indexed path. */
-function resolvePath({ path: written, fragment }: Place, { paths, folder }: DocumentOptions): string[] {
+/** The indexed files that a path could mean: from the root, from the document's folder, or as the end of a path. */
+function resolvePath({ path: written, fragment }: WrittenPlace, { paths, folder }: DocumentOptions): string[] {
   const path = posix.normalize(written.replaceAll("\\", "/")).replace(/^\//, "");
   const spellings = [path, posix.join(folder, path)];
   const exact = (fragment ? spellings.reverse() : spellings).find((spelling) => paths.has(spelling));
   return exact ? [exact] : [...paths].filter((known) => known.endsWith(`/${path}`));
 }
 
-async function checkUnhashed(place: Place, path: string, pins: Pins): Promise<Checked> {
+/** Whether a place that matches no single file was meant as one. `localhost:3000` and `12:30` have the same form. */
+function meansFile(place: WrittenPlace, options: DocumentOptions): boolean {
+  const { path, fillsCodeSpan } = place;
+  if (path.includes("://")) return false;
+  if (isPath(path)) return true;
+  if (!fillsCodeSpan) return false;
+  // In a command such as `pytest tests/a.py:3`, only the last word is the path.
+  const lastWord = path.replace(/^.*[\s(]/, "");
+  if (lastWord !== path && resolvePath({ ...place, path: lastWord }, options).length > 0) return false;
+  if (isPath(path.replace(/[\s()]/g, "_")) || /(^|\/)(Make|Docker|Gem|Rake|Just)file$/.test(path)) return true;
+  // With no extension, `bin/deploy:3` differs from the image `library/node:20` only by starting in a real folder.
+  const topFolder = /^[^/]+\//.exec(path)?.[0];
+  return topFolder !== undefined && [...options.paths].some((known) => known.startsWith(topFolder));
+}
+
+async function checkUnhashed(place: WrittenPlace, path: string, pins: Pins): Promise<Checked> {
   const citation = await pins.cite({ ...rangeOf(place), path });
   if (!citation)
     return {
@@ -50,15 +66,15 @@ async function checkUnhashed(place: Place, path: string, pins: Pins): Promise<Ch
       problem: `the file has ${plural((await pins.linesOf(path))?.length ?? 0, "line")}`,
     };
   const name = place.beside && !isPath(place.beside) ? chainOf(place.beside).at(-1) : undefined;
-  const around = await pins.unitsAround(citation);
-  if (name && !wordsOf(`${citation.text} ${around.join(" ")}`).includes(name)) {
+  const scope = (await pins.unitsAround(citation)).join(" ");
+  if (name && !holdsName({ text: citation.text, scope }, name)) {
     return { place, state: "changed", problem: `those lines do not hold ${name}` };
   }
   return { place, state: "unhashed", pin: pinOf(citation) };
 }
 
 async function checkPlace(
-  place: Place,
+  place: WrittenPlace,
   pinned: ReadonlyMap<string, Pin>,
   options: DocumentOptions,
 ): Promise<Checked | undefined> {
@@ -76,8 +92,7 @@ async function checkPlace(
   }
   const [path, rival] = candidates;
   if (path && !rival) return checkUnhashed(place, path, options.pins);
-  // `localhost:3000` and `12:30` have the same form.
-  if (!isPath(place.path)) return undefined;
+  if (!meansFile(place, options)) return undefined;
   return {
     place,
     state: "missing",
@@ -85,7 +100,7 @@ async function checkPlace(
   };
 }
 
-/** Checks every citation, and gives the document as it should be: moves followed, and all that holds pinned. */
+/** Checks every citation, and gives a fixed document, in which moves are followed and sound citations are pinned. */
 export async function checkDocument(markdown: string, options: DocumentOptions) {
   const pinned = new Map(parsePins(markdown).map((pin) => [formatRange(pin), pin]));
   const checked = new Map<number, Checked>();

@@ -1,14 +1,22 @@
+/*
+ * A finding is a report that research wrote, saved so that it can be shown again without asking a model.
+ *
+ * Its id is a hash of the question and of the settings that change the answer. Every range in it is pinned when it
+ * is saved (see citations/pin.ts), and the pins are checked each time it is read. If cited code has only moved, the
+ * report is served with the new places. If any of it has changed, the finding is stale and is not served.
+ */
 import { createHash } from "node:crypto";
-import { CairnError, messageOf, someOf } from "@x/common";
-import { openPins, type Pins, pinOf } from "../citations/pin";
+import { CairnError, messageOf, notify, someOf } from "@x/common";
+import { openPins, type Pin, type Pins, pinOf } from "../citations/pin";
 import { withPins } from "../citations/pin-comment";
 import { placesIn, replacePlaces } from "../citations/places";
-import { isIntact, type Standing, standingOf } from "../citations/status";
+import type { Report } from "../citations/report";
+import { type CitationStatus, isIntact, statusOf } from "../citations/status";
 import { citedRanges, formatRange, lineAt, rangeOf } from "../document/spans";
-import type { Block, Pin, Report, SourceRange } from "../document/types";
-import type { MemoryContext, MemorySnapshot } from "./folder";
+import type { Block, SourceRange } from "../document/types";
+import { type FindingStore, openFindingStore } from "./finding-store";
+import type { MemoryOptions, MemorySnapshot } from "./folder";
 import type { Memory } from "./notes";
-import { openShelf, type Shelf } from "./shelf";
 
 /** An answer that research gave. */
 export interface Finding {
@@ -52,31 +60,31 @@ export function findingIdOf({ question, variant = "" }: FindingKey): string {
 
 const pinAll = async (ranges: readonly SourceRange[], pins: Pins) => (await pins.citeAll(ranges)).map(pinOf);
 
-/** Replaces any earlier finding with the same key, and gives its id. A failure to save costs a notice. */
+/** Replaces any earlier finding with the same key, and gives its id. If it cannot be saved, a notice says so. */
 export async function saveFinding(
-  context: MemoryContext,
+  options: MemoryOptions,
   snapshot: MemorySnapshot,
   finding: Finding,
   variant?: string,
 ): Promise<string> {
   const { report, brief = "" } = finding;
   const id = findingIdOf({ question: report.question, variant });
-  const pins = openPins(snapshot.search);
+  const pins = openPins(snapshot);
   const snippets = report.sections.flatMap(({ blocks }) => blocks.filter((block) => block.type === "snippet"));
   const cited = await pinAll([...citedRanges(report.sections), ...placesIn(brief)], pins);
   const uncited = await pinAll([...report.sources, ...snippets, ...report.links.map(({ to }) => lineAt(to))], pins);
   const stored: StoredFinding = { version, created: new Date().toISOString(), ...finding, cited, uncited };
   try {
-    (await openShelf(context, snapshot)).write(id, JSON.stringify(stored));
+    (await openFindingStore(options, snapshot)).write(id, JSON.stringify(stored));
   } catch (error) {
-    context.notice(`The finding was not saved: ${messageOf(error)}`);
+    notify(options, { code: "finding_not_saved", message: `The finding was not saved: ${messageOf(error)}` });
   }
   return id;
 }
 
-function readStored(shelf: Shelf, id: string, { notice }: MemoryContext): StoredFinding | undefined {
+function readStored(store: FindingStore, id: string, options: MemoryOptions): StoredFinding | undefined {
   try {
-    const text = idPattern.test(id) ? shelf.read(id) : undefined;
+    const text = idPattern.test(id) ? store.read(id) : undefined;
     if (text === undefined) return undefined;
     const stored: StoredFinding = JSON.parse(text);
     if (stored.version > version) throw new Error("it was written by a newer Cairn");
@@ -84,13 +92,13 @@ function readStored(shelf: Shelf, id: string, { notice }: MemoryContext): Stored
     if (!lists.every(Array.isArray)) throw new Error("it is damaged");
     return stored;
   } catch (error) {
-    notice(`Skipped the finding ${id}: ${messageOf(error)}`);
+    notify(options, { code: "finding_skipped", message: `Skipped the finding ${id}: ${messageOf(error)}` });
     return undefined;
   }
 }
 
 /** The report with every range at the place where its text is now. */
-async function relocate(report: Report, follow: Standing["follow"], pins: Pins): Promise<Report> {
+async function relocate(report: Report, follow: CitationStatus["follow"], pins: Pins): Promise<Report> {
   const moved = <Range extends SourceRange>(range: Range): Range => ({ ...range, ...rangeOf(follow(range) ?? range) });
   const movedBlock = (block: Block): Block =>
     block.type === "snippet"
@@ -102,7 +110,7 @@ async function relocate(report: Report, follow: Standing["follow"], pins: Pins):
     ...report,
     markdown: withPins(replacePlaces(report.markdown, follow), citations),
     sources: report.sources.filter(follow).map(moved),
-    sections: report.sections.map(({ title, blocks }) => ({ title, blocks: blocks.map(movedBlock) })),
+    sections: report.sections.map((section) => ({ ...section, blocks: section.blocks.map(movedBlock) })),
     citations,
     links: report.links.flatMap(({ kind, from, to }) => {
       const [start, end] = [follow(lineAt(from)), follow(lineAt(to))];
@@ -120,11 +128,11 @@ async function relocate(report: Report, follow: Standing["follow"], pins: Pins):
 
 async function refreshed(
   { report, brief, relevantFiles, uncited }: StoredFinding,
-  standing: Standing,
+  status: CitationStatus,
   pins: Pins,
 ): Promise<Finding> {
-  const others = await standingOf(uncited, pins);
-  const follow = (range: SourceRange) => standing.follow(range) ?? others.follow(range);
+  const others = await statusOf(uncited, pins);
+  const follow = (range: SourceRange) => status.follow(range) ?? others.follow(range);
   return { report: await relocate(report, follow, pins), brief: brief && replacePlaces(brief, follow), relevantFiles };
 }
 
@@ -132,48 +140,48 @@ async function refreshed(
  * The earlier answer to a question, if all that it cites is unchanged. One that cites nothing is never recalled,
  * since nothing could tell that it had gone stale; nor is one whose model failed.
  */
-export async function recallFinding(context: MemoryContext, snapshot: MemorySnapshot, key: FindingKey) {
+export async function recallFinding(options: MemoryOptions, snapshot: MemorySnapshot, key: FindingKey) {
   const id = findingIdOf(key);
-  const stored = readStored(await openShelf(context, snapshot), id, context);
+  const stored = readStored(await openFindingStore(options, snapshot), id, options);
   if (!stored || stored.report.modelError) return undefined;
-  const pins = openPins(snapshot.search);
-  const standing = await standingOf(stored.cited, pins);
-  return standing.state === "current"
-    ? { id, created: stored.created, ...(await refreshed(stored, standing, pins)) }
+  const pins = openPins(snapshot);
+  const status = await statusOf(stored.cited, pins);
+  return status.state === "current"
+    ? { id, created: stored.created, ...(await refreshed(stored, status, pins)) }
     : undefined;
 }
 
 /** The finding with an id. It is an error if there is none, or if it is stale. */
-export async function findingById(context: MemoryContext, snapshot: MemorySnapshot, id: string): Promise<Finding> {
-  const stored = readStored(await openShelf(context, snapshot), id, context);
+export async function findingById(options: MemoryOptions, snapshot: MemorySnapshot, id: string): Promise<Finding> {
+  const stored = readStored(await openFindingStore(options, snapshot), id, options);
   if (!stored) throw new CairnError("not_found", `No finding has the id ${id}. Ask the question again.`, { value: id });
-  const pins = openPins(snapshot.search);
-  const standing = await standingOf(stored.cited, pins);
-  if (standing.state !== "stale") return refreshed(stored, standing, pins);
-  const changed = someOf(standing.citations.filter((citation) => !isIntact(citation)).map(formatRange), 3);
+  const pins = openPins(snapshot);
+  const status = await statusOf(stored.cited, pins);
+  if (status.state !== "stale") return refreshed(stored, status, pins);
+  const changed = someOf(status.citations.filter((citation) => !isIntact(citation)).map(formatRange), 3);
   throw new CairnError("not_found", `The finding ${id} is stale: ${changed} changed. Ask the question again.`, {
     value: id,
   });
 }
 
 /** Every finding, stale ones too, each under its question. */
-export async function readFindings(context: MemoryContext, snapshot: MemorySnapshot): Promise<Memory[]> {
-  const shelf = await openShelf(context, snapshot);
-  const pins = openPins(snapshot.search);
+export async function readFindings(options: MemoryOptions, snapshot: MemorySnapshot): Promise<Memory[]> {
+  const store = await openFindingStore(options, snapshot);
+  const pins = openPins(snapshot);
   const findings: Memory[] = [];
-  for (const id of shelf.ids()) {
-    const stored = readStored(shelf, id, context);
+  for (const id of store.ids()) {
+    const stored = readStored(store, id, options);
     if (!stored) continue;
-    const { state, citations } = await standingOf(stored.cited, pins);
+    const { state, citations } = await statusOf(stored.cited, pins);
     findings.push({ id, kind: "finding", text: stored.report.question, created: stored.created, state, citations });
   }
   return findings;
 }
 
 /** Whether there was such a finding. */
-export async function forgetFinding(context: MemoryContext, snapshot: MemorySnapshot, id: string): Promise<boolean> {
-  const shelf = await openShelf(context, snapshot);
-  const known = shelf.ids().includes(id);
-  if (known) shelf.remove(id);
+export async function forgetFinding(options: MemoryOptions, snapshot: MemorySnapshot, id: string): Promise<boolean> {
+  const store = await openFindingStore(options, snapshot);
+  const known = store.ids().includes(id);
+  if (known) store.remove(id);
   return known;
 }

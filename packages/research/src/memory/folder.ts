@@ -1,20 +1,26 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "@x/chunker";
-import { CairnError, codeOf, compareText, messageOf } from "@x/common";
+import { CairnError, codeOf, compareText, messageOf, type TaskOptions } from "@x/common";
 import { realPath, within } from "@x/files/disk";
 import type { Snapshot } from "@x/indexer";
-import type { OperationContext } from "../commands/context";
+import type { FindingStore } from "./finding-store";
 
-/** What memory needs of an operation's context. */
-export type MemoryContext = Pick<OperationContext, "root" | "config" | "notice" | "resource">;
+/** Where notes and findings are kept. */
+export interface MemoryOptions extends TaskOptions {
+  root: string;
+  /** Whether the index is in a shared database, so that the root may not be a checkout of the repository. */
+  sharedDatabase?: boolean;
+  /** Gives the store for findings that cannot go on disk. Without it they are not kept. */
+  storeWithoutDisk?(): Promise<FindingStore>;
+}
 
 /** What memory needs of the generation that is being read. */
-export type MemorySnapshot = Pick<Snapshot, "search" | "files">;
+export type MemorySnapshot = Pick<Snapshot, "search" | "files" | "lines">;
 
 /** A server that reads a shared database may have none of the indexed files on its disk. */
-export async function hasCheckout({ root, config }: MemoryContext, snapshot: MemorySnapshot): Promise<boolean> {
-  if (!config.database?.url) return true;
+export async function hasCheckout({ root, sharedDatabase }: MemoryOptions, snapshot: MemorySnapshot): Promise<boolean> {
+  if (!sharedDatabase) return true;
   return (await snapshot.files()).slice(0, 50).some(({ path }) => existsSync(join(root, path)));
 }
 
@@ -27,11 +33,11 @@ export function folderIn(root: string, name: string): string {
   });
 }
 
-/** The names of a folder's entries that end in `extension`. A folder that does not exist has none. */
+/** The names of a folder's entries that end in `extension`, in any case. A folder that does not exist has none. */
 export function namesIn(folder: string, extension: string): string[] {
   try {
     return readdirSync(folder)
-      .filter((name) => name.endsWith(extension))
+      .filter((name) => name.toLowerCase().endsWith(extension))
       .sort(compareText);
   } catch (cause) {
     if (codeOf(cause) === "ENOENT") return [];

@@ -1,11 +1,16 @@
+/*
+ * A note is a Markdown file in `.cairn-memory/`, which people commit. It ends with pins for the code that it cites
+ * (see citations/pin.ts). No state is stored: each time a note is read, its pins are checked against the index. So a
+ * note turns stale when its code changes, and is current again on a branch where that code is back.
+ */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@x/common";
+import { messageOf, notify } from "@x/common";
 import { replaceFile } from "@x/files/disk";
 import { openPins, type Pins } from "../citations/pin";
 import { replacePlaces } from "../citations/places";
-import { type MemoryState, type RememberedCitation, standingOf } from "../citations/status";
-import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
+import { type MemoryState, type RememberedCitation, statusOf } from "../citations/status";
+import { folderIn, hasCheckout, type MemoryOptions, type MemorySnapshot, namesIn, readText } from "./folder";
 import type { NoteKind } from "./kinds";
 import { fileNameOf, formatNote, noteIdOf, parseNote, type StoredNote } from "./note-format";
 
@@ -25,8 +30,8 @@ export interface Memory {
 const notesFolder = ".cairn-memory";
 const maxBytes = 64 * 1024;
 
-async function assess(name: string, { kind, text, created, pins: pinned }: StoredNote, pins: Pins): Promise<Memory> {
-  const { state, citations, follow } = await standingOf(pinned, pins);
+async function checkNote(name: string, { kind, text, created, pins: pinned }: StoredNote, pins: Pins): Promise<Memory> {
+  const { state, citations, follow } = await statusOf(pinned, pins);
   return {
     id: noteIdOf(name),
     kind,
@@ -42,24 +47,29 @@ export function saveNote(root: string, note: StoredNote, pins: Pins): Promise<Me
   const name = fileNameOf(note);
   const path = join(folderIn(root, notesFolder), name);
   if (!existsSync(path)) replaceFile(path, formatNote(note));
-  return assess(name, note, pins);
+  return checkNote(name, note, pins);
 }
 
-/** Every note, stale ones too. One that cannot be read costs a notice. */
-export async function readNotes(context: MemoryContext, snapshot: MemorySnapshot): Promise<Memory[]> {
-  if (!(await hasCheckout(context, snapshot))) return [];
-  const folder = folderIn(context.root, notesFolder);
+/** Every note, stale ones too. One that cannot be read is named in a notice. */
+export async function readNotes(options: MemoryOptions, snapshot: MemorySnapshot): Promise<Memory[]> {
+  if (!(await hasCheckout(options, snapshot))) return [];
+  const folder = folderIn(options.root, notesFolder);
   const stored = namesIn(folder, ".md").flatMap((name) => {
     try {
-      return name === "README.md" ? [] : [{ name, note: parseNote(readText(join(folder, name), { maxBytes })) }];
+      return name.toLowerCase() === "readme.md"
+        ? []
+        : [{ name, note: parseNote(readText(join(folder, name), { maxBytes })) }];
     } catch (error) {
-      context.notice(`Skipped the note ${notesFolder}/${name}: ${messageOf(error)}`);
+      notify(options, {
+        code: "note_skipped",
+        message: `Skipped the note ${notesFolder}/${name}: ${messageOf(error)}`,
+      });
       return [];
     }
   });
-  const pins = openPins(snapshot.search);
+  const pins = openPins(snapshot);
   const notes: Memory[] = [];
-  for (const { name, note } of stored) notes.push(await assess(name, note, pins));
+  for (const { name, note } of stored) notes.push(await checkNote(name, note, pins));
   return notes;
 }
 

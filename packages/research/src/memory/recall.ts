@@ -1,6 +1,6 @@
-import { messageOf } from "@x/common";
+import { messageOf, notify } from "@x/common";
 import { type QueryTerm, termCoverage, weighTerms } from "@x/search/internal";
-import type { MemoryContext, MemorySnapshot } from "./folder";
+import type { MemoryOptions, MemorySnapshot } from "./folder";
 import { type Memory, readNotes } from "./notes";
 
 /** The share of the question's weight that a note's words must have, when it cites none of the files. */
@@ -12,12 +12,12 @@ export const overlap = ({ text, citations }: Memory, terms: readonly QueryTerm[]
 
 /** The notes that bear on a question or cite one of some files, best first. A stale one is only counted. */
 export async function recallNotes(
-  context: MemoryContext,
+  options: MemoryOptions,
   snapshot: MemorySnapshot,
   { question, paths }: { question: string; paths: readonly string[] },
 ): Promise<{ notes: Memory[]; stale: number }> {
-  const all = await readNotes(context, snapshot).catch((error: unknown) => {
-    context.notice(`Notes were not read: ${messageOf(error)}`);
+  const all = await readNotes(options, snapshot).catch((error: unknown) => {
+    notify(options, { code: "notes_not_read", message: `Notes were not read: ${messageOf(error)}` });
     return [];
   });
   const frequencies = all.length > 0 ? await snapshot.search.termFrequencies(question) : [];

@@ -3,9 +3,9 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { renderHtml } from "../../src/answer/report/html";
 import { writeReport } from "../../src/answer/report/write-report";
 import { layOut } from "../../src/document/html/layout";
-import { renderHtml } from "../../src/document/html/page";
 import { evidenceOf, scriptedModel, shop, tempFolder } from "./project";
 
 const markup = `</style></title></pre>"><img src=x onerror=document.title=1><script>document.title=1</script>`;

@@ -6,6 +6,7 @@ import { indexDocuments } from "@x/search";
 import { onTestFinished } from "vitest";
 import { openSession } from "../../src/app/session";
 import { operations } from "../../src/commands/list";
+import { memoryOptions } from "../../src/commands/memory/options";
 
 /** A small shop, in which every file has names that no other has. */
 export const shop = {
@@ -47,7 +48,10 @@ export async function evidenceOf(files, { question = "How is tax added?", unread
   );
   const read = documents.filter(({ path }) => path in files);
   const excerpts = read.map(({ chunks, text }) => ({ ...chunks.at(-1), startLine: 1, text: text.trimEnd(), score: 1 }));
-  const snapshot = { generation: 1, search: await indexDocuments({ documents }), files: async () => documents };
+  const search = await indexDocuments({ documents });
+  const text = async (path) => documents.find((document) => document.path === path)?.text;
+  const lines = async (path) => (await text(path))?.replace(/\n$/, "").split("\n");
+  const snapshot = { generation: 1, search, text, lines, files: async () => documents };
   return {
     snapshot,
     evidence: { question, excerpts, links, unknowns: [], files: { matched: documents.length, read: read.length } },
@@ -94,10 +98,10 @@ export async function openProject(files, overrides = {}) {
     };
     return session.run({ ...operations[name], load }, input);
   };
-  /** Lends `use` a context and a snapshot, as an operation would have them. */
+  /** Lends `use` memory's options and a snapshot, as an operation would have them. */
   const read = async (use) => {
     const lend = (context) =>
-      context.read(async (snapshot) => ({ value: await use({ ...context, ...overrides }, snapshot) }));
+      context.read(async (snapshot) => ({ value: await use(memoryOptions({ ...context, ...overrides }), snapshot) }));
     return (await session.run({ ...operations.memoryList, load: async () => ({ run: lend }) }, {})).result.value;
   };
   return { root, write, run, read, remove: (path) => rmSync(join(root, path), { recursive: true }) };

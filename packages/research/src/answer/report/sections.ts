@@ -1,6 +1,7 @@
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import { type QueryTerm, termCoverage } from "@x/search/internal";
+import { section } from "../../document/sections";
 import {
   cite,
   clip,
@@ -14,14 +15,14 @@ import {
   squash,
   text,
 } from "../../document/spans";
-import type { Block, Removal, Section, Span } from "../../document/types";
-import type { Evidence, Excerpt, Link } from "../evidence/types";
+import type { Block, Link, Removal, Section, Span } from "../../document/types";
+import type { Evidence, Excerpt } from "../evidence/types";
 import { codeLines } from "./prose";
 import { bestSnippet } from "./snippet";
 
 const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
 
-/** Units are quoted from among this many of the best, if they are worth at least this share of the first. */
+/** Units are quoted from among this many of the best, if they score at least this share of the first. */
 const quotable = { ranks: 20, leastShare: 0.2 };
 
 const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
@@ -56,26 +57,30 @@ function units(excerpts: readonly Excerpt[]): Excerpt[] {
   return [...pieces.values()].flatMap((group) => group.slice(0, 1));
 }
 
-/** The evidence is ranked to cover the question. A reader wants first the units that speak of the most of it. */
-function worthQuoting(candidates: readonly Excerpt[], terms: readonly QueryTerm[]): Excerpt[] {
+/**
+ * Chooses the units whose code the report shows. A unit scores higher when it ranks early in the evidence, has more
+ * of the question's words, and has enough code to be worth reading: nine lines earn the full score. Types match many
+ * words and do little, so only the best few of them are kept.
+ */
+function unitsToQuote(candidates: readonly Excerpt[], terms: readonly QueryTerm[]): Excerpt[] {
   const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
     const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
     const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt.text);
-    const substance = lines.length === 0 ? 0 : Math.min(1, (lines.length + 3) / 12);
-    return { excerpt, worth: (substance * (0.5 + coverage) ** 2) / (3 + rank) };
+    const sizeFactor = lines.length === 0 ? 0 : Math.min(1, (lines.length + 3) / 12);
+    return { excerpt, score: (sizeFactor * (0.5 + coverage) ** 2) / (3 + rank) };
   });
-  const types = scored.sort((a, b) => b.worth - a.worth).filter(({ excerpt }) => excerpt.kind === "type");
+  const types = scored.sort((a, b) => b.score - a.score).filter(({ excerpt }) => excerpt.kind === "type");
   const best = scored.filter((each) => types.indexOf(each) < shown.types).slice(0, shown.components);
-  return best.filter(({ worth }) => worth >= quotable.leastShare * (best[0]?.worth ?? 0)).map(({ excerpt }) => excerpt);
+  return best.filter(({ score }) => score >= quotable.leastShare * (best[0]?.score ?? 0)).map(({ excerpt }) => excerpt);
 }
 
-const holds = ({ path, startLine, endLine }: Excerpt, place: Link["from"]) =>
+const contains = ({ path, startLine, endLine }: Excerpt, place: Link["from"]) =>
   path === place.path && startLine <= place.line && place.line <= endLine;
 
 /** The best first, except that a unit follows those that call it. */
 function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerpt[] {
   const calls = (from: Excerpt, to: Excerpt) =>
-    links.some((link) => link.kind === "calls" && holds(from, link.from) && holds(to, link.to));
+    links.some((link) => link.kind === "calls" && contains(from, link.from) && contains(to, link.to));
   const [ordered, seen]: [Excerpt[], Set<Excerpt>] = [[], new Set()];
   const place = (unit: Excerpt) => {
     if (seen.has(unit)) return;
@@ -90,18 +95,21 @@ function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerp
 /** The components to quote, and the next best to name. A test is quoted only when it ranks among the first two. */
 export function componentSections({ excerpts, links }: Evidence, terms: readonly QueryTerm[]): Section[] {
   const candidates = units(excerpts).filter((excerpt, rank) => rank < 2 || !isTest(excerpt));
-  const quoted = inCallOrder(worthQuoting(candidates, terms), links);
+  const quoted = inCallOrder(unitsToQuote(candidates, terms), links);
   const named = candidates.filter((excerpt) => excerpt.symbol && !quoted.includes(excerpt)).slice(0, shown.mentions);
   return [
-    { title: "Core components", blocks: quoted.flatMap((excerpt) => component(excerpt, terms)) },
-    { title: "Also relevant", blocks: named.map(mention) },
+    section(
+      "components",
+      quoted.flatMap((excerpt) => component(excerpt, terms)),
+    ),
+    section("related", named.map(mention)),
   ];
 }
 
 /** The edges between the best-ranked excerpts, each pair of ends once. */
 export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], limit = shown.links): Link[] {
   const rankOf = (place: Link["from"]) => {
-    const rank = excerpts.findIndex((excerpt) => holds(excerpt, place));
+    const rank = excerpts.findIndex((excerpt) => contains(excerpt, place));
     return rank === -1 ? excerpts.length : rank;
   };
   const costOf = ({ kind, from, to }: Link) =>
@@ -114,14 +122,13 @@ export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], 
   return [...pairs.values()].slice(0, limit).flatMap(([best]) => (best ? [best.link] : []));
 }
 
-export const linksTitle = "How they connect";
-
-export const linkSection = (links: readonly Link[]): Section => ({
-  title: linksTitle,
-  blocks: links.map(({ kind, from, to }) =>
-    item(code(from.name), text(` ${kind} `), code(to.name), text(" ("), cite(lineAt(from)), text(")")),
-  ),
-});
+export const linkSection = (links: readonly Link[]): Section =>
+  section(
+    "links",
+    links.map(({ kind, from, to }) =>
+      item(code(from.name), text(` ${kind} `), code(to.name), text(" ("), cite(lineAt(from)), text(")")),
+    ),
+  );
 
 function fileItems(excerpts: readonly Excerpt[], limit: number, describe: (unit: Excerpt) => Span[]): Block[] {
   const files = [...groupBy(units(excerpts), ({ path }) => path)];
@@ -137,19 +144,19 @@ export function fileSections(excerpts: readonly Excerpt[]): Section[] {
   const tests = units(excerpts.filter(isTest));
   const others = excerpts.filter((excerpt) => !isTest(excerpt));
   return [
-    { title: "Key files", blocks: fileItems(others, shown.files, symbolOf) },
-    {
-      title: "Tests",
-      blocks:
-        tests.length > 0 ? tests.slice(0, shown.tests).map(mention) : [paragraph(text("None among the files read."))],
-    },
+    section("files", fileItems(others, shown.files, symbolOf)),
+    section(
+      "tests",
+      tests.length > 0 ? tests.slice(0, shown.tests).map(mention) : [paragraph(text("None among the files read."))],
+    ),
   ];
 }
 
-export const unknownSection = (unknowns: readonly string[]): Section => ({
-  title: "Unknowns",
-  blocks: unknowns.map((unknown) => item(...spansOf(unknown))),
-});
+export const unknownSection = (unknowns: readonly string[]): Section =>
+  section(
+    "unknowns",
+    unknowns.map((unknown) => item(...spansOf(unknown))),
+  );
 
 /** Gives reasons only: repeating what was removed would put the false claim back on the page. */
 export function removalSection(removed: readonly Removal[]): Section {
@@ -159,5 +166,5 @@ export function removalSection(removed: readonly Removal[]): Section {
     .map(([reason, group]) => item(text(`${plural(group.length, "statement")} that ${reason}.`)));
   const rest = reasons.slice(shown.removals).flatMap(([, group]) => group).length;
   if (rest > 0) blocks.push(item(text(`and ${rest} more, listed in the JSON field `), code("removed")));
-  return { title: "Removed by the checks", blocks };
+  return section("removed", blocks);
 }

@@ -1,27 +1,28 @@
-import { clip, formatCount, plural } from "@x/common";
+import { clip, formatCount, notify, plural } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import { weighTerms } from "@x/search/internal";
 import { openPins, type Sources } from "../../citations/pin";
 import { withPins } from "../../citations/pin-comment";
+import type { Report } from "../../citations/report";
 import { renderMarkdown } from "../../document/markdown";
+import { section } from "../../document/sections";
 import { citedRanges, paragraph, rangeOf, text } from "../../document/spans";
-import type { ModelUsage, Report, Section } from "../../document/types";
+import type { ModelUsage, Section } from "../../document/types";
 import type { Evidence } from "../evidence/types";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
 import { noUsage } from "../synthesis/writer";
 import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
-  snapshot: Pick<Snapshot, "search" | "files" | "generation" | "commit">;
+  snapshot: Pick<Snapshot, "search" | "text" | "lines" | "files" | "generation" | "commit">;
   /** Without one, the result is the evidence report. */
   model?: TextModel;
 }
 
-const nothingFound: Section = {
-  title: "Nothing relevant found",
-  blocks: [paragraph(text("Nothing in the indexed files answers this. Try the names that the code itself would use."))],
-};
+const nothingFound = section("nothing_found", [
+  paragraph(text("Nothing in the indexed files answers this. Try the names that the code itself would use.")),
+]);
 
 export function describeUsage({ calls, inputTokens, outputTokens }: ModelUsage): string {
   return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${formatCount(outputTokens)} out.`;
@@ -54,7 +55,7 @@ async function askModel({ model, ...options }: WriteReportOptions): Promise<Synt
   const synthesis = await synthesize({ ...options, model });
   if (synthesis.error === undefined) return synthesis;
   const error = `${model.name} gave no report, so this is the evidence alone. ${clip(synthesis.error, 600)}`;
-  options.onEvent?.({ type: "notice", message: error });
+  notify(options, { code: "model_gave_no_report", message: error });
   return { ...synthesis, error, unknowns: [error] };
 }
 
@@ -89,5 +90,5 @@ export async function writeReport(options: WriteReportOptions): Promise<Report> 
     unknownSection(facts.unknowns),
     removalSection(facts.removed),
   ];
-  return { ...facts, ...(await publish(question, bylineOf(facts), sections, snapshot.search)) };
+  return { ...facts, ...(await publish(question, bylineOf(facts), sections, snapshot)) };
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "@x/common";
+import { kindOf } from "../../document/sections";
 import { cite, commaSeparated, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
 import { snippetOf } from "../report/snippet";
@@ -53,7 +54,7 @@ export function assemble(statements: readonly Statement[], sources: readonly Sou
   const byTopic = groupBy(statements, ({ topic }) => topic);
   const sections: Section[] = topics
     .filter((topic) => topic !== "Unknowns")
-    .map((title) => ({ title, blocks: blocksOf(byTopic.get(title) ?? [], sources) }));
+    .map((title) => ({ kind: kindOf({ title }), title, blocks: blocksOf(byTopic.get(title) ?? [], sources) }));
   const unknowns = (byTopic.get("Unknowns") ?? [])
     .filter(({ form }) => form !== "quote")
     .map(({ pieces }) => notationOf({ pieces: pieces.filter((piece) => piece.type !== "reference") }))

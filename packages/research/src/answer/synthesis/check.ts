@@ -1,4 +1,5 @@
 import { clip } from "@x/common";
+import { holdsName, holdsText } from "../../citations/holds";
 import { chainOf, givesLines, type Mention, mentionsIn, wordsOf } from "../../citations/mentions";
 import type { Excerpt } from "../evidence/types";
 import type { Facts } from "./facts";
@@ -14,7 +15,7 @@ export interface CheckOptions {
 }
 
 /** A statement that passed, or the reason it failed, worded to follow "a statement that". */
-export interface Verdict {
+export interface CheckResult {
   statement: Statement;
   problem?: string;
 }
@@ -35,19 +36,13 @@ async function refute({ kind, text }: Mention, facts: Facts): Promise<string | u
       : `named ${quoted(text)}, which is not an indexed file`;
   }
   const exists = (await facts.hasWords(chainOf(text))) && (await facts.hasWords(wordsOf(text)));
+  if (exists === undefined) return `named ${quoted(text)}, which could not be checked within the limit on look-ups`;
   return exists ? undefined : `named ${quoted(text)}, which was not found in the index`;
 }
 
 export function holds(excerpt: Excerpt, { kind, text }: Mention, facts: Facts): boolean {
   if (kind === "path") return facts.filesAt(text).includes(excerpt.path) || excerpt.text.includes(text);
-  if (kind !== "name") return facts.shows(text, excerpt);
-  // A method lies in its class, and a later piece of a long function in that function, though neither repeats the name.
-  const words = wordsOf(`${excerpt.scope ?? ""} ${excerpt.symbol ?? ""} ${excerpt.text}`);
-  const chain = chainOf(text);
-  const [member = "", owner] = chain.toReversed();
-  const definedElsewhere =
-    owner && excerpt.scope && excerpt.symbol === member && /^\p{Lu}/u.test(owner) && !words.includes(owner);
-  return words.includes(member) && !definedElsewhere;
+  return kind === "name" ? holdsName(excerpt, text) : holdsText(excerpt.text, text);
 }
 
 /** Runs of references, each with the mentions since the run before it. */
@@ -77,7 +72,7 @@ function misplacedCitation({ pieces }: Statement, { citable, facts }: CheckOptio
 }
 
 /** A code block passes by gaining a reference to the source that has its lines. */
-function checkQuote(statement: Statement, { citable }: CheckOptions): Verdict {
+function checkQuote(statement: Statement, { citable }: CheckOptions): CheckResult {
   const code = wordingOf(statement.pieces);
   const source = [...citable.values()].find(({ excerpt }) => findQuote(code, excerpt));
   if (!source) return { statement, problem: "quoted code that is not in the sources" };
@@ -105,7 +100,7 @@ async function problemOf(statement: Statement, options: CheckOptions): Promise<s
   return misplacedCitation(statement, options);
 }
 
-export async function checkStatement(statement: Statement, options: CheckOptions): Promise<Verdict> {
+export async function checkStatement(statement: Statement, options: CheckOptions): Promise<CheckResult> {
   if (statement.form === "quote") return checkQuote(statement, options);
   return { statement, problem: await problemOf(statement, options) };
 }

@@ -1,57 +1,63 @@
-import type { SearchView } from "@x/search";
+import type { Snapshot } from "@x/indexer";
+import { holdsText } from "../../citations/holds";
 import { wordsOf } from "../../citations/mentions";
-import { squash } from "../../document/spans";
 import type { Excerpt } from "../evidence/types";
 
 /** What a model's mentions are checked against: first the evidence, then the whole index. */
 export interface Facts {
   /** The indexed files that a path, a file name or a folder could mean. */
   filesAt(path: string): string[];
-  /** Whether the evidence, or one excerpt of it, has this text, white space and the style of quotation marks aside. */
-  shows(text: string, within?: Excerpt): boolean;
-  /** Whether one indexed file has all these words. */
-  hasWords(words: readonly string[]): Promise<boolean>;
+  /** Whether the evidence has this text, white space and the style of quotation marks aside. */
+  shows(text: string): boolean;
+  /** Whether one indexed file has all these words. Undefined when a limit was reached before that was known. */
+  hasWords(words: readonly string[]): Promise<boolean | undefined>;
 }
 
 export interface FactOptions {
   excerpts: readonly Excerpt[];
   paths: readonly string[];
-  search: Pick<SearchView, "text" | "regex">;
+  snapshot: Pick<Snapshot, "text" | "search">;
   signal?: AbortSignal;
 }
 
-/** Each look-up scans the repository. A model that needs more than this is not reading its sources. */
-const mostLookUps = 40;
-const mostFilesPerLookUp = 30;
+/** Each look-up scans the repository, so their number is bounded, at far more names than a report has room for. */
+const mostLookUps = 1000;
+const mostHitsPerLookUp = 1000;
 
-const comparable = (text: string) => squash(text).replace(/['“”‘’]/g, '"');
-
-export async function gatherFacts({ excerpts, paths, search, signal }: FactOptions): Promise<Facts> {
+export async function gatherFacts({ excerpts, paths, snapshot, signal }: FactOptions): Promise<Facts> {
   const vocabularies = new Map<string, Set<string>>();
-  const learn = async (path: string) => {
-    if (!vocabularies.has(path)) vocabularies.set(path, new Set(wordsOf(`${path} ${(await search.text(path)) ?? ""}`)));
+  const readWords = async (path: string) => {
+    if (!vocabularies.has(path))
+      vocabularies.set(path, new Set(wordsOf(`${path} ${(await snapshot.text(path)) ?? ""}`)));
   };
-  for (const { path } of excerpts) await learn(path);
-  const shown = excerpts.map(({ text }) => comparable(text));
-  const lookedUp = new Set<string>();
+  for (const { path } of excerpts) await readWords(path);
+
+  /** For each word that was looked up, whether every file that has it was read. */
+  const lookedUp = new Map<string, boolean>();
+  const lookUp = async (word: string) => {
+    if (lookedUp.has(word) || lookedUp.size >= mostLookUps) return;
+    const pattern = /^\w+$/.test(word) ? `\\b${word}\\b` : word.replaceAll("$", "\\$");
+    const { hits } = await snapshot.search.regex(pattern, { limit: mostHitsPerLookUp, signal });
+    for (const { path } of hits) await readWords(path);
+    lookedUp.set(word, hits.length < mostHitsPerLookUp);
+  };
 
   return {
     filesAt(written) {
       const path = `/${written.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}`;
       return paths.filter((known) => `/${known}/`.includes(`${path}/`));
     },
-    shows: (text, within) =>
-      (within ? [comparable(within.text)] : shown).some((source) => source.includes(comparable(text))),
+    shows: (text) => excerpts.some((excerpt) => holdsText(excerpt.text, text)),
     async hasWords(words) {
       const known = () => [...vocabularies.values()].some((vocabulary) => words.every((word) => vocabulary.has(word)));
       if (known()) return true;
-      const rarest = words.toSorted((a, b) => b.length - a.length)[0] ?? "";
-      if (lookedUp.has(rarest) || lookedUp.size >= mostLookUps) return false;
-      lookedUp.add(rarest);
-      const pattern = /^\w+$/.test(rarest) ? `\\b${rarest}\\b` : rarest.replaceAll("$", "\\$");
-      const { hits } = await search.regex(pattern, { limit: 500, signal });
-      for (const path of [...new Set(hits.map((hit) => hit.path))].slice(0, mostFilesPerLookUp)) await learn(path);
-      return known();
+      // Longer words tend to be rarer, so they are tried first. One complete look-up settles the matter.
+      for (const word of words.toSorted((a, b) => b.length - a.length)) {
+        await lookUp(word);
+        if (known()) return true;
+        if (lookedUp.get(word)) return false;
+      }
+      return undefined;
     },
   };
 }

@@ -1,6 +1,5 @@
 import type { TaskOptions } from "@x/common";
-import type { Removal } from "../../document/types";
-import type { Link } from "../evidence/types";
+import type { Link, Removal } from "../../document/types";
 import type { CountTokens } from "./budget";
 import type { Facts } from "./facts";
 import type { IsIndexed } from "./parse-inline";

@@ -1,9 +1,9 @@
 import { clip, groupBy } from "@x/common";
 import { fenced } from "../../document/markdown";
 import { oneLine } from "../../document/spans";
-import type { Link } from "../evidence/types";
+import type { Link } from "../../document/types";
 import { excerptAsSent } from "./budget";
-import type { Verdict } from "./check";
+import type { CheckResult } from "./check";
 import type { Source } from "./sources";
 import { notationOf, type Statement, topics, wordingOf } from "./statement";
 
@@ -96,11 +96,11 @@ export function reduceRequest(question: string, drafts: readonly Statement[][], 
   return { system: rules, prompt: `${material.join("")}${asked(question)}\n\n${outline(words)}\n\n${merging}` };
 }
 
-export const failureAsSent = ({ statement, problem }: Verdict, at: number): string =>
+export const failureAsSent = ({ statement, problem }: CheckResult, at: number): string =>
   `${at + 1}. ${clip(oneLine(notationOf(statement)), 600)}\n   Fault: it ${problem}.\n`;
 
 /** Sources keep their numbers in the whole report, as the statements have them. */
-export function repairRequest(failures: readonly Verdict[], sources: readonly Source[]): Request {
+export function repairRequest(failures: readonly CheckResult[], sources: readonly Source[]): Request {
   const material = sources.map(({ excerpt, number }) => excerptAsSent(excerpt, number)).join("");
   const task =
     "Correct each statement so that the sources support it. Reply with a numbered list, one line for each " +

@@ -1,5 +1,5 @@
 import { mentionsIn } from "../../citations/mentions";
-import { type CheckOptions, checkStatement, holds, type Verdict } from "./check";
+import { type CheckOptions, type CheckResult, checkStatement, holds } from "./check";
 import { citeDefinitions } from "./cite-definitions";
 import { pack } from "./clusters";
 import { causeOf } from "./draft";
@@ -16,7 +16,7 @@ interface Written {
   statements: readonly Statement[];
 }
 
-type Checked = Verdict & Written;
+type Checked = CheckResult & Written;
 
 const mostRepairs = 20;
 
@@ -27,9 +27,9 @@ const checksFor = ({ facts, question }: Job, sources: readonly Source[]): CheckO
 });
 
 /** The citations that code adds hold by construction. */
-async function check(statement: Statement, options: CheckOptions): Promise<Verdict> {
-  const verdict = await checkStatement(statement, options);
-  return verdict.problem ? verdict : { statement: citeDefinitions(verdict.statement, options) };
+async function check(statement: Statement, options: CheckOptions): Promise<CheckResult> {
+  const result = await checkStatement(statement, options);
+  return result.problem ? result : { statement: citeDefinitions(result.statement, options) };
 }
 
 /** What a failed statement cites, and where its names really are. */
@@ -80,9 +80,9 @@ export async function review(job: Job, drafts: readonly Written[]): Promise<Stat
     const distinct = new Map(
       draft.statements.map((statement) => [`${statement.topic} ${notationOf(statement)}`, statement]),
     );
-    const verdicts: Checked[] = [];
-    for (const statement of distinct.values()) verdicts.push({ ...draft, ...(await check(statement, options)) });
-    checked.push(verdicts);
+    const results: Checked[] = [];
+    for (const statement of distinct.values()) results.push({ ...draft, ...(await check(statement, options)) });
+    checked.push(results);
   }
   const failures = checked.flat().filter(({ problem, statement }) => problem && statement.form !== "quote");
   const mended = await repair(job, failures).catch((error: unknown) => {
@@ -90,20 +90,20 @@ export async function review(job: Job, drafts: readonly Written[]): Promise<Stat
     job.gaps.push(`Statements that failed the checks could not be repaired: ${causeOf(error)}`);
     return new Map<Checked, Statement>();
   });
-  return checked.map((verdicts) => keepSound(job, verdicts, mended));
+  return checked.map((results) => keepSound(job, results, mended));
 }
 
 /** "This class…" after a removed sentence would seem to be about whatever came before that. */
 const leansBack = ({ form, pieces }: Statement) =>
   form === "continues" && /^\s*(This|These|It|Its|They|That)\b/.test(wordingOf(pieces));
 
-function keepSound(job: Job, verdicts: readonly Checked[], mended: ReadonlyMap<Checked, Statement>): Statement[] {
+function keepSound(job: Job, results: readonly Checked[], mended: ReadonlyMap<Checked, Statement>): Statement[] {
   const kept: Statement[] = [];
   let [lastLost, openingLost] = [false, false];
-  for (const verdict of verdicts) {
-    const { statement, problem } = verdict;
+  for (const result of results) {
+    const { statement, problem } = result;
     const dangles: boolean = lastLost && leansBack(statement) && referencesOf(statement).length === 0;
-    const sound = problem ? mended.get(verdict) : dangles ? undefined : statement;
+    const sound = problem ? mended.get(result) : dangles ? undefined : statement;
     if (sound) kept.push(openingLost && sound.form === "continues" ? { ...sound, form: "opens" } : sound);
     else job.removed.push({ text: notationOf(statement), reason: problem ?? "went on about a removed statement" });
     lastLost = !sound;

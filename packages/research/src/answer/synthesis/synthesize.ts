@@ -18,7 +18,7 @@ import { countedWriter } from "./writer";
 
 export interface SynthesisOptions extends TaskOptions {
   evidence: Evidence;
-  snapshot: Pick<Snapshot, "search" | "files">;
+  snapshot: Pick<Snapshot, "search" | "text" | "files">;
   model: TextModel;
   /** What exploration spent, so that the report shows the whole cost. */
   spent?: ModelUsage;
@@ -102,7 +102,7 @@ async function openJob({ evidence, snapshot, model, spent, signal, onEvent }: Sy
     signal,
     onEvent,
     writer: countedWriter(model, spent, signal),
-    facts: await gatherFacts({ excerpts, paths, search: snapshot.search, signal }),
+    facts: await gatherFacts({ excerpts, paths, snapshot, signal }),
     isIndexed: (name) => excerpts.some(({ text }) => text.includes(`${name}[`)),
     countTokens,
     capacity: room - countTokens(question.slice(framedQuestionLength)),

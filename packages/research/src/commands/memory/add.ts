@@ -1,17 +1,18 @@
-import { CairnError, plural, someOf } from "@x/common";
+import { CairnError, parsePlace, plural, someOf } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import { isPath } from "../../citations/mentions";
-import { openPins, type Pins, pinOf } from "../../citations/pin";
+import { openPins, type Pin, type Pins, pinOf } from "../../citations/pin";
 import { withoutPins } from "../../citations/pin-comment";
 import { placesIn } from "../../citations/places";
 import { distinctRanges, formatRange } from "../../document/spans";
-import type { Pin, SourceRange } from "../../document/types";
+import type { SourceRange } from "../../document/types";
 import { hasCheckout } from "../../memory/folder";
 import { type Memory, saveNote } from "../../memory/notes";
 import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 import type { addInput } from "./operations";
+import { memoryOptions } from "./options";
 import { noCheckout, renderMemory } from "./render";
 
 async function symbolRange(spelling: string, { graph }: Snapshot): Promise<SourceRange> {
@@ -31,9 +32,9 @@ async function rangeAt(
   snapshot: Snapshot,
   pins: Pins,
 ): Promise<SourceRange> {
-  const [, file, start, end = start] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(spelling) ?? [];
-  const path = context.path(file ?? spelling);
-  if (file) return { path, startLine: Number(start), endLine: Number(end) };
+  const { path: written, startLine, endLine } = parsePlace(spelling);
+  const path = context.path(written);
+  if (startLine !== undefined) return { path, startLine, endLine: endLine ?? startLine };
   const lines = await pins.linesOf(path);
   return lines ? { path, startLine: 1, endLine: lines.length } : symbolRange(spelling, snapshot);
 }
@@ -51,21 +52,28 @@ async function pinned(range: SourceRange, pins: Pins): Promise<Pin> {
 export const add: Implementation<z.output<typeof addInput>, Memory> = {
   run: (context, { kind, citations = [], ...input }) =>
     context.read(async (snapshot) => {
-      if (!(await hasCheckout(context, snapshot))) {
+      if (!(await hasCheckout(memoryOptions(context), snapshot))) {
         throw new CairnError("invalid_input", `${noCheckout} Add the note in a checkout, and commit it.`);
       }
       // Hashes come from the index alone, never from what the caller wrote.
       const text = withoutPins(input.text.replace(/\r\n?/g, "\n")).replaceAll("<!-- cairn-citations", "").trim();
-      const pins = openPins(snapshot.search);
+      const pins = openPins(snapshot);
       const ranges: SourceRange[] = [];
       for (const spelling of citations) ranges.push(await rangeAt(spelling, context, snapshot, pins));
       for (const place of placesIn(text)) {
         if (await pins.linesOf(place.path)) ranges.push(place);
         else if (isPath(place.path))
-          context.notice(`${formatRange(place)} is not cited: no indexed file has that path from the root.`);
+          context.notice({
+            code: "place_not_indexed",
+            message: `${formatRange(place)} is not cited: no indexed file has that path from the root.`,
+          });
       }
       const distinct = distinctRanges(ranges);
-      if (distinct.length === 0) context.notice("The note cites no code, so nothing can tell when it goes stale.");
+      if (distinct.length === 0)
+        context.notice({
+          code: "note_cites_nothing",
+          message: "The note cites no code, so nothing can tell when it goes stale.",
+        });
       const created = new Date().toISOString().slice(0, 10);
       return saveNote(
         context.root,

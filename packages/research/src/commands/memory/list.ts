@@ -8,6 +8,7 @@ import { overlap } from "../../memory/recall";
 import type { Implementation } from "../operation";
 import { type Paging, pageOf } from "../paging";
 import type { listInput } from "./operations";
+import { memoryOptions } from "./options";
 import { noCheckout, renderMemory } from "./render";
 
 const newestFirst = (a: Memory, b: Memory) => compareText(b.created ?? "", a.created ?? "");
@@ -18,10 +19,11 @@ const cites = ({ citations }: Memory, folder: string) =>
 export const list: Implementation<z.output<typeof listInput>, Paging & { memories: Memory[] }> = {
   run: (context, { query, kind, path, stale, ...page }) =>
     context.read(async (snapshot) => {
-      if (!(await hasCheckout(context, snapshot)))
-        context.notice(`${noCheckout} Only this process's findings are listed.`);
-      const notes = kind === "finding" ? [] : await readNotes(context, snapshot);
-      const findings = kind === undefined || kind === "finding" ? await readFindings(context, snapshot) : [];
+      if (!(await hasCheckout(memoryOptions(context), snapshot)))
+        context.notice({ code: "no_checkout", message: `${noCheckout} Only this process's findings are listed.` });
+      const notes = kind === "finding" ? [] : await readNotes(memoryOptions(context), snapshot);
+      const findings =
+        kind === undefined || kind === "finding" ? await readFindings(memoryOptions(context), snapshot) : [];
       const folder = path === undefined ? "" : context.path(path);
       const terms = query === undefined ? undefined : weighTerms(await snapshot.search.termFrequencies(query));
       const scoreOf = (memory: Memory) => (terms ? overlap(memory, terms) : 1);
@@ -32,5 +34,6 @@ export const list: Implementation<z.output<typeof listInput>, Paging & { memorie
       const { items, ...paging } = pageOf(matching, page);
       return { memories: items, ...paging };
     }),
+  pageField: "memories",
   render: ({ memories }) => memories.map(renderMemory).join("\n\n") || "No notes or findings match.",
 };

@@ -6,7 +6,7 @@ import type { Memory } from "../../memory/notes";
 export const noCheckout =
   "This server reads a shared database and has no checkout, and notes are files in the repository's .cairn-memory/.";
 
-const verdicts = { current: "current", stale: "STALE, do not rely on it", unchecked: "unchecked, cites no code" };
+const stateLabels = { current: "current", stale: "STALE, do not rely on it", unchecked: "unchecked, cites no code" };
 
 const describe = (citation: RememberedCitation) =>
   [formatRange(citation), citation.symbol, isIntact(citation) ? "" : `(${citation.state})`].filter(Boolean).join(" ");
@@ -15,5 +15,5 @@ export function renderMemory({ id, kind, text, state, citations }: Memory): stri
   const drifted = citations.filter((citation) => !isIntact(citation));
   const summary = drifted.length > 0 ? someOf(drifted.map(describe), 3) : plural(citations.length, "citation");
   const lines = [...text.split("\n"), ...(kind === "finding" ? [summary] : citations.map(describe))];
-  return printable([`${id}  ${kind}  ${verdicts[state]}`, ...lines.map((line) => `  ${line}`)].join("\n"));
+  return printable([`${id}  ${kind}  ${stateLabels[state]}`, ...lines.map((line) => `  ${line}`)].join("\n"));
 }

@@ -43,8 +43,9 @@ function rewrite(path: string, markdown: string, root: string): void {
   const before = readFileSync(path);
   const obstacle = within(root, path) === undefined ? `is outside ${root}` : !isUtf8(before) && "is not UTF-8";
   if (obstacle)
-    throw new CairnError("invalid_input", `${path} ${obstacle}, so it is not rewritten. Leave out --fix.`, {
+    throw new CairnError("invalid_input", `${path} ${obstacle}, so it is not rewritten.`, {
       value: path,
+      advice: { purpose: "only check it", option: "fix", value: false },
     });
   const mark = before.toString("utf8", 0, 3) === "\ufeff" ? "\ufeff" : "";
   replaceFile(path, mark + (before.includes("\r\n") ? markdown.replaceAll("\n", "\r\n") : markdown));
@@ -67,7 +68,7 @@ export const verify: Implementation<z.output<typeof verifyInput>, { ok: boolean;
   run(context, { files, strict, fix }) {
     const read = files.map((file) => ({ file, ...readDocument(file, context) }));
     return context.read(async (snapshot) => {
-      const pins = openPins(snapshot.search);
+      const pins = openPins(snapshot);
       const paths = new Set((await snapshot.files()).map(({ path }) => path));
       const documents: VerifiedDocument[] = [];
       for (const { file, path, markdown } of read) {

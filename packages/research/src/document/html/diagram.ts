@@ -1,6 +1,5 @@
-import type { Link } from "../../answer/evidence/types";
 import { formatRange, lineAt } from "../spans";
-import type { SourceRange } from "../types";
+import type { Link, SourceRange } from "../types";
 import { type Arrow, type Component, layOut } from "./layout";
 import { html, type Markup } from "./markup";
 

@@ -1,5 +1,5 @@
 import { groupBy } from "@x/common";
-import type { Link } from "../../answer/evidence/types";
+import type { Link } from "../types";
 
 /** An end of a link. */
 export interface Component {

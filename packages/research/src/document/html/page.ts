@@ -1,17 +1,24 @@
 import { createHash } from "node:crypto";
 import { plural } from "@x/common";
-import { linksTitle } from "../../answer/report/sections";
+import { kindOf } from "../sections";
 import { dedent, formatRange } from "../spans";
-import type { Block, Citation, Report, Section, SourceRange, Span } from "../types";
+import type { Block, Document, Link, Listing, Section, SourceRange, Span } from "../types";
 import { diagram } from "./diagram";
 import { highlight } from "./highlight";
 import { html, Markup } from "./markup";
 import { style } from "./style";
 
+/** A document, with the source that its citations open and the edges that its diagram shows. */
+export interface Page extends Document {
+  citations: readonly Listing[];
+  links: readonly Link[];
+  commit?: string;
+}
+
 const mostLinesInPanel = 1000;
 
 /** The panel of exactly that range, or else of the widest one around it. */
-function panelAt(range: SourceRange, citations: readonly Citation[], exact: boolean): string | undefined {
+function panelAt(range: SourceRange, citations: readonly Listing[], exact: boolean): string | undefined {
   const around = citations.filter(
     ({ path, startLine, endLine }) => path === range.path && startLine <= range.startLine && range.endLine <= endLine,
   );
@@ -29,31 +36,32 @@ function listing(highlighted: readonly Markup[][], firstLine: number, marked?: S
   return html`<pre tabindex="0"><span class="lines">${lines}</span></pre>`;
 }
 
-function renderSpan(span: Span, { citations }: Report): Markup {
+function renderSpan(span: Span, { citations }: Page): Markup {
   if (span.type === "citation")
     return html`<a class="cite" href="${panelAt(span, citations, true) ?? "#closed"}">${formatRange(span)}</a>`;
   if (span.type === "code") return html`<code>${span.text}</code>`;
   return span.type === "strong" ? html`<strong>${span.text}</strong>` : html`${span.text}`;
 }
 
-function renderBlock(block: Block, at: number, blocks: readonly Block[], report: Report): Markup {
+function renderBlock(block: Block, at: number, blocks: readonly Block[], page: Page): Markup {
   if (block.type === "snippet") return listing(highlight(block.text.split("\n"), block.language), block.startLine);
-  const content = block.spans.map((span) => renderSpan(span, report));
+  const content = block.spans.map((span) => renderSpan(span, page));
   if (block.type !== "item") return block.type === "heading" ? html`<h3>${content}</h3>` : html`<p>${content}</p>`;
   const [opens, closes] = [blocks[at - 1]?.type !== "item", blocks[at + 1]?.type !== "item"];
   return html`${opens ? html`<ul>` : ""}<li>${content}</li>${closes ? html`</ul>` : ""}`;
 }
 
-function renderSection({ title, blocks }: Section, number: number, report: Report): Markup {
-  const { links, citations } = report;
+function renderSection(section: Section, number: number, page: Page): Markup {
+  const { title, blocks } = section;
+  const { links, citations } = page;
   const figure =
-    title === linksTitle && links.length > 0 ? diagram(links, (line) => panelAt(line, citations, false)) : "";
+    kindOf(section) === "links" && links.length > 0 ? diagram(links, (line) => panelAt(line, citations, false)) : "";
   return html`<section id="section-${number}"><h2>${title}</h2>${figure}
-${blocks.map((block, at) => renderBlock(block, at, blocks, report))}</section>\n`;
+${blocks.map((block, at) => renderBlock(block, at, blocks, page))}</section>\n`;
 }
 
 /** CSS shows the panel that the address names, so the page needs no script. */
-function renderPanel(citation: Citation, at: number): Markup {
+function renderPanel(citation: Listing, at: number): Markup {
   const { before, after } = citation.context;
   const lines = [...before, ...citation.text.split("\n"), ...after];
   const more = lines.length - mostLinesInPanel;
@@ -66,18 +74,18 @@ ${listing(highlighted, citation.startLine - before.length, citation)}
 ${more > 0 ? html`<p>and ${plural(more, "more line")}</p>` : ""}</aside>\n`;
 }
 
-/** A report as one self-contained page, in which each citation opens its source. It runs no script and loads nothing. */
-export function renderHtml(report: Report): string {
-  const { question, byline, sections, citations, commit } = report;
+/** One HTML file that needs nothing else. Its content security policy allows only its own style sheet. */
+export function renderPage(page: Page): string {
+  const { title, byline, sections, citations, commit } = page;
   const styleHash = createHash("sha256").update(style).digest("base64");
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${styleHash}'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${question}</title><style>${new Markup(style)}</style></head>
-<body><main><div class="brand">Cairn report</div><h1>${question}</h1><p class="byline">${byline}</p>
+<title>${title}</title><style>${new Markup(style)}</style></head>
+<body><main><div class="brand">Cairn report</div><h1>${title}</h1><p class="byline">${byline}</p>
 <nav>${sections.map(({ title }, at) => html`<a href="#section-${at + 1}">${title}</a>`)}</nav>
-${sections.map((section, at) => renderSection(section, at + 1, report))}
+${sections.map((section, at) => renderSection(section, at + 1, page))}
 ${commit ? html`<footer>Indexed with commit <code>${commit.slice(0, 12)}</code> checked out.</footer>` : ""}</main>
 ${citations.map(renderPanel)}</body></html>
 `.source;

@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@x/common";
+import { messageOf, notify } from "@x/common";
 import { replaceFile } from "@x/files/disk";
-import { folderIn, hasCheckout, type MemoryContext, type MemorySnapshot, namesIn, readText } from "./folder";
+import { folderIn, hasCheckout, type MemoryOptions, type MemorySnapshot, namesIn, readText } from "./folder";
 
-/** Texts under ids, of which only the newest are kept. */
-export interface Shelf {
+/** Holds each finding's JSON under its id. Only the newest findings are kept. */
+export interface FindingStore {
   ids(): string[];
   read(id: string): string | undefined;
   write(id: string, text: string): void;
@@ -17,7 +17,7 @@ const mostKept = 200;
 const maxBytes = 8 * 1024 * 1024;
 
 /** One file for each finding, replaced in one step: any number of processes can share it without a lock. */
-function diskShelf(folder: string): Shelf {
+function diskStore(folder: string): FindingStore {
   const pathOf = (id: string) => join(folder, `${id}.json`);
   const ids = () => namesIn(folder, ".json").map((name) => name.slice(0, -".json".length));
   const remove = (id: string) => rmSync(pathOf(id), { force: true });
@@ -38,7 +38,8 @@ function diskShelf(folder: string): Shelf {
   };
 }
 
-function processShelf(): Shelf & { close(): void } {
+/** Keeps findings for as long as the process does. */
+export function inMemoryStore(): FindingStore & { close(): void } {
   const texts = new Map<string, string>();
   return {
     ids: () => [...texts.keys()],
@@ -53,12 +54,12 @@ function processShelf(): Shelf & { close(): void } {
   };
 }
 
-/** Where findings are kept: under `.cairn/`, or with no checkout to write in, for as long as the codebase is open. */
-export async function openShelf(context: MemoryContext, snapshot: MemorySnapshot): Promise<Shelf> {
+/** Findings are kept under `.cairn/`. When there is no checkout to write in, they are kept in memory. */
+export async function openFindingStore(options: MemoryOptions, snapshot: MemorySnapshot): Promise<FindingStore> {
   try {
-    if (await hasCheckout(context, snapshot)) return diskShelf(folderIn(context.root, findingsFolder));
+    if (await hasCheckout(options, snapshot)) return diskStore(folderIn(options.root, findingsFolder));
   } catch (error) {
-    context.notice(`Findings are not kept on disk: ${messageOf(error)}`);
+    notify(options, { code: "findings_not_on_disk", message: `Findings are not kept on disk: ${messageOf(error)}` });
   }
-  return context.resource("findings", processShelf);
+  return options.storeWithoutDisk?.() ?? inMemoryStore();
 }

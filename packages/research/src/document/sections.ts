@@ -1,0 +1,27 @@
+import type { Block, Section, SectionKind } from "./types";
+
+/** The heading of each kind of section. */
+export const sectionTitles = {
+  overview: "Overview",
+  components: "Core components",
+  flow: "Flow and usage",
+  configuration: "Configuration",
+  recommendation: "Recommendation",
+  related: "Also relevant",
+  links: "How they connect",
+  files: "Key files",
+  tests: "Tests",
+  unknowns: "Unknowns",
+  removed: "Removed by the checks",
+  nothing_found: "Nothing relevant found",
+} as const satisfies Record<SectionKind, string>;
+
+const kindsByTitle = new Map<string, SectionKind>(
+  Object.entries(sectionTitles).map(([kind, title]) => [title, kind as SectionKind]),
+);
+
+export const section = (kind: SectionKind, blocks: Block[]): Section => ({ kind, title: sectionTitles[kind], blocks });
+
+/** What a section is for. Reports that version 0.1.0 stored have no kinds, so theirs are told by their titles. */
+export const kindOf = ({ kind, title }: Pick<Section, "kind" | "title">): SectionKind | undefined =>
+  kind ?? kindsByTitle.get(title);
