@@ -1,10 +1,10 @@
 export type { Grammar } from "@x/chunker";
 export { CairnError, type CairnEvent, type ErrorCode, type TaskOptions } from "@x/common";
 export type { Embedder, Reranker } from "@x/search";
+export { renderHtml } from "./answer/report/html";
 export { type Codebase, type InputOf, openCodebase, type ResultOf } from "./app/codebase";
 export type { CodebaseOptions } from "./app/options";
+export type { Report } from "./citations/report";
 export type { Explanation } from "./commands/explain/explain";
 export type { Config } from "./config/schema";
-export { renderHtml } from "./document/html/page";
-export type { Report } from "./document/types";
 export type { Memory } from "./memory/notes";

@@ -1,8 +1,9 @@
 import type { GraphSymbol } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { StoredChunk } from "@x/search";
+import type { Report } from "../../citations/report";
 import type { OperationContext } from "../../commands/context";
-import type { Block, Report } from "../../document/types";
+import type { Block } from "../../document/types";
 
 /** What every phase of a brief works from. */
 export interface Subject {

@@ -6,9 +6,10 @@ import type * as z from "zod";
 import { gatherEvidence } from "../../answer/evidence/gather";
 import { writeReport } from "../../answer/report/write-report";
 import { noUsage } from "../../answer/synthesis/writer";
-import type { Report } from "../../document/types";
+import type { Report } from "../../citations/report";
 import { findingById, findingIdOf, recallFinding, saveFinding } from "../../memory/findings";
 import type { OperationContext } from "../context";
+import { memoryOptions } from "../memory/options";
 import type { Implementation } from "../operation";
 import { splitPlace } from "../paths";
 import type { reportInput, researchInput } from "./operations";
@@ -38,7 +39,7 @@ const utilityModel = (context: OperationContext) =>
 
 async function writePage({ cwd }: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
-  const { renderHtml } = await import("../../document/html/page");
+  const { renderHtml } = await import("../../answer/report/html");
   await writeFile(resolve(cwd, file), renderHtml(report)).catch((cause: unknown) => {
     throw new CairnError("invalid_input", `Could not write ${file}: ${messageOf(cause)}`, { value: file, cause });
   });
@@ -67,7 +68,9 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
   // Code alone says which files are relevant: it is quick, and says the same each time.
   const byCode = await gatherEvidence(options);
   const relevantFiles = [...new Set(byCode.evidence.excerpts.map(({ path }) => path))];
-  const earlier = input.brief ? await recallFinding(context, snapshot, { question, variant }) : undefined;
+  const earlier = input.brief
+    ? await recallFinding(memoryOptions(context), snapshot, { question, variant })
+    : undefined;
   if (earlier && relevantFiles.length > 0 && !hasNewcomer(relevantFiles, earlier.relevantFiles)) {
     const { report, created } = earlier;
     await writePage(context, input.html, report);
@@ -78,7 +81,7 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
     model || utility ? await gatherEvidence({ ...options, utility, synthesis: model }) : byCode;
   const report = await writeReport({ evidence, snapshot, model, spent, concurrency, signal, onEvent });
   const brief = input.brief ? await briefOf(report) : undefined;
-  await saveFinding(context, snapshot, { report, brief, relevantFiles }, variant);
+  await saveFinding(memoryOptions(context), snapshot, { report, brief, relevantFiles }, variant);
   await writePage(context, input.html, report);
   return { ...report, id, markdown: brief ?? report.markdown };
 }
@@ -90,7 +93,7 @@ export const research: Implementation<ResearchInput, Answer> = {
 
 export const report: Implementation<z.output<typeof reportInput>, Answer> = {
   async run(context, { id, html }) {
-    const finding = await context.read((snapshot) => findingById(context, snapshot, id));
+    const finding = await context.read((snapshot) => findingById(memoryOptions(context), snapshot, id));
     await writePage(context, html, finding.report);
     return { ...finding.report, id };
   },

@@ -60,7 +60,7 @@ export const explain: Implementation<z.output<typeof explainInput>, Explanation>
         unknownSection(narration ? unknownsOf(narration, steps) : []),
         removalSection(removed),
       ];
-      const { markdown } = await publish(`From ${from} to ${to}`, byline, sections, snapshot.search);
+      const { markdown } = await publish(`From ${from} to ${to}`, byline, sections, snapshot);
       const narrations = steps.map((step) => renderSpans(sentences?.get(step) ?? []) || undefined);
       const hops = (await stepsOf(snapshot, answer.hops)).map((hop, at) => ({ ...hop, narration: narrations[at] }));
       const listed = await reportCoverage(snapshot, coverage, mostGaps);
