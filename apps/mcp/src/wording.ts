@@ -60,7 +60,8 @@ export function toolWording(runningCommand?: string): Wording {
     const command = operation ?? runningCommand;
     if (command === undefined) return undefined;
     const route = routes.get(command);
-    if (!route) return option === undefined ? `To ${purpose}, the user can run \`cairn ${command}\`.` : undefined;
+    if (!route)
+      return `To ${purpose}, the user can run \`cairn ${command}\`${option ? ` with its ${option} option` : ""}.`;
     const given = argumentsFor(command, route, advice);
     if (!given) return undefined;
     const listed = Object.entries({ ...(operation && route.selector), ...given })

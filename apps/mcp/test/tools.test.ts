@@ -118,6 +118,7 @@ describe("slow calls", () => {
   test("research that outlasts the server's wait, or the client's, is collected by the same call", async () => {
     const model = await standInService({ held: true });
     const { call, ask } = await connect(scratch(), { args: ["--wait", "2"], env: modelAt(model) });
+    await vi.waitFor(async () => expect(await ask("status")).toContain("2 files"), patiently);
     const progress = [];
     const onprogress = (step) => progress.push(step.progress);
     expect(await call("code_research", { question }, { onprogress })).toMatch(/^Still working/);
