@@ -95,11 +95,16 @@ describeWithBinaries("three workers and two query servers", () => {
     await expectPublished(second);
 
     const third = publish(900, "third");
-    await eventually(async () =>
-      expect(await query(url, "select from cairn_shop.index_files where added = 3 limit 1")).toHaveLength(1),
-    );
+    // The writer is paused while we look, so that it cannot publish between our look and the crash.
+    await eventually(async () => {
+      third.child.kill("SIGSTOP");
+      const staged = await query(url, "select from cairn_shop.index_files where added = 3 limit 1");
+      if (staged.length === 0) third.child.kill("SIGCONT");
+      expect(staged).toHaveLength(1);
+    });
     await primary.crash();
     await primary.start();
+    third.child.kill("SIGCONT");
     await expectPublished(third);
     expect(third.output).toContain("starts again");
     stopReading();

@@ -1,1 +1,2 @@
-export { gitCall } from "./discovery/git-call";
+export { findExecutable, foldersOnPath, isOutside } from "./git/executable";
+export { type GitOptions, gitCall, runGit } from "./git/run";

@@ -1,12 +1,12 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { CairnError } from "@x/common";
-import type { Backend } from "./backend";
+import { CairnError, type Notice } from "@x/common";
 import { chooseIndexFolder } from "./embedded/index-folder";
+import type { Backend } from "./generations/backend";
 import { fingerprintOf } from "./generations/stores";
-import { LiveIndex } from "./live-index";
-import type { IndexOptions } from "./options";
-import type { CodeIndex } from "./types";
+import { LiveIndex } from "./live/live-index";
+import type { IndexOptions } from "./model/options";
+import type { CodeIndex } from "./model/types";
 
 const defaultMaxFileBytes = 4 * 1024 * 1024;
 
@@ -15,7 +15,7 @@ function realFolder(root: string): string {
   throw new CairnError("not_found", `${resolve(root)} is not a folder. Name the folder to index.`, { value: root });
 }
 
-async function openBackend({ root, database }: IndexOptions, notices: string[]): Promise<Backend> {
+async function openBackend({ root, database }: IndexOptions, notices: Notice[]): Promise<Backend> {
   if (database) return (await import("./postgres/postgres-backend")).openPostgresBackend(root, database);
   const { openEmbeddedBackend } = await import("./embedded/embedded-backend").catch((cause) => {
     const message = `libSQL has no binary for ${process.platform}-${process.arch} here. Reinstall without --omit=optional, or use a PostgreSQL database.`;
@@ -31,6 +31,6 @@ export async function openIndex(options: IndexOptions): Promise<CodeIndex> {
   const { chunking = {}, maxFileBytes = defaultMaxFileBytes } = options;
   const root = realFolder(options.root);
   const settings = { ...options, root, chunking, maxFileBytes, fingerprint: fingerprintOf(chunking, maxFileBytes) };
-  const notices: string[] = [];
+  const notices: Notice[] = [];
   return new LiveIndex(await openBackend(settings, notices), settings, notices);
 }

@@ -1,12 +1,4 @@
-import type { TaskOptions } from "@x/common";
-import type { Embedder } from "@x/search";
-
-export interface WorkerOptions extends TaskOptions {
-  /** The address of the PostgreSQL database. */
-  url: string;
-  /** Without one, the worker only parses. */
-  embedder?: Embedder;
-}
+import type { WorkerOptions } from "./model/options";
 
 /**
  * Parses and embeds for every repository in a database until `signal` aborts, then says how many jobs it did.

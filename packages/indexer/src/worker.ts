@@ -8,7 +8,7 @@ async function answer(job: PrepareJob): Promise<WorkerReply> {
   try {
     return { files: await prepareFiles(job) };
   } catch (error) {
-    if (error instanceof CairnError) return { code: error.code, message: error.message };
+    if (error instanceof CairnError) return { code: error.code, message: error.message, advice: error.advice };
     throw error;
   }
 }

@@ -8,7 +8,7 @@ import { scratch } from "./scratch";
 
 async function found(root, options = {}) {
   const entries = [...(await discover(root, options))].filter(([path]) => !/\.git(ignore|modules)$/.test(path));
-  return entries.map(([path, { skip }]) => (skip ? `${path} (${skip.split(";")[0]})` : path)).sort();
+  return entries.map(([path, { skip }]) => (skip ? `${path} (${skip.reason.split(";")[0]})` : path)).sort();
 }
 
 afterEach(() => vi.unstubAllEnvs());
@@ -105,7 +105,7 @@ it("does not read through a tracked folder that became a link", async () => {
   rmSync(folder.at("lib"), { recursive: true });
   symlinkSync(scratch({ "a.py": "private" }).root, folder.at("lib"));
   const file = (await discover(folder.root)).get("lib/a.py");
-  expect(readSource(folder.root, "lib/a.py", file, 1000).skip).toMatch(/outside the root/);
+  expect(readSource(folder.root, "lib/a.py", file, 1000).skip.reason).toMatch(/outside the root/);
 });
 
 it("refuses an index that came with the repository", async () => {

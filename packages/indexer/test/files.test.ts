@@ -17,7 +17,11 @@ it("names a manifest that nests too deeply to read, and indexes the rest", async
   const deep = `${'{"a":'.repeat(100_000)}1${"}".repeat(100_000)}`;
   const index = await scratch({ "tsconfig.json": deep, "a.ts": "zebra();\n" }).open();
   expect((await index.update()).skipped).toEqual([
-    { path: "tsconfig.json", reason: "could not be processed: it nests too deeply; flatten it or exclude it" },
+    {
+      path: "tsconfig.json",
+      code: "processing_failed",
+      reason: "could not be processed: it nests too deeply; flatten it or exclude it",
+    },
   ]);
   expect(await grep(index, "zebra")).toEqual(["a.ts:1"]);
 });
@@ -25,7 +29,9 @@ it("names a manifest that nests too deeply to read, and indexes the rest", async
 it("skips binaries whatever their name and size, without a notice on answers", async () => {
   const video = Buffer.alloc(800_000, Buffer.from([0x47, 0, 0xff, 0x10]));
   const index = await scratch({ "seg.ts": video, "tiny.c": video.subarray(0, 64) }).open({ maxFileBytes: 100_000 });
-  expect((await index.update()).skipped).toEqual(["seg.ts", "tiny.c"].map((path) => ({ path, reason: "binary" })));
+  expect((await index.update()).skipped).toEqual(
+    ["seg.ts", "tiny.c"].map((path) => ({ path, code: "binary", reason: "binary" })),
+  );
   expect(await index.read(async (snapshot) => snapshot.notices)).toEqual([]);
 });
 
@@ -35,7 +41,9 @@ it("reads other encodings and line ends, and reports a guess", async () => {
     "menu.c": Buffer.from("int a;\rint b;\r/* café */\r", "latin1"),
   }).open();
   expect(await grep(index, "café")).toEqual(["Till.java:2", "menu.c:3"]);
-  expect((await index.update()).notes).toEqual([{ path: "menu.c", note: expect.stringMatching(/not UTF-8/) }]);
+  expect((await index.update()).notes).toEqual([
+    { path: "menu.c", codes: ["guessed_encoding"], note: expect.stringMatching(/not UTF-8/) },
+  ]);
 });
 
 it("keeps keys out of the index, and the code around them in", async () => {
@@ -43,8 +51,8 @@ it("keeps keys out of the index, and the code around them in", async () => {
   const token = `ghp_${"a1".repeat(18)}`;
   const index = await scratch({ "deploy.txt": pem, "tls.py": `KEY = """${pem}"""\nTOKEN = "${token}"\n` }).open();
   const status = await index.update();
-  expect(status.skipped).toEqual([{ path: "deploy.txt", reason: "a private key" }]);
-  expect(status.notes).toEqual([{ path: "tls.py", note: "keys in it are masked" }]);
+  expect(status.skipped).toEqual([{ path: "deploy.txt", code: "secret", reason: "a private key" }]);
+  expect(status.notes).toEqual([{ path: "tls.py", codes: ["masked_secrets"], note: "keys in it are masked" }]);
   const text = await index.read(({ search }) => search.text("tls.py"));
   expect(text).not.toContain(pem.split("\n")[1]);
   expect(text).not.toContain(token);
@@ -63,4 +71,16 @@ it.each([
 
 it("treats a file that vanished after discovery as removed", () => {
   expect(readSource(scratch().root, "gone.py", { stamp: "1", size: 1 }, 1000)).toBeUndefined();
+});
+
+it("names the first few files that were not searched, and advises how to list the rest", async () => {
+  const files = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`${name}.txt`, "long text\n".repeat(20)]));
+  const index = await scratch(files).open({ maxFileBytes: 100 });
+  expect(await index.read(async (snapshot) => snapshot.noticeDetails)).toEqual([
+    {
+      code: "files_not_searched",
+      message: expect.stringMatching(/^Not searched: a\.txt .*, and 1 more\.$/),
+      advice: { purpose: "list them all", operation: "status" },
+    },
+  ]);
 });

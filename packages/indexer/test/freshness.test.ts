@@ -1,5 +1,4 @@
 import * as fs from "node:fs";
-import { setTimeout } from "node:timers/promises";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import * as discovery from "../src/discovery/discover";
 import { grep, scratch } from "./scratch";
@@ -73,11 +72,13 @@ describe.each(["scanning", "watching"])("%s", (mode) => {
 it("skips the scan while the watcher proves that nothing changed", async () => {
   const index = await scratch({ "a/b.py": "marker\n" }).open();
   index.watch();
-  await setTimeout(50);
-  await generation(index);
-  vi.mocked(discovery.discover).mockClear();
-  expect(await grep(index, "marker")).toEqual(["a/b.py:1"]);
-  expect(discovery.discover).not.toHaveBeenCalled();
+  // An event that arrives late rightly causes one more scan.
+  const queryWithoutScan = async () => {
+    vi.mocked(discovery.discover).mockClear();
+    expect(await grep(index, "marker")).toEqual(["a/b.py:1"]);
+    expect(discovery.discover).not.toHaveBeenCalled();
+  };
+  await vi.waitFor(queryWithoutScan, { timeout: 20_000 });
 });
 
 it.runIf(process.platform === "linux")("scans, and says so, when the system runs out of watches", async () => {

@@ -22,14 +22,18 @@ function poolOf(options = {}) {
 it("skips only the file that crashes a thread, and loses no queued job", async () => {
   const prepare = poolOf();
   expect(await Promise.all([prepare("a", "crash", "b"), prepare("c")])).toEqual([
-    [{ language: "a" }, { skip: "could not be processed: its thread exited with status 3" }, { language: "b" }],
+    [
+      { language: "a" },
+      { skip: { code: "processing_failed", reason: "could not be processed: its thread exited with status 3" } },
+      { language: "b" },
+    ],
     [{ language: "c" }],
   ]);
 });
 
 it("skips a file that stalls a thread", async () => {
   expect(await poolOf({ jobTimeoutMs: 1500 })("stall")).toEqual([
-    { skip: "could not be processed: it took over 1.5 s" },
+    { skip: { code: "processing_failed", reason: "could not be processed: it took over 1.5 s" } },
   ]);
 });
 

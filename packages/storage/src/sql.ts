@@ -114,3 +114,13 @@ export async function insertRows(
     await kysely.executeQuery(CompiledQuery.raw(`${head} values ${tuples.join(",")} ${suffix}`, batch.flat()));
   }
 }
+
+/** Adds a column that may be null, unless the table has it. Altering a table makes readers wait, so it is checked first. */
+export async function addColumn({ kysely, dialect }: Database, table: string, column: string, type: string) {
+  const probe =
+    dialect === "postgres"
+      ? sql`select 1 from pg_attribute where attrelid = to_regclass(${table}) and attname = ${column}`
+      : sql`select 1 from pragma_table_info(${table}) where name = ${column}`;
+  if ((await probe.execute(kysely)).rows.length > 0) return;
+  await kysely.schema.alterTable(table).addColumn(column, sql.raw(type)).execute();
+}

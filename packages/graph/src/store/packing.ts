@@ -1,4 +1,5 @@
 import { inflateRawSync } from "node:zlib";
+import { CairnError } from "@x/common";
 import { deflate } from "@x/storage/deflate";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol } from "../types";
@@ -127,7 +128,10 @@ export function pack(file: ResolvedFile): Uint8Array {
 
 function at<Value>(values: readonly Value[], place: number | undefined): Value {
   const value = values[place ?? -1];
-  if (value === undefined) throw new RangeError("A file's stored graph is damaged. Run `cairn index --force`.");
+  if (value === undefined) {
+    const advice = { purpose: "build it again", operation: "index", option: "force", value: true };
+    throw new CairnError("storage_failed", "A file's stored graph is damaged.", { advice });
+  }
   return value;
 }
 

@@ -1,37 +1,29 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join, sep } from "node:path";
 import { CairnError, codeOf } from "@x/common";
-import { isSecretFile } from "../prepare/secrets";
-import { enclosingRepository, isRepository, listedByGit } from "./git";
+import { within } from "@x/files/disk";
+import { enclosingRepository, isRepository, listedByGit } from "../git/repository";
+import type { DiscoveryOptions } from "../model/options";
+import { type Skip, skips } from "../model/skips";
 import { compileRules, globalRules } from "./ignore-rules";
-import { installedPackages, ownFolder, walk } from "./walk";
-
-export interface DiscoveryOptions {
-  /** Patterns, as in `.gitignore`, for what to index although it is ignored or behind a link. */
-  include?: readonly string[];
-  /** Patterns, as in `.gitignore`, for what to leave out. They win over `include`. */
-  exclude?: readonly string[];
-}
+import { isSecretFile } from "./secret-files";
+import { ownFolder, walk } from "./walk";
 
 /** A file to read, or something left out. The stamp changes when it may have changed. */
 export interface Found {
   stamp: string;
   size: number;
-  skip?: string;
+  skip?: Skip;
   /** Named by `include`, so it may lie behind a link. */
   included?: boolean;
 }
 
 export const stampOf = ({ size, mtimeMs, ctimeMs }: Stats): string => `${size} ${mtimeMs} ${ctimeMs}`;
 
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
-
 function linkReason(root: string, file: string): string {
   try {
-    if (isInside(root, realpathSync(file))) return "a link; what it points to is indexed under its own path";
+    if (within(root, realpathSync(file)) !== undefined)
+      return "a link; what it points to is indexed under its own path";
     return "a link to outside the root; name it in `include` to index it";
   } catch {
     return "a broken link";
@@ -67,7 +59,7 @@ class Discovery {
   /** Adds what git lists in a folder, or what its ignore files allow when git cannot say. */
   async addFolder(folder: string, included = false): Promise<void> {
     const absolute = join(this.root, folder);
-    const listed = enclosingRepository(absolute) ? await listedByGit(absolute) : undefined;
+    const listed = enclosingRepository(absolute) ? await listedByGit(absolute, this.root) : undefined;
     const base = folder ? `${folder}/` : "";
     const nested: string[] = [];
     // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
@@ -75,14 +67,14 @@ class Discovery {
       for (const { path, tracked } of listed) {
         if (tracked && folder === "") refuseCommittedIndex(path);
         const packages = tracked ? undefined : /^(?:.*?\/)??node_modules(?=\/)/.exec(path)?.[0];
-        if (packages) this.#skip(base + packages, installedPackages);
+        if (packages) this.#skip(base + packages, skips.installedPackages);
         else if (this.#add(base + path, included) === "folder") nested.push(base + path);
       }
     } else {
       walk(this.root, folder, await globalRules(this.root), {
         folder: (path) => !(isRepository(join(this.root, path)) && nested.push(path)),
         file: (path) => this.#add(path, included),
-        skipped: (path, reason) => this.#skip(path, reason),
+        skipped: (path, skip) => this.#skip(path, skip),
       });
     }
     for (const path of nested) await this.#addNested(path, included);
@@ -117,9 +109,15 @@ class Discovery {
     const absolute = join(this.root, folder);
     if (!isRepository(absolute)) {
       if (readdirSync(absolute).length === 0)
-        this.#skip(folder, "a submodule that is not checked out; run `git submodule update --init`");
+        this.#skip(folder, {
+          code: "empty_submodule",
+          reason: "a submodule that is not checked out; run `git submodule update --init`",
+        });
     } else if (isLinkedWorktree(absolute) && enclosingRepository(this.root)) {
-      this.#skip(folder, "another worktree; run Cairn inside it, or name it in `include`");
+      this.#skip(folder, {
+        code: "other_worktree",
+        reason: "another worktree; run Cairn inside it, or name it in `include`",
+      });
     } else await this.addFolder(folder, included);
   }
 
@@ -130,16 +128,15 @@ class Discovery {
     try {
       stats = inspect(file);
     } catch (error) {
-      if (path.includes("\uFFFD")) this.#skip(path, "its name is not valid UTF-8");
-      else if (!/^(ENOENT|ENOTDIR)$/.test(codeOf(error) ?? ""))
-        this.#skip(path, `could not be read (${codeOf(error)})`);
+      if (path.includes("\uFFFD")) this.#skip(path, { code: "invalid_name", reason: "its name is not valid UTF-8" });
+      else if (!/^(ENOENT|ENOTDIR)$/.test(codeOf(error) ?? "")) this.#skip(path, skips.unreadable(codeOf(error)));
       return;
     }
     if (stats.isDirectory()) return "folder";
     if (this.#isExcluded(path)) this.#skipExcluded(path);
-    else if (stats.isSymbolicLink()) this.#skip(path, linkReason(this.root, file));
-    else if (!stats.isFile()) this.#skip(path, "not a regular file");
-    else if (isSecretFile(path)) this.#skip(path, "may hold secrets");
+    else if (stats.isSymbolicLink()) this.#skip(path, { code: "link", reason: linkReason(this.root, file) });
+    else if (!stats.isFile()) this.#skip(path, { code: "not_a_file", reason: "not a regular file" });
+    else if (isSecretFile(path)) this.#skip(path, { code: "secret", reason: "may hold secrets" });
     else this.found.set(path, { stamp: stampOf(stats), size: stats.size, included });
     return;
   }
@@ -148,11 +145,11 @@ class Discovery {
   #skipExcluded(path: string): void {
     let end = path.indexOf("/");
     while (end >= 0 && !this.#isExcluded(path.slice(0, end + 1))) end = path.indexOf("/", end + 1);
-    this.#skip(end < 0 ? path : path.slice(0, end), "matches `exclude`");
+    this.#skip(end < 0 ? path : path.slice(0, end), { code: "excluded", reason: "matches `exclude`" });
   }
 
-  #skip(path: string, reason: string): void {
-    this.found.set(path, { stamp: reason, size: 0, skip: reason });
+  #skip(path: string, skip: Skip): void {
+    this.found.set(path, { stamp: skip.reason, size: 0, skip });
   }
 }
 

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { decodeText } from "@x/chunker";
 import ignore, { type Ignore } from "ignore";
-import { configuredExcludesFile } from "./git";
+import { configuredExcludesFile } from "../git/repository";
 
 /** The ignore files in force in a folder, innermost first. `base` is the folder's path with its slash. */
 export type IgnoreRules = readonly { base: string; rules: Ignore }[];

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { enclosingRepository, foldersIgnoredByGit, isRepository } from "./git";
+import { enclosingRepository, foldersIgnoredByGit, isRepository } from "../git/repository";
 import { globalRules } from "./ignore-rules";
 import { ownFolder, walk } from "./walk";
 

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "@x/common";
+import { type Skip, skips } from "../model/skips";
 import { type IgnoreRules, isIgnored, withIgnoreFile } from "./ignore-rules";
 
 /** Folders of version control and of Cairn itself. Notes are served through memory, which knows when they are stale. */
@@ -12,10 +13,8 @@ export interface Visitor {
   /** Anything that is not a folder, links included. */
   file?(path: string): void;
   ignoredFolder?(path: string): void;
-  skipped?(path: string, reason: string): void;
+  skipped?(path: string, skip: Skip): void;
 }
-
-export const installedPackages = "installed packages; name the folder in `include` to index it";
 
 const holdsInstalledPackages = (root: string, path: string, name: string) =>
   name === "node_modules" || existsSync(join(root, path, "pyvenv.cfg"));
@@ -35,7 +34,7 @@ export function walk(root: string, start: string, rules: IgnoreRules | undefined
       if (!child.isDirectory()) {
         if (visitor.file && !(inner && isIgnored(inner, path))) visitor.file(path);
       } else if (inner && isIgnored(inner, `${path}/`)) visitor.ignoredFolder?.(path);
-      else if (holdsInstalledPackages(root, path, child.name)) visitor.skipped?.(path, installedPackages);
+      else if (holdsInstalledPackages(root, path, child.name)) visitor.skipped?.(path, skips.installedPackages);
       else if (visitor.folder(path)) pending.push({ folder: path, outer: inner });
     }
   }
@@ -45,7 +44,7 @@ function readFolder(root: string, folder: string, visitor: Visitor): Dirent[] {
   try {
     return readdirSync(join(root, folder), { withFileTypes: true });
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") visitor.skipped?.(folder, `could not be read (${codeOf(error)})`);
+    if (codeOf(error) !== "ENOENT") visitor.skipped?.(folder, skips.unreadable(codeOf(error)));
     return [];
   }
 }

@@ -4,7 +4,7 @@ import { CairnError, codeOf, messageOf } from "@x/common";
 import { openLibsql } from "@x/storage/libsql";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
-import type { Backend } from "../backend";
+import type { Backend } from "../generations/backend";
 import { type FileLock, openFileLock } from "./file-lock";
 import { ensureFolder } from "./index-folder";
 

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client/sqlite3";
 import { codeOf } from "@x/common";
-import type { Release } from "../backend";
+import type { Release } from "../generations/backend";
 
 export interface FileLock {
   tryLock(): Promise<Release | undefined>;

@@ -1,14 +1,15 @@
 import { setTimeout } from "node:timers/promises";
-import { CairnError, type TaskOptions } from "@x/common";
+import { CairnError, notify, type TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import type { Backend, Lock } from "../backend";
-import { type DiscoveryOptions, discover, type Found } from "../discovery/discover";
-import { currentCommit } from "../discovery/git";
+import { discover, type Found } from "../discovery/discover";
+import type { Backend, Lock } from "../generations/backend";
 import { buildGeneration, type Recipe } from "../generations/build";
+import { compareWithDisk, type Published, readPublished } from "../generations/changes";
 import { restamp, type Stamped, stampOnly } from "../generations/file-table";
 import { publish, readHead } from "../generations/head";
+import { currentCommit } from "../git/repository";
+import type { DiscoveryOptions } from "../model/options";
 import { readSource } from "../prepare/read-source";
-import { compareWithDisk, type Published, readPublished } from "./changes";
 
 export interface RefreshOptions extends TaskOptions {
   force?: boolean;
@@ -22,7 +23,7 @@ export async function waitForLock(backend: Backend, { patienceMs, signal, onEven
     const lock = await backend.tryLock();
     if (lock) return lock;
     if (Date.now() > deadline) throw new CairnError("index_busy", "Another process is updating the index.");
-    onEvent?.({ type: "progress", step: "Waiting for another process to finish indexing" });
+    onEvent?.({ type: "progress", code: "waiting_for_writer", step: "Waiting for another process to finish indexing" });
     await setTimeout(25 + Math.random() * 50, undefined, { signal });
   }
 }
@@ -92,7 +93,10 @@ export async function refresh(
   } finally {
     await release();
   }
-  onEvent?.({ type: "notice", message: "The connection to the database was lost, so the update starts again." });
+  notify(options, {
+    code: "update_restarted",
+    message: "The connection to the database was lost, so the update starts again.",
+  });
   return refresh(backend, recipe, options, attemptsLeft - 1);
 }
 

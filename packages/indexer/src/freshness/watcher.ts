@@ -4,7 +4,7 @@ import { basename, join, posix } from "node:path";
 import { codeOf, messageOf } from "@x/common";
 import { globalRules } from "../discovery/ignore-rules";
 import { walk } from "../discovery/walk";
-import type { IndexStatus } from "../types";
+import type { IndexStatus } from "../model/types";
 
 const markerWaitMs = 500;
 /** Some causes lie outside the root, such as git's global ignore file, so a scan is never skipped for longer. */

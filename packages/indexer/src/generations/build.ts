@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import type { Backend } from "../backend";
 import type { Found } from "../discovery/discover";
-import { currentCommit } from "../discovery/git";
-import { type Changes, compareWithDisk, type Published } from "../freshness/changes";
+import { currentCommit } from "../git/repository";
 import type { Preparer } from "../prepare/preparer";
 import { type Reading, readSource } from "../prepare/read-source";
+import type { Backend } from "./backend";
+import { type Changes, compareWithDisk, type Published } from "./changes";
 import { restamp, type Stamped, stampOnly, totals } from "./file-table";
 import { publish, schemaVersion } from "./head";
 import { inFamilies, languagesIn } from "./order";
@@ -77,6 +77,7 @@ export async function buildGeneration(
     staged += files;
     task.onEvent?.({
       type: "progress",
+      code: "indexing",
       step: "Indexing",
       done: staged + touched.length,
       total: changes.suspects.length,

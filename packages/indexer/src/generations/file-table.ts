@@ -1,5 +1,6 @@
 import { compareText } from "@x/common";
 import {
+  addColumn,
   collectTables,
   createGenerationalTable,
   type Database,
@@ -10,9 +11,10 @@ import {
   visibleAt,
 } from "@x/storage/sql";
 import { type RawBuilder, sql } from "kysely";
+import { isGap } from "../model/skips";
+import type { IndexedFile, IndexStatus } from "../model/types";
 import type { PreparedFile } from "../prepare/preparer";
-import { type Reading, skipReasons } from "../prepare/read-source";
-import type { IndexedFile, IndexStatus } from "../types";
+import type { Reading } from "../prepare/read-source";
 import type { Head } from "./head";
 
 /** What is known of a file without reading it again. */
@@ -37,22 +39,31 @@ const columns = [
   "generated",
   "skip",
   "note",
+  "codes",
 ];
 
 function toRow({ reading, file }: { reading: Reading; file: PreparedFile }, generation: number) {
   const { path, stamp, modifiedMs, hash, size } = reading;
   const details =
     file.skip === undefined
-      ? [file.language, file.lines, Number(file.generated), null, file.note ?? null]
-      : [null, null, null, file.skip, null];
+      ? [
+          file.language,
+          file.lines,
+          Number(file.generated),
+          null,
+          file.notes.map(({ text }) => text).join("; ") || null,
+          file.notes.map(({ code }) => code).join(" ") || null,
+        ]
+      : [null, null, null, file.skip.reason, null, file.skip.code];
   return [path, generation, stamp, modifiedMs, hash, size, ...details];
 }
 
 /** The list of files, skipped ones too, with what tells whether they have changed. */
 export const fileStore: StagedStore<{ reading: Reading; file: PreparedFile }> = {
-  fingerprint: "files 1",
+  fingerprint: "files 2",
   async createTables(database) {
     await createGenerationalTable(database, table, definition);
+    await addColumn(database, table, "codes", "text");
     await sql`create unique index if not exists index_files_path on index_files (path, added)`.execute(database.kysely);
   },
   async stage(database, { generation, fromScratch }) {
@@ -123,15 +134,20 @@ export async function indexedFiles(database: Database, generation: number): Prom
 }
 
 export async function caveats(database: Database, generation: number): Promise<Pick<IndexStatus, "skipped" | "notes">> {
-  const where = sql`${visibleAt(generation)} and (skip is not null or note is not null)`;
-  const rows = await select<[string, string | null, string | null]>(database, "path, skip, note", where);
+  // A shared index that an older version built has no `codes` column, so the columns are not named.
+  const rows = await database.kysely
+    .withTables<{ index_files: { path: string; skip: string | null; note: string | null; codes?: string | null } }>()
+    .selectFrom("index_files")
+    .selectAll()
+    .where(visibleAt(generation))
+    .where(({ or, eb }) => or([eb("skip", "is not", null), eb("note", "is not", null)]))
+    .execute();
+  rows.sort(byPath);
   return {
-    skipped: rows.flatMap(([path, reason]) => (reason ? [{ path, reason }] : [])).sort(byPath),
-    notes: rows.flatMap(([path, , note]) => (note ? [{ path, note }] : [])).sort(byPath),
+    skipped: rows.flatMap(({ path, skip, codes }) => (skip ? [{ path, reason: skip, code: codes ?? undefined }] : [])),
+    notes: rows.flatMap(({ path, note, codes }) => (note ? [{ path, note, codes: codes?.split(" ") }] : [])),
   };
 }
-
-const gapReasons = [skipReasons.tooLarge, skipReasons.unreadable, skipReasons.failed];
 
 export async function totals(
   database: Database,
@@ -142,7 +158,7 @@ export async function totals(
     from index_files where ${visibleAt(generation)} and skip is null`.execute(database.kysely);
   const total = (column: string) => Number(rows[0]?.[column] ?? 0);
   const { skipped } = await caveats(database, generation);
-  const gaps = skipped.filter(({ reason }) => gapReasons.some((start) => reason.startsWith(start)));
+  const gaps = skipped.filter(({ code }) => isGap(code));
   const first = gaps.slice(0, 3).map(({ path, reason }) => `${path} (${reason})`);
   return { files: total("files"), lines: total("lines"), bytes: total("bytes"), gaps: { count: gaps.length, first } };
 }

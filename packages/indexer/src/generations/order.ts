@@ -1,8 +1,8 @@
 import type { ChunkOptions } from "@x/chunker";
 import { languageOf } from "@x/chunker/internal";
 import { groupBy } from "@x/common";
-import { familyOf, graphFamilies } from "@x/graph/internal";
-import type { Changes } from "../freshness/changes";
+import { profileOf } from "@x/graph/internal";
+import type { Changes } from "./changes";
 
 type Suspects = Changes["suspects"];
 
@@ -13,10 +13,7 @@ const bytesIn = (files: Suspects) => files.reduce((sum, [, { size }]) => sum + s
  * manifest goes with the first group, and the smallest family comes last, since nothing overlaps its resolution.
  */
 export function inFamilies(files: Suspects, chunking: ChunkOptions): Suspects[] {
-  const groups = groupBy(files, ([path]) => {
-    const family = familyOf(languageOf(path, "", chunking));
-    return graphFamilies.includes(family) ? family : undefined;
-  });
+  const groups = groupBy(files, ([path]) => profileOf(languageOf(path, "", chunking))?.family);
   const others = groups.get(undefined) ?? [];
   groups.delete(undefined);
   const [largest = [], ...rest] = [...groups.values()].sort((a, b) => bytesIn(b) - bytesIn(a));

@@ -1,5 +1,6 @@
 import type { ChunkOptions } from "@x/chunker";
 import { chunkerFingerprint } from "@x/chunker/internal";
+import { rolesVersion } from "@x/files/roles";
 import { graphStore } from "@x/graph/internal";
 import { searchStore } from "@x/search/internal";
 import type { Database, Stage, StageOptions } from "@x/storage/sql";
@@ -9,13 +10,16 @@ import { fileStore } from "./file-table";
 import { createStateTable } from "./head";
 
 const stores = [fileStore, searchStore, graphStore];
+/** A file's role is stored with it, and decides whether it enters the graph. */
+const versions = [...stores.map((store) => store.fingerprint), `roles ${rolesVersion}`];
 
+/** Covers all that decides the stored rows besides the files. When it changes, every file is indexed again. */
 export const fingerprintOf = (chunking: ChunkOptions, maxFileBytes: number): string =>
-  [chunkerFingerprint(chunking), ...stores.map((store) => store.fingerprint), maxFileBytes].join("; ");
+  [chunkerFingerprint(chunking), ...versions, maxFileBytes].join("; ");
 
 /** Whether this version's stores wrote a generation, whatever its chunking options were. */
 export const isFromThisVersion = (fingerprint: string): boolean =>
-  stores.every((store) => fingerprint.includes(`; ${store.fingerprint}; `));
+  versions.every((version) => fingerprint.includes(`; ${version}; `));
 
 export async function createTables(database: Database): Promise<void> {
   await createStateTable(database);

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { CairnError } from "@x/common";
-import type { Backend, Lock } from "../backend";
-import type { IndexOptions } from "../options";
+import type { Backend, Lock } from "../generations/backend";
+import type { IndexOptions } from "../model/options";
 import { Connection, databaseOver, pooledDatabase } from "./connection";
 import { isLostConnection } from "./errors";
 import { shareEmbedding, shareParsing } from "./jobs/sharing";

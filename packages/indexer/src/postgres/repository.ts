@@ -23,7 +23,7 @@ export function schemaOf(repository: string): string {
 export const checkoutOf = (root: string) => shortHash(`${hostname()}\n${root}`, 32);
 
 /** Runs DDL that several machines may ask for at once. `if not exists` alone can fail in that race. */
-export function alterAlone({ kysely }: Database, alter: (transaction: Database["kysely"]) => Promise<void>) {
+export function withSchemaLock({ kysely }: Database, alter: (transaction: Database["kysely"]) => Promise<void>) {
   return kysely.transaction().execute(async (transaction) => {
     await sql`select pg_advisory_xact_lock(hashtextextended('cairn ddl', 0))`.execute(transaction);
     await alter(transaction);
@@ -52,7 +52,7 @@ export async function claimRepository(database: Database, repository: string, ch
   if ((await publisherOf(database, repository)) === checkout) return;
   const schema = schemaOf(repository);
   const table = sql.table(`${schema}.publisher`);
-  await alterAlone(database, async (transaction) => {
+  await withSchemaLock(database, async (transaction) => {
     await requirePgvector(transaction);
     const { rows } = await sql`select 1 from pg_namespace where nspname = ${schema}`.execute(transaction);
     // An administrator may have made the schema for a role that cannot make any.
@@ -87,9 +87,10 @@ export async function notIndexed({ kysely }: Database, repository: string): Prom
     names.push(...(await query.execute(kysely)).rows.map((row) => row.repository));
   }
   const others = names.filter((name) => name !== repository);
-  const hint = others.length > 0 ? `, or name another with --repository: ${others.join(", ")}` : "";
-  const message = `The database has no index of "${repository}" yet. Run \`cairn index\` in its checkout${hint}.`;
-  return new CairnError("not_found", message, { value: repository });
+  const hint = others.length > 0 ? ` It has others, which database.repository can name: ${others.join(", ")}.` : "";
+  const message = `The database has no index of "${repository}" yet.${hint}`;
+  const advice = { purpose: "build it from its checkout", operation: "index" };
+  return new CairnError("not_found", message, { value: repository, advice });
 }
 
 /** Gives the planner statistics after a bulk load, which autovacuum would do only minutes later. */

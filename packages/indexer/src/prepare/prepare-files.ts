@@ -4,14 +4,14 @@ import { CairnError, countLines, messageOf } from "@x/common";
 import { machineOrigin } from "@x/files/roles";
 import { prepareGraphFile } from "@x/graph/internal";
 import { prepareDocument } from "@x/search/internal";
-import type { PreparedFile, PrepareJob } from "./preparer";
-import { skipReasons } from "./read-source";
+import { skips } from "../model/skips";
+import type { IndexableFile, PreparedFile, PrepareJob } from "./preparer";
 import { isPrivateKey, maskSecrets } from "./secrets";
 
 async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptions): Promise<PreparedFile> {
   const decoded = decodeText(bytes);
-  if (!decoded) return { skip: skipReasons.binary };
-  if (isPrivateKey(decoded.text)) return { skip: "a private key" };
+  if (!decoded) return { skip: skips.binary };
+  if (isPrivateKey(decoded.text)) return { skip: { code: "secret", reason: "a private key" } };
 
   const source = maskSecrets(decoded.text);
   const parsed = await parseFile({ ...chunking, path, text: source });
@@ -19,17 +19,16 @@ async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptio
   const { text, chunks } = chunkParsed(parsed, chunking);
   const origin = machineOrigin(path, text);
   const generated = origin !== undefined;
-  const notes = [
-    decoded.guessed && `not UTF-8; read as ${decoded.encoding}`,
-    source !== decoded.text && "keys in it are masked",
-    origin,
-    parsed.failure,
-  ];
+  const notes: IndexableFile["notes"] = [];
+  if (decoded.guessed) notes.push({ code: "guessed_encoding", text: `not UTF-8; read as ${decoded.encoding}` });
+  if (source !== decoded.text) notes.push({ code: "masked_secrets", text: "keys in it are masked" });
+  if (origin) notes.push({ code: origin, text: origin });
+  if (parsed.failure) notes.push({ code: "no_syntax_tree", text: parsed.failure });
   return {
     language,
     lines: countLines(text),
     generated,
-    note: notes.filter(Boolean).join("; ") || undefined,
+    notes,
     document: prepareDocument({ path, language, text, generated, chunks }),
     graph: prepareGraphFile({ path, text: source, generated: origin === "minified", parsed }),
   };
@@ -50,7 +49,7 @@ export async function prepareFiles({ sources, chunking }: PrepareJob): Promise<P
     } catch (error) {
       // Our own errors (a bad option, a missing grammar) are not this file's fault.
       if (error instanceof CairnError) throw error;
-      prepared.push({ skip: `${skipReasons.failed}: ${causeOf(error)}` });
+      prepared.push({ skip: skips.failed(causeOf(error)) });
     }
   }
   return prepared;

@@ -1,6 +1,7 @@
 import type { ChunkOptions } from "@x/chunker";
 import type { PreparedGraphFile } from "@x/graph/internal";
 import type { PreparedDocument } from "@x/search/internal";
+import type { NoteCode, Skip } from "../model/skips";
 
 /** A batch of files to decode, parse, chunk and extract. It is plain data, so any thread or machine can do it. */
 export interface PrepareJob {
@@ -13,12 +14,12 @@ export interface IndexableFile {
   language: string;
   lines: number;
   generated: boolean;
-  note?: string;
+  notes: { code: NoteCode; text: string }[];
   document: PreparedDocument;
   graph: PreparedGraphFile;
 }
 
-export type PreparedFile = IndexableFile | { skip: string };
+export type PreparedFile = IndexableFile | { skip: Skip };
 
 export interface Preparer {
   /** How many jobs to keep under way. */

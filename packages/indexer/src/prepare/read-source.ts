@@ -4,24 +4,21 @@ import { sep } from "node:path";
 import { decodeText } from "@x/chunker";
 import { codeOf } from "@x/common";
 import { type Found, stampOf } from "../discovery/discover";
+import { type Skip, skips } from "../model/skips";
 
 /** What the disk held. A file that is left out has a reason instead of bytes, and that reason as its hash. */
 export type Reading = { path: string; stamp: string; hash: string; size: number; modifiedMs: number } & (
   | { bytes: Uint8Array; skip?: undefined }
-  | { bytes?: undefined; skip: string }
+  | { bytes?: undefined; skip: Skip }
 );
-
-export const skipReasons = {
-  binary: "binary",
-  tooLarge: "larger than the size limit",
-  unreadable: "could not be read",
-  failed: "could not be processed",
-};
 
 const sniffedBytes = 8192;
 const attempts = 3;
 
-/** A write in the same tick of the file system's clock would leave the stamp as it is, so it proves nothing yet. */
+/**
+ * A second write in the same tick of the file system's clock would leave the stamp unchanged. So a file that was written
+ * just now gets an empty stamp, which makes the next query compare its content.
+ */
 function settledStamp(stats: Stats): string {
   const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
   return Math.abs(Date.now() - stats.ctimeMs) < tickMs ? "" : stampOf(stats);
@@ -31,14 +28,15 @@ function readOpenFile(path: string, descriptor: number, maxBytes: number): Readi
   for (let attempt = 1; ; attempt += 1) {
     const stats = fstatSync(descriptor);
     const facts = { path, stamp: settledStamp(stats), size: stats.size, modifiedMs: Math.round(stats.mtimeMs) };
-    const skipped = (skip: string) => ({ ...facts, hash: skip, skip });
+    const skipped = (skip: Skip) => ({ ...facts, hash: skip.reason, skip });
     const read = (length: number) => {
       const buffer = new Uint8Array(length);
       return buffer.subarray(0, readSync(descriptor, buffer, 0, length, 0));
     };
     if (stats.size > 8 * sniffedBytes || stats.size > maxBytes) {
-      if (!decodeText(read(sniffedBytes))) return skipped(skipReasons.binary);
-      if (stats.size > maxBytes) return skipped(`${skipReasons.tooLarge} of ${maxBytes} bytes`);
+      if (!decodeText(read(sniffedBytes))) return skipped(skips.binary);
+      if (stats.size > maxBytes)
+        return skipped({ code: "too_large", reason: `larger than the size limit of ${maxBytes} bytes` });
     }
     const bytes = read(stats.size);
     const steady = stampOf(fstatSync(descriptor)) === stampOf(stats);
@@ -51,17 +49,18 @@ function readOpenFile(path: string, descriptor: number, maxBytes: number): Readi
 
 /** Reads a discovered file, checking its size and first bytes before the rest. Undefined when it has vanished. */
 export function readSource(root: string, path: string, found: Found, maxBytes: number): Reading | undefined {
-  const skipped = (skip: string) => ({ path, stamp: found.stamp, hash: skip, size: 0, modifiedMs: 0, skip });
+  const skipped = (skip: Skip) => ({ path, stamp: found.stamp, hash: skip.reason, size: 0, modifiedMs: 0, skip });
   if (found.skip) return skipped(found.skip);
   let descriptor: number | undefined;
   try {
     const prefix = root.endsWith(sep) ? root : root + sep;
     const file = realpathSync.native(prefix + path);
-    if (!found.included && !file.startsWith(prefix)) return skipped("behind a link to outside the root");
+    if (!found.included && !file.startsWith(prefix))
+      return skipped({ code: "link", reason: "behind a link to outside the root" });
     descriptor = openSync(file, "r");
     return readOpenFile(path, descriptor, maxBytes);
   } catch (error) {
-    return codeOf(error) === "ENOENT" ? undefined : skipped(`${skipReasons.unreadable} (${codeOf(error)})`);
+    return codeOf(error) === "ENOENT" ? undefined : skipped(skips.unreadable(codeOf(error)));
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

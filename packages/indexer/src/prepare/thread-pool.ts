@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { CairnError, type ErrorCode, messageOf } from "@x/common";
+import { type Advice, CairnError, type ErrorCode, messageOf } from "@x/common";
+import { skips } from "../model/skips";
 import { workerScript } from "../worker-script";
 import type { PreparedFile, PrepareJob, Preparer } from "./preparer";
-import { skipReasons } from "./read-source";
 
-export type WorkerReply = { files: PreparedFile[] } | { code: ErrorCode; message: string };
+export type WorkerReply = { files: PreparedFile[] } | { code: ErrorCode; message: string; advice?: Advice };
 
 interface PoolOptions {
   script?: URL;
@@ -94,7 +94,7 @@ export function createThreadPool({
 
   async function prepare(job: PrepareJob): Promise<PreparedFile[]> {
     const reply = await threads.reduce((a, b) => (b.queue.length < a.queue.length ? b : a)).run(job);
-    if ("code" in reply) throw new CairnError(reply.code, reply.message);
+    if ("code" in reply) throw new CairnError(reply.code, reply.message, { advice: reply.advice });
     if ("files" in reply) {
       crashesInARow = 0;
       return reply.files;
@@ -104,7 +104,7 @@ export function createThreadPool({
       for (const source of job.sources) files.push(...(await prepare({ ...job, sources: [source] })));
       return files;
     }
-    if (++crashesInARow < mostCrashesInARow) return [{ skip: `${skipReasons.failed}: ${reply.crash}` }];
+    if (++crashesInARow < mostCrashesInARow) return [{ skip: skips.failed(reply.crash) }];
     const advice = "The index is unchanged. Check free memory, or reinstall Cairn.";
     throw new CairnError("worker_failed", `Parsing keeps failing: ${reply.crash}. ${advice}`);
   }

@@ -1,3 +1,4 @@
+import { notify } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import { coverageIn } from "./coverage";
@@ -118,13 +119,13 @@ export function searchWithPgvector({ method = "auto", onEvent }: VectorSearchOpt
       if (method === "exact" || (method === "auto" && keys.length < hnswPaysFrom)) return;
       if (space.width > widestIndexed) {
         const message = `pgvector indexes at most ${widestIndexed} dimensions, so vectors of ${space.width} are scanned.`;
-        (task.onEvent ?? onEvent)?.({ type: "notice", message });
+        notify({ onEvent: task.onEvent ?? onEvent }, { code: "hnsw_unavailable", message });
         return;
       }
       const table = tableNameOf(space);
       const { rows } = await sql`select 1 where to_regclass(${`${table}_hnsw`}) is not null`.execute(database.kysely);
       if (rows.length > 0) return;
-      task.onEvent?.({ type: "progress", step: "Building the HNSW index" });
+      task.onEvent?.({ type: "progress", code: "building_hnsw", step: "Building the HNSW index" });
       // Building over rows that are already there is several times faster than indexing each as it comes.
       await alterAlone(database, `${table}_hnsw`, [
         roomToBuild(keys.length, space),

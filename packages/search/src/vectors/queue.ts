@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inBatches, messageOf } from "@x/common";
+import { estimateTokens, inBatches, messageOf, notify } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { coverageIn } from "./coverage";
 import { type Input, Sender } from "./sender";
@@ -10,8 +10,6 @@ import { VectorWriter } from "./writer";
 const textsPerRead = 1024;
 const tokensWorthANotice = 100_000;
 
-/** No tokenizer fits every service. Three bytes to a token is a little high for code, and about right for CJK. */
-const estimateTokens = (text: string) => Math.ceil(Buffer.byteLength(text) / 3);
 const counted = (count: number, noun: string) => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
 async function* readInputs(ordinals: readonly number[], { keys, texts, signal }: EmbedOptions) {
@@ -27,12 +25,14 @@ async function* readInputs(ordinals: readonly number[], { keys, texts, signal }:
 }
 
 async function* batchesOf(ordinals: readonly number[], options: EmbedOptions, sender: Sender) {
-  const { tokensPerBatch, tokensPerInput } = options.embedder.limits;
+  const { inputsPerBatch, tokensPerBatch, tokensPerInput } = options.embedder.limits;
+  // Counting tokens reads every character, so it is left out when no batch could be over the limit.
+  const mayOverflow = inputsPerBatch * tokensPerInput > tokensPerBatch;
   let batch: Input[] = [];
   let tokens = 0;
   for await (const inputs of readInputs(ordinals, options)) {
     for (const input of inputs) {
-      const cost = Math.min(estimateTokens(input.text), tokensPerInput);
+      const cost = mayOverflow ? Math.min(estimateTokens(input.text), tokensPerInput) : 0;
       if (batch.length >= sender.batchSize || (batch.length > 0 && tokens + cost > tokensPerBatch)) {
         yield batch;
         [batch, tokens] = [[], 0];
@@ -54,15 +54,25 @@ async function announceCost(ordinals: readonly number[], options: EmbedOptions):
   }
   if (tokens < tokensWorthANotice) return;
   const amount = `${counted(ordinals.length, "chunk")}, about ${counted(Number(tokens.toPrecision(2)), "token")}`;
-  onEvent({ type: "notice", message: `Sending ${amount}, to ${embedder.id}. Stopping loses no finished batch.` });
+  notify(options, {
+    code: "embedding_cost",
+    message: `Sending ${amount}, to ${embedder.id}. Stopping loses no finished batch.`,
+  });
 }
 
-function reportLosses({ shortened, refused, lastRefusal }: Sender, { embedder, onEvent }: EmbedOptions): void {
-  const notify = (message: string) => onEvent?.({ type: "notice", message });
-  if (shortened > 0) notify(`${embedder.id} accepted only the beginning of ${counted(shortened, "long chunk")}.`);
+function reportLosses({ shortened, refused, lastRefusal }: Sender, options: EmbedOptions): void {
+  const { embedder } = options;
+  if (shortened > 0)
+    notify(options, {
+      code: "chunks_shortened",
+      message: `${embedder.id} accepted only the beginning of ${counted(shortened, "long chunk")}.`,
+    });
   if (refused > 0) {
     const chunks = counted(refused, "chunk");
-    notify(`${embedder.id} refused ${chunks}, which only keyword search will find: ${messageOf(lastRefusal)}`);
+    notify(options, {
+      code: "chunks_refused",
+      message: `${embedder.id} refused ${chunks}, which only keyword search will find: ${messageOf(lastRefusal)}`,
+    });
   }
 }
 
@@ -72,7 +82,8 @@ async function drain(writer: VectorWriter, ordinals: readonly number[], options:
   const failed = new AbortController();
   const stop = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
   let added = 0;
-  const report = () => onEvent?.({ type: "progress", step: "Embedding", done: added, total: ordinals.length });
+  const report = () =>
+    onEvent?.({ type: "progress", code: "embedding", step: "Embedding", done: added, total: ordinals.length });
   const store = async (inputs: readonly Input[], vectors: Float32Array[]) => {
     const keys = inputs.map(({ key }) => key);
     await writer.write(keys, vectors);
@@ -100,7 +111,7 @@ async function drain(writer: VectorWriter, ordinals: readonly number[], options:
  * It takes no lock: two processes that run it at once may both embed a text, which harms nothing.
  */
 export async function embedMissing(database: Database, options: EmbedOptions): Promise<EmbedResult> {
-  const { embedder, keys, ifAtMost = Number.POSITIVE_INFINITY, onEvent } = options;
+  const { embedder, keys, ifAtMost = Number.POSITIVE_INFINITY } = options;
   const space = await currentSpace(database, embedder.id);
   const { embedded, missing } = await coverageIn(database, space, keys);
   const ordinals = options.recheck && missing.length === 0 && embedded > 0 ? [keys.findIndex(Boolean)] : missing;
@@ -120,7 +131,10 @@ export async function embedMissing(database: Database, options: EmbedOptions): P
   }
 
   const widths = `${writer.space.width} dimensions, not ${space.width}`;
-  onEvent?.({ type: "notice", message: `${embedder.id} now gives ${widths}, so every chunk is embedded again.` });
+  notify(options, {
+    code: "vector_width_changed",
+    message: `${embedder.id} now gives ${widths}, so every chunk is embedded again.`,
+  });
   const rest = (await coverageIn(database, await currentSpace(database, embedder.id), keys)).missing;
   if (rest.length > ifAtMost) return { added: first.added, missing: rest.length };
   const second = await embed(rest);

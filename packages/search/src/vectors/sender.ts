@@ -130,6 +130,6 @@ export class Sender {
     const waitMs = retryAfterMs ?? Math.min(longestBackOffMs, 500 * 2 ** (attempt - 1));
     this.#notBefore = Math.max(this.#notBefore, performance.now() + waitMs);
     const step = `Waiting ${Math.ceil(waitMs / 1000)} s for ${this.options.embedder.id}`;
-    this.options.onEvent?.({ type: "progress", step });
+    this.options.onEvent?.({ type: "progress", code: "waiting_for_provider", step });
   }
 }

@@ -67,8 +67,7 @@ export function checkQueryWidth({ model, width }: Space, query: Float32Array): v
   if (query.length === width) return;
   throw new CairnError(
     "provider_failed",
-    `${model} now gives vectors of ${query.length} dimensions, but the stored ones have ${width}. ` +
-      "Run `cairn index --force` to embed again.",
-    { value: model },
+    `${model} now gives vectors of ${query.length} dimensions, but the stored ones have ${width}.`,
+    { value: model, advice: { purpose: "embed again", operation: "index", option: "force", value: true } },
   );
 }

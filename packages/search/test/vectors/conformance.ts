@@ -93,7 +93,10 @@ export function vectorConformance(open) {
       const [database, search, { onEvent, notices }] = [await open(), openSearch(), listener()];
       await embed(database, texts, fakeEmbedder({ width: 16 }));
       const stale = await search.view(database, scopeOf(texts));
-      await expect(ordinalsNear(stale, "a", 1, 24)).rejects.toThrow(/24 dimensions.*have 16.*--force/);
+      await expect(ordinalsNear(stale, "a", 1, 24)).rejects.toMatchObject({
+        message: expect.stringMatching(/24 dimensions.*have 16/),
+        advice: { operation: "index", option: "force" },
+      });
       const result = await embed(database, texts, fakeEmbedder({ width: 24 }), { recheck: true, onEvent });
       expect(result).toEqual({ added: 20, missing: 0 });
       expect(notices()).toEqual([expect.stringContaining("24 dimensions, not 16")]);

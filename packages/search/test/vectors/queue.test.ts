@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { CairnError } from "@x/common";
+import { CairnError, estimateTokens } from "@x/common";
 import { describe, expect, it } from "vitest";
 import { countEmbedded, textKey } from "../../src/vectors";
 import { embed, fakeEmbedder, keysOf, listener, openDatabase, textsOf } from "./support";
@@ -22,11 +22,15 @@ it("keeps the text key that stored vectors depend on", () => {
 describe("batches", () => {
   it("stay within the embedder's limits and concurrency", async () => {
     let [running, most] = [0, 0];
+    let allRunning = () => {};
+    const gate = new Promise((resolve) => (allRunning = resolve));
     const embedder = fakeEmbedder({
       limits: { inputsPerBatch: 7, tokensPerBatch: 100, concurrency: 3 },
       async before() {
         most = Math.max(most, ++running);
-        await setTimeout(20);
+        if (running === 3) allRunning();
+        await gate;
+        await setTimeout(1);
         running--;
       },
     });
@@ -34,7 +38,9 @@ describe("batches", () => {
     expect(await embed(await openDatabase(), texts, embedder)).toEqual({ added: 44, missing: 0 });
     expect(most).toBe(3);
     expect(Math.max(...embedder.requests.map((batch) => batch.length))).toBe(7);
-    expect(Math.max(...embedder.requests.map((batch) => batch.join("").length))).toBeLessThanOrEqual(300);
+    expect(
+      Math.max(...embedder.requests.map((batch) => batch.reduce((sum, text) => sum + estimateTokens(text), 0))),
+    ).toBeLessThanOrEqual(100);
   });
 
   it("shrink until a service with lower limits accepts them, and stay small", async () => {
@@ -145,7 +151,7 @@ describe("a failing service", () => {
 
 describe("the caller", () => {
   it("hears the token count before a large run leaves the machine, and only then", async () => {
-    const large = textsOf(300, "word ".repeat(300));
+    const large = textsOf(300, "word ".repeat(500));
     const firstEvent = async (texts, local) => {
       const { onEvent, events } = listener();
       await embed(await openDatabase(), texts, fakeEmbedder({ local }), { onEvent });

@@ -1,16 +1,16 @@
 import { setTimeout } from "node:timers/promises";
 import { deserialize } from "node:v8";
 import { CairnError } from "@x/common";
-import { type Board, jobLimits } from "./board";
-import { type Reply, serve, type Trade } from "./serve";
+import { type JobQueue, jobLimits } from "./job-queue";
+import { type JobHandler, type Reply, serve } from "./serve";
 
 const pollMs = 15;
 const expireEveryMs = 5000;
-const patienceMs = jobLimits.expireInSeconds * (jobLimits.retryLimit + 1) * 1000;
+const giveUpAfterMs = jobLimits.expireInSeconds * (jobLimits.retryLimit + 1) * 1000;
 
 interface Waiting<Output> {
   since: number;
-  orphanings: number;
+  timesOrphaned: number;
   /** Undefined when no reply will come. */
   settle(reply: Reply<Output> | undefined): void;
 }
@@ -22,10 +22,10 @@ export class Dispatcher<Input, Output> {
   readonly #running: Promise<unknown>;
 
   constructor(
-    private readonly board: Board,
-    private readonly trade: Trade<Input, Output>,
+    private readonly jobQueue: JobQueue,
+    private readonly handler: JobHandler<Input, Output>,
   ) {
-    const loops = [serve(board, trade, { signal: this.#stop.signal }), this.#collect()];
+    const loops = [serve(jobQueue, handler, { signal: this.#stop.signal }), this.#collect()];
     this.#running = Promise.all(loops.map((loop) => loop.catch(() => this.#giveUp())));
   }
 
@@ -37,21 +37,21 @@ export class Dispatcher<Input, Output> {
     if (reply?.code === "provider_rejected_input" || reply?.code === "provider_rate_limited") {
       throw new CairnError(reply.code, reply.message, reply);
     }
-    return this.trade.run(input);
+    return this.handler.run(input);
   }
 
   async close(): Promise<void> {
     const abandoned = [...this.#waiting.keys()];
     this.#giveUp();
     await this.#running;
-    if (abandoned.length > 0) await this.board.remove(abandoned).catch(() => {});
-    await this.board.close();
+    if (abandoned.length > 0) await this.jobQueue.remove(abandoned).catch(() => {});
+    await this.jobQueue.close();
   }
 
   async #ask(input: Input): Promise<Reply<Output> | undefined> {
-    const id = this.#stop.signal.aborted ? undefined : await this.board.post(input);
+    const id = this.#stop.signal.aborted ? undefined : await this.jobQueue.post(input);
     if (id === undefined || this.#stop.signal.aborted) return undefined;
-    return new Promise((settle) => this.#waiting.set(id, { since: Date.now(), orphanings: 0, settle }));
+    return new Promise((settle) => this.#waiting.set(id, { since: Date.now(), timesOrphaned: 0, settle }));
   }
 
   #giveUp(): void {
@@ -64,27 +64,27 @@ export class Dispatcher<Input, Output> {
     for (let expired = Date.now(); !this.#stop.signal.aborted; await setTimeout(pollMs)) {
       if (this.#waiting.size > 0) await this.#poll([...this.#waiting]);
       if (Date.now() - expired < expireEveryMs) continue;
-      await this.board.expireOverdue();
+      await this.jobQueue.expireOverdue();
       expired = Date.now();
     }
   }
 
   async #poll(jobs: [string, Waiting<Output>][]): Promise<void> {
-    const states = await this.board.states(jobs.map(([id]) => id));
+    const states = await this.jobQueue.states(jobs.map(([id]) => id));
     const [over, orphans]: [string[], string[]] = [[], []];
     for (const [id, job] of jobs) {
       const state = states.find((listed) => listed.id === id);
-      const hopeless = !state || job.orphanings > jobLimits.retryLimit || Date.now() - job.since > patienceMs;
+      const hopeless = !state || job.timesOrphaned > jobLimits.retryLimit || Date.now() - job.since > giveUpAfterMs;
       if (state?.output || hopeless) {
         job.settle(state?.output ? deserialize(state.output) : undefined);
         this.#waiting.delete(id);
         over.push(id);
       } else if (state.orphaned) {
-        job.orphanings++;
+        job.timesOrphaned++;
         orphans.push(id);
       }
     }
-    if (orphans.length > 0) await this.board.reoffer(orphans);
-    if (over.length > 0) await this.board.remove(over);
+    if (orphans.length > 0) await this.jobQueue.requeue(orphans);
+    if (over.length > 0) await this.jobQueue.remove(over);
   }
 }

@@ -1,12 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, type ErrorCode, messageOf } from "@x/common";
 import { isLostConnection } from "../errors";
-import type { Board } from "./board";
+import type { JobQueue } from "./job-queue";
 
 /** A kind of job, and how this process does one. Only processes whose results would be equal share a queue. */
-export interface Trade<Input, Output> {
+export interface JobHandler<Input, Output> {
   queue: string;
-  lanes: number;
+  concurrency: number;
   run(input: Input): Promise<Output>;
 }
 
@@ -14,9 +14,9 @@ export type Reply<Output> = { output: Output } | { code: ErrorCode; message: str
 
 const pollMs = { busy: 10, idle: 500 };
 
-async function reply<Input, Output>(trade: Trade<Input, Output>, input: Input): Promise<Reply<Output>> {
+async function reply<Input, Output>(handler: JobHandler<Input, Output>, input: Input): Promise<Reply<Output>> {
   try {
-    return { output: await trade.run(input) };
+    return { output: await handler.run(input) };
   } catch (error) {
     if (!(error instanceof CairnError)) return { code: "worker_failed", message: messageOf(error) };
     return { code: error.code, message: error.message, retryAfterMs: error.retryAfterMs };
@@ -25,14 +25,14 @@ async function reply<Input, Output>(trade: Trade<Input, Output>, input: Input): 
 
 /** Takes jobs until `signal` aborts, then finishes those in hand. It outlasts any absence of the server. */
 export async function serve<Input, Output>(
-  board: Board,
-  trade: Trade<Input, Output>,
+  jobQueue: JobQueue,
+  handler: JobHandler<Input, Output>,
   { signal, onJob, onLost }: { signal: AbortSignal; onJob?(): void; onLost?(error: unknown): void },
 ): Promise<void> {
   const lane = async () => {
     for (let waitMs = pollMs.busy; !signal.aborted; ) {
-      const worked = await board
-        .runNext((input: Input) => reply(trade, input))
+      const worked = await jobQueue
+        .runNext((input: Input) => reply(handler, input))
         .catch((error: unknown) => {
           if (signal.aborted) return;
           if (!isLostConnection(error)) throw error;
@@ -43,5 +43,5 @@ export async function serve<Input, Output>(
       waitMs = worked ? pollMs.busy : Math.min(waitMs * 1.5, pollMs.idle);
     }
   };
-  await Promise.all(Array.from({ length: trade.lanes }, lane));
+  await Promise.all(Array.from({ length: handler.concurrency }, lane));
 }

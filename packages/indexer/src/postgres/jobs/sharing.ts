@@ -1,23 +1,23 @@
 import { decodeText } from "@x/chunker";
-import { messageOf, type TaskOptions, unlessAborted } from "@x/common";
+import { messageOf, notify, type TaskOptions, unlessAborted } from "@x/common";
 import type { Embedder } from "@x/search";
 import { sql } from "kysely";
-import type { SharedEmbedder } from "../../backend";
+import type { SharedEmbedder } from "../../generations/backend";
 import type { PrepareJob, Preparer } from "../../prepare/preparer";
 import { isPrivateKey, maskSecrets } from "../../prepare/secrets";
 import { createThreadPool } from "../../prepare/thread-pool";
 import { pooledDatabase } from "../connection";
 import { isLostConnection } from "../errors";
 import type { Pool } from "../pool";
-import { Board } from "./board";
 import { Dispatcher } from "./dispatcher";
-import { embedding, embeddingQueue, parsing, parsingQueue, workerLabel } from "./trades";
+import { embedding, embeddingQueue, parsing, parsingQueue, workerLabel } from "./handlers";
+import { JobQueue } from "./job-queue";
 
 /** Jobs under way for each process that takes them. The cap bounds the memory that they hold here. */
 const jobsInFlight = (workers: number) => Math.min((workers + 1) * 4, 64);
 
-/** The queue's board, when a worker is serving it. Without one, nothing is posted and pg-boss is not needed. */
-async function joinWorkers(pool: Pool, queue: string, work: string, { onEvent }: TaskOptions) {
+/** The queue, when a worker is serving it. Without one, nothing is posted and pg-boss is not needed. */
+async function joinWorkers(pool: Pool, queue: string, work: string, task: TaskOptions) {
   const { rows } = await sql<{ name: string }>`
     select distinct application_name as name from pg_stat_activity
     where datname = current_database() and starts_with(application_name, ${workerLabel})`.execute(
@@ -25,11 +25,11 @@ async function joinWorkers(pool: Pool, queue: string, work: string, { onEvent }:
   );
   const workers = rows.filter(({ name }) => name.includes(queue)).length;
   const decline = (reason: string) =>
-    void onEvent?.({ type: "notice", message: `No worker shares the ${work}: ${reason}` });
+    void notify(task, { code: "work_not_shared", message: `No worker shares the ${work}: ${reason}` });
   if (rows.length === 0) return undefined;
   if (workers === 0) return decline("those that are running have another version of Cairn, or another model.");
   try {
-    return { board: await Board.open(pool, queue), workers };
+    return { jobQueue: await JobQueue.open(pool, queue), workers };
   } catch (error) {
     if (isLostConnection(error)) throw error;
     return decline(messageOf(error));
@@ -46,7 +46,7 @@ export async function shareParsing(pool: Pool, task: TaskOptions): Promise<Prepa
   const joined = await joinWorkers(pool, parsingQueue(), "parsing", task);
   if (!joined) return undefined;
   const threads = createThreadPool();
-  const dispatcher = new Dispatcher(joined.board, parsing(threads));
+  const dispatcher = new Dispatcher(joined.jobQueue, parsing(threads));
   return {
     concurrency: jobsInFlight(joined.workers),
     async prepare({ sources, chunking }) {
@@ -74,7 +74,7 @@ export async function shareEmbedding(
 ): Promise<SharedEmbedder | undefined> {
   const joined = await joinWorkers(pool, embeddingQueue(embedder), "embedding", task);
   if (!joined) return undefined;
-  const dispatcher = new Dispatcher(joined.board, embedding(embedder));
+  const dispatcher = new Dispatcher(joined.jobQueue, embedding(embedder));
   const { id, local, limits } = embedder;
   return {
     id,

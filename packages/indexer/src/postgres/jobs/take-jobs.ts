@@ -1,10 +1,10 @@
-import { messageOf } from "@x/common";
+import { messageOf, notify } from "@x/common";
+import type { WorkerOptions } from "../../model/options";
 import { createThreadPool } from "../../prepare/thread-pool";
-import type { WorkerOptions } from "../../run-worker";
 import { Pool } from "../pool";
-import { Board, jobSchema } from "./board";
-import { serve, type Trade } from "./serve";
-import { embedding, embeddingQueue, parsing, parsingQueue, workerLabel } from "./trades";
+import { embedding, embeddingQueue, parsing, parsingQueue, workerLabel } from "./handlers";
+import { JobQueue, jobSchema } from "./job-queue";
+import { type JobHandler, serve } from "./serve";
 
 export async function takeJobs({ url, embedder, signal, onEvent }: WorkerOptions) {
   const queues = [parsingQueue(), ...(embedder ? [embeddingQueue(embedder)] : [])];
@@ -14,16 +14,17 @@ export async function takeJobs({ url, embedder, signal, onEvent }: WorkerOptions
   const stop = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
   stop.addEventListener("abort", () => pool.stopWaiting());
   const jobs = { parsing: 0, embedding: 0 };
-  const onLost = (error: unknown) => onEvent?.({ type: "notice", message: `${messageOf(error)} Still trying.` });
+  const onLost = (error: unknown) =>
+    notify({ onEvent }, { code: "connection_lost", message: `${messageOf(error)} Still trying.` });
 
-  async function work<Input, Output>(kind: keyof typeof jobs, trade: Trade<Input, Output>): Promise<void> {
-    const board = await Board.open(pool, trade.queue);
-    onEvent?.({ type: "notice", message: `Worker ${pool.id} is waiting for ${kind} jobs.` });
+  async function work<Input, Output>(kind: keyof typeof jobs, handler: JobHandler<Input, Output>): Promise<void> {
+    const jobQueue = await JobQueue.open(pool, handler.queue);
+    notify({ onEvent }, { code: "worker_ready", message: `Worker ${pool.id} is waiting for ${kind} jobs.` });
     const onJob = () => {
       jobs[kind]++;
-      onEvent?.({ type: "progress", step: "Jobs done", done: jobs.parsing + jobs.embedding });
+      onEvent?.({ type: "progress", code: "jobs_done", step: "Jobs done", done: jobs.parsing + jobs.embedding });
     };
-    await serve(board, trade, { signal: stop, onJob, onLost }).finally(() => board.close());
+    await serve(jobQueue, handler, { signal: stop, onJob, onLost }).finally(() => jobQueue.close());
   }
 
   const running = [work("parsing", parsing(threads)), ...(embedder ? [work("embedding", embedding(embedder))] : [])];

@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { messageOf, type TaskOptions } from "@x/common";
+import { messageOf, notify, type TaskOptions } from "@x/common";
 import { ordinalsByKey } from "../key-table";
 import type { Matrix } from "../matrix";
 import { acceptedShare, type Selection, select } from "../scan";
@@ -116,7 +116,13 @@ export class Accelerator {
       if (graph.has(key)) continue;
       graph.add(key, matrix.vectorAt(chunks.rows[at] ?? 0));
       if (performance.now() - sliceStart < sliceMs) continue;
-      onEvent?.({ type: "progress", step: "Building the HNSW graph", done: at, total: chunks.rows.length });
+      onEvent?.({
+        type: "progress",
+        code: "building_hnsw",
+        step: "Building the HNSW graph",
+        done: at,
+        total: chunks.rows.length,
+      });
       await setImmediate(undefined, { signal: stop });
       sliceStart = performance.now();
     }
@@ -145,7 +151,7 @@ export class Accelerator {
     return this.#graph;
   }
 
-  #notify(reason: string, { onEvent }: TaskOptions = this.options): void {
-    onEvent?.({ type: "notice", message: `Vectors are scanned exactly, without HNSW: ${reason}.` });
+  #notify(reason: string, task: TaskOptions = this.options): void {
+    notify(task, { code: "hnsw_unavailable", message: `Vectors are scanned exactly, without HNSW: ${reason}.` });
   }
 }

@@ -1,7 +1,7 @@
 import type { Database } from "@x/storage/sql";
 import type { Found } from "../discovery/discover";
-import { type StoredFile, storedFiles } from "../generations/file-table";
-import { type Head, readHead } from "../generations/head";
+import { type StoredFile, storedFiles } from "./file-table";
+import { type Head, readHead } from "./head";
 
 /** The published generation's idea of the disk. */
 export interface Published {

@@ -1,8 +1,8 @@
-import { messageOf, type TaskOptions } from "@x/common";
+import { messageOf, notify, type TaskOptions } from "@x/common";
 import { salvageVectors } from "@x/search/internal";
-import type { Backend } from "./backend";
-import { waitForLock } from "./freshness/refresh";
-import { createTables } from "./generations/stores";
+import { waitForLock } from "../freshness/refresh";
+import type { Backend } from "../generations/backend";
+import { createTables } from "../generations/stores";
 
 /**
  * Runs `work`; if the index proves damaged, sets it aside, keeps the vectors that can still be read, and runs `work`
@@ -21,7 +21,7 @@ export async function withRecovery<Result>(
     const { release } = await waitForLock(backend, task);
     try {
       // Whoever held the lock may have replaced the file already.
-      if ((await backend.database()).kysely === suspect) await startAfresh(backend, task, error);
+      if ((await backend.database()).kysely === suspect) await replaceDamagedIndex(backend, task, error);
     } finally {
       await release();
     }
@@ -29,7 +29,7 @@ export async function withRecovery<Result>(
   }
 }
 
-async function startAfresh(backend: Backend, { onEvent }: TaskOptions, damage: unknown): Promise<void> {
+async function replaceDamagedIndex(backend: Backend, task: TaskOptions, damage: unknown): Promise<void> {
   const damagedFile = await backend.setAside?.();
   if (!damagedFile) throw damage;
   const database = await backend.database();
@@ -38,5 +38,5 @@ async function startAfresh(backend: Backend, { onEvent }: TaskOptions, damage: u
   const kept = await salvageVectors(damagedFile, database);
   const vectors = kept > 0 ? ` ${kept} vectors were kept.` : "";
   const message = `The index was damaged (${messageOf(damage)}). It is set aside and is being rebuilt.${vectors}`;
-  onEvent?.({ type: "notice", message });
+  notify(task, { code: "index_damaged", message });
 }

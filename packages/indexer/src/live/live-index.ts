@@ -1,20 +1,20 @@
 import { join } from "node:path";
-import { CairnError, messageOf, type TaskOptions } from "@x/common";
-import type { Backend } from "./backend";
-import { compileRules } from "./discovery/ignore-rules";
-import { findIgnoredClones } from "./discovery/ignored-clones";
+import { CairnError, type Notice, notify, type TaskOptions } from "@x/common";
+import { compileRules } from "../discovery/ignore-rules";
+import { findIgnoredClones } from "../discovery/ignored-clones";
+import { noteCommit, type RefreshOptions, refresh } from "../freshness/refresh";
+import { SharedRun } from "../freshness/shared-run";
+import { Watcher } from "../freshness/watcher";
+import type { Backend } from "../generations/backend";
+import type { Recipe } from "../generations/build";
+import { readHead } from "../generations/head";
+import type { IndexOptions } from "../model/options";
+import type { CodeIndex, IndexStatus, ReadOptions, Snapshot } from "../model/types";
 import { Embeddings } from "./embeddings";
-import { noteCommit, type RefreshOptions, refresh } from "./freshness/refresh";
-import { SharedRun } from "./freshness/shared-run";
-import { Watcher } from "./freshness/watcher";
-import type { Recipe } from "./generations/build";
-import { type Head, readHead } from "./generations/head";
-import { isFromThisVersion } from "./generations/stores";
-import type { IndexOptions } from "./options";
+import { noticeOf, olderGenerationNotice, sharedIndexNotices } from "./notices";
 import { Readers } from "./readers";
 import { withRecovery } from "./recovery";
 import { createSnapshot, type SnapshotParts } from "./snapshot";
-import type { CodeIndex, IndexStatus, ReadOptions, Snapshot } from "./types";
 
 /** How long a query waits for another process's update before it reads the older generation. */
 const patienceMs = 15_000;
@@ -23,13 +23,6 @@ const quietMs = 300;
 
 const describeProgress = ({ progress }: SharedRun) =>
   progress ? ` (${progress.step}${progress.total ? `: ${progress.done ?? 0} of ${progress.total}` : ""})` : "";
-
-function sharedIndexNotices({ commit, generation, fingerprint }: Head): string[] {
-  const version = commit ? `commit ${commit.slice(0, 12)}` : `generation ${generation}`;
-  const skew = "Another version of Cairn built it, so answers may be incomplete. Run the same version here.";
-  const source = `This answer is from the shared index at ${version}, not from local files.`;
-  return isFromThisVersion(fingerprint) ? [source] : [source, skew];
-}
 
 /** Ties the parts together: refreshes before each read, recovers from damage, and works in the background. */
 export class LiveIndex implements CodeIndex {
@@ -44,8 +37,8 @@ export class LiveIndex implements CodeIndex {
   constructor(
     private readonly backend: Backend,
     private readonly options: IndexOptions & Recipe,
-    /** Told to the first caller. */
-    private readonly openingNotices: string[],
+    /** What came up while the index was opened, when nobody was listening. The first caller is told. */
+    private readonly openingNotices: Notice[],
   ) {
     const { root, reranker, vectorIndex, embedder } = options;
     this.root = root;
@@ -59,33 +52,33 @@ export class LiveIndex implements CodeIndex {
       throw new CairnError("invalid_input", "This index is open read-only. Update it from a machine with a checkout.");
     }
     const clones = this.#ignoredClones();
-    return this.#guarded(task, async () => {
+    return this.#withRecovery(task, async () => {
       await this.#refresh({ ...task, force });
       await noteCommit(this.backend, this.root);
       if (embeddings) await this.#embeddings.complete(task, { retry: true, recheck: force });
-      return this.#lend((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
+      return this.#withSnapshot((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
     });
   }
 
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options: ReadOptions = {}): Promise<Result> {
     const { vectors, waitMs, ...task } = options;
-    return this.#guarded(task, async () => {
+    return this.#withRecovery(task, async () => {
       const behind = this.backend.readOnly ? undefined : await this.#catchUp(task, waitMs);
-      const notices: string[] = [];
+      const notices: Notice[] = [];
       const embedder = vectors ? await this.#embeddings.forQuery(task, notices) : undefined;
-      return this.#lend(use, { notices, embedder, behind });
+      return this.#withSnapshot(use, { notices, embedder, behind });
     });
   }
 
   watch({ embeddings = true, ...task }: Parameters<CodeIndex["watch"]>[0] = {}): void {
     if (this.backend.readOnly || this.#background) return;
     const catchUp = () =>
-      this.#guarded(task, async () => {
+      this.#withRecovery(task, async () => {
         await this.#refresh(task);
         if (embeddings) await this.#embeddings.complete(task, { retry: false });
       }).catch((error) => {
         if (this.#closing.signal.aborted || task.signal?.aborted) return;
-        task.onEvent?.({ type: "notice", message: messageOf(error) });
+        notify(task, noticeOf("background_update_failed", error));
       });
     const schedule = (delayMs: number) => {
       clearTimeout(this.#background);
@@ -104,9 +97,9 @@ export class LiveIndex implements CodeIndex {
     await this.backend.close();
   }
 
-  async #guarded<Result>(task: TaskOptions, work: () => Promise<Result>): Promise<Result> {
+  async #withRecovery<Result>(task: TaskOptions, work: () => Promise<Result>): Promise<Result> {
     this.#closing.signal.throwIfAborted();
-    for (const message of this.openingNotices.splice(0)) task.onEvent?.({ type: "notice", message });
+    for (const notice of this.openingNotices.splice(0)) notify(task, notice);
     try {
       return await withRecovery(this.backend, task, work);
     } catch (error) {
@@ -155,7 +148,7 @@ export class LiveIndex implements CodeIndex {
     }
   }
 
-  #lend<Result>(
+  #withSnapshot<Result>(
     use: (snapshot: Snapshot) => Promise<Result>,
     parts: Pick<SnapshotParts, "notices"> & Partial<SnapshotParts> & { behind?: CairnError },
   ): Promise<Result> {
@@ -163,12 +156,11 @@ export class LiveIndex implements CodeIndex {
       const { behind, notices, embedder, ignoredClones = () => this.#ignoredClones() } = parts;
       const head = await readHead(database);
       if (behind && head?.fingerprint !== this.options.fingerprint) throw behind;
-      if (!head) throw new CairnError("not_found", "Nothing has been indexed here yet. Run `cairn index` first.");
-      if (behind) {
-        notices.push(
-          `This answer is from generation ${head.generation}, which may be older than the disk. ${behind.message}`,
-        );
+      if (!head) {
+        const advice = { purpose: "build the index", operation: "index" };
+        throw new CairnError("not_found", "Nothing has been indexed here yet.", { advice });
       }
+      if (behind) notices.push(olderGenerationNotice(head, behind));
       if (this.backend.readOnly) notices.push(...sharedIndexNotices(head));
       const watcher = () => this.#watcher?.status;
       return use(createSnapshot({ database, head, readers: this.#readers, embedder, notices, ignoredClones, watcher }));

@@ -6,7 +6,7 @@ import type PgBoss from "pg-boss";
 import { pooledDatabase } from "../connection";
 import { importPeer } from "../errors";
 import type { Pool } from "../pool";
-import { alterAlone } from "../repository";
+import { withSchemaLock } from "../repository";
 
 /** No repository's schema can have this name. */
 export const jobSchema = "cairnjobs";
@@ -30,7 +30,7 @@ export interface JobState {
  * One pg-boss queue. pg-boss decides who runs a job, and when it is run again. A job's input and output are large
  * and binary, so they lie beside it in a table that is not logged: whoever posted a lost job does it again.
  */
-export class Board {
+export class JobQueue {
   private constructor(
     private readonly boss: PgBoss,
     private readonly kysely: Database["kysely"],
@@ -38,12 +38,12 @@ export class Board {
     private readonly self: string,
   ) {}
 
-  static async open(pool: Pool, queue: string): Promise<Board> {
+  static async open(pool: Pool, queue: string): Promise<JobQueue> {
     const { default: Boss } = await importPeer("pg-boss", () => import("pg-boss"));
     const database = pooledDatabase(pool);
     const db = asBossDatabase(database.kysely);
     const boss = new Boss({ db, schema: jobSchema, supervise: false, schedule: false });
-    await alterAlone(database, async (transaction) => {
+    await withSchemaLock(database, async (transaction) => {
       await boss.start();
       await boss.createQueue(queue);
       await sql`create unlogged table if not exists ${payloads} (
@@ -52,7 +52,7 @@ export class Board {
       );
       await sql`delete from ${payloads} where posted < now() - interval '1 hour'`.execute(transaction);
     });
-    return new Board(boss, database.kysely, queue, pool.name);
+    return new JobQueue(boss, database.kysely, queue, pool.name);
   }
 
   async post(input: unknown): Promise<string> {
@@ -92,7 +92,7 @@ export class Board {
   }
 
   /** Has pg-boss offer the jobs again now, rather than when they expire. */
-  async reoffer(ids: string[]): Promise<void> {
+  async requeue(ids: string[]): Promise<void> {
     await sql`update ${payloads} set worker = null where id = any(${ids})`.execute(this.kysely);
     await this.boss.fail(this.queue, ids);
   }

@@ -1,4 +1,4 @@
-import type { TaskOptions } from "@x/common";
+import type { Notice, TaskOptions } from "@x/common";
 import type { GraphView } from "@x/graph";
 import type { SearchView } from "@x/search";
 
@@ -16,6 +16,8 @@ export interface IndexedFile {
 export interface SkippedFile {
   path: string;
   reason: string;
+  /** The reason, for programs: `binary`, `too_large`, `excluded`… Absent in a shared index that an older version built. */
+  code?: string;
 }
 
 export interface IndexStatus {
@@ -29,7 +31,12 @@ export interface IndexStatus {
   embedded: number;
   skipped: SkippedFile[];
   /** Files that were indexed with a caveat: a guessed encoding, generated text, no syntax tree. */
-  notes: { path: string; note: string }[];
+  notes: {
+    path: string;
+    note: string;
+    /** One for each caveat in the note: `guessed_encoding`, `masked_secrets`, `generated`, `minified`, `no_syntax_tree`. */
+    codes?: string[];
+  }[];
   watcher?: { state: "current" | "degraded"; reason?: string };
 }
 
@@ -39,6 +46,8 @@ export interface Snapshot {
   commit?: string;
   /** Says so when the generation is older than the disk, or when files that could matter were not searched. */
   notices: string[];
+  /** The same notices, each with its code and any next step. */
+  noticeDetails: Notice[];
   search: SearchView;
   /** The text of a file in this generation, or undefined when it is not indexed. */
   text(path: string): Promise<string | undefined>;

@@ -1,7 +1,7 @@
 import type { TaskOptions } from "@x/common";
 import type { Embedder } from "@x/search";
 import type { Database } from "@x/storage/sql";
-import type { Preparer } from "./prepare/preparer";
+import type { Preparer } from "../prepare/preparer";
 
 export type Release = () => Promise<void>;
 

@@ -1,9 +1,9 @@
 import { createGraphReader } from "@x/graph/internal";
 import { createSearcher } from "@x/search/internal";
 import type { Database } from "@x/storage/sql";
-import { indexedFiles } from "./generations/file-table";
-import type { Head } from "./generations/head";
-import type { IndexedFile } from "./types";
+import { indexedFiles } from "../generations/file-table";
+import type { Head } from "../generations/head";
+import type { IndexedFile } from "../model/types";
 
 /** The searcher and graph reader, whose caches last until the index is replaced by another. */
 export class Readers {

@@ -1,18 +1,10 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { runGit } from "./run";
 
-/** Inside a git hook these point at the hook's repository, whichever folder is asked about. */
-const locatingVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
-
-/** Git's output, or undefined when git is missing or refuses the folder. */
-function git(folder: string, args: string[]): Promise<string | undefined> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !locatingVariables.test(name)));
-  // On Windows a program in the working folder would be found first, and `core.fsmonitor` names one to run.
-  const options = { env: { ...env, NoDefaultCurrentDirectoryInExePath: "1" }, maxBuffer: 2 ** 30, windowsHide: true };
-  const allArgs = ["-C", folder, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args];
-  return new Promise((done) => execFile("git", allArgs, options, (error, stdout) => done(error ? undefined : stdout)));
-}
+/** Git's output, or undefined when git is missing or refuses the folder. Indexing can always do without it. */
+const git = (folder: string, args: string[], root = folder): Promise<string | undefined> =>
+  runGit(folder, args, { root }).catch(() => undefined);
 
 const entries = (output: string) => output.split("\0").slice(0, -1);
 
@@ -29,8 +21,11 @@ export function enclosingRepository(folder: string): string | undefined {
 export const findRoot = (folder: string): string => enclosingRepository(folder) ?? resolve(folder);
 
 /** Tracked files and untracked ones that are not ignored. A submodule or nested clone is one entry. */
-export async function listedByGit(folder: string): Promise<{ path: string; tracked: boolean }[] | undefined> {
-  const output = await git(folder, ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"]);
+export async function listedByGit(
+  folder: string,
+  root: string,
+): Promise<{ path: string; tracked: boolean }[] | undefined> {
+  const output = await git(folder, ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], root);
   if (output === undefined) return undefined;
   return entries(output).map((entry) => ({
     path: entry.slice(2, entry.endsWith("/") ? -1 : undefined),

@@ -1,24 +1,21 @@
-import { BoundedCache, compareText, memoize, splitLines } from "@x/common";
+import { BoundedCache, compareText, memoize, type Notice, splitLines } from "@x/common";
 import type { Embedder } from "@x/search";
 import type { Database } from "@x/storage/sql";
-import { caveats } from "./generations/file-table";
-import type { Head } from "./generations/head";
+import { caveats } from "../generations/file-table";
+import type { Head } from "../generations/head";
+import type { Skip } from "../model/skips";
+import type { IndexStatus, Snapshot } from "../model/types";
+import { gapNotices } from "./notices";
 import type { Readers } from "./readers";
-import type { IndexStatus, Snapshot } from "./types";
 
 export interface SnapshotParts {
   database: Database;
   head: Head;
   readers: Readers;
   embedder: Embedder | undefined;
-  notices: string[];
+  notices: Notice[];
   ignoredClones(): Promise<string[]>;
   watcher(): IndexStatus["watcher"];
-}
-
-function gapNotice({ count, first }: Head["gaps"]): string[] {
-  const more = count > first.length ? `, and ${count - first.length} more that \`cairn status\` lists` : "";
-  return count === 0 ? [] : [`Not searched: ${first.join(", ")}${more}.`];
 }
 
 export function createSnapshot({ database, head, readers, embedder, notices, ...extras }: SnapshotParts): Snapshot {
@@ -32,8 +29,11 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
       caveats(database, generation),
       searcher.counts({ database, generation, model: embedder?.id ?? head.embedder }),
     ]);
-    const reason = "an ignored repository; name it in `include` to index it";
-    skipped.push(...clones.map((path) => ({ path, reason })));
+    const skip: Skip = {
+      code: "ignored_repository",
+      reason: "an ignored repository; name it in `include` to index it",
+    };
+    skipped.push(...clones.map((path) => ({ path, ...skip })));
     skipped.sort((a, b) => compareText(a.path, b.path));
     const { files, lines, bytes } = head;
     return { generation, commit, files, lines, bytes, ...counts, skipped, notes, watcher: extras.watcher() };
@@ -45,10 +45,12 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
     return text === undefined ? undefined : splitLines(text);
   };
 
+  const noticeDetails = [...notices, ...gapNotices(head)];
   return {
     generation,
     commit,
-    notices: [...notices, ...gapNotice(head.gaps)],
+    notices: noticeDetails.map(({ message }) => message),
+    noticeDetails,
     graph,
     search,
     text: (path) => search.text(path),

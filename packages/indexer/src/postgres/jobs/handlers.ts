@@ -4,7 +4,7 @@ import type { Embedder } from "@x/search";
 import { fingerprintOf } from "../../generations/stores";
 import type { PreparedFile, PrepareJob, Preparer } from "../../prepare/preparer";
 import { shortHash } from "../repository";
-import type { Trade } from "./serve";
+import type { JobHandler } from "./serve";
 
 /** Begins the name of a worker's connections, which goes on to list its queues. */
 export const workerLabel = "cairn-worker";
@@ -16,15 +16,15 @@ const queueFor = (kind: string, identity: string) =>
 export const parsingQueue = () => queueFor("parse", fingerprintOf({}, 0));
 export const embeddingQueue = ({ id }: Embedder) => queueFor("embed", id);
 
-export const parsing = (threads: Preparer): Trade<PrepareJob, PreparedFile[]> => ({
+export const parsing = (threads: Preparer): JobHandler<PrepareJob, PreparedFile[]> => ({
   queue: parsingQueue(),
-  lanes: Math.min(availableParallelism() + 1, threads.concurrency, 8),
+  concurrency: Math.min(availableParallelism() + 1, threads.concurrency, 8),
   // A job never names a file for this machine to load.
   run: ({ sources, chunking }) => threads.prepare({ sources, chunking: { ...chunking, grammars: [] } }),
 });
 
-export const embedding = (embedder: Embedder): Trade<readonly string[], Float32Array[]> => ({
+export const embedding = (embedder: Embedder): JobHandler<readonly string[], Float32Array[]> => ({
   queue: embeddingQueue(embedder),
-  lanes: Math.min(embedder.limits.concurrency, 8),
+  concurrency: Math.min(embedder.limits.concurrency, 8),
   run: (texts) => embedder.embed(texts, { kind: "document" }),
 });

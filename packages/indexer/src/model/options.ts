@@ -1,7 +1,13 @@
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
 import type { Embedder, Reranker } from "@x/search";
-import type { DiscoveryOptions } from "./discovery/discover";
+
+export interface DiscoveryOptions {
+  /** Patterns, as in `.gitignore`, for what to index although it is ignored or behind a link. */
+  include?: readonly string[];
+  /** Patterns, as in `.gitignore`, for what to leave out. They win over `include`. */
+  exclude?: readonly string[];
+}
 
 export interface IndexOptions extends DiscoveryOptions {
   /** The folder to index. It need not be a git repository. */
@@ -22,4 +28,11 @@ export interface IndexOptions extends DiscoveryOptions {
    * it only from the checkout that last called `update`; with `readOnly`, nothing ever writes to it.
    */
   database?: { url: string; repository: string; readOnly?: boolean };
+}
+
+export interface WorkerOptions extends TaskOptions {
+  /** The address of the PostgreSQL database. */
+  url: string;
+  /** Without one, the worker only parses. */
+  embedder?: Embedder;
 }

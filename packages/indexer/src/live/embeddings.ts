@@ -1,13 +1,14 @@
 import { setTimeout } from "node:timers/promises";
-import { messageOf, type TaskOptions } from "@x/common";
+import type { Notice, TaskOptions } from "@x/common";
 import type { Embedder } from "@x/search";
-import type { Backend, Release } from "./backend";
-import { SharedRun } from "./freshness/shared-run";
-import { readHead, recordEmbedder } from "./generations/head";
-import type { IndexOptions } from "./options";
+import { SharedRun } from "../freshness/shared-run";
+import type { Backend, Release } from "../generations/backend";
+import { readHead, recordEmbedder } from "../generations/head";
+import type { IndexOptions } from "../model/options";
+import { noticeOf } from "./notices";
 import type { Readers } from "./readers";
 
-/** Vectors never hold a query back: it makes the missing ones only when they are few, and only for so long. */
+/** Before a query, missing vectors are made only if there are at most this many, and for at most `ms`. */
 const beforeQuery = { local: 6000, remote: 200, ms: 2000 };
 
 /** Loads the embedder once, and keeps the published generation's vectors complete. */
@@ -41,9 +42,9 @@ export class Embeddings {
   }
 
   /** The embedder for a query. What goes wrong is a notice, since the query can do without. */
-  async forQuery(task: TaskOptions, notices: string[]): Promise<Embedder | undefined> {
+  async forQuery(task: TaskOptions, notices: Notice[]): Promise<Embedder | undefined> {
     const embedder = await this.#embedder(task, false).catch((error) => {
-      notices.push(`Searching without vectors: ${messageOf(error)}`);
+      notices.push(noticeOf("embedder_unavailable", error, "Searching without vectors: "));
     });
     if (!embedder || this.backend.readOnly || this.#running > 0) return embedder || undefined;
     const deadline = AbortSignal.timeout(beforeQuery.ms);
@@ -57,7 +58,8 @@ export class Embeddings {
     } catch (error) {
       task.signal?.throwIfAborted();
       if (this.backend.isDamage?.(error)) throw error;
-      if (!deadline.aborted) notices.push(`New text has no vectors: ${messageOf(this.backend.explain(error))}`);
+      if (!deadline.aborted)
+        notices.push(noticeOf("embedding_failed", this.backend.explain(error), "New text has no vectors: "));
     }
     return embedder;
   }
@@ -70,7 +72,11 @@ export class Embeddings {
     for (;;) {
       const release = await this.backend.tryLockVectors();
       if (release) return release;
-      onEvent?.({ type: "progress", step: "Waiting for another process to finish embedding" });
+      onEvent?.({
+        type: "progress",
+        code: "waiting_for_embedder",
+        step: "Waiting for another process to finish embedding",
+      });
       await setTimeout(100, undefined, { signal: this.closing });
     }
   }
