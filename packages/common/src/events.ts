@@ -8,9 +8,12 @@ export interface Notice {
   advice?: Advice;
 }
 
-/** What Cairn reports while it works: progress on a long step, or something the user should know. */
+/**
+ * What Cairn reports while it works: progress on a long step, or something the user should know. `step` and `message`
+ * are for people, and may be reworded. A program goes by `code`, such as `indexing`.
+ */
 export type CairnEvent =
-  | { type: "progress"; step: string; done?: number; total?: number }
+  | { type: "progress"; step: string; code?: string; done?: number; total?: number }
   | { type: "notice"; message: string; code?: string; advice?: Advice };
 
 /** The options that every long call takes. */
