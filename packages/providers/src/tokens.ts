@@ -1,24 +1,21 @@
+import { memoize } from "@x/common";
+
 /** tiktoken takes quadratic time on a long run of one character, so text is counted in pieces. */
 const SLICE_LENGTH = 1024;
 
-let counter: Promise<(text: string) => number> | undefined;
-
 /** Loads tiktoken's `o200k_base` once. The counter treats special tokens such as `<|endoftext|>` as plain text. */
-export function loadTokenCounter(): Promise<(text: string) => number> {
-  counter ??= import("tiktoken").then(({ get_encoding }) => {
-    const encoding = get_encoding("o200k_base");
-    return (text) => {
-      let tokens = 0;
-      for (let start = 0; start < text.length; ) {
-        const end = sliceEnd(text, start);
-        tokens += encoding.encode_ordinary(text.slice(start, end)).length;
-        start = end;
-      }
-      return tokens;
-    };
-  });
-  return counter;
-}
+export const loadTokenCounter = memoize(async (): Promise<(text: string) => number> => {
+  const encoding = (await import("tiktoken")).get_encoding("o200k_base");
+  return (text) => {
+    let tokens = 0;
+    for (let start = 0; start < text.length; ) {
+      const end = sliceEnd(text, start);
+      tokens += encoding.encode_ordinary(text.slice(start, end)).length;
+      start = end;
+    }
+    return tokens;
+  };
+});
 
 /** Cuts before a space where it can, since a token nearly always starts there too. */
 function sliceEnd(text: string, start: number): number {

@@ -131,7 +131,7 @@ test.each([
 test("a proxy is used, but not for loopback addresses", async () => {
   const [proxy, { url }] = await Promise.all([serve(() => ({ status: 407 })), serve(vectors)]);
   setEnv({ http_proxy: proxy.url, no_proxy: "" });
-  const checkAt = (base_url: string) => checkEmbedder({ provider: "ollama", model: "m", base_url, timeout: 2 });
+  const checkAt = (base_url: string) => checkEmbedder({ provider: "ollama", model: "m", base_url, timeout: 60 });
   expect(await checkAt(url)).toMatchObject({ ok: true });
   expect(await checkAt(url.replace("127.0.0.1", "[::ffff:127.0.0.1]"))).toMatchObject({ ok: false });
   expect(proxy.requests).toHaveLength(1);

@@ -10,17 +10,22 @@ const COMMIT = "a".repeat(40);
 const REPOSITORY = "models--minishlab--potion-code-16M-v2";
 const fileFor = ({ url }: Request) => tinyModel()[basename(url)] ?? Buffer.alloc(0);
 
-/** Like the real hub, it names the commit and checksum, and redirects to another host for the bytes. */
+const listing = Object.entries(tinyModel()).map(([path, bytes]) => ({
+  type: "file",
+  path,
+  size: bytes.length,
+  lfs: { oid: createHash("sha256").update(bytes).digest("hex") },
+}));
+const downloadsOf = ({ requests }: { requests: Request[] }) => requests.filter(({ url }) => url.includes("/resolve/"));
+
+/** Like the real hub, it names the commit, lists the checksums, and redirects to another host for the bytes. */
 async function hub(deliver: Parameters<typeof serve>[0] = (request) => ({ body: fileFor(request) })) {
   const storage = await serve(deliver);
-  const front = await serve((request) => ({
-    status: 302,
-    headers: {
-      location: storage.url + request.url,
-      "x-repo-commit": COMMIT,
-      "x-linked-etag": `"${createHash("sha256").update(fileFor(request)).digest("hex")}"`,
-    },
-  }));
+  const front = await serve(({ url }) => {
+    if (url.includes("/revision/main")) return { body: { sha: COMMIT } };
+    if (url.includes(`/tree/${COMMIT}`)) return { body: listing };
+    return { status: 302, headers: { location: storage.url + url } };
+  });
   return { front, storage, folder: join(isolate(front.url), "huggingface", "hub", REPOSITORY) };
 }
 
@@ -35,13 +40,13 @@ test("the default model is downloaded once, with progress, into the hub's cache"
   const { events, onEvent } = listener();
   await createEmbedder({}, { onEvent });
   await createEmbedder();
-  expect(front.requests.map(({ url }) => url)).toEqual(
-    Object.keys(tinyModel()).map((file) => `/minishlab/potion-code-16M-v2/resolve/main/${file}`),
+  expect(downloadsOf(front).map(({ url }) => url)).toEqual(
+    Object.keys(tinyModel()).map((file) => `/minishlab/potion-code-16M-v2/resolve/${COMMIT}/${file}`),
   );
   const size = tinyModel()["model.safetensors"]?.length;
   expect(events.at(-1)).toMatchObject({ type: "progress", done: size, total: size });
   expect(readFileSync(join(folder, "refs", "main"), "utf8")).toBe(COMMIT);
-  expect(front.requests[0]?.headers.authorization).toBe("Bearer hf_private");
+  for (const { headers } of front.requests) expect(headers.authorization).toBe("Bearer hf_private");
   expect(storage.requests[0]?.headers.authorization).toBeUndefined();
 });
 
@@ -69,18 +74,25 @@ test("a failure is announced once, and not tried again unless asked or six hours
   for (let query = 0; query < 3; query++) {
     expect((await failureOf(createEmbedder({}, { onEvent }))).code).toBe("model_unavailable");
   }
-  expect(events).toEqual([{ type: "notice", message: expect.stringContaining("answered 403") }]);
-  expect(front.requests).toHaveLength(1);
+  expect(events).toEqual([
+    {
+      type: "notice",
+      code: "keywords_only",
+      message: expect.stringContaining("answered 403"),
+      advice: { purpose: "try the download again", operation: "doctor" },
+    },
+  ]);
+  expect(downloadsOf(front)).toHaveLength(1);
   expect(await checkEmbedder()).toMatchObject({ ok: false });
-  expect(front.requests).toHaveLength(2);
+  expect(downloadsOf(front)).toHaveLength(2);
   vi.setSystemTime(Date.now() + 7 * 3_600_000);
   onTestFinished(() => void vi.useRealTimers());
   await failureOf(createEmbedder());
-  expect(front.requests).toHaveLength(3);
+  expect(downloadsOf(front)).toHaveLength(3);
 });
 
 test("a hub that never answers is given up on", async () => {
-  await hub(() => undefined);
+  isolate((await serve(() => undefined)).url);
   await expect(createEmbedder()).rejects.toThrow(/sent nothing for 4 s/);
 });
 
@@ -88,7 +100,7 @@ test.each(["broken", "altered"])("a %s download leaves nothing behind, and the n
   let healthy = false;
   const { folder } = await hub((request, response) => {
     if (healthy || !request.url.endsWith(".safetensors")) return { body: fileFor(request) };
-    if (fault === "altered") return { body: Buffer.from("something else") };
+    if (fault === "altered") return { body: Buffer.alloc(fileFor(request).length) };
     response.writeHead(200, { "content-length": 1000 }).write("part", () => response.destroy());
     return undefined;
   });
@@ -96,6 +108,14 @@ test.each(["broken", "altered"])("a %s download leaves nothing behind, and the n
   expect(readdirSync(join(folder, "snapshots", COMMIT)).sort()).toEqual(["config.json", "tokenizer.json"]);
   healthy = true;
   expect((await createEmbedder({}, { retry: true })).local).toBe(true);
+});
+
+test("a mirror on this machine may redirect to a host behind the proxy", async () => {
+  const proxy = await serve(() => ({ status: 403 }));
+  await hub(() => ({ status: 302, headers: { location: "https://storage.invalid/file" } }));
+  setEnv({ https_proxy: proxy.url, no_proxy: "", NO_PROXY: "" });
+  expect((await failureOf(createEmbedder())).code).toBe("model_unavailable");
+  expect(proxy.requests.map(({ url }) => url)).toEqual(["storage.invalid:443"]);
 });
 
 test("a cancelled download is not remembered as a failure", async () => {

@@ -42,7 +42,7 @@ function cachedSnapshots(repository: string): string[] {
   return [...main, ...readdirSync(snapshots).sort()].map((commit) => join(snapshots, commit));
 }
 
-/** Downloads, unless that failed lately: on a machine with no network, every query would wait for it. */
+/** Downloads the model, unless that failed recently. Otherwise every query on an offline machine would wait for it. */
 async function fetchOnce(repository: string, options: LocateOptions): Promise<string> {
   const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const offline = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
@@ -71,6 +71,6 @@ async function fetchOnce(repository: string, options: LocateOptions): Promise<st
 const unavailable = (repository: string, reason: string): CairnError =>
   new CairnError(
     "model_unavailable",
-    `Could not download the model ${repository}: ${reason}. Run "cairn doctor" to try again, or set "model" to a folder that holds it.`,
-    { value: repository },
+    `Could not download the model ${repository}: ${reason}. You can set "model" to a folder that holds it.`,
+    { value: repository, advice: { purpose: "try the download again", operation: "doctor" } },
   );

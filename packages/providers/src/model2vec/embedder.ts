@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CairnError, messageOf } from "@x/common";
+import { CairnError, messageOf, notify } from "@x/common";
 import { fingerprint } from "../hub/fingerprint";
 import { locateModel } from "../hub/locate";
 import { at, numberAt } from "../json";
@@ -18,8 +18,8 @@ const LIMITS = { inputsPerBatch: 512, tokensPerBatch: 1_000_000, tokensPerInput:
 
 /** A static embedding model: a text's vector is the mean of its tokens' vectors. */
 export async function createStaticEmbedder({ model }: EmbeddingSettings, options: LoadOptions): Promise<Embedder> {
-  const announce = ({ message }: CairnError) =>
-    options.onEvent?.({ type: "notice", message: `Searching by keywords only. ${message}` });
+  const announce = ({ message, advice }: CairnError) =>
+    notify(options, { code: "keywords_only", message: `Searching by keywords only. ${message}`, advice });
   const folder = await locateModel(model ?? DEFAULT_MODEL, {
     ...options,
     files: FILES,

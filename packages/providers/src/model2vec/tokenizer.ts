@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { memoize } from "@x/common";
 import { readNote, writeNote } from "../hub/cache";
 import { stampOf } from "../hub/fingerprint";
 import { numberAt, textAt } from "../json";
@@ -15,11 +16,10 @@ interface Tokenizer {
 export async function loadTokenizer(path: string, maxTokens: number): Promise<(text: string) => number[]> {
   const file = readFileSync(path);
   const { encode, pieces } = ownTokenizer(file, `vocabularies-1/${stampOf(path)}`) ?? (await generalTokenizer(file));
-  let maxCharacters: number | undefined;
+  const maxCharacters = memoize(() => maxTokens * medianLength(pieces()));
   const cut = (text: string) => {
     if (text.length <= maxTokens) return text;
-    maxCharacters ??= maxTokens * medianLength(pieces());
-    return text.length <= maxCharacters ? text : firstCharacters(text, maxCharacters);
+    return text.length <= maxCharacters() ? text : firstCharacters(text, maxCharacters());
   };
   return (text) => {
     const ids = encode(cut(text));

@@ -1,3 +1,9 @@
+// BERT's WordPiece tokenizer, which the default model uses. It lowers the text, splits it into words and punctuation,
+// and spells each word with the longest pieces in the vocabulary: `readFiles(` may become `read`, `##files` and `(`.
+//
+// @huggingface/tokenizers serves every other kind of model, but each query pays for loading the tokenizer. With a
+// vocabulary of 30,000 pieces, loading and one query take 11 ms of CPU here and 136 ms there (bench/tokenizer.mjs).
+import { BoundedCache, memoize } from "@x/common";
 import { at, listAt, numberAt, textAt } from "../json";
 import type { Vocabulary } from "./vocabulary";
 
@@ -21,8 +27,7 @@ function compileUnicodePatterns() {
   };
 }
 
-let unicodePatterns: ReturnType<typeof compileUnicodePatterns> | undefined;
-const unicode = () => (unicodePatterns ??= compileUnicodePatterns());
+const unicode = memoize(compileUnicodePatterns);
 
 /** Whether a tokenizer file describes the lower-casing BERT WordPiece that `createWordPiece` implements. */
 export function isBertWordPiece(spec: unknown): boolean {
@@ -97,13 +102,12 @@ function createWordTokenizer(spec: unknown, vocabulary: Vocabulary): Stage {
   const prefix = textAt(spec, "model", "continuing_subword_prefix") ?? "##";
   const longestWord = numberAt(spec, "model", "max_input_chars_per_word") ?? 100;
   const symbols = new Array<number | undefined>(0x80);
-  const cache = new Map<string, readonly number[]>();
+  const cache = new BoundedCache<string, readonly number[]>(MAX_CACHED_WORDS);
 
   const piecesOf = (word: string): readonly number[] => {
     let pieces = cache.get(word);
     if (pieces) return pieces;
     if (word.length > longestWord && [...word].length > longestWord) return [UNKNOWN];
-    if (cache.size >= MAX_CACHED_WORDS) cache.clear();
     pieces = splitWord(word, prefix, vocabulary);
     // A slice would keep its whole text alive, so the key is a copy.
     cache.set(Buffer.from(word).toString(), pieces);

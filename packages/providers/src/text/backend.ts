@@ -37,7 +37,10 @@ export function toTextModel(backend: Backend, { seconds = 600, retries = 2 }): T
   };
 }
 
-/** Local reasoning models think aloud first, and may spend their whole budget on it: that is cut off, not empty. */
+/**
+ * Removes the `<think>` block with which local reasoning models begin, so that no caller has to. A model may spend its
+ * whole budget on that block, and then its reply counts as truncated and not as empty.
+ */
 function answerOf(callee: Callee, reply: Reply): Reply {
   const text = reply.text.replace(/^\s*<think>.*?(<\/think>|$)/s, "").trim();
   if (text || reply.truncated) return { ...reply, text };
