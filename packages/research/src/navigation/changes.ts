@@ -1,12 +1,16 @@
+// Maps the hunks of a diff to the symbols that they change, and finds the sites that still name what was removed.
 import { posix } from "node:path";
-import { escapePattern, inBatches } from "@x/common";
+import { escapePattern, groupBy, inBatches } from "@x/common";
 import type { GraphEdge, GraphSymbol } from "@x/graph";
+import { importLinePattern } from "@x/graph/internal";
 import type { Snapshot } from "@x/indexer";
 import type { Diff, Hunk } from "./git-diff";
-import { bySourceFirst, siteKey } from "./present";
+import { languageByPath } from "./languages";
+import { bySourceFirst, siteKey } from "./results";
 import { isComment } from "./source-lines";
 
 const MAX_IMPORTS = 5000;
+const NAMES_PER_PATTERN = 20;
 
 export interface Changes {
   symbols: GraphSymbol[];
@@ -16,16 +20,21 @@ export interface Changes {
   otherFiles: string[];
 }
 
-const isCode = (text = "") => text.trim() !== "" && !isComment(text);
+const codeIn = (lines: readonly string[], language?: string) => lines.filter((line) => isCode(line, language));
+const isCode = (line: string, language?: string) => line.trim() !== "" && !isComment(line, language);
 const isTopLevelCall = (text = "") => /^(await )?[\p{L}_$][\p{L}\p{N}_$.]*\(/u.test(text);
-const namesIn = (lines: readonly string[]) =>
-  lines.filter(isCode).flatMap((text) => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);
+const namesIn = (lines: readonly string[]) => lines.flatMap((text) => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);
 
 const innermost = (symbols: readonly GraphSymbol[], first: number, last: number) =>
   symbols.findLast(({ startLine, endLine }) => startLine <= first && last <= endLine);
 
 /** The symbols that use what a rewritten import names, unless it only gained or lost names. */
-function usersOfImports(edges: readonly GraphEdge[], { start, added, removed }: Hunk, written: readonly string[]) {
+function usersOfImports(
+  edges: readonly GraphEdge[],
+  { start, added }: Hunk,
+  removed: readonly string[],
+  written: readonly string[],
+) {
   const imported = edges.filter(({ kind, line }) => kind === "imports" && line >= start && line < start + added);
   const [before, after] = [new Set(namesIn(removed)), new Set(namesIn(written))];
   const differs = (a: Set<string>, b: Set<string>) => [...a].some((word) => !b.has(word));
@@ -39,42 +48,48 @@ function usersOfImports(edges: readonly GraphEdge[], { start, added, removed }: 
   return edges.filter(isUse).map(({ source }) => source);
 }
 
-async function changedIn(
-  { graph, search }: Snapshot,
-  file: GraphSymbol,
-  hunks: readonly Hunk[],
-): Promise<GraphSymbol[]> {
+async function changedSymbolsIn(snapshot: Snapshot, file: GraphSymbol, hunks: readonly Hunk[]): Promise<GraphSymbol[]> {
+  const { graph } = snapshot;
   const { path } = file;
   const outline = await graph.outline(path);
   const edges = await graph.edgesIn({ path });
-  const lines = (await search.text(path))?.split("\n") ?? [];
+  const lines = (await snapshot.lines(path)) ?? [];
   // Outside every symbol, a new import or a closing brace changes nothing for the file's users.
   const active = new Set(edges.filter(({ kind }) => kind !== "imports" && kind !== "defines").map(({ line }) => line));
   const changed = new Set<GraphSymbol | undefined>();
+  const language = (await languageByPath(snapshot)).get(path);
   for (const hunk of hunks) {
-    const { start, added, removed } = hunk;
+    const { start, added } = hunk;
     const written = lines.slice(Math.max(start - 1, 0), start - 1 + added);
     for (const [offset, text] of written.entries()) {
       const line = start + offset;
-      if (isCode(text)) changed.add(innermost(outline, line, line) ?? (active.has(line) ? file : undefined));
+      if (isCode(text, language)) changed.add(innermost(outline, line, line) ?? (active.has(line) ? file : undefined));
     }
-    for (const user of usersOfImports(edges, hunk, written)) changed.add(user);
-    if (written.some(isCode) || !removed.some(isCode)) continue;
+    const [removedCode, writtenCode] = [codeIn(hunk.removed, language), codeIn(written, language)];
+    for (const user of usersOfImports(edges, hunk, removedCode, writtenCode)) changed.add(user);
+    if (writtenCode.length > 0 || removedCode.length === 0) continue;
     // Where indentation ends a body, its last lines are deleted from below the symbol, not inside it.
     const above = innermost(outline, start, start);
-    const wasInside = above && (removed.find(isCode)?.search(/\S/) ?? 0) > (lines[above.line - 1]?.search(/\S/) ?? 0);
+    const wasInside = above && (removedCode[0]?.search(/\S/) ?? 0) > (lines[above.line - 1]?.search(/\S/) ?? 0);
     const around = wasInside ? above : innermost(outline, start, start + 1);
-    changed.add(around ?? (isTopLevelCall(removed.find(isCode)) ? file : undefined));
+    changed.add(around ?? (isTopLevelCall(removedCode[0]) ? file : undefined));
   }
   return [...changed].filter((symbol) => symbol !== undefined);
 }
 
+/** Regular expressions for the lines that import one of the files by its name. */
+function importPatterns(paths: readonly string[]): string[] {
+  return [...groupBy(paths, importLinePattern)].flatMap(([lineStart, files]) => {
+    if (lineStart === undefined) return [];
+    const stems = [...new Set(files.map((path) => escapePattern(posix.parse(path).name)))];
+    return [...inBatches(stems, NAMES_PER_PATTERN)].map((batch) => `${lineStart}.*\\b(${batch.join("|")})\\b`);
+  });
+}
+
 /** An import of a module that is gone looks like one of a library, so those are found by the module's name. */
-async function orphanedBy({ graph, search }: Snapshot, deleted: readonly string[]): Promise<Changes["broken"]> {
-  const stems = deleted.filter((path) => /\.(py|java|h|hh|hpp)$/.test(path)).map((path) => posix.parse(path).name);
+async function importsOfDeleted({ graph, search }: Snapshot, deleted: readonly string[]): Promise<Changes["broken"]> {
   const orphans: Changes["broken"] = [];
-  for (const batch of inBatches([...new Set(stems)], 20)) {
-    const pattern = `^\\s*(from|import|#\\s*include)\\b.*\\b(${batch.map(escapePattern).join("|")})\\b`;
+  for (const pattern of importPatterns(deleted)) {
     for (const { path, startLine } of (await search.regex(pattern, { limit: MAX_IMPORTS })).hits) {
       const outside = (await graph.edgesIn({ path })).filter(({ state }) => state === "external");
       const imported = new Set(outside.filter(({ line }) => line === startLine).map(({ name }) => name));
@@ -90,17 +105,19 @@ export async function changesOf(snapshot: Snapshot, diff: Diff): Promise<Changes
   const symbols: GraphSymbol[] = [];
   const otherFiles: string[] = [];
   const deleted: string[] = [];
+  const languages = await languageByPath(snapshot);
   const removedNames = new Set<string>();
   for (const [path, hunks] of diff) {
     const file = await graph.fileSymbol(path);
-    if (file) symbols.push(...(await changedIn(snapshot, file, hunks)));
+    if (file) symbols.push(...(await changedSymbolsIn(snapshot, file, hunks)));
     else otherFiles.push(path);
-    if (!file && (await snapshot.search.text(path)) !== undefined) continue;
+    if (!file && (await snapshot.text(path)) !== undefined) continue;
     if (!file) deleted.push(path);
-    for (const name of namesIn(hunks.flatMap(({ removed }) => removed))) removedNames.add(name);
+    const removedCode = hunks.flatMap(({ removed }) => codeIn(removed, languages.get(path)));
+    for (const name of namesIn(removedCode)) removedNames.add(name);
   }
   const pending = (await graph.unsettled([...removedNames])).filter(({ reason }) => reason === "pending");
-  const sites = [...pending, ...(await orphanedBy(snapshot, deleted))].sort(bySourceFirst);
+  const sites = [...pending, ...(await importsOfDeleted(snapshot, deleted))].sort(bySourceFirst);
   const broken = [...new Map(sites.map((site) => [siteKey(site), site])).values()];
   for (const { path, line } of broken) {
     symbols.push(...(await graph.symbolsIn({ path, startLine: line, endLine: line })).slice(-1));

@@ -1,3 +1,4 @@
+// Reads what changed in a git range as hunks, numbered by the lines that the files have on disk now.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { CairnError, codeOf } from "@x/common";
@@ -14,7 +15,7 @@ export interface Hunk {
   added: number;
 }
 
-/** The hunks of each file, numbered as it now is on disk. An untracked or binary file is one endless hunk. */
+/** The hunks of each file, numbered as it now is on disk. An untracked or binary file is one hunk of infinite length. */
 export type Diff = Map<string, Hunk[]>;
 
 interface Repository {
@@ -24,7 +25,7 @@ interface Repository {
 
 async function git({ root, signal }: Repository, args: readonly string[]): Promise<string> {
   const program = findExecutable("git", root);
-  if (!program) throw new CairnError("missing_dependency", "--diff needs git. Install it, or name a symbol.");
+  if (!program) throw new CairnError("missing_dependency", "Reading a diff needs git. Install it, or name a symbol.");
   const call = gitCall(root, ["-c", "core.quotePath=false", ...args]);
   try {
     return (await promisify(execFile)(program, call.args, { ...call.options, signal, maxBuffer: MAX_DIFF_BYTES }))

@@ -1,3 +1,5 @@
+// Finds a name in a line of source, and cuts the line down for display.
+import { commentLines } from "@x/graph/internal";
 import type { Snapshot } from "@x/indexer";
 
 const MAX_LINE_WIDTH = 140;
@@ -13,7 +15,8 @@ export function columnsOf(text: string, name: string): number[] {
   return columns;
 }
 
-export const isComment = (text: string) => /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|$))/.test(text);
+/** Whether a line, read on its own, holds only a comment. */
+export const isComment = (line: string, language?: string) => commentLines([line], language)[0] === true;
 
 /** A line without its indent. A long one is cut to the part around the name. */
 export function excerpt(line: string, name: string): string {
@@ -27,13 +30,13 @@ export function excerpt(line: string, name: string): string {
 
 /** Adds to each place the text of its line. */
 export async function withText<Place extends { path: string; line: number; name: string }>(
-  { search }: Snapshot,
+  snapshot: Snapshot,
   places: readonly Place[],
 ): Promise<(Place & { text: string })[]> {
-  const files = new Map<string, string[]>();
-  for (const { path } of places) if (!files.has(path)) files.set(path, (await search.text(path))?.split("\n") ?? []);
-  return places.map((place) => ({
-    ...place,
-    text: excerpt(files.get(place.path)?.[place.line - 1] ?? "", place.name),
-  }));
+  const results: (Place & { text: string })[] = [];
+  for (const place of places) {
+    const line = (await snapshot.lines(place.path))?.[place.line - 1] ?? "";
+    results.push({ ...place, text: excerpt(line, place.name) });
+  }
+  return results;
 }

@@ -1,4 +1,4 @@
-import type { CoverageGap, EdgeKind, EdgeState, GraphSymbol } from "@x/graph";
+import type { CoverageGap, EdgeKind, EdgeState, GraphSymbol, Hop } from "@x/graph";
 
 /** Where a symbol's name is declared. */
 export interface SymbolPlace {
@@ -18,7 +18,7 @@ export interface Site {
   path: string;
   line: number;
   name: string;
-  /** What vouches for the site. */
+  /** What found the site's target. */
   source: "graph" | "language server";
   /** The symbol around it. */
   within: SymbolPlace;
@@ -27,6 +27,9 @@ export interface Site {
   dispatch?: boolean;
   asValue?: boolean;
 }
+
+/** One hop of a walk through the graph, with the text of the line on which it is written. */
+export type Step = Omit<Hop, "from" | "to"> & { name: string; from: SymbolPlace; to: SymbolPlace; text: string };
 
 /** A line that only text search ties to a symbol: a string key, a template, a comment. */
 export interface Mention {
@@ -43,5 +46,6 @@ export interface CoverageReport {
   gaps: (Omit<CoverageGap, "candidates"> & { text: string; candidates?: SymbolPlace[] })[];
   /** How many such sites were found. */
   total: number;
+  /** The limit that stopped the walk, or the search for gaps. */
   bound?: "depth" | "nodes" | "gaps";
 }

@@ -1,157 +1,139 @@
-import { groupBy, plural, someOf } from "@x/common";
+// Finds the uses of a symbol, and what a symbol uses. The graph answers first. A language server then resolves the
+// sites that the graph left ambiguous or pending, and adds uses that the graph missed. Last, text search finds lines
+// that hold the name and that neither of them explains, such as a string key in a table of handlers.
+import { type Coverage, type GraphEdge, type GraphSymbol, type GraphView, type SymbolQuery, trace } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import type * as z from "zod";
-import type { calleesInput, implementationsInput, usesInput } from "../commands/navigate/operations";
-import { at, marks, nameOf, paragraphs, renderCoverage, renderMatches, section } from "../commands/navigate/render";
-import { spelt } from "../commands/navigate/spelling";
-import type { Implementation } from "../commands/operation";
-import { type Paging, pageOf } from "../commands/paging";
-import { arrowOf, drawn } from "../document/diagram";
-import { type Navigation, navigate } from "./navigate";
-import { bySourceFirst, definitionOf, reportCoverage, siteKey, siteOf } from "./present";
-import { askServers, settled, without } from "./settle";
-import { withText } from "./source-lines";
-import type { CoverageReport, Definition, Mention, Site } from "./types";
+import type { ServerLocation } from "./language-servers/client";
+import { findMentions } from "./mentions";
+import { type Resolutions, resolveGaps, type ServerOptions, withoutGaps, withTarget } from "./resolve-gaps";
+import { bySourceFirst, siteKey, siteOf } from "./results";
+import type { Mention, Site } from "./types";
 
-const MAX_SYMBOLS = 20;
+const MAX_SYMBOLS_ASKED = 5;
+const MIN_GAPS = 100;
 
-export type ShownSite = Site & { text: string };
-type Input = z.output<typeof implementationsInput>;
-
-export interface Uses extends Paging {
-  /** The first of the symbols that the spelling matched, and how many it did. */
-  symbols: Definition[];
-  matches: number;
-  edges: ShownSite[];
-  coverage: CoverageReport;
-  diagram?: string;
+export interface FoundSites {
+  /** The symbols that the query matched. */
+  symbols: GraphSymbol[];
+  sites: Site[];
+  coverage: Coverage;
 }
-export type ConfirmedUses = Uses & { mentions: Mention[]; mentionsTotal: number };
 
-async function page(
+export interface UsesOptions extends ServerOptions {
+  /** Whether to confirm by text search. True by default. */
+  text?: boolean;
+  /** How many gaps and mentions will be shown. More make the searches for them go further. */
+  gaps?: number;
+}
+
+type Relation = "callers" | "references";
+const lineKey = ({ path, line }: ServerLocation) => `${path}:${line}`;
+
+/** The ids of the methods that the symbols override or implement. */
+async function overriddenBy(graph: GraphView, symbols: readonly GraphSymbol[]): Promise<Set<number>> {
+  const known = new Map(symbols.map((symbol) => [symbol.id, symbol]));
+  const neighbours = async (ids: readonly number[]) => {
+    const level = ids.flatMap((id) => known.get(id) ?? []).filter(({ kind }) => kind === "method");
+    const hops = await graph.neighbours(level, { direction: "out", kinds: ["implements"] });
+    for (const { to } of hops) known.set(to.id, to);
+    return hops.map(({ from, to }) => ({ from: from.id, to: to.id }));
+  };
+  const { nodes } = await trace({ neighbours }, { from: [...known.keys()], maxDepth: 20 });
+  return new Set([...nodes].filter(([, { depth }]) => depth > 0).map(([id]) => id));
+}
+
+/** The unresolved sites that a server tied to one of the symbols. */
+async function confirmedBy(graph: GraphView, resolutions: Resolutions, symbols: readonly GraphSymbol[]) {
+  const overridden = resolutions.size > 0 ? await overriddenBy(graph, symbols) : new Set<number>();
+  const confirmed: GraphEdge[] = [];
+  for (const [{ path, line, name }, targets] of resolutions) {
+    const direct = targets.find((target) => symbols.some(({ id }) => id === target.id));
+    const target = direct ?? targets.find(({ id }) => overridden.has(id));
+    const written = target ? await graph.edgesIn({ path, startLine: line, endLine: line }) : [];
+    const edge = written.find((each) => each.name === name && each.state !== "resolved");
+    if (edge) confirmed.push({ ...withTarget(edge, target), ...(direct ? {} : { dispatch: true }) });
+  }
+  return confirmed;
+}
+
+/** A use that a server found on a line where the graph has no site of that name. */
+async function missedUse(graph: GraphView, { path, line }: ServerLocation, target: GraphSymbol, relation: Relation) {
+  if (path === undefined) return [];
+  const range = { path, startLine: line, endLine: line };
+  const around = await graph.symbolsIn(range);
+  const isKnown = (edge: GraphEdge) => edge.name === target.name || edge.target?.name === target.name;
+  if (
+    (await graph.edgesIn(range)).some(isKnown) ||
+    around.some((each) => each.line === line && each.name === target.name)
+  )
+    return [];
+  const source = around.at(-1) ?? (await graph.fileSymbol(path));
+  const kind = relation === "callers" ? "calls" : "references";
+  return source ? [{ kind, state: "resolved", path, line, name: target.name, source, target } satisfies GraphEdge] : [];
+}
+
+async function consultServers(
   snapshot: Snapshot,
-  { symbols, sites, ...found }: Omit<Navigation, "mentions">,
-  input: Input,
-): Promise<Uses> {
-  const { items, ...paging } = pageOf(sites, input);
-  const coverage = await reportCoverage(snapshot, found.coverage, input.gaps);
-  const arrows = items.flatMap((site) =>
-    (site.target ? [site.target] : (site.candidates ?? [])).map((to) => arrowOf(site.within, to, site)),
-  );
+  { symbols, coverage }: { symbols: GraphSymbol[]; coverage: Coverage },
+  relation: Relation,
+  options: ServerOptions,
+) {
+  const missed = new Map<string, GraphEdge>();
+  const resolutions = await resolveGaps(snapshot, coverage, options, async (client, signal) => {
+    for (const symbol of symbols.filter(({ path }) => client.serves(path)).slice(0, MAX_SYMBOLS_ASKED)) {
+      for (const place of await client[relation](snapshot, symbol, signal)) {
+        for (const edge of await missedUse(snapshot.graph, place, symbol, relation)) missed.set(lineKey(edge), edge);
+      }
+    }
+  });
+  const found = [...(await confirmedBy(snapshot.graph, resolutions, symbols)), ...missed.values()];
+  // Passing a function on is not calling it, so that site stays a gap.
+  const passed = new Set(found.filter(({ kind }) => relation === "callers" && kind !== "calls").map(siteKey));
   return {
-    symbols: symbols.slice(0, MAX_SYMBOLS).map(definitionOf),
-    matches: symbols.length,
-    edges: await withText(snapshot, items),
-    ...paging,
-    coverage,
-    ...drawn(input.format, arrows, coverage),
+    edges: found.filter((edge) => !passed.has(siteKey(edge))),
+    coverage: withoutGaps(coverage, (gap) => resolutions.has(gap) && !passed.has(siteKey(gap))),
   };
 }
 
-const kindMarks: Partial<Record<Site["kind"], string>> = {
-  imports: "import",
-  reexports: "re-export",
-  implements: "implements",
-};
-const serverMark = ({ source }: Site) => source !== "graph" && source;
+/** Who calls or uses a symbol: the graph's sites, a language server's, and the lines that only text search finds. */
+export async function findUses(
+  snapshot: Snapshot,
+  symbol: SymbolQuery,
+  relation: Relation,
+  { text = true, gaps = 0, ...options }: UsesOptions = {},
+): Promise<FoundSites & { mentions: Mention[] }> {
+  const answer = await snapshot.graph[relation](symbol, { maxGaps: Math.max(MIN_GAPS, 2 * gaps) });
+  const { edges, coverage } = await consultServers(snapshot, answer, relation, options);
+  const sites = [...answer.edges.map((edge) => siteOf(edge)), ...edges.map((edge) => siteOf(edge, "language server"))];
+  sites.sort((a, b) => Number(a.dispatch ?? false) - Number(b.dispatch ?? false) || bySourceFirst(a, b));
+  const known = new Set([...sites, ...answer.coverage.gaps].map(siteKey));
+  const search = { ...options, known, gaps, callsOnly: relation === "callers" };
+  const mentions = text ? await findMentions(snapshot, answer.symbols, search) : [];
+  return { symbols: answer.symbols, sites, mentions, coverage };
+}
 
-/** One list, or one for each target when the sites do not all mean the same symbol. */
-function renderSites({ edges, total, matches }: Uses, noun: string): string {
-  if (total === 0) return `No ${noun}s.`;
-  const row = (site: ShownSite) => [
-    at(site),
-    nameOf(site.within),
-    site.text,
-    marks(kindMarks[site.kind], site.asValue && "as a value", serverMark(site)),
-  ];
-  const heading = ({ target, dispatch }: Site) => {
-    if (!target || (!dispatch && matches === 1)) return "";
-    return `${dispatch ? "By dispatch, through" : "Of"} ${target.qualifiedName} (${at(target)}):`;
-  };
-  const groups = [...groupBy(edges, heading)].map(([title, sites]) =>
-    section(title, sites.map(row))?.replace(/^\n/, ""),
+/** What a symbol calls. Calls with a target in the repository come first. */
+export async function findCallees(
+  snapshot: Snapshot,
+  symbol: SymbolQuery,
+  options: ServerOptions = {},
+): Promise<FoundSites> {
+  const { symbols, edges, coverage } = await snapshot.graph.callees(symbol);
+  const resolutions = [...(await resolveGaps(snapshot, coverage, options))];
+  const targets = new Map(
+    resolutions.filter(([, found]) => found.length <= 1).map(([gap, found]) => [siteKey(gap), found[0]]),
   );
-  return [`${plural(total, noun)}:`, ...groups].join("\n");
+  const sites = edges.map((edge) =>
+    (edge.state === "ambiguous" || edge.state === "pending") && targets.has(siteKey(edge))
+      ? siteOf(withTarget(edge, targets.get(siteKey(edge))), "language server")
+      : siteOf(edge),
+  );
+  sites.sort((a, b) => Number(!a.target) - Number(!b.target));
+  return { symbols, sites, coverage: withoutGaps(coverage, (gap) => targets.has(siteKey(gap))) };
 }
 
-function usesOperation(
-  relation: "callers" | "references",
-  noun: string,
-): Implementation<z.output<typeof usesInput>, ConfirmedUses> {
-  return {
-    run: (context, input) =>
-      context.read(async (snapshot) => {
-        const { mentions, ...found } = await navigate(context, snapshot, spelt(context, input.symbol), relation, input);
-        const uses = await page(snapshot, found, input);
-        return { ...uses, mentions: mentions.slice(0, input.gaps), mentionsTotal: mentions.length };
-      }),
-    render(result) {
-      const { mentions, mentionsTotal: total } = result;
-      const part = total > mentions.length ? `; the first ${mentions.length} (--gaps ${total})` : "";
-      const textual = section(
-        `Text search alone finds the name on ${plural(total, "more line")}${part}:`,
-        mentions.map((mention) => [at(mention), "[text]", mention.text]),
-      );
-      const matches = renderMatches(result.symbols, result.matches);
-      return result.diagram ?? paragraphs(matches, renderSites(result, noun), textual, renderCoverage(result.coverage));
-    },
-  };
+/** The subtypes of a type, or the overrides of a method. */
+export async function findImplementations(snapshot: Snapshot, symbol: SymbolQuery): Promise<FoundSites> {
+  const { symbols, edges, coverage } = await snapshot.graph.implementations(symbol);
+  return { symbols, sites: edges.map((edge) => siteOf(edge)).sort(bySourceFirst), coverage };
 }
-
-export const callers = usesOperation("callers", "call");
-export const references = usesOperation("references", "reference");
-
-export const callees: Implementation<z.output<typeof calleesInput>, Uses> = {
-  run: (context, input) =>
-    context.read(async (snapshot) => {
-      const { symbols, edges, coverage } = await snapshot.graph.callees(spelt(context, input.symbol));
-      const verdicts = input.servers ? [...(await askServers(context, snapshot, coverage))] : [];
-      const targets = new Map(
-        verdicts.filter(([, found]) => found.length <= 1).map(([gap, found]) => [siteKey(gap), found[0]]),
-      );
-      const sites = edges.map((edge) =>
-        (edge.state === "ambiguous" || edge.state === "pending") && targets.has(siteKey(edge))
-          ? siteOf(settled(edge, targets.get(siteKey(edge))), "language server")
-          : siteOf(edge),
-      );
-      sites.sort((a, b) => Number(!a.target) - Number(!b.target));
-      return page(snapshot, { symbols, sites, coverage: without(coverage, (gap) => targets.has(siteKey(gap))) }, input);
-    }),
-  render({ symbols, matches, edges, total, coverage, diagram }) {
-    const outside = [...new Set(edges.filter(({ state }) => state === "external").map(({ name }) => name))];
-    const calls = groupBy(edges, ({ target }) => target && `→ ${target.qualifiedName}  ${at(target)}`);
-    const placeOf = (site: Site) => (matches === 1 ? String(site.line) : at(site));
-    const rows = [...calls].flatMap(([target, [first, ...later]]) => {
-      const again = later.length > 0 && `again at ${someOf(later.map(placeOf), 8)}`;
-      return target && first ? [[placeOf(first), first.text, target, marks(serverMark(first), again)]] : [];
-    });
-    const resolved = edges.filter(({ target }) => target).length;
-    const share = resolved < total && edges.length === total ? `, ${resolved} resolved in the repository` : "";
-    const heading = plural(total, "call") + share;
-    return (
-      diagram ??
-      paragraphs(
-        renderMatches(symbols, matches),
-        section(`${heading}:`, rows) ?? `${heading}.`,
-        outside.length > 0 && `Outside the repository: ${outside.join(", ")}`,
-        renderCoverage(coverage, { withCandidates: true }),
-      )
-    );
-  },
-};
-
-export const implementations: Implementation<Input, Uses> = {
-  run: (context, input) =>
-    context.read(async (snapshot) => {
-      const { edges, ...answer } = await snapshot.graph.implementations(spelt(context, input.symbol));
-      return page(snapshot, { ...answer, sites: edges.map((edge) => siteOf(edge)).sort(bySourceFirst) }, input);
-    }),
-  render({ symbols, matches, edges, total, coverage, diagram }) {
-    const named = new Set(symbols.map(({ qualifiedName }) => qualifiedName));
-    const via = ({ target }: Site) =>
-      target && (named.size > 1 || !named.has(target.qualifiedName)) && `of ${target.qualifiedName}`;
-    const rows = edges.map((site) => [at(site), nameOf(site.within), site.text, marks(via(site))]);
-    const list = section(`${plural(total, "implementation")}:`, rows) ?? "No implementations.";
-    return diagram ?? paragraphs(renderMatches(symbols, matches), list, renderCoverage(coverage));
-  },
-};

@@ -76,7 +76,7 @@ test.each([
     "an ambiguous hop",
     "class A:\n    def goal(self): pass\nclass B:\n    def goal(self): pass\ndef start(x):\n    x.goal()\n",
     "A.goal",
-    "not proven",
+    "ambiguous; perhaps A.goal",
   ],
   [
     "a gap and no path",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { drawn } from "../../src/document/diagram";
+import { renderDiagram } from "../../src/document/diagram";
 import { parseDiff } from "../../src/navigation/git-diff";
 import { project } from "./project";
 
@@ -46,10 +46,37 @@ test("2,000 callers come in pages, with a total", async () => {
   expect((await ask("callers", { symbol: "hub", cursor: first.nextCursor })).edges[0].line).toBe(53);
 });
 
+test.each([
+  ["callers", { symbol: "rate" }],
+  ["callers", { symbol: "rate", format: "mermaid" }],
+  ["deps", { path: "tax.py", format: "dot" }],
+  ["impact", { symbol: "rate" }],
+])("%s %o within a token budget equals the page with a smaller limit", async (name, input) => {
+  const users = Array.from({ length: 20 }, (_, at) => [`user${at}.py`, "from tax import rate\nrate()\n"]);
+  const { ask } = await project({ "tax.py": tax, ...Object.fromEntries(users) });
+  const fitted = await ask(name, input, { maxTokens: 120 });
+  expect(Number(fitted.nextCursor)).toBeGreaterThan(1);
+  expect(fitted).toEqual(await ask(name, { ...input, limit: Number(fitted.nextCursor) }));
+});
+
+test("a listing that was cut short gives its advice in the caller's words", async () => {
+  const { ask } = await project({ ...till, "more.py": 'A = "tax:rate"\nB = "tax:rate"\n' });
+  const wording = ({ option, value }) => `<${option} ${value}>`;
+  expect((await ask("callers", { symbol: "rate", gaps: 1 }, { wording })).shown).toContain("and 2 more. <gaps 3>");
+  expect((await ask("impact", { symbol: "tax.py:rate", maxNodes: 1 }, { wording })).shown).toContain("<maxNodes");
+});
+
 test("a file may be spelt in any way, and its lines follow an edit", async () => {
   const { ask, write, root } = await project(till);
   write({ "tax.py": `${"\n".repeat(10)}${tax}` });
-  for (const symbol of ["./tax.py:11", `${join(root, "tax.py")}:12`, "tax.py#L11", "till.py:3"]) {
+  for (const symbol of [
+    "./tax.py:11",
+    `${join(root, "tax.py")}:12`,
+    "tax.py#L11",
+    "tax.py#L11-L12",
+    "tax.py:11:5",
+    "till.py:3",
+  ]) {
     expect((await ask("definition", { symbol })).symbols).toMatchObject([{ name: "rate", line: 11 }]);
   }
   await expect(ask("outline", { path: "nowhere.py" })).rejects.toMatchObject({ code: "not_found" });
@@ -84,8 +111,8 @@ test("a path is drawn as a diagram", async () => {
 
 test("a name cannot break out of its label in a diagram", () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom(...'"\\]<>\n%;a') }), (name) => {
-    expect(drawn("mermaid", [{ from: name, to: "z" }]).diagram.split("\n")[1]).toMatch(/^ {2}n0\["(a|#\d+;)*"\]$/);
-    expect(drawn("dot", [{ from: name, to: "z" }]).diagram.split("\n")[3]).toMatch(
+    expect(renderDiagram("mermaid", [{ from: [name], to: ["z"] }]).split("\n")[1]).toMatch(/^ {2}n0\["(a|#\d+;)*"\]$/);
+    expect(renderDiagram("dot", [{ from: [name], to: ["z"] }]).split("\n")[3]).toMatch(
       /^ {2}n0 \[label="([^"\\]|\\["\\])*"\];$/,
     );
   });
@@ -243,6 +270,40 @@ describe("map", () => {
       "web/src/index.ts:1 package web",
       "cmd/mill/main.go:2 main()",
     ]);
+  });
+
+  test("lists every program of a crate, and reads TOML however it is laid out", async () => {
+    const main = "\nfn main() {}\n";
+    const { ask } = await project({
+      "Cargo.toml": `[[bin]]\nname = "cut"\nrequired-features = ["x"]\npath = 'cli/cut.rs'\n[[bin]]\nname = "sew"\n[package]\nname = "cloth"\n`,
+      "cli/cut.rs": main,
+      "src/bin/sew.rs": main,
+      "src/main.rs": main,
+      "build.rs": main,
+      "py/pyproject.toml": '[project]\r\nname = "till"\r\nscripts = { a = "till:go [fast]", "b" = "till:stop" }\r\n',
+      "py/till.py": "import sys\ndef go():\n    pass\ndef stop():\n    pass\n",
+    });
+    const { entryPoints } = await ask("map", {});
+    expect(
+      entryPoints.map(({ path, line, label, declaredAt }) => `${path}:${line} ${label} ${declaredAt.line}`),
+    ).toEqual([
+      "cli/cut.rs:2 program cut 4",
+      "src/bin/sew.rs:2 program sew 6",
+      "src/main.rs:2 program cloth 8",
+      "py/till.py:2 command a 3",
+      "py/till.py:4 command b 3",
+      "py/till.py:1 package till 2",
+    ]);
+  });
+
+  test("says each time that a manifest cannot be read, and still finds `main`", async () => {
+    const { ask } = await project({ "Cargo.toml": "[package\n", "src/main.rs": "fn main() {}\n" });
+    for (const answer of [await ask("map", {}), await ask("map", {})]) {
+      expect(answer.entryPoints).toMatchObject([{ label: "main()" }]);
+      expect(answer.noticeDetails).toMatchObject([
+        { code: "manifest_unreadable", message: expect.stringContaining("Cargo.toml") },
+      ]);
+    }
   });
 
   test("keeps to its budget, and says what it left out", async () => {

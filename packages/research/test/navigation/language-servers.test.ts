@@ -118,8 +118,10 @@ describe("trust", () => {
       timeout: 60,
     };
     const noticesWhen = async (trusted) =>
-      (await (await project(files, { servers, trusted })).ask("callers", { symbol: "drain_all" })).notices.join();
-    expect(await noticesWhen(false)).toMatch(/cairn trust/);
-    expect(await noticesWhen(true)).toMatch(/started/);
+      (await (await project(files, { servers, trusted })).ask("callers", { symbol: "drain_all" })).noticeDetails;
+    expect(await noticesWhen(false)).toMatchObject([{ code: "server_needs_trust", advice: { operation: "trust" } }]);
+    expect(await noticesWhen(true)).toMatchObject([
+      { code: "server_failed", message: expect.stringMatching(/started/) },
+    ]);
   });
 });

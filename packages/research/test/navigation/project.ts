@@ -41,8 +41,8 @@ export async function project(files, { servers = { enabled: false }, trusted = f
       ])
         git(...args);
     },
-    async ask(name, input) {
-      const { result, render } = await session.run(operations[name], input);
+    async ask(name, input, options) {
+      const { result, render } = await session.run(operations[name], input, options);
       return { ...result, shown: render() };
     },
   };

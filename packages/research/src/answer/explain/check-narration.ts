@@ -1,8 +1,9 @@
+// Checks a model's sentence about one hop against the graph and the code that the model was shown.
 import type { GraphView } from "@x/graph";
+import { holdsName, holdsText } from "../../citations/holds";
 import { chainOf, givesLines, type Mention, mentionsIn, wordsOf } from "../../citations/mentions";
-import { squash } from "../../document/spans";
 import { type Piece, wordingOf } from "../synthesis/statement";
-import type { Step } from "./steps";
+import type { ExcerptedHop } from "./steps";
 
 type Graph = Pick<GraphView, "find">;
 
@@ -16,7 +17,7 @@ async function isFunction(name: string, graph: Graph): Promise<boolean> {
   return (await graph.find(name)).some(({ kind }) => ["function", "method", "constructor", "macro"].includes(kind));
 }
 
-function reversesHop(wording: string, { hop: { from, to } }: Step): boolean {
+function reversesHop(wording: string, { hop: { from, to } }: ExcerptedHop): boolean {
   if (from.name === to.name) return false;
   return [...wording.matchAll(callee)].some(({ 1: called = "", index }) => {
     const subject = wordsOf(wording.slice(0, index)).findLast((word) => word === from.name || word === to.name);
@@ -24,17 +25,15 @@ function reversesHop(wording: string, { hop: { from, to } }: Step): boolean {
   });
 }
 
-function isShown({ kind, text }: Mention, { hop: { from, to }, excerpt }: Step): boolean {
+function isShown({ kind, text }: Mention, { hop: { from, to }, excerpt }: ExcerptedHop): boolean {
   const shown = [from.qualifiedName, to.qualifiedName, from.path, to.path, excerpt.text].join(" ");
-  return kind === "name"
-    ? wordsOf(text).every((word) => wordsOf(shown).includes(word))
-    : squash(shown).includes(squash(text));
+  return kind === "name" ? wordsOf(text).every((word) => holdsName({ text: shown }, word)) : holdsText(shown, text);
 }
 
-/** Why a sentence cannot stand as the account of one hop, worded to follow "a statement that". */
+/** Why a sentence about one hop must be rejected, if it must. The reason completes "a statement that …". */
 export async function narrationProblem(
   pieces: readonly Piece[],
-  step: Step,
+  step: ExcerptedHop,
   graph: Graph,
 ): Promise<string | undefined> {
   const wording = wordingOf(pieces);

@@ -1,3 +1,4 @@
+// Has a model write one sentence for each hop of a path. A sentence is kept only if it passes `narrationProblem`.
 import { clip, type TaskOptions } from "@x/common";
 import type { GraphView } from "@x/graph";
 import { loadTokenCounter, type TextModel } from "@x/providers";
@@ -11,11 +12,11 @@ import { numberedLines } from "../synthesis/parse-reply";
 import { untrustedText } from "../synthesis/prompts";
 import { countedWriter } from "../synthesis/writer";
 import { narrationProblem } from "./check-narration";
-import { type Step, verbOf } from "./steps";
+import { type ExcerptedHop, verbOf } from "./steps";
 
 export interface Narration {
   /** The checked sentence of each hop that has one. */
-  sentences: Map<Step, Span[]>;
+  sentences: Map<ExcerptedHop, Span[]>;
   removed: Removal[];
   usage: ModelUsage;
   error?: string;
@@ -35,38 +36,38 @@ const task = (
 one line for each hop, under the hop's number. Name only the two functions of that hop, in back-ticks, and no other \
 function. Write no line numbers. Stop after item ${hops}: there are no other hops.`;
 
-function hopAsSent({ hop, excerpt }: Step, at: number, fault?: Removal): string {
+function hopPrompt({ hop, excerpt }: ExcerptedHop, at: number, rejection?: Removal): string {
   const header = oneLine(`Hop ${at + 1}: \`${hop.from.qualifiedName}\` ${verbOf(hop)} \`${hop.to.qualifiedName}\``);
   const code = excerpt.text
     .split("\n")
     .map((line) => clip(line, 200))
     .join("\n");
-  return `${header}\n${fenced(code, excerpt.language)}\n${fault ? `Your last sentence was rejected: it ${fault.reason}.\n` : ""}\n`;
+  return `${header}\n${fenced(code, excerpt.language)}\n${rejection ? `Your last sentence was rejected: it ${rejection.reason}.\n` : ""}\n`;
 }
 
 /** The first of the hops that fit the model's context together. */
-async function fitting(steps: readonly Step[], model: TextModel): Promise<Step[]> {
+async function hopsThatFit(steps: readonly ExcerptedHop[], model: TextModel): Promise<ExcerptedHop[]> {
   const countTokens = await loadTokenCounter();
   let room = evidenceCapacity(model);
   return steps.filter((step, at) => {
-    room -= countTokens(hopAsSent(step, at));
+    room -= countTokens(hopPrompt(step, at));
     return room >= 0;
   });
 }
 
 /** One call for all the hops, and one more for those that were rejected or left out. */
 export async function narrate(
-  steps: readonly Step[],
+  steps: readonly ExcerptedHop[],
   { model, graph, signal, onEvent }: NarrateOptions,
 ): Promise<Narration> {
   const writer = countedWriter(model, undefined, signal);
-  const sentences = new Map<Step, Span[]>();
-  const faults = new Map<Step, Removal>();
+  const sentences = new Map<ExcerptedHop, Span[]>();
+  const rejected = new Map<ExcerptedHop, Removal>();
   const invented: Removal[] = [];
-  const askFor = async (asked: readonly Step[]) => {
+  const askFor = async (asked: readonly ExcerptedHop[]) => {
     if (asked.length === 0) return;
     onEvent?.({ type: "progress", step: "Narrating the path" });
-    const prompt = asked.map((step, at) => hopAsSent(step, at, faults.get(step))).join("") + task(asked.length);
+    const prompt = asked.map((step, at) => hopPrompt(step, at, rejected.get(step))).join("") + task(asked.length);
     const lines = numberedLines(await writer.ask({ system, prompt }));
     for (const [number, text] of lines) {
       if (number > steps.length) invented.push({ text, reason: "narrated a hop that the path does not have" });
@@ -79,15 +80,15 @@ export async function narrate(
         (piece) => piece.type !== "reference",
       );
       const reason = await narrationProblem(pieces, step, graph);
-      if (reason) faults.set(step, { text, reason });
+      if (reason) rejected.set(step, { text, reason });
       else sentences.set(step, pieces);
     }
   };
   let error: string | undefined;
   try {
-    await askFor(await fitting(steps, model));
+    await askFor(await hopsThatFit(steps, model));
     await askFor(
-      await fitting(
+      await hopsThatFit(
         steps.filter((step) => !sentences.has(step)),
         model,
       ),
@@ -96,6 +97,6 @@ export async function narrate(
     signal?.throwIfAborted();
     error = causeOf(cause);
   }
-  const removed = [...faults].filter(([step]) => !sentences.has(step)).map(([, fault]) => fault);
+  const removed = [...rejected].filter(([step]) => !sentences.has(step)).map(([, rejection]) => rejection);
   return { sentences, removed: [...removed, ...invented], usage: writer.usage, error };
 }

@@ -1,35 +1,22 @@
-import { plural, someOf } from "@x/common";
-import type { Coverage, CoverageGap, GraphSymbol, PathAnswer } from "@x/graph";
+// Lays out an explanation: the outcome in one sentence, what could change it, and each hop with its code.
+import { plural } from "@x/common";
+import type { GraphSymbol, PathAnswer } from "@x/graph";
 import { cite, code, commaSeparated, item, lineAt, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
+import { describeCandidates, describeCoverage, gapReasons } from "../../navigation/describe-coverage";
+import type { CoverageReport } from "../../navigation/types";
 import { snippetOf } from "../report/snippet";
-import { type Step, verbOf } from "./steps";
-
-export const mostGaps = 15;
-
-const reasons: Record<CoverageGap["reason"], string> = {
-  ambiguous: "its target is not proven",
-  pending: "its target is not indexed",
-  callback: "it calls whatever a value holds",
-  value: "it is passed on as a value",
-  unparsed: "the code there does not parse",
-};
-
-const bounds = {
-  depth: "The walk stopped at its limit on depth.",
-  nodes: "The walk stopped at its limit on symbols.",
-  gaps: "There may be more open sites than these.",
-};
+import { type ExcerptedHop, verbOf } from "./steps";
 
 const namesOf = (symbols: readonly GraphSymbol[]) => [...new Set(symbols.map(({ qualifiedName }) => qualifiedName))];
 const named = (symbols: readonly GraphSymbol[]) => commaSeparated(namesOf(symbols).slice(0, 3).map(code));
 
-function markOf({ hop }: Step): string {
+function markOf({ hop }: ExcerptedHop): string {
   if (hop.state !== "resolved") return `, ${hop.state}`;
   return hop.dispatch ? ", decided at run time" : "";
 }
 
-function stepBlocks(step: Step, at: number, sentence: Span[] | undefined): Block[] {
+function stepBlocks(step: ExcerptedHop, at: number, sentence: Span[] | undefined): Block[] {
   const { hop, excerpt } = step;
   const ends = [code(hop.from.qualifiedName), text(` ${verbOf(hop)} `), code(hop.to.qualifiedName)];
   const line = hop.line - excerpt.startLine;
@@ -43,20 +30,21 @@ function stepBlocks(step: Step, at: number, sentence: Span[] | undefined): Block
   ];
 }
 
-function gapItem(gap: CoverageGap): Block {
-  const candidates = gap.candidates?.length ? `; it may be ${someOf(namesOf(gap.candidates), 3)}` : "";
-  return item(code(gap.name), text(" ("), cite(lineAt(gap)), text(`): ${reasons[gap.reason]}${candidates}.`));
+function gapItem(gap: CoverageReport["gaps"][number]): Block {
+  const description = [gapReasons[gap.reason], describeCandidates(gap.candidates)].filter(Boolean).join("; ");
+  return item(code(gap.name), text(" ("), cite(lineAt(gap)), text(`): ${description}.`));
 }
 
-function coverageBlocks({ gaps, bound }: Coverage): Block[] {
+function coverageBlocks(coverage: CoverageReport): Block[] {
+  const omitted = coverage.total - coverage.gaps.length;
   return [
-    ...gaps.slice(0, mostGaps).map(gapItem),
-    ...(gaps.length > mostGaps ? [item(text(`and ${plural(gaps.length - mostGaps, "more site")}.`))] : []),
-    ...(bound ? [item(text(bounds[bound]))] : []),
+    ...coverage.gaps.map(gapItem),
+    ...(omitted > 0 ? [item(text(`and ${plural(omitted, "more site")}.`))] : []),
+    ...(coverage.bound ? [item(text(describeCoverage(coverage)))] : []),
   ];
 }
 
-function verdict({ found, from, to, hops, coverage }: PathAnswer): Span[] {
+function outcome({ found, from, to, hops, coverage }: PathAnswer): Span[] {
   const [first, last] = found ? [hops[0]?.from, hops.at(-1)?.to] : [];
   const ends = [text(" from "), ...named(first ? [first] : from), text(" to "), ...named(last ? [last] : to)];
   if (found && hops.length === 0) return [text("Both name the same symbol.")];
@@ -74,13 +62,14 @@ function verdict({ found, from, to, hops, coverage }: PathAnswer): Span[] {
 
 export function pathSections(
   answer: PathAnswer,
-  steps: readonly Step[],
-  sentences?: ReadonlyMap<Step, Span[]>,
+  coverage: CoverageReport,
+  steps: readonly ExcerptedHop[],
+  sentences?: ReadonlyMap<ExcerptedHop, Span[]>,
 ): Section[] {
-  const { found, coverage } = answer;
+  const { found } = answer;
   const hops = steps.flatMap((step, at) => stepBlocks(step, at, sentences?.get(step)));
   return [
-    { title: "Answer", blocks: [paragraph(...verdict(answer))] },
+    { title: "Answer", blocks: [paragraph(...outcome(answer))] },
     { title: "What is not settled", blocks: coverage.complete ? [] : coverageBlocks(coverage) },
     { title: found ? "Hops" : "The nearest that the walk came", blocks: found || !coverage.complete ? hops : [] },
   ];

@@ -1,10 +1,11 @@
+// Pairs each hop of a path with the code around it, which both the reader and the model are shown.
 import type { Hop } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import { languagesOf } from "../../navigation/per-generation";
+import { languageByPath } from "../../navigation/languages";
 import type { Excerpt } from "../evidence/types";
 
 /** A hop, with the code that leads up to it. */
-export interface Step {
+export interface ExcerptedHop {
   hop: Hop;
   excerpt: Excerpt;
 }
@@ -23,9 +24,9 @@ export function verbOf({ kind, dispatch, asValue, state }: Hop): string {
 /** The lines around the place where a hop is written, within the symbol that they belong to. */
 export async function withExcerpts(
   hops: readonly Hop[],
-  snapshot: Pick<Snapshot, "search" | "files">,
-): Promise<Step[]> {
-  const languages = await languagesOf(snapshot);
+  snapshot: Pick<Snapshot, "lines" | "files">,
+): Promise<ExcerptedHop[]> {
+  const languages = await languageByPath(snapshot);
   return Promise.all(
     hops.map(async (hop) => {
       const { path, line } = hop;
@@ -34,10 +35,7 @@ export async function withExcerpts(
       );
       const startLine = Math.max(owner?.startLine ?? line, line - linesBefore);
       const endLine = Math.min(owner?.endLine ?? line, line + linesAfter);
-      const text = ((await snapshot.search.text(path)) ?? "")
-        .split("\n")
-        .slice(startLine - 1, endLine)
-        .join("\n");
+      const text = ((await snapshot.lines(path)) ?? []).slice(startLine - 1, endLine).join("\n");
       const language = languages.get(path) ?? "";
       return { hop, excerpt: { path, startLine, endLine, language, text, kind: "block", score: 0 } };
     }),

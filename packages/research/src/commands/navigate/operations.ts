@@ -1,3 +1,4 @@
+// The schemas of the navigation commands. They stand apart from the commands' code, which is loaded on first use.
 import * as z from "zod";
 import { pageFields, textField } from "../fields";
 import { defineOperation } from "../operation";
@@ -61,7 +62,7 @@ export const navigationOperations = {
     group: "Navigate",
     examples: ["map", "map --tokens 3000", "map --format mermaid"],
     input: mapInput,
-    load: async () => (await import("../../navigation/map")).map,
+    load: async () => (await import("./map")).map,
   }),
   definition: defineOperation({
     command: "definition",
@@ -70,7 +71,7 @@ export const navigationOperations = {
     examples: ["definition Session.save", "definition src/app.py:120"],
     input: definitionInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/definitions")).definition,
+    load: async () => (await import("./definition")).definition,
   }),
   references: defineOperation({
     command: "references",
@@ -79,7 +80,7 @@ export const navigationOperations = {
     examples: ["references Session"],
     input: usesInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/uses")).references,
+    load: async () => (await import("./uses")).references,
   }),
   callers: defineOperation({
     command: "callers",
@@ -88,7 +89,7 @@ export const navigationOperations = {
     examples: ["callers Session.save", "callers src/session.ts:45 --format mermaid"],
     input: usesInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/uses")).callers,
+    load: async () => (await import("./uses")).callers,
   }),
   callees: defineOperation({
     command: "callees",
@@ -97,7 +98,7 @@ export const navigationOperations = {
     examples: ["callees handle_request"],
     input: calleesInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/uses")).callees,
+    load: async () => (await import("./callees")).callees,
   }),
   implementations: defineOperation({
     command: "implementations",
@@ -106,7 +107,7 @@ export const navigationOperations = {
     examples: ["implementations Store", "implementations Store.get"],
     input: implementationsInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/uses")).implementations,
+    load: async () => (await import("./implementations")).implementations,
   }),
   deps: defineOperation({
     command: "deps",
@@ -115,7 +116,7 @@ export const navigationOperations = {
     examples: ["deps src/auth", "deps src/auth/session.ts --direction in"],
     input: depsInput,
     positionals: ["path"],
-    load: async () => (await import("../../navigation/deps")).deps,
+    load: async () => (await import("./deps")).deps,
   }),
   path: defineOperation({
     command: "path",
@@ -124,7 +125,7 @@ export const navigationOperations = {
     examples: ["path handle_request Session.save"],
     input: pathInput,
     positionals: ["from", "to"],
-    load: async () => (await import("../../navigation/path")).path,
+    load: async () => (await import("./path")).path,
   }),
   outline: defineOperation({
     command: "outline",
@@ -133,7 +134,7 @@ export const navigationOperations = {
     examples: ["outline src/auth/session.ts"],
     input: outlineInput,
     positionals: ["path"],
-    load: async () => (await import("../../navigation/definitions")).outline,
+    load: async () => (await import("./outline")).outline,
   }),
   impact: defineOperation({
     command: "impact",
@@ -142,7 +143,7 @@ export const navigationOperations = {
     examples: ["impact Session.save", "impact --diff", "impact --diff main...HEAD"],
     input: impactInput,
     positionals: ["symbol"],
-    load: async () => (await import("../../navigation/impact")).impact,
+    load: async () => (await import("./impact")).impact,
   }),
   exportEdges: defineOperation({
     command: "export edges",

@@ -1,5 +1,7 @@
-import { plural } from "@x/common";
-import type { CoverageReport, Definition, SymbolPlace } from "../../navigation/types";
+// The pieces of plain text that the navigation commands share.
+import { type Wording, withAdvice } from "@x/common";
+import { describeCandidates, describeCoverage, gapReasons, walkAdvice } from "../../navigation/describe-coverage";
+import type { CoverageReport, Definition, Site, Step } from "../../navigation/types";
 
 /** Padding costs an agent tokens, so a cell that is this much longer than the shortest does not widen its column. */
 const MAX_PADDING = 32;
@@ -10,9 +12,21 @@ export const paragraphs = (...parts: (string | false | undefined)[]) => parts.fi
 export const marks = (...notes: (string | false | undefined)[]) =>
   notes.some(Boolean) ? `[${notes.filter(Boolean).join(", ")}]` : "";
 
-/** A file's own symbol has no name worth showing beside its path. */
-export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
-  qualifiedName === "" || `/${path}`.endsWith(`/${qualifiedName}`) ? "(top level)" : qualifiedName;
+export const serverMark = ({ source }: Pick<Site, "source">) => source !== "graph" && source;
+
+/** How a step differs from a plain, resolved call. */
+export const stepMarks = ({ state, dispatch, asValue, kind }: Step) =>
+  marks(
+    state !== "resolved" && state,
+    dispatch && "dispatch",
+    asValue && "as a value",
+    kind === "defines" && "constructor",
+    kind === "references" && !asValue && "reference",
+    kind === "implements" && !dispatch && "inherits",
+  );
+
+/** Rejoins a signature that was written over several lines, as it would be written on one. */
+export const oneLineSignature = (signature: string) => signature.replaceAll("( ", "(").replace(/,? \)/g, ")");
 
 /** Indented rows. The first two columns are aligned, unless a cell is very long. */
 export function table(rows: readonly (readonly string[])[]): string {
@@ -28,7 +42,7 @@ export function table(rows: readonly (readonly string[])[]): string {
 export const section = (heading: string, rows: readonly (readonly string[])[]) =>
   rows.length === 0 ? undefined : `${heading}\n${table(rows)}`;
 
-/** What the spelling matched. */
+/** The symbols that the query matched. */
 export function renderMatches(symbols: readonly Definition[], total = symbols.length): string {
   const rows = symbols.slice(0, MAX_LISTED).map((symbol) => [at(symbol), symbol.qualifiedName, symbol.kind]);
   const [only] = symbols;
@@ -37,37 +51,22 @@ export function renderMatches(symbols: readonly Definition[], total = symbols.le
   return `${total} symbols match. Name one as Type.name or file:line.\n${table(rows)}${rest}`;
 }
 
-const reasons = {
-  ambiguous: "ambiguous",
-  pending: "target not indexed",
-  callback: "call through a value",
-  value: "used as a value",
-  unparsed: "syntax error",
-};
-const bounds = {
-  depth: "the walk stopped at its depth (--depth)",
-  nodes: "the walk stopped at its size (--max-nodes)",
-};
-
-export function coverageLine({ complete, total, bound }: CoverageReport): string {
-  if (complete) return "Coverage complete.";
-  const sites = `${bound === "gaps" ? "at least " : ""}${plural(total, "site")} could change this answer`;
-  const causes = [bound && bound !== "gaps" && bounds[bound], (total > 0 || bound === "gaps") && sites];
-  return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
+/** Whether the answer is complete, and the sites that could change it. */
+export function renderCoverage(coverage: CoverageReport, wording: Wording, { withCandidates = false } = {}): string {
+  const { gaps, total } = coverage;
+  const heading = withAdvice({ message: describeCoverage(coverage), advice: walkAdvice(coverage) }, wording);
+  const rows = gaps.map((gap) => [
+    at(gap),
+    `${gap.name}: ${gapReasons[gap.reason]}`,
+    gap.text,
+    marks(withCandidates && describeCandidates(gap.candidates)),
+  ]);
+  return (section(heading, rows) ?? heading) + renderOmitted(gaps.length, total, wording);
 }
 
-export function renderCoverage(coverage: CoverageReport, { withCandidates = false } = {}): string {
-  const { gaps, total } = coverage;
-  const rows = gaps.map(({ candidates = [], ...gap }) => [
-    at(gap),
-    `${gap.name}: ${reasons[gap.reason]}`,
-    gap.text,
-    marks(
-      withCandidates &&
-        candidates.length > 0 &&
-        `perhaps ${candidates.slice(0, 3).map(nameOf).join(" or ")}${candidates.length > 3 ? " or others" : ""}`,
-    ),
-  ]);
-  const rest = total > gaps.length ? `\n  and ${total - gaps.length} more (--gaps ${total})` : "";
-  return (section(coverageLine(coverage), rows) ?? coverageLine(coverage)) + rest;
+/** The last line of a list that the `gaps` option cut short, or nothing when the list is whole. */
+export function renderOmitted(shown: number, total: number, wording: Wording): string {
+  if (total <= shown) return "";
+  const advice = { purpose: "list them", option: "gaps", value: total };
+  return `\n  ${withAdvice({ message: `and ${total - shown} more.`, advice }, wording)}`;
 }

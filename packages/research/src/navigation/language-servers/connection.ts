@@ -1,8 +1,10 @@
+// A language server's process, and the JSON-RPC connection to it.
 import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unlessAborted } from "@x/common";
 import spawn from "cross-spawn";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
+import type { ClientCapabilities, ConfigurationParams, InitializeParams } from "vscode-languageserver-protocol";
 import { foldersOnPath } from "./executable";
 import type { Launch } from "./servers";
 
@@ -23,7 +25,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-const capabilities = {
+const capabilities: ClientCapabilities = {
   workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
   textDocument: { definition: { linkSupport: true }, references: {}, callHierarchy: {} },
   experimental: { serverStatusNotification: true },
@@ -34,15 +36,15 @@ function start({ command: [program, ...args], root, scratch, ...launch }: Server
   const child = spawn(program, [...args, ...(launch.args ?? [])], { cwd: scratch, env, windowsHide: true });
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout || !stderr) throw new Error("its pipes could not be opened");
-  let complaint = "";
+  let errorOutput = "";
   stderr.on("data", (data) => {
-    complaint = `${complaint}${data}`.slice(-2000);
+    errorOutput = `${errorOutput}${data}`.slice(-2000);
   });
   const stopped = new Promise<Error>((resolve) => {
     child.on("error", resolve);
     child.on("exit", (code, signal) => {
-      // Its last words may still be in the pipe.
-      setTimeout(() => resolve(new Error(complaint.trim().split("\n")[0] || `it exited with ${signal ?? code}`)), 20);
+      // The end of its error output may still be in the pipe.
+      setTimeout(() => resolve(new Error(errorOutput.trim().split("\n")[0] || `it exited with ${signal ?? code}`)), 20);
     });
   });
   // A write to a server that has gone fails, and `stopped` already says why.
@@ -52,17 +54,17 @@ function start({ command: [program, ...args], root, scratch, ...launch }: Server
   return { child, stopped, rpc: createMessageConnection(new StreamMessageReader(stdout), writer) };
 }
 
-/** Starts a server and greets it. Requests made meanwhile wait their turn. */
+/** Starts a server and initializes it. Requests made meanwhile wait until it is ready. */
 export function connect(server: ServerProcess): Connection {
   const { child, stopped, rpc } = start(server);
   const rootUri = pathToFileURL(server.root).href;
   const workspaceFolders = [{ uri: rootUri, name: "root" }];
-  rpc.onRequest("workspace/configuration", ({ items }: { items: unknown[] }) => items.map(() => null));
+  rpc.onRequest("workspace/configuration", ({ items }: ConfigurationParams) => items.map(() => null));
   rpc.onRequest("workspace/workspaceFolders", () => workspaceFolders);
   for (const method of ["window/workDoneProgress/create", "client/registerCapability", "client/unregisterCapability"]) {
     rpc.onRequest(method, () => null);
   }
-  const announced = new Promise<void>((resolve) => {
+  const isReady = new Promise<void>((resolve) => {
     const { ready } = server;
     if (!ready) return resolve();
     rpc.onNotification(ready.method, (params: Record<string, unknown>) => void (ready.test(params) && resolve()));
@@ -75,29 +77,35 @@ export function connect(server: ServerProcess): Connection {
     throw error;
   });
   const { initializationOptions } = server;
-  const greeting = { processId: process.pid, rootUri, workspaceFolders, capabilities, initializationOptions };
-  const greeted = rpc.sendRequest("initialize", greeting).then(async () => {
+  const initializeParams: InitializeParams = {
+    processId: process.pid,
+    rootUri,
+    workspaceFolders,
+    capabilities,
+    initializationOptions,
+  };
+  const initialized = rpc.sendRequest("initialize", initializeParams).then(async () => {
     await rpc.sendNotification("initialized", {});
     await rpc.sendNotification("workspace/didChangeConfiguration", { settings: {} });
   });
-  for (const outcome of [failed, greeted]) outcome.catch(() => {});
+  for (const outcome of [failed, initialized]) outcome.catch(() => {});
 
   return {
     get hasStopped() {
       return hasStopped;
     },
-    notify: (method, params) => void greeted.then(() => rpc.sendNotification(method, params)).catch(() => {}),
+    notify: (method, params) => void initialized.then(() => rpc.sendNotification(method, params)).catch(() => {}),
     request<Result>(method: string, params: object, signal: AbortSignal) {
-      const answer = greeted.then(() => announced).then(() => rpc.sendRequest<Result | null>(method, params));
+      const answer = initialized.then(() => isReady).then(() => rpc.sendRequest<Result | null>(method, params));
       return unlessAborted(Promise.race([failed, answer]), signal);
     },
     async close() {
-      const farewell = async () => {
+      const shutDown = async () => {
         await rpc.sendRequest("shutdown");
         await rpc.sendNotification("exit");
         await stopped;
       };
-      await unlessAborted(Promise.race([stopped, farewell()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
+      await unlessAborted(Promise.race([stopped, shutDown()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
       rpc.dispose();
       child.kill("SIGKILL");
       for (const pipe of child.stdio) pipe?.destroy();

@@ -1,3 +1,4 @@
+// Finds programs on PATH, but never one that the repository supplies.
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { realPath, within } from "@x/files/disk";

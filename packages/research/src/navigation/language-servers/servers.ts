@@ -1,3 +1,4 @@
+// The language servers that Cairn can use, and how to start each one safely.
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { realPath } from "@x/files/disk";
@@ -10,7 +11,7 @@ export interface Launch {
   initializationOptions?: object;
   /** It could run code that the repository chooses, whatever it is told. */
   needsTrust?: boolean;
-  /** The notification after which its answers are whole. Others hold a request back until they are. */
+  /** The notification that says it has loaded the project. A server without one delays its answers until then. */
   ready?: { method: string; test(params: Record<string, unknown>): boolean };
 }
 

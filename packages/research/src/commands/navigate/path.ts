@@ -1,18 +1,18 @@
 import { plural, someOf } from "@x/common";
 import type { StopReason } from "@x/graph";
 import type * as z from "zod";
-import type { pathInput } from "../commands/navigate/operations";
-import { at, marks, nameOf, paragraphs, renderCoverage } from "../commands/navigate/render";
-import { spelt } from "../commands/navigate/spelling";
-import type { Implementation } from "../commands/operation";
-import { arrowOf, drawn } from "../document/diagram";
-import { placeOf, reportCoverage, type Step, stepsOf } from "./present";
-import type { CoverageReport, SymbolPlace } from "./types";
+import { nameOf, placeOf, reportCoverage, stepsOf } from "../../navigation/results";
+import type { CoverageReport, Step, SymbolPlace } from "../../navigation/types";
+import type { Implementation } from "../operation";
+import { type Diagram, diagramField, linkOf } from "./diagram";
+import type { pathInput } from "./operations";
+import { normaliseSymbol } from "./options";
+import { at, paragraphs, renderCoverage, stepMarks } from "./render";
 
 const MAX_ENDS = 20;
 
-export interface Path {
-  /** What each spelling matched. */
+export interface Path extends Diagram {
+  /** The symbols that each end matched. */
   from: SymbolPlace[];
   to: SymbolPlace[];
   found: boolean;
@@ -20,18 +20,7 @@ export interface Path {
   furthest?: SymbolPlace;
   stop: StopReason;
   coverage: CoverageReport;
-  diagram?: string;
 }
-
-export const stepMarks = ({ state, dispatch, asValue, kind }: Step) =>
-  marks(
-    state !== "resolved" && state,
-    dispatch && "dispatch",
-    asValue && "as a value",
-    kind === "defines" && "constructor",
-    kind === "references" && !asValue && "reference",
-    kind === "implements" && !dispatch && "inherits",
-  );
 
 function renderChain(hops: readonly Step[]): string | undefined {
   const [first] = hops;
@@ -42,7 +31,7 @@ function renderChain(hops: readonly Step[]): string | undefined {
   return first && [`${nameOf(first.from)}  ${at(first.from)}`, ...steps].join("\n");
 }
 
-function verdict({ found, hops, furthest, coverage }: Path, { from, to }: { from: string; to: string }): string {
+function renderOutcome({ found, hops, furthest, coverage }: Path, { from, to }: { from: string; to: string }): string {
   if (found && hops.length === 0) return `${from} and ${to} name the same symbol.`;
   if (found && coverage.complete) return `A path of ${plural(hops.length, "hop")}:`;
   if (found) return `No proven path. This one holds only if its ambiguous hops do:`;
@@ -57,7 +46,11 @@ export const path: Implementation<z.output<typeof pathInput>, Path> = {
   run: (context, input) =>
     context.read(async (snapshot) => {
       const limits = { maxDepth: input.depth, maxNodes: input.maxNodes, signal: context.signal };
-      const answer = await snapshot.graph.path(spelt(context, input.from), spelt(context, input.to), limits);
+      const answer = await snapshot.graph.path(
+        normaliseSymbol(context, input.from),
+        normaliseSymbol(context, input.to),
+        limits,
+      );
       const hops = await stepsOf(snapshot, answer.hops);
       const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
       return {
@@ -67,20 +60,25 @@ export const path: Implementation<z.output<typeof pathInput>, Path> = {
         hops,
         furthest: answer.furthest && placeOf(answer.furthest),
         coverage,
-        ...drawn(
+        ...diagramField(
           input.format,
-          hops.map((hop) => arrowOf(hop.from, hop.to, hop)),
+          hops.map((hop) => linkOf(hop.from, hop.to, hop)),
           coverage,
         ),
       };
     }),
-  render(result, input) {
+  render(result, input, wording) {
     const several = (["from", "to"] as const)
       .filter((end) => result[end].length > 1)
       .map((end) => `${input[end]} matches several symbols, and any counts: ${someOf(result[end].map(at), 3)}.`);
     return (
       result.diagram ??
-      paragraphs(several.join("\n"), verdict(result, input), renderChain(result.hops), renderCoverage(result.coverage))
+      paragraphs(
+        several.join("\n"),
+        renderOutcome(result, input),
+        renderChain(result.hops),
+        renderCoverage(result.coverage, wording),
+      )
     );
   },
 };

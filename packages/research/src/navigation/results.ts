@@ -1,9 +1,10 @@
+// Turns the graph's symbols, edges and hops into the plain data that answers carry.
 import { compareText } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { Coverage, GraphEdge, GraphSymbol, Hop } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import { withText } from "./source-lines";
-import type { CoverageReport, Definition, Site, SymbolPlace } from "./types";
+import type { CoverageReport, Definition, Site, Step, SymbolPlace } from "./types";
 
 const MAX_CANDIDATES = 10;
 
@@ -17,7 +18,11 @@ export const definitionOf = ({ id: _, ...definition }: GraphSymbol): Definition 
 export const siteKey = ({ path, line, name }: { path: string; line: number; name: string }) =>
   `${path}:${line}:${name}`;
 
-/** Source first, since a page may not hold the tests too. */
+/** A symbol's name for display. A file's own symbol is named after its path, which is shown beside it anyway. */
+export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
+  qualifiedName === "" || `/${path}`.endsWith(`/${qualifiedName}`) ? "(top level)" : qualifiedName;
+
+/** Sorts source files before tests and docs, because one page may not hold them all. */
 export const bySourceFirst = (a: { path: string; line: number }, b: { path: string; line: number }) =>
   a.path === b.path
     ? a.line - b.line
@@ -31,18 +36,18 @@ export function siteOf({ source, target, candidates, ...edge }: GraphEdge, by: S
 }
 
 /** Hops with their ends as places, and the line on which each is written. */
-export async function stepsOf(snapshot: Snapshot, hops: readonly Hop[]) {
+export async function stepsOf(snapshot: Snapshot, hops: readonly Hop[]): Promise<Step[]> {
   const steps = hops.map(({ from, to, ...hop }) => ({ ...hop, name: to.name, from: placeOf(from), to: placeOf(to) }));
   return withText(snapshot, steps);
 }
-export type Step = Awaited<ReturnType<typeof stepsOf>>[number];
 
+/** Coverage with its first `limit` gaps, each with the text of its line. */
 export async function reportCoverage(
   snapshot: Snapshot,
   { gaps, ...coverage }: Coverage,
-  most: number,
+  limit: number,
 ): Promise<CoverageReport> {
-  const first = [...gaps].sort(bySourceFirst).slice(0, most);
+  const first = [...gaps].sort(bySourceFirst).slice(0, limit);
   const places = first.map((gap) => ({ ...gap, candidates: gap.candidates?.slice(0, MAX_CANDIDATES).map(placeOf) }));
   return { ...coverage, gaps: await withText(snapshot, places), total: gaps.length };
 }
