@@ -16,3 +16,7 @@ export function firstOf<Item, Found>(
   }
   return undefined;
 }
+
+/** The value under a chain of keys in a parsed manifest, or undefined when a table on the way is missing. */
+export const valueAt = (manifest: unknown, ...keys: string[]): unknown =>
+  keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), manifest);

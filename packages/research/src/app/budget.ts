@@ -7,16 +7,16 @@ import { offsetOf, type Paging, pagingOf } from "../commands/paging";
 export function fitPage(
   page: object & Partial<Paging>,
   { pageField, shorten }: Implementation<unknown, object>,
-  { cursor, budget, render }: { cursor?: string; budget: number; render(page: object): string },
+  { input, budget, render }: { input: { cursor?: string }; budget: number; render(page: object): string },
 ): object {
   const { total, nextCursor } = page;
   const fits = (candidate: object) => estimateTokens(render(candidate)) <= budget;
   if (total === undefined || !(pageField || shorten) || fits(page)) return page;
 
-  const start = offsetOf({ cursor });
+  const start = offsetOf(input);
   const size = (nextCursor ? offsetOf({ cursor: nextCursor }) : total) - start;
   const firstItems = (count: number): object => ({
-    ...(shorten?.(page, count) ?? page),
+    ...(shorten?.(page, count, input) ?? page),
     ...(pageField && { [pageField]: Reflect.get(page, pageField).slice(0, count) }),
     ...pagingOf(total, start + count),
   });

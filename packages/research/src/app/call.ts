@@ -107,7 +107,7 @@ export async function runOperation(
   const notices = record.notices.map((notice) => withAdvice(notice, wording));
   const render = (page: object) => implementation.render?.(page, input, wording) ?? JSON.stringify(page, null, 2);
   const budget = maxTokens && maxTokens - estimateTokens(notices.join("\n"));
-  const data = budget === undefined ? whole : fitPage(whole, implementation, { ...input, budget, render });
+  const data = budget === undefined ? whole : fitPage(whole, implementation, { input, budget, render });
   const details = notices.length > 0 ? { noticeDetails: [...record.notices] } : {};
   const provenance: Provenance = { notices, ...details, ...record.source };
   return {

@@ -11,7 +11,7 @@ export interface Implementation<Input, Result> {
   /** For a paged result, the field that holds the page's items. A token budget then drops items from its end. */
   pageField?: string;
   /** In place of `pageField`, for a page of several lists: the result as it would be with a limit of `count`. */
-  shorten?(result: Result, count: number): Result;
+  shorten?(result: Result, count: number, input: Input): Result;
   /** Whether a check found problems, so that the command line prints the result and exits with status 1. */
   failed?(result: Result): boolean;
 }

@@ -1,17 +1,3 @@
-import { at, coverageLine, nameOf } from "../commands/navigate/render";
-import type { CoverageReport, SymbolPlace } from "../navigation/types";
-
-export type Format = "text" | "mermaid" | "dot";
-
-export interface Arrow {
-  /** A symbol, or the path of a file or folder. */
-  from: SymbolPlace | string;
-  to: SymbolPlace | string;
-  label?: string;
-  /** Drawn dashed: it is not a plain, proven use. */
-  indirect?: boolean;
-}
-
 /** An arrow between two boxes, each given as its lines of text. */
 export interface DiagramArrow {
   from: string[];
@@ -21,7 +7,6 @@ export interface DiagramArrow {
   indirect?: boolean;
 }
 
-const linesOf = (end: Arrow["from"]) => (typeof end === "string" ? [end] : [nameOf(end), at(end)]);
 const quoteForMermaid = (lines: string[]) =>
   `"${lines.map((line) => line.replace(/[^\p{L}\p{N} _.:/-]/gu, (sign) => `#${sign.codePointAt(0)};`)).join("<br/>")}"`;
 const quoteForDot = (lines: string[]) =>
@@ -60,21 +45,4 @@ export function renderDiagram(format: "mermaid" | "dot", arrows: readonly Diagra
   const links = new Set(arrows.map((arrow) => syntax.arrow(idOf(arrow.from), idOf(arrow.to), arrow)));
   const body = [...nodes, ...links, ...(comment ? [`${syntax.comment} ${comment}`] : [])];
   return syntax.frame(body.map((line) => `  ${line}`)).join("\n");
-}
-
-export function drawn(format: Format, arrows: readonly Arrow[], coverage?: CoverageReport): { diagram?: string } {
-  if (format === "text") return {};
-  const boxes = arrows.map((arrow) => ({ ...arrow, from: linesOf(arrow.from), to: linesOf(arrow.to) }));
-  return { diagram: renderDiagram(format, boxes, coverage && coverageLine(coverage)) };
-}
-
-/** An arrow for a step of a walk, or for a site. */
-export function arrowOf(
-  from: SymbolPlace,
-  to: SymbolPlace,
-  how: { state: string; dispatch?: boolean; asValue?: boolean },
-): Arrow {
-  const label =
-    how.state !== "resolved" ? how.state : how.dispatch ? "dispatch" : how.asValue ? "as a value" : undefined;
-  return { from, to, label, indirect: label !== undefined };
 }

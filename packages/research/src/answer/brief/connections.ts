@@ -1,8 +1,9 @@
 import { groupBy } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
+import { serverAccess } from "../../commands/navigate/options";
 import { cite, clip, code, item, lineAt, text } from "../../document/spans";
 import type { Span } from "../../document/types";
-import { navigate } from "../../navigation/navigate";
+import { findUses } from "../../navigation/uses";
 import { isCallable } from "../evidence/central";
 import type { Entry, Subject } from "./types";
 
@@ -12,13 +13,11 @@ const section = "Connections";
 /** Who uses a symbol. Each site says what vouches for it, unless that is the graph. */
 async function usersOf({ context, snapshot }: Subject, symbol: GraphSymbol, servers: boolean): Promise<Span[]> {
   const isCalled = isCallable(symbol);
-  const { sites, mentions, coverage } = await navigate(
-    context,
-    snapshot,
-    [symbol],
-    isCalled ? "callers" : "references",
-    { servers },
-  );
+  const { sites, mentions, coverage } = await findUses(snapshot, [symbol], isCalled ? "callers" : "references", {
+    servers: servers ? serverAccess(context) : undefined,
+    signal: context.signal,
+    onEvent: context.onEvent,
+  });
   const uses = sites.filter(({ kind }) => kind !== "imports" && kind !== "reexports");
   const users = [...groupBy(uses, ({ within }) => `${within.path} ${within.qualifiedName}`).values()].flatMap((same) =>
     same.slice(0, 1),

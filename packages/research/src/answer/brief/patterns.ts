@@ -3,7 +3,7 @@ import { roleOf } from "@x/files/roles";
 import type { IndexedFile } from "@x/indexer";
 import type { StoredChunk } from "@x/search";
 import { item, text } from "../../document/spans";
-import type { EntryPoint } from "../../navigation/project";
+import type { EntryPoint } from "../../navigation/entry-points";
 import { listOf, named } from "./findings";
 import type { Entry, Subject } from "./types";
 

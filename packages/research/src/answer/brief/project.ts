@@ -1,6 +1,7 @@
 import type { IndexedFile } from "@x/indexer";
 import { cite, clip, item, lineAt, text } from "../../document/spans";
-import { type EntryPoint, languagesOf } from "../../navigation/project";
+import type { EntryPoint } from "../../navigation/entry-points";
+import { languageShares } from "../../navigation/languages";
 import type { Entry, Subject } from "./types";
 
 const shown = { languages: 3, entries: 2 };
@@ -13,7 +14,7 @@ function sharedFolders(a: string, b: string): number {
 
 /** The main languages, and the entry points that lie nearest to the answer. */
 export function project({ chunks }: Subject, files: readonly IndexedFile[], entries: readonly EntryPoint[]): Entry[] {
-  const languages = languagesOf(files);
+  const languages = languageShares(files);
   const total = languages.reduce((sum, { lines }) => sum + lines, 0);
   if (total === 0) return [];
   const shares = languages

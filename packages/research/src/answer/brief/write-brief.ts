@@ -2,7 +2,7 @@ import { loadTokenCounter } from "@x/providers";
 import type { SearchView, StoredChunk } from "@x/search";
 import { clip, paragraph, text } from "../../document/spans";
 import type { SourceRange } from "../../document/types";
-import { entryPoints } from "../../navigation/project";
+import { entryPoints } from "../../navigation/entry-points";
 import { centralSymbols } from "../evidence/central";
 import { connections } from "./connections";
 import { docs, notes } from "./docs";
