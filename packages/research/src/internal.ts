@@ -3,7 +3,6 @@ export type { CallOptions, Outcome } from "./app/call";
 export { openSession, type Session, type SessionOptions } from "./app/session";
 export { openWorkspace, type Workspace } from "./app/workspace";
 export { withoutPins } from "./citations/pin-comment";
-export type { AnswerDocument } from "./commands/context";
 export { operations } from "./commands/list";
 export { defineOperation, type Implementation, type Operation } from "./commands/operation";
 export type { Paging } from "./commands/paging";

@@ -1,10 +1,11 @@
 // One call of an operation: its input is checked, it runs once, and what it read and noticed goes into its outcome.
 import { type CairnEvent, estimateTokens, type Notice, type TaskOptions, type Wording, withAdvice } from "@x/common";
-import type { AnswerDocument, OperationContext } from "../commands/context";
+import type { OperationContext } from "../commands/context";
 import type { Operation, Provenance } from "../commands/operation";
 import { overrunNotice } from "../commands/paging";
 import { rootRelative } from "../commands/paths";
 import { parseInput } from "../config/issues";
+import type { Document } from "../document/types";
 import { fitPage } from "./budget";
 import { streamWithin } from "./stream";
 import { wordedError, wordedListener } from "./wording";
@@ -27,7 +28,7 @@ export interface Outcome {
   failed: boolean;
   render(): string;
   /** What `render` gives, as sections, when the operation answers with a document. */
-  document?: AnswerDocument;
+  document?: Document;
 }
 
 /** The part of the context that all calls of a session share. */
@@ -38,7 +39,7 @@ type WordedCall = CallOptions & { wording: Wording };
 interface CallRecord {
   notices: Notice[];
   source?: Pick<Provenance, "generation" | "commit">;
-  document?: AnswerDocument;
+  document?: Document;
 }
 
 /** The context of one call, and the record that it keeps. */
@@ -79,7 +80,7 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
       (await shared.index()).read(
         (snapshot) => {
           record.source = { generation: snapshot.generation, commit: snapshot.commit };
-          snapshot.notices.forEach(context.notice);
+          snapshot.noticeDetails.forEach(context.notice);
           return use(snapshot);
         },
         { signal, onEvent, waitMs, vectors },

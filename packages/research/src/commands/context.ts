@@ -4,14 +4,7 @@ import type { TextModel } from "@x/providers";
 import type { LoadedConfig } from "../config/load";
 import type { ModelRole } from "../config/roles";
 import type { Config } from "../config/schema";
-import type { Section } from "../document/types";
-
-/** An answer as sections of blocks, from which an app can draw it in its own way. */
-export interface AnswerDocument {
-  title: string;
-  byline: string;
-  sections: readonly Section[];
-}
+import type { Document } from "../document/types";
 
 export interface Closable {
   close(): Promise<void> | void;
@@ -41,7 +34,7 @@ export interface OperationContext extends TaskOptions {
   /** The app's words for advice, for text that is written during the call. Notices and errors are worded for you. */
   wording: Wording;
   /** Offers the document that the answer's Markdown was rendered from. It is not part of the JSON. */
-  offerDocument(document: AnswerDocument): void;
+  offerDocument(document: Document): void;
   /** Makes any form of a path root-relative, with `/`. The root is `""`; a path outside it is an error. */
   path(spelling: string): string;
   /** Something that outlives the call, such as a language server: opened once for each key, closed with the codebase. */
