@@ -1,4 +1,4 @@
-import { type QueryTerm, queryTermsOf } from "./ranking/query";
+import { type QueryTerm, queryTermsOf } from "./query/parse";
 import { termsIn } from "./terms";
 
 /** Weighs the words that `SearchView.termFrequencies` counted. The fewer chunks hold a word, the more it weighs. */

@@ -1,5 +1,5 @@
 /**
- * Retrieval over chunks of code: by words, vectors, regular expressions and likeness. `indexDocuments` gives a
+ * Retrieval over chunks of code: by words, vectors, regular expressions and similarity. `indexDocuments` gives a
  * `SearchView` of documents in memory, and `@x/indexer` gives one of a folder.
  */
 export { type DocumentIndex, type IndexDocumentsOptions, indexDocuments } from "./in-memory";

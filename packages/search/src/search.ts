@@ -1,27 +1,28 @@
 import { CairnError, type Notice } from "@x/common";
-import { gatherEvidence, type Sources, usableVectors } from "./evidence";
+import { gatherInputs, type Sources, usableVectors } from "./inputs";
 import { expandHits } from "./ranking/multi-hop";
 import { type Ranked, topChunks } from "./ranking/order";
 import { scoreRelevance } from "./ranking/relevance";
 import { createRerank, rerankDepth } from "./ranking/rerank";
 import { scoreSimilarity } from "./ranking/similar";
+import { weights } from "./ranking/weights";
 import { normalisePath, notIndexed, pageOf, type Scope, scopeOf } from "./scope";
 import type { IndexReader, LoadedChunk } from "./storage/reader";
 import type { Hit, Page, PageOptions, SearchOptions, StoredChunk } from "./types";
 
 export async function search(sources: Sources, text: string, options: SearchOptions): Promise<Page<Hit>> {
-  const { reader, reranker, weights } = sources;
+  const { reader, reranker } = sources;
   const { corpus } = reader;
   const scope = scopeOf(corpus, options);
   const notices: Notice[] = [];
-  const { vectors, ...evidence } = await gatherEvidence(sources, { text, mode: options.mode, scope, notices });
-  const relevance = await scoreRelevance(reader, evidence, weights);
+  const { vectors, ...inputs } = await gatherInputs(sources, { text, mode: options.mode, scope, notices });
+  const relevance = await scoreRelevance(reader, inputs);
   const rerank = reranker && createRerank({ reader, reranker, query: text, notices, signal: scope.signal });
   const rank = async (scores: Float32Array, count = 0) => {
     const { ranked, total } = topChunks(corpus, scores, Math.max(count, rerankDepth), weights.repeated);
     return { ranked: rerank ? await rerank(ranked) : ranked, total };
   };
-  const similarity = (ordinal: number) => scoreSimilarity(ordinal, { reader, vectors, scope, weights });
+  const similarity = (ordinal: number) => scoreSimilarity(ordinal, { reader, vectors, scope });
   const expanded = options.multiHop ? await expandHits({ corpus, relevance, similarity, rank }) : undefined;
   const { ranked, total } = await rank(expanded?.scores ?? relevance, scope.offset + scope.limit);
   const hits = expanded ? ranked.map((hit) => ({ ...hit, hop: expanded.hops.get(hit.ordinal) ?? 0 })) : ranked;
@@ -29,12 +30,12 @@ export async function search(sources: Sources, text: string, options: SearchOpti
 }
 
 export async function similar(sources: Sources, place: { path: string; line: number }, options: PageOptions) {
-  const { reader, weights } = sources;
+  const { reader } = sources;
   const scope = scopeOf(reader.corpus, options);
   const notices: Notice[] = [];
   const ordinal = await ordinalAt(reader, place);
   const vectors = await usableVectors(sources, notices);
-  const scores = await scoreSimilarity(ordinal, { reader, vectors, scope, weights });
+  const scores = await scoreSimilarity(ordinal, { reader, vectors, scope });
   const { ranked, total } = topChunks(reader.corpus, scores, scope.offset + scope.limit, 1);
   return pageOf(await loadHits(reader, ranked, scope), total, scope, notices);
 }

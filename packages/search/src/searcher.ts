@@ -1,7 +1,6 @@
 import type { TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { describeChunk } from "./embedded-text";
-import { defaultWeights } from "./ranking/weights";
 import { ReaderCache } from "./storage/reader";
 import type { Embedder, Reranker, SearchView } from "./types";
 import { collectVectors, embedMissing, openVectorSearch } from "./vectors";
@@ -46,8 +45,7 @@ export function createSearcher(options: SearcherOptions = {}): Searcher {
     return latestUsage.usage;
   }
   return {
-    at: (view) =>
-      createView(view, { fileUsage: () => usageAt(view), cache, vectorSearch, reranker, weights: defaultWeights }),
+    at: (view) => createView(view, { fileUsage: () => usageAt(view), cache, vectorSearch, reranker }),
     counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
     async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {
       const reader = await cache.open(database, generation);

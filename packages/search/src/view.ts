@@ -1,7 +1,7 @@
 import { compareText, memoize } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import type { Sources } from "./evidence";
-import { contentWords, queryTermsOf } from "./ranking/query";
+import type { Sources } from "./inputs";
+import { contentWords, queryTermsOf } from "./query/parse";
 import { searchLines } from "./regex/search";
 import { scopeOf } from "./scope";
 import { search, similar, storedChunk } from "./search";
@@ -21,7 +21,7 @@ export interface ViewOptions {
   fileUsage?: () => Promise<Map<string, number>>;
 }
 
-interface Shared extends Pick<Sources, "reranker" | "weights" | "fileUsage"> {
+interface Shared extends Pick<Sources, "reranker" | "fileUsage"> {
   cache: ReaderCache;
   vectorSearch: VectorSearch;
 }

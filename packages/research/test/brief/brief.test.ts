@@ -2,7 +2,7 @@ import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chooseSamples } from "../../src/answer/brief/patterns";
-import { asksToAdd } from "../../src/answer/evidence/vocabulary";
+import { asksToAdd } from "../../src/answer/evidence/question";
 import { openProject, scriptedModel, shop } from "../report/project";
 
 const question = "How is tax added?";

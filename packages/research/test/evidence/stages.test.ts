@@ -1,12 +1,12 @@
 import { loadTokenCounter } from "@x/providers";
+import { createTextScorer } from "@x/search/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adaptiveDepth, tokenBudget } from "../../src/answer/evidence/budget";
 import { expandByCode } from "../../src/answer/evidence/expand";
 import { nextSeeds } from "../../src/answer/evidence/explore";
-import { createMatcher } from "../../src/answer/evidence/match";
 import { parseQueries } from "../../src/answer/evidence/planner";
-import { readQuestion, subjectOf } from "../../src/answer/evidence/question";
+import { readQuestion } from "../../src/answer/evidence/question";
 import { selectExcerpts } from "../../src/answer/evidence/select";
 import { evidenceCapacity, excerptAsSent } from "../../src/answer/synthesis/budget";
 import { evidenceOf, shop } from "../report/project";
@@ -34,11 +34,14 @@ const fileOf = (path, score, ranges) => ({
 describe("reading a question", () => {
   test.each([
     ["how does session signing work?", "how does session signing ?"],
-    ["how does work stealing work?", "how does work stealing ?"],
+    ["how does the work queue work?", "how does the work queue ?"],
+    ["where is the project root?", "where is the project root?"],
+    ["how does the project add tax?", "how does the add tax?"],
     ["explain `show` and tell()", "`show` and tell()"],
     ["how does it work?", "how does it work?"],
-  ])("drops the words that only frame %j", (question, subject) => {
-    expect(subjectOf(question)).toBe(subject);
+  ])("drops the words that only frame %j", async (question, subject) => {
+    const files = { "jobs.py": "work_queue = projectRoot = None\n" };
+    expect((await questionOf(question, files)).text).toBe(subject);
   });
 
   test("puts the repository's spelling in place of one that it lacks", async () => {
@@ -59,7 +62,7 @@ describe("reading a question", () => {
   });
 
   test("a described name beats a partly described one, abbreviations too", async () => {
-    const { name } = createMatcher(await questionOf("which function parses a binary expression?"));
+    const { name } = createTextScorer((await questionOf("which function parses a binary expression?")).words);
     expect(name("BinExpr")).toBeGreaterThan(name("BinExprVisitorFactory"));
     expect(name("Statement")).toBe(0);
   });
@@ -70,7 +73,7 @@ describe("a utility model's reply", () => {
     "tax rate\ncart total",
     "Here are the searches:\n\n1. **tax rate**\n2) `cart total`",
     '```json\n["tax rate", "cart total"]\n```',
-    "<think>\nfirst I\n</think>\n- tax rate\n- Tax rate?\n- how is tax added\n- cart total",
+    "- tax rate\n- Tax rate?\n- how is tax added\n- cart total",
   ])("is read from %j", (reply) => {
     expect(parseQueries(reply, ["How is tax added?"])).toEqual(["tax rate", "cart total"]);
   });

@@ -4,9 +4,9 @@ import { type Ranked, topChunks } from "./order";
 const mostHops = 3;
 const seedsPerHop = 4;
 const neighboursPerSeed = 5;
-/** A hop has paid only if it puts something new this high. */
+/** Another hop follows only if this one brought a new chunk into this many leading ranks. */
 const leadingRanks = 10;
-/** How much of the gap to its seed's score a neighbour closes, if it is as alike as can be. */
+/** A neighbour's score moves this share of the way up to its seed's, times their similarity. */
 const carriedShare = 0.6;
 
 export interface HopOptions {
@@ -29,9 +29,9 @@ export async function expandHits({ corpus, relevance, similarity, rank }: HopOpt
   const known = new Set(seeds.map(({ ordinal }) => ordinal));
   for (let hop = 1; hop <= mostHops && seeds.length > 0; hop++) {
     for (const seed of seeds.slice(0, seedsPerHop)) {
-      const likeness = await similarity(seed.ordinal);
-      for (const ordinal of known) likeness[ordinal] = 0;
-      for (const { ordinal, score } of topChunks(corpus, likeness, neighboursPerSeed, 1).ranked) {
+      const similarities = await similarity(seed.ordinal);
+      for (const ordinal of known) similarities[ordinal] = 0;
+      for (const { ordinal, score } of topChunks(corpus, similarities, neighboursPerSeed, 1).ranked) {
         const own = scores[ordinal] ?? 0;
         scores[ordinal] = own + carriedShare * score * Math.max(0, seed.score - own);
         hops.set(ordinal, hop);

@@ -1,16 +1,31 @@
+/**
+ * How search ranks. A chunk is known by its ordinal, its position in the whole index, and scores are arrays by ordinal.
+ *
+ * 1. A chunk's own score is its BM25F, scaled so that the best chunk has 1. It gains more if its vector is near the
+ *    query's, or if it defines a name that the query spells out.
+ * 2. Each matching chunk also gets its file's score: BM25 of the whole text, the query's words in the path, and the
+ *    file's next best chunks.
+ * 3. The sum is multiplied by the file's role boost (`role-boost.ts`), and a little for each file that uses it.
+ * 4. `order.ts` takes the best, lowering each further chunk of a file, and `rerank.ts` may reorder the first of them.
+ *
+ * For "sign cookie", `sign()` in `cookie.py` may have a lower BM25F than a test that repeats both words. It still comes
+ * first: its file's path holds a word of the query, and the test's score is cut to about a third. `weights.ts` has the
+ * numbers.
+ */
+
+import type { Query } from "../query/parse";
 import { prominence } from "../storage/prepare";
 import type { IndexReader } from "../storage/reader";
 import { definitionTerm, looseDefinitionTerm } from "../terms";
 import type { Neighbour } from "../vectors/types";
 import { scoreChunks, scoreDocuments, type TermPostings } from "./bm25";
-import type { Query } from "./query";
-import { standingAt } from "./standing";
-import type { Weights } from "./weights";
+import { roleBoostAt } from "./role-boost";
+import { weights } from "./weights";
 
 export const neighbourCount = 300;
 
 /** What a definition is worth, by its prominence in its chunk. */
-const worthByProminence: Record<number, number> = {
+const weightByProminence: Record<number, number> = {
   [prominence.member]: 0.35,
   [prominence.unit]: 0.75,
   [prominence.type]: 1,
@@ -18,36 +33,37 @@ const worthByProminence: Record<number, number> = {
 /** A name in a sentence says less about what is wanted than a name alone. */
 const shareInSentence = 0.125;
 
-export interface Evidence {
+export interface RankingInputs {
   query: Query;
   terms: readonly TermPostings[];
-  /** The factor of each document, by index. */
-  standing: Float32Array;
+  /** What the scores of each document are multiplied by, by its index. */
+  roleBoosts: Float32Array;
   /** The chunks whose vectors are nearest to the query's, best first. */
   neighbours: readonly Neighbour[];
   usage?: Map<string, number>;
 }
 
 /** How well each chunk answers a query, by ordinal: 0 for one that does not match or is out of scope. */
-export async function scoreRelevance(reader: IndexReader, evidence: Evidence, weights: Weights) {
+export async function scoreRelevance(reader: IndexReader, inputs: RankingInputs) {
   const { corpus } = reader;
-  const { query, terms, standing, neighbours, usage } = evidence;
-  const scores = scoreChunks(corpus, terms, weights);
-  const { text, path } = scoreDocuments(corpus, terms, weights);
-  scale(scores, 1, (ordinal) => standingAt(corpus, standing, ordinal));
-  scale(text, weights.file, (index) => standing[index] ?? 0);
-  scale(path, weights.path, (index) => standing[index] ?? 0);
+  const { query, terms, roleBoosts, neighbours, usage } = inputs;
+  const scores = scoreChunks(corpus, terms);
+  const { text, path } = scoreDocuments(corpus, terms);
+  scale(scores, 1, (ordinal) => roleBoostAt(corpus, roleBoosts, ordinal));
+  scale(text, weights.file, (index) => roleBoosts[index] ?? 0);
+  scale(path, weights.path, (index) => roleBoosts[index] ?? 0);
   addNeighbours(scores, neighbours, weights.semantic);
   const shared = new Float32Array(text.length);
   for (const { index, start, end } of corpus.documents) {
-    shared[index] = (text[index] ?? 0) + (path[index] ?? 0) + weights.siblings * runnersUp(scores, start, end);
+    shared[index] = (text[index] ?? 0) + (path[index] ?? 0) + weights.siblings * siblingScore(scores, start, end);
   }
-  await addDefinitions(scores, reader, query, weights);
+  await addDefinitions(scores, reader, query);
   for (const document of corpus.documents) {
     const { index, start, end } = document;
-    const factor = (standing[index] ?? 0) * (1 + weights.usage * Math.log1p(usage?.get(document.path) ?? 0));
+    const factor = (roleBoosts[index] ?? 0) * (1 + weights.usage * Math.log1p(usage?.get(document.path) ?? 0));
     for (let ordinal = start; ordinal < end; ordinal++) {
       const own = scores[ordinal] ?? 0;
+      // A file that matches only by its path is represented by its first chunk.
       const standsForPath = ordinal === start && (path[index] ?? 0) > 0;
       if (own > 0 || standsForPath) scores[ordinal] = (own + (shared[index] ?? 0)) * factor;
     }
@@ -56,7 +72,7 @@ export async function scoreRelevance(reader: IndexReader, evidence: Evidence, we
 }
 
 /** The second best score in a range, plus half of the third. */
-function runnersUp(scores: Float32Array, start: number, end: number): number {
+function siblingScore(scores: Float32Array, start: number, end: number): number {
   let [first, second, third] = [0, 0, 0];
   for (let at = start; at < end; at++) {
     const score = scores[at] ?? 0;
@@ -68,7 +84,7 @@ function runnersUp(scores: Float32Array, start: number, end: number): number {
   return second + third / 2;
 }
 
-/** Scales the scores so that the best, once its standing is applied, is `top`. */
+/** Scales the scores so that the best, once its role boost is applied, is `top`. */
 export function scale(scores: Float32Array, top: number, factorAt: (at: number) => number): void {
   let best = 0;
   for (let at = 0; at < scores.length; at++) {
@@ -87,16 +103,16 @@ export function addNeighbours(scores: Float32Array, neighbours: readonly Neighbo
   }
 }
 
-async function addDefinitions(scores: Float32Array, reader: IndexReader, query: Query, weights: Weights) {
-  const worth = weights.definition * (query.isSymbol ? 1 : shareInSentence / query.names.length);
+async function addDefinitions(scores: Float32Array, reader: IndexReader, query: Query) {
+  const weight = weights.definition * (query.isSymbol ? 1 : shareInSentence / query.names.length);
   const terms = query.names.flatMap((name) => [
     { term: definitionTerm(name), share: 2 / 3 },
     { term: looseDefinitionTerm(name), share: 1 / 3 },
   ]);
   for (const { ordinals, values, share } of await reader.postings(terms)) {
     ordinals.forEach((ordinal, at) => {
-      const level = worthByProminence[values[at] ?? 0] ?? 0;
-      scores[ordinal] = (scores[ordinal] ?? 0) + worth * share * level;
+      const level = weightByProminence[values[at] ?? 0] ?? 0;
+      scores[ordinal] = (scores[ordinal] ?? 0) + weight * share * level;
     });
   }
 }

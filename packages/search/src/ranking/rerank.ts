@@ -23,11 +23,11 @@ interface RerankOptions {
  * scale is unknown. No chunk is sent twice, and after one failure rankings are left as they are.
  */
 export function createRerank({ reader, reranker, query, notices, signal }: RerankOptions): Rerank {
-  const judged = new Map<number, number>();
+  const modelScores = new Map<number, number>();
   let hasFailed = false;
 
-  async function judge(head: readonly Ranked[]): Promise<void> {
-    const fresh = await reader.chunks(head.filter(({ ordinal }) => !judged.has(ordinal)));
+  async function scoreWithModel(head: readonly Ranked[]): Promise<void> {
+    const fresh = await reader.chunks(head.filter(({ ordinal }) => !modelScores.has(ordinal)));
     if (fresh.length === 0) return;
     try {
       const texts = fresh.map(({ document, chunk }) => describeChunk(document, chunk));
@@ -35,7 +35,7 @@ export function createRerank({ reader, reranker, query, notices, signal }: Reran
       if (scores.length !== fresh.length || !scores.every(Number.isFinite)) {
         throw new Error("it did not give one number for each text");
       }
-      for (const [at, { ordinal }] of fresh.entries()) judged.set(ordinal, scores[at] ?? 0);
+      for (const [at, { ordinal }] of fresh.entries()) modelScores.set(ordinal, scores[at] ?? 0);
     } catch (error) {
       signal?.throwIfAborted();
       hasFailed = true;
@@ -48,10 +48,11 @@ export function createRerank({ reader, reranker, query, notices, signal }: Reran
 
   return async (ranked) => {
     const head = ranked.slice(0, rerankDepth);
-    if (!hasFailed && head.length > 1) await judge(head);
+    if (!hasFailed && head.length > 1) await scoreWithModel(head);
     if (hasFailed) return [...ranked];
-    const theirs = head.toSorted((a, b) => (judged.get(b.ordinal) ?? 0) - (judged.get(a.ordinal) ?? 0));
-    const fused = (hit: Ranked) => 1 / (rankOffset + head.indexOf(hit)) + 1.001 / (rankOffset + theirs.indexOf(hit));
+    const modelOrder = head.toSorted((a, b) => (modelScores.get(b.ordinal) ?? 0) - (modelScores.get(a.ordinal) ?? 0));
+    const fused = (hit: Ranked) =>
+      1 / (rankOffset + head.indexOf(hit)) + 1.001 / (rankOffset + modelOrder.indexOf(hit));
     // The scores stay in their places, so that they still fall from the head into the tail.
     const reordered = head.toSorted((a, b) => fused(b) - fused(a));
     return [...reordered.map((hit, at) => ({ ...hit, score: head[at]?.score ?? 0 })), ...ranked.slice(rerankDepth)];

@@ -1,5 +1,5 @@
-/** How much each signal counts, against 1 for the best chunk's BM25 score. `docs/search.md` gives what each is worth. */
-export const defaultWeights = {
+/** How much each signal counts, against 1 for the best chunk's BM25 score. */
+export const weights = {
   /** Extra occurrences that a term counts for in a defined name, and in a doc line or enclosing scope. */
   name: 2,
   summary: 1,
@@ -17,7 +17,7 @@ export const defaultWeights = {
   definition: 2.5,
   /** Closeness of the vectors. */
   semantic: 0.6,
-  /** The share that a score gains for each factor of e in the number of files that use its file. */
+  /** A score is multiplied by `1 + usage × ln(1 + n)`, where n other files use its file. */
   usage: 0.04,
   /** Factors: for tests, docs, examples, vendored and generated files; for data; for headers and type stubs. */
   demoted: 0.35,
@@ -28,5 +28,3 @@ export const defaultWeights = {
   /** A factor for each further chunk of a file. */
   repeated: 0.5,
 };
-
-export type Weights = typeof defaultWeights;

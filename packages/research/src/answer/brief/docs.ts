@@ -1,10 +1,9 @@
 import { isWithin } from "@x/common";
 import { isGuide } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
-import { wordsOf } from "@x/search/internal";
+import { isCompound, wordsOf } from "@x/search/internal";
 import { cite, clip, code, commaSeparated, item, plural, spansOf, text } from "../../document/spans";
 import { recallNotes } from "../../memory/recall";
-import { isCompound } from "../evidence/question";
 import { listOf } from "./findings";
 import type { Entry, Subject } from "./types";
 

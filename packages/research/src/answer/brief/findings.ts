@@ -4,7 +4,7 @@ import type { StoredChunk } from "@x/search";
 import { bestWindow, type QueryTerm, weighTerms } from "@x/search/internal";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
 import type { Span } from "../../document/types";
-import { codeLines } from "../report/prose";
+import { codeLines } from "../evidence/code-lines";
 import { qualifiedName } from "../report/sections";
 import { bestSnippet } from "../report/snippet";
 import type { Entry, Subject } from "./types";
@@ -13,7 +13,7 @@ const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFi
 
 const asExcerpt = (chunk: StoredChunk) => ({ ...chunk, score: 0 });
 
-const isQuotable = ({ kind, text: source }: StoredChunk) => kind !== "type" && codeLines(source).length >= 4;
+const isQuotable = (chunk: StoredChunk) => chunk.kind !== "type" && codeLines(chunk).length >= 4;
 
 /** `Name` (`path:1-9`), or the place alone when the chunk has no name. */
 export function named(chunk: StoredChunk): Span[] {
@@ -25,8 +25,8 @@ export function named(chunk: StoredChunk): Span[] {
 const isPreamble = (line: string) => /^\s*(#\[|@\w|use |import |#include)/.test(line);
 
 /** The line that has most of the question in it. */
-export function keyLine({ text: source }: StoredChunk, terms: readonly QueryTerm[]): string {
-  const lines = codeLines(source).filter((line) => !isPreamble(line));
+export function keyLine(chunk: StoredChunk, terms: readonly QueryTerm[]): string {
+  const lines = codeLines(chunk).filter((line) => !isPreamble(line));
   return (lines[bestWindow(lines, terms, { size: 1 })] ?? "").trim();
 }
 
@@ -37,7 +37,7 @@ function gist(chunk: StoredChunk, terms: readonly QueryTerm[]): Span[] {
   return isOwn ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
 }
 
-/** A line for the best unit of each leading file and for the best units of all, with a file's next units named. */
+/** One item for each leading file's best unit, and one for each of the best units overall. Others are only named. */
 function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[]): Entry[] {
   const units = [...groupBy(chunks, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(
     (pieces) => pieces.slice(0, 1),
@@ -69,7 +69,7 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[
   });
 }
 
-/** What the best units are and say of themselves. With no model's answer, the best lines are quoted too. */
+/** Lists the best units, each with its doc line or its most relevant line. With no model's answer, the best lines are quoted too. */
 export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
   const terms = weighTerms(await snapshot.search.termFrequencies(report.question));
   const snippets = chunks

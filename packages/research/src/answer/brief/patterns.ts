@@ -14,8 +14,8 @@ const shortFileLines = 500;
 const shownNames = 4;
 /** A checkout writes all of its files at about the same time, so none of them is the newest. */
 const leastAgeGapMs = 60_000;
-/** A chunk has the shape if it is at least this much as alike as the most alike. */
-const leastLikeness = 0.6;
+/** A chunk counts as similar if it has at least this share of the most similar one's score. */
+const minSimilarity = 0.6;
 
 export interface Sample {
   file: IndexedFile;
@@ -90,7 +90,7 @@ export async function patterns(
       symbol &&
       path !== shape.path &&
       roleOf(path) === roleOf(shape.path) &&
-      score >= leastLikeness * (hits[0]?.score ?? 0),
+      score >= minSimilarity * (hits[0]?.score ?? 0),
   );
   const byPath = groupBy(alike, ({ path }) => path);
   const candidates = [...byPath.keys()]

@@ -5,7 +5,7 @@ import { cite, clip, code, item, lineAt, plural, text } from "../../document/spa
 import type { Span } from "../../document/types";
 import { isCallable } from "../evidence/central";
 import { symbolsOf } from "../evidence/edges";
-import { asksToAdd } from "../evidence/vocabulary";
+import { asksToAdd } from "../evidence/question";
 import { listOf, named } from "./findings";
 import type { Entry, Subject } from "./types";
 

@@ -1,3 +1,4 @@
+import { estimateTokens } from "@x/common";
 import type { TextModel } from "@x/providers";
 import { evidenceCapacity } from "../synthesis/budget";
 
@@ -32,5 +33,8 @@ export function tokenBudget({ lines, depth, model, configured }: BudgetOptions):
 export const breadthFor = (budget: number): number =>
   Math.round(Math.min(Math.max(budget, leastTokens), mostTokens) / 1000);
 
+/** `estimateTokens` errs high on purpose. On source code, this share of it is close to a real tokenizer's count. */
+const estimateCorrection = 0.8;
+
 /** Serves when nothing will be sent to a model, and saves loading a tokenizer. */
-export const estimateTokens = (text: string): number => Math.ceil(text.length / 4);
+export const approximateTokens = (text: string): number => Math.ceil(estimateCorrection * estimateTokens(text));

@@ -1,5 +1,5 @@
 import type { GraphSymbol, GraphView } from "@x/graph";
-import { termsIn } from "./absence";
+import { termsIn } from "@x/search/internal";
 import { symbolsOf } from "./edges";
 import type { Excerpt } from "./types";
 
@@ -7,7 +7,7 @@ const centralExcerpts = 3;
 
 export const isCallable = ({ kind }: GraphSymbol): boolean => kind === "function" || kind === "method";
 
-/** What each of the best excerpts is about: its own unit, or the method of it that has more of the question's words. */
+/** The main symbol of each leading excerpt: its own, or one of its methods if that has more of the question's words. */
 export async function centralSymbols(
   graph: GraphView,
   excerpts: readonly Omit<Excerpt, "score">[],

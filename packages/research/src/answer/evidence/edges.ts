@@ -3,7 +3,7 @@ import type { StoredChunk } from "@x/search";
 import type { Lead } from "./pool";
 import type { Excerpt } from "./types";
 
-/** A chunk to explore from, and its share of the belief that it is the answer. */
+/** A chunk to explore from. Its weight is 1 for the best chunk, and less for those that score lower. */
 export interface Seed {
   chunk: StoredChunk;
   weight: number;
@@ -33,7 +33,7 @@ export function spread(seed: Seed, route: Lead["route"], places: readonly { path
   return distinct.map(({ path, line }) => ({ path, line, route, strength: seed.weight / Math.sqrt(distinct.length) }));
 }
 
-/** What a seed calls, extends or names, and what does so to it. */
+/** Leads to the symbols that a seed calls, extends or names, and to the code that uses the seed in those ways. */
 export async function followEdges(graph: GraphView, seed: Seed): Promise<Lead[]> {
   const used = (await graph.edgesIn(seed.chunk)).flatMap(targetsOf);
   const symbols = await symbolsOf(graph, seed.chunk);

@@ -1,5 +1,5 @@
-import { contentWords } from "@x/search/internal";
-import { isCompound, type Question } from "./question";
+import { contentWords, isCompound } from "@x/search/internal";
+import type { Question } from "./question";
 
 const mostQueries = 4;
 const mostNames = 3;
@@ -20,7 +20,7 @@ function clausesOf(text: string): string[] {
   return clauses.length > 1 ? clauses.filter((clause) => contentWords(clause).length > 1) : [];
 }
 
-/** Entry queries that need no model: the identifiers that a question spells out, and its most telling clauses. */
+/** Entry queries that need no model: the identifiers that a question spells out, and the clauses with its rarest words. */
 export function expandByCode({ text, words }: Question): string[] {
   const present = words.filter(({ chunks }) => chunks > 0);
   const names = present

@@ -1,17 +1,16 @@
 import { isWithin, mapConcurrently, notify, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { Hit, StoredChunk } from "@x/search";
-import { isBorneOut, presenceOf } from "./absence";
+import { createTextScorer, type TextScorer } from "@x/search/internal";
+import { isConfirmed, presenceOf } from "./absence";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
-import { createMatcher, type Matcher } from "./match";
+import { maximaOf } from "./match";
 import type { Planner } from "./planner";
 import { createPool, type Lead, type Pool, type Route } from "./pool";
 import type { Question } from "./question";
-import { bestsOf, type RankedFile, rankFiles } from "./rank";
+import { measureFiles, type RankedFile, rankFiles } from "./rank";
 import { findReferences } from "./references";
-
-export type Stage = "expansion" | "multiHop" | "references" | "edges" | "rerank";
 
 export interface ExploreOptions extends TaskOptions {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
@@ -26,8 +25,6 @@ export interface ExploreOptions extends TaskOptions {
   /** How many files the first search may open. The other steps open a share of that. */
   breadth: number;
   concurrency: number;
-  /** Stages to leave out, for measuring what each adds. */
-  without?: readonly Stage[];
 }
 
 export interface Exploration {
@@ -40,25 +37,25 @@ export interface Exploration {
 }
 
 /** A search in the tree of questions. `asked` runs from the original question down to its own. */
-interface Inquiry {
+interface SearchNode {
   asked: string[];
   hits: Hit[];
 }
 
-interface Walk extends ExploreOptions {
-  matcher: Matcher;
+interface ExploreState extends ExploreOptions {
+  scorer: TextScorer;
   pool: Pool;
   searched: Set<string>;
 }
 
 const seedsPerLevel = 8;
 const seedsPerFile = 4;
-const inquiriesPerLevel = 2;
+const parentsPerLevel = 2;
 /** A seed's weight falls more slowly than its odds, so that a clear winner does not explore alone. */
-const seedSoftness = 1.5;
-/** Scores have degraded when no unexplored chunk has this share of the best one's weight. */
+const seedTemperature = 1.5;
+/** Exploration has converged when no unexplored chunk has this share of the best one's weight. */
 const leastSeedWeight = 0.1;
-/** A follow-up has paid if its best hit lies in one of this many leading files. */
+/** A follow-up is worth exploring from if its best hit is in one of this many leading files. */
 const leadingFiles = 10;
 const followUpWeight = 0.3;
 
@@ -69,7 +66,7 @@ const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
   hits.map(({ path, startLine, score, hop }) => ({
     path,
     line: startLine,
-    route: hop && route !== "followUp" ? "likeness" : route,
+    route: hop && route !== "followUp" ? "similarity" : route,
     strength: score / (hits[0]?.score || 1),
   }));
 
@@ -78,12 +75,16 @@ export function nextSeeds(ranked: readonly RankedFile[], explored: ReadonlySet<s
   const best = ranked.flatMap(({ chunks }) => chunks.slice(0, seedsPerFile)).sort((a, b) => b.score - a.score);
   return best
     .slice(0, seedsPerLevel)
-    .map(({ chunk, score }) => ({ chunk, weight: Math.exp((score - (best[0]?.score ?? 0)) / seedSoftness) }))
+    .map(({ chunk, score }) => ({ chunk, weight: Math.exp((score - (best[0]?.score ?? 0)) / seedTemperature) }))
     .filter(({ chunk, weight }) => weight >= leastSeedWeight && !explored.has(chunk.id));
 }
 
-/** The best hit of each follow-up that has paid, unless it has been explored from or is about to be. */
-function answeredSeeds(level: readonly Inquiry[], ranked: readonly RankedFile[], taken: ReadonlySet<string>): Seed[] {
+/** The best hit of each useful follow-up, unless it has been explored from or is about to be. */
+function followUpSeeds(
+  level: readonly SearchNode[],
+  ranked: readonly RankedFile[],
+  taken: ReadonlySet<string>,
+): Seed[] {
   const leading = new Set(ranked.slice(0, leadingFiles).map(({ path }) => path));
   const best = new Map(level.flatMap(({ hits }) => hits.slice(0, 1)).map((hit) => [hit.id, hit]));
   return [...best.values()]
@@ -92,64 +93,64 @@ function answeredSeeds(level: readonly Inquiry[], ranked: readonly RankedFile[],
 }
 
 /** Runs the queries that are new, and adds their hits to the pool in the order of the queries. */
-async function searchAll(walk: Walk, chains: readonly string[][], route: Route): Promise<Inquiry[]> {
-  const { snapshot, pool, searched, paths, signal, breadth, concurrency, without } = walk;
+async function searchAll(state: ExploreState, chains: readonly string[][], route: Route): Promise<SearchNode[]> {
+  const { snapshot, pool, searched, paths, signal, breadth, concurrency } = state;
   const fresh = chains.filter((asked) => !searched.has(queryOf(asked)) && searched.add(queryOf(asked)));
   const files = route === "search" ? breadth : Math.ceil(breadth / 6);
-  const options = { paths, signal, multiHop: !without?.includes("multiHop"), limit: 2 * files };
-  const inquiries = await mapConcurrently(fresh, concurrency, async (asked) => {
+  const options = { paths, signal, multiHop: true, limit: 2 * files };
+  const searches = await mapConcurrently(fresh, concurrency, async (asked) => {
     const { hits, noticeDetails = [] } = await snapshot.search.search(queryOf(asked), options);
     // The user sees no hits, and the unknowns name the words that are missing.
-    for (const notice of noticeDetails) if (notice.code !== "only_by_meaning") notify(walk, notice);
+    for (const notice of noticeDetails) if (notice.code !== "only_by_meaning") notify(state, notice);
     return { asked, hits };
   });
-  for (const { hits } of inquiries) await pool.add(leadsOf(hits, route), files);
-  return inquiries.filter(({ hits }) => hits.length > 0);
+  for (const { hits } of searches) await pool.add(leadsOf(hits, route), files);
+  return searches.filter(({ hits }) => hits.length > 0);
 }
 
-/** The entry searches. Gives the inquiries to follow up, and none if the repository lacks the subject. */
-async function enter(walk: Walk, given: ReadonlySet<string>): Promise<Inquiry[]> {
-  const { question, planner, pool, without } = walk;
-  const direct = await searchAll(walk, [[question.text]], "search");
-  const presence = presenceOf(question, bestsOf([...pool.files.values()]), given);
+/** Runs the first searches. Returns those to follow up, which is none if the repository lacks the subject. */
+async function searchFirst(state: ExploreState, implied: ReadonlySet<string>): Promise<SearchNode[]> {
+  const { question, planner, pool } = state;
+  const direct = await searchAll(state, [[question.text]], "search");
+  const matches = [...pool.files.values()].flatMap(({ candidates }) => candidates.map(({ match }) => match));
+  const presence = presenceOf(question, maximaOf(matches), implied);
   if (presence === "absent") return [];
   const reworded = ((await planner?.expand(question.asked)) ?? []).map((query) => [question.asked, query]);
-  const planned = await searchAll(walk, reworded, "followUp");
-  if (presence === "doubtful") return planned.filter(({ asked, hits }) => isBorneOut(queryOf(asked), hits));
-  const parts = without?.includes("expansion") ? [] : expandByCode(question).map((query) => [query]);
-  await searchAll(walk, parts, "expansion");
+  const planned = await searchAll(state, reworded, "followUp");
+  if (presence === "doubtful") return planned.filter(({ asked, hits }) => isConfirmed(queryOf(asked), hits));
+  const parts = expandByCode(question).map((query) => [query]);
+  await searchAll(state, parts, "expansion");
   return direct.length > 0 ? direct.map(({ hits }) => ({ asked: [question.asked], hits })) : planned;
 }
 
-/** The exact references and the edges of a level's seeds. */
-async function followSymbols(
-  { snapshot, matcher, pool, paths, breadth, signal, without }: Walk,
-  seeds: readonly Seed[],
-) {
-  const leads = without?.includes("references")
-    ? []
-    : await findReferences(snapshot.search, seeds, matcher, { paths, signal });
-  for (const seed of without?.includes("edges") ? [] : seeds) leads.push(...(await followEdges(snapshot.graph, seed)));
+/** Adds to the pool what the seeds' exact references and graph edges lead to. */
+async function followSymbols({ snapshot, scorer, pool, paths, breadth, signal }: ExploreState, seeds: readonly Seed[]) {
+  const leads = await findReferences(snapshot.search, seeds, scorer, { paths, signal });
+  for (const seed of seeds) leads.push(...(await followEdges(snapshot.graph, seed)));
   await pool.add(
     leads.filter(({ path }) => isWithin(path, paths)),
     Math.ceil(breadth / 2),
   );
 }
 
-/** The next level's questions, from the inquiries whose hits rank highest. */
-async function followUp(walk: Walk, level: readonly Inquiry[], ranked: readonly RankedFile[]): Promise<Inquiry[]> {
-  const { planner, concurrency } = walk;
+/** The next level's questions, from the searches whose hits rank highest. */
+async function followUp(
+  state: ExploreState,
+  level: readonly SearchNode[],
+  ranked: readonly RankedFile[],
+): Promise<SearchNode[]> {
+  const { planner, concurrency } = state;
   if (!planner) return [];
-  const scoreOf = ({ hits }: Inquiry) => ranked.find(({ path }) => path === hits[0]?.path)?.score ?? 0;
-  const parents = level.toSorted((a, b) => scoreOf(b) - scoreOf(a)).slice(0, inquiriesPerLevel);
+  const scoreOf = ({ hits }: SearchNode) => ranked.find(({ path }) => path === hits[0]?.path)?.score ?? 0;
+  const parents = level.toSorted((a, b) => scoreOf(b) - scoreOf(a)).slice(0, parentsPerLevel);
   const chains = await mapConcurrently(parents, concurrency, async ({ asked, hits }) =>
     (await planner.followUp(asked, hits)).map((query) => [...asked, query]),
   );
-  return searchAll(walk, chains.flat(), "followUp");
+  return searchAll(state, chains.flat(), "followUp");
 }
 
 /** Scores every discovered file against the original question, with the vectors and the reranker if there are any. */
-async function rerank({ snapshot, question, pool, signal }: Walk): Promise<void> {
+async function rerank({ snapshot, question, pool, signal }: ExploreState): Promise<void> {
   const paths = [...pool.files.keys()];
   const { hits } = await snapshot.search.search(question.text, { paths, signal, limit: 3 * paths.length });
   for (const file of pool.files.values()) file.relevance = 0;
@@ -158,18 +159,17 @@ async function rerank({ snapshot, question, pool, signal }: Walk): Promise<void>
 
 /** Explores breadth-first from the question, a level at a time, until nothing new ranks high or the depth is met. */
 export async function explore(options: ExploreOptions): Promise<Exploration> {
-  const { snapshot, question, project = "", depth, without, signal, onEvent } = options;
+  const { snapshot, question, project = "", depth, signal, onEvent } = options;
   const files = await snapshot.files();
-  const matcher = createMatcher(question);
-  const generated = new Set(files.filter((file) => file.generated).map(({ path }) => path));
+  const scorer = createTextScorer(question.words);
   const usage = await snapshot.graph.fileUsage();
-  const pool = createPool({ search: snapshot.search, question, matcher, generated, usage });
-  const walk: Walk = { ...options, matcher, pool, searched: new Set() };
-  const rank = () => rankFiles(pool.files.values(), question);
+  const pool = createPool({ snapshot, question, scorer, indexed: files, usage });
+  const state: ExploreState = { ...options, scorer, pool, searched: new Set() };
+  const rank = () => rankFiles(measureFiles(pool.files.values(), question), question);
 
   onEvent?.({ type: "progress", step: "Searching" });
-  let inquiries = await enter(walk, new Set([project.toLowerCase(), ...files.map(({ language }) => language)]));
-  if (inquiries.length === 0) return { ranked: [], pool, levels: 0, frontier: [] };
+  let searches = await searchFirst(state, new Set([project.toLowerCase(), ...files.map(({ language }) => language)]));
+  if (searches.length === 0) return { ranked: [], pool, levels: 0, frontier: [] };
 
   const explored = new Set<string>();
   let ranked = rank();
@@ -179,12 +179,12 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
     signal?.throwIfAborted();
     onEvent?.({ type: "progress", step: "Exploring", done: levels, total: depth });
     for (const { chunk } of seeds) explored.add(chunk.id).add(unitOf(chunk));
-    await followSymbols(walk, seeds);
-    inquiries = pool.files.size < files.length ? await followUp(walk, inquiries, ranked) : [];
+    await followSymbols(state, seeds);
+    searches = pool.files.size < files.length ? await followUp(state, searches, ranked) : [];
     ranked = rank();
     seeds = nextSeeds(ranked, explored);
-    seeds.push(...answeredSeeds(inquiries, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
+    seeds.push(...followUpSeeds(searches, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
   }
-  if (!without?.includes("rerank")) await rerank(walk);
+  await rerank(state);
   return { ranked: rank(), pool, levels, frontier: seeds.filter(({ chunk }) => !explored.has(unitOf(chunk))) };
 }

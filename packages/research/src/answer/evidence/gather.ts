@@ -1,9 +1,23 @@
+/**
+ * How research finds its evidence. Code does all of it; a utility model, if there is one, only adds queries.
+ *
+ * 1. `question.ts` analyses the question, and `absence.ts` stops if the repository lacks its subject.
+ * 2. `explore.ts` searches, then goes outward from the best chunks a level at a time: along the graph's edges
+ *    (`edges.ts`), to other lines that spell their rare names (`references.ts`), and by the model's follow-up
+ *    questions (`planner.ts`). Every file that is reached joins the pool (`pool.ts`).
+ * 3. After each level, `rank.ts` scores the whole pool against the original question, by the features in `features.ts`.
+ *    Exploration ends when the best chunks have all been explored from, or at the depth limit.
+ * 4. `select.ts` fills the token budget, and `unknowns.ts` says what was missing or left out.
+ *
+ * For "how is an order refunded?", search finds `refund_order`. Its call leads to `wire` in `bank.py`, and the string
+ * "refund_was_sent" to `hooks.yaml`. Both become evidence, though search would not have ranked them.
+ */
 import type { TaskOptions } from "@x/common";
 import { isWithin } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import type { ModelUsage } from "../../document/types";
-import { adaptiveDepth, breadthFor, estimateTokens, tokenBudget } from "./budget";
+import { adaptiveDepth, approximateTokens, breadthFor, tokenBudget } from "./budget";
 import { centralSymbols } from "./central";
 import { type ExploreOptions, explore } from "./explore";
 import { linksBetween } from "./links";
@@ -15,7 +29,7 @@ import { absentWords, boundsReached, coverageGaps, wordsOutsideSource } from "./
 
 export interface GatherOptions
   extends TaskOptions,
-    Partial<Pick<ExploreOptions, "paths" | "project" | "depth" | "concurrency" | "without">> {
+    Partial<Pick<ExploreOptions, "paths" | "project" | "depth" | "concurrency">> {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: string;
   /** Writes entry queries and follow-up questions. Without one, symbols and edges alone drive the levels. */
@@ -28,8 +42,8 @@ export interface GatherOptions
 /** One call to expand the question and three for follow-ups, unless the user asks for a depth. */
 const usualUtilityCalls = 4;
 
-/** Explores the repository and selects what answers a question. `spent` is what the utility model used. */
-export async function gatherEvidence(options: GatherOptions): Promise<{ evidence: Evidence; spent?: ModelUsage }> {
+/** Reads the question, sets the limits and explores. */
+export async function findCandidates(options: GatherOptions) {
   const { snapshot, utility, synthesis, paths, concurrency = 4 } = options;
   const lines = (await snapshot.files()).reduce((sum, file) => sum + (isWithin(file.path, paths) ? file.lines : 0), 0);
   const depth = options.depth ?? adaptiveDepth(lines);
@@ -37,21 +51,24 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
   const question = await readQuestion(snapshot.search, options.question);
   const planner =
     utility && createPlanner(utility, options, options.depth === undefined ? usualUtilityCalls : undefined);
+  const exploration = await explore({ ...options, question, planner, depth, breadth: breadthFor(budget), concurrency });
+  return { question, exploration, budget, spent: planner?.usage };
+}
 
-  const exploration = await explore({
-    ...options,
-    question,
-    planner,
-    depth,
-    breadth: breadthFor(budget),
-    concurrency,
-  });
+/** Explores the repository and selects what answers a question. `spent` is what the utility model used. */
+export async function gatherEvidence(options: GatherOptions): Promise<{ evidence: Evidence; spent?: ModelUsage }> {
+  const { snapshot, synthesis } = options;
+  const { question, exploration, budget, spent } = await findCandidates(options);
   const nothing = { question: options.question, excerpts: [], links: [], unknowns: absentWords(question) };
   if (exploration.ranked.length === 0) {
-    return { evidence: { ...nothing, files: { matched: 0, read: 0 } }, spent: planner?.usage };
+    return { evidence: { ...nothing, files: { matched: 0, read: 0 } }, spent };
   }
 
-  const selection = selectExcerpts(exploration.ranked, budget, synthesis ? await loadTokenCounter() : estimateTokens);
+  const selection = selectExcerpts(
+    exploration.ranked,
+    budget,
+    synthesis ? await loadTokenCounter() : approximateTokens,
+  );
   const { excerpts } = selection;
   const evidence: Evidence = {
     ...nothing,
@@ -65,5 +82,5 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     ],
     files: { matched: exploration.pool.matched.size, read: new Set(excerpts.map(({ path }) => path)).size },
   };
-  return { evidence, spent: planner?.usage };
+  return { evidence, spent };
 }

@@ -1,4 +1,4 @@
-import { messageOf, type TaskOptions } from "@x/common";
+import { messageOf, notify, type TaskOptions } from "@x/common";
 import type { TextModel } from "@x/providers";
 import type { StoredChunk } from "@x/search";
 import { fenced } from "../../document/markdown";
@@ -30,7 +30,6 @@ export function parseQueries(reply: string, asked: readonly string[]): string[] 
   const keyOf = (query: string) => query.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const seen = new Set(["", ...asked.map(keyOf)]);
   return reply
-    .replace(/<think>[\s\S]*?(<\/think>|$)/g, "")
     .split(/\n|",\s*"/)
     .filter((line) => !/^\s*(```|#)|:\W*$/.test(line) && line.length <= longestQuery)
     .map((line) => oneLine(line).replace(/^[\s\-*•["'`]*(\d+[.)]\s)?[\s*"'`]*|[\s*"'`,\]]*$/g, ""))
@@ -58,12 +57,13 @@ Name the functions or types to look for. Repeat nothing that was asked.`;
 }
 
 export function createPlanner(model: TextModel, { signal, onEvent }: TaskOptions, mostCalls = Infinity): Planner {
-  const brief: TextModel = {
+  // The context is understated because the limit on output tokens is a fifth of it.
+  const limited: TextModel = {
     name: model.name,
     contextTokens: Math.min(model.contextTokens, 5 * outputTokens),
     generate: (prompt) => model.generate(prompt),
   };
-  const writer = countedWriter(brief, undefined, signal);
+  const writer = countedWriter(limited, undefined, signal);
   let hasFailed = false;
 
   async function ask(prompt: string, asked: readonly string[]): Promise<string[]> {
@@ -73,7 +73,7 @@ export function createPlanner(model: TextModel, { signal, onEvent }: TaskOptions
     } catch (error) {
       signal?.throwIfAborted();
       const message = `The utility model ${model.name} failed, so symbols and edges alone led the search. ${clip(messageOf(error), 400)}`;
-      if (!hasFailed) onEvent?.({ type: "notice", message });
+      if (!hasFailed) notify({ onEvent }, { code: "utility_model_failed", message });
       hasFailed = true;
       return [];
     }
@@ -81,7 +81,7 @@ export function createPlanner(model: TextModel, { signal, onEvent }: TaskOptions
   return {
     usage: writer.usage,
     expand: (question) => ask(expansionPrompt(question), [question]),
-    // A character for each token of the context is about a third of it.
+    // One character of code for each token of the context fills about a third of the context.
     followUp: (asked, found) => ask(followUpPrompt(asked, found, model.contextTokens), asked),
   };
 }

@@ -1,13 +1,16 @@
 import { groupBy } from "@x/common";
 import { type FileRole, roleByAuthorship } from "@x/files/roles";
-import type { SearchView, StoredChunk } from "@x/search";
-import type { Match, Matcher } from "./match";
+import { profileOf } from "@x/graph/internal";
+import type { IndexedFile, Snapshot } from "@x/indexer";
+import type { StoredChunk } from "@x/search";
+import type { TextScorer } from "@x/search/internal";
+import { type Match, matchChunk } from "./match";
 import type { Question } from "./question";
 
-/** How exploration came to a chunk. `likeness` is a later hop of a search. */
-export type Route = "search" | "likeness" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
+/** How exploration came to a chunk. `similarity` is a later hop of a search. */
+export type Route = "search" | "similarity" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
 
-/** A line that exploration was led to, and how strongly. */
+/** A line that a search, a reference or an edge points to. */
 export interface Lead {
   path: string;
   line: number;
@@ -18,6 +21,8 @@ export interface Lead {
 export interface Candidate {
   chunk: StoredChunk;
   match: Match;
+  /** It is test code inside a source file. */
+  isInlineTest: boolean;
   routes: Partial<Record<Route, number>>;
 }
 
@@ -36,36 +41,44 @@ export interface PoolFile {
 /** Everything that exploration has found. Leads to the same chunk merge, and each route keeps its own score. */
 export interface Pool {
   files: Map<string, PoolFile>;
-  /** The files that anything led to, opened or not. */
+  /** Every file that a lead pointed to, whether or not it was opened. */
   matched: Set<string>;
-  /** Opens at most `newFiles` more files, the most strongly led to. */
+  /** Records leads, and opens at most `newFiles` more files: those with the strongest leads. */
   add(leads: readonly Lead[], newFiles: number): Promise<void>;
 }
 
-/** Searches agree or they do not; edges and references add up. */
+/** Edges and references to one chunk add up. Of several searches that find it, only the best score counts. */
 const accumulates = (route: Route) => route === "reference" || route === "uses" || route === "usedBy";
 
 interface PoolOptions {
-  search: SearchView;
+  snapshot: Pick<Snapshot, "search" | "graph">;
   question: Question;
-  matcher: Matcher;
-  /** Generated files rank like vendored ones. */
-  generated: ReadonlySet<string>;
+  scorer: TextScorer;
+  indexed: readonly IndexedFile[];
   usage: ReadonlyMap<string, number>;
 }
 
-export function createPool({ search, question, matcher, generated, usage }: PoolOptions): Pool {
+export function createPool({ snapshot, question, scorer, indexed, usage }: PoolOptions): Pool {
+  const generated = new Set(indexed.filter((file) => file.generated).map(({ path }) => path));
   const files = new Map<string, PoolFile>();
   const matched = new Set<string>();
 
   async function open(path: string): Promise<PoolFile> {
+    const chunks = await snapshot.search.chunks(path);
+    const hasInlineTests = chunks[0] && profileOf(chunks[0].language)?.inlineTests;
+    const tests = hasInlineTests ? (await snapshot.graph.outline(path)).filter(({ test }) => test) : [];
     return {
       path,
       role: roleByAuthorship({ path, generated: generated.has(path) }),
       users: usage.get(path) ?? 0,
       isNamed: question.files.some((spelling) => `/${path}`.endsWith(`/${spelling}`)),
       relevance: 0,
-      candidates: (await search.chunks(path)).map((chunk) => ({ chunk, match: matcher.chunk(chunk), routes: {} })),
+      candidates: chunks.map((chunk) => ({
+        chunk,
+        match: matchChunk(chunk, question.words, scorer),
+        isInlineTest: tests.some((test) => test.startLine <= chunk.endLine && chunk.startLine <= test.endLine),
+        routes: {},
+      })),
     };
   }
 
@@ -75,7 +88,7 @@ export function createPool({ search, question, matcher, generated, usage }: Pool
     if (!file || !routes) return;
     const earlier = routes[route] ?? 0;
     routes[route] = accumulates(route) ? earlier + strength : Math.max(earlier, strength);
-    if (route === "search" || route === "likeness") file.relevance = Math.max(file.relevance, strength);
+    if (route === "search" || route === "similarity") file.relevance = Math.max(file.relevance, strength);
   }
 
   return {

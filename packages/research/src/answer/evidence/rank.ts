@@ -1,9 +1,14 @@
 import { compareText } from "@x/common";
 import type { StoredChunk } from "@x/search";
-import type { Match } from "./match";
+import { chunkFeatures, type Features, featureWeights, fileFeatures } from "./features";
+import { maximaOf } from "./match";
 import type { PoolFile } from "./pool";
 import type { Question } from "./question";
-import { type Bests, chunkSignals, fileSignals, type Signal } from "./signals";
+
+/** A file whose chunks are described by features, and not yet scored. */
+export interface MeasuredFile extends Pick<PoolFile, "path" | "role"> {
+  chunks: { chunk: StoredChunk; isInlineTest: boolean; features: Features }[];
+}
 
 /** Scores are log-odds: only their differences mean anything. */
 export interface RankedChunk {
@@ -19,50 +24,40 @@ export interface RankedFile {
   chunks: RankedChunk[];
 }
 
-/** For tests, docs, examples, vendored and generated files, unless the question speaks of them. */
+/** What tests, docs, examples, vendored and generated files lose, unless the question names their role. */
 const demotion = 2;
 /** Even then the code under test belongs in the answer, so each further such file is lowered by this, up to a limit. */
 const furtherDemotion = { each: 1.5, most: 4.5 };
 /** A file scores as its best chunk, plus a little for each that is nearly as good. */
 const supportingChunks = 8;
-const softness = 0.7;
+const temperature = 0.7;
 
-/** Tests that live among the source, as in Rust. */
-const isInlineTest = ({ scope, symbol, text }: StoredChunk) =>
-  /^tests?(\.|$)/.test(scope ?? symbol ?? "") || /^\s*#\[(cfg\(test\)|(\w+::)?test)\]/.test(text);
-
-/** Being like a hit is not enough: a file must meet the question itself, or be led to by a symbol or a model's search. */
+/** Similarity to a hit is not enough. A file must hold a word of the question, or be reached by another route. */
 const isTiedToQuestion = ({ candidates }: PoolFile) =>
   candidates.some(
-    ({ match, routes }) => match.coverage > 0 || Object.keys(routes).some((route) => route !== "likeness"),
+    ({ match, routes }) => match.coverage > 0 || Object.keys(routes).some((route) => route !== "similarity"),
   );
 
-export function bestsOf(files: readonly PoolFile[]): Bests {
-  const best = (key: keyof Match) =>
-    files.reduce((most, file) => file.candidates.reduce((top, { match }) => Math.max(top, match[key]), most), 1e-9);
-  return {
-    text: best("text"),
-    coverage: best("coverage"),
-    phrase: best("phrase"),
-    name: best("name"),
-    scope: best("scope"),
-    defines: best("defines"),
-    doc: best("doc"),
-    logic: best("logic"),
-  };
+export function measureFiles(discovered: Iterable<PoolFile>, question: Question): MeasuredFile[] {
+  const files = [...discovered].filter(isTiedToQuestion);
+  const maxima = maximaOf(files.flatMap(({ candidates }) => candidates.map(({ match }) => match)));
+  return files.map((file) => {
+    const shared = fileFeatures(file);
+    const chunks = file.candidates.map((candidate) => ({
+      chunk: candidate.chunk,
+      isInlineTest: candidate.isInlineTest,
+      features: Object.assign(chunkFeatures(candidate, maxima, question), shared),
+    }));
+    return { path: file.path, role: file.role, chunks };
+  });
 }
 
-function scorer<Item>(table: Record<string, Signal<Item>>, bests: Bests, question: Question): (item: Item) => number {
-  const signals = Object.values(table);
-  return (item) => signals.reduce((sum, signal) => sum + signal.weight * signal.of(item, bests, question), 0);
-}
-
-function softMaximum(chunks: readonly RankedChunk[]): number {
+function logSumExp(chunks: readonly RankedChunk[]): number {
   const best = chunks[0]?.score ?? 0;
   const support = chunks
     .slice(0, supportingChunks)
-    .reduce((sum, { score }) => sum + Math.exp((score - best) / softness), 0);
-  return best + softness * Math.log(support);
+    .reduce((sum, { score }) => sum + Math.exp((score - best) / temperature), 0);
+  return best + temperature * Math.log(support);
 }
 
 const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score || compareText(a.path, b.path);
@@ -72,20 +67,20 @@ function lower(file: RankedFile, by: number): void {
   for (const chunk of file.chunks) chunk.score -= by;
 }
 
-/** Ranks every discovered file, and the chunks in each, against the original question. */
-export function rankFiles(discovered: Iterable<PoolFile>, question: Question): RankedFile[] {
-  const { roles } = question;
-  const files = [...discovered].filter(isTiedToQuestion);
-  const bests = bestsOf(files);
-  const [scoreFile, scoreChunk] = [scorer(fileSignals, bests, question), scorer(chunkSignals, bests, question)];
+/** Ranks files, and the chunks in each, by the weighted sum of their features. */
+export function rankFiles(
+  files: readonly MeasuredFile[],
+  { roles }: Pick<Question, "roles">,
+  weights = featureWeights,
+): RankedFile[] {
+  const names = Object.keys(weights) as (keyof Features)[];
   const ranked = files.map((file): RankedFile => {
-    const shared = scoreFile(file);
-    const chunks = file.candidates.map((candidate) => {
-      const isUnwanted = !roles.has("test") && isInlineTest(candidate.chunk);
-      return { chunk: candidate.chunk, score: shared + scoreChunk(candidate) - (isUnwanted ? demotion : 0) };
+    const chunks = file.chunks.map(({ chunk, isInlineTest, features }) => {
+      const score = names.reduce((sum, name) => sum + weights[name] * features[name], 0);
+      return { chunk, score: score - (isInlineTest && !roles.has("test") ? demotion : 0) };
     });
     chunks.sort((a, b) => b.score - a.score);
-    return { path: file.path, role: file.role, score: softMaximum(chunks), chunks };
+    return { path: file.path, role: file.role, score: logSumExp(chunks), chunks };
   });
   let wanted = 0;
   for (const file of ranked.sort(byScore)) {

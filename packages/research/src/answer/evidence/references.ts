@@ -1,24 +1,22 @@
 import { isWithin } from "@x/common";
 import type { PageOptions, SearchView, StoredChunk } from "@x/search";
-import { wordsOf } from "@x/search/internal";
+import { frequenciesOf, isCompound, type TextScorer, wordsOf } from "@x/search/internal";
 import { type Seed, spread } from "./edges";
-import type { Matcher } from "./match";
 import type { Lead } from "./pool";
-import { frequenciesOf, isCompound } from "./question";
 
 const namesPerSeed = 3;
 const candidatesPerSeed = 12;
-/** A name in more chunks than this is common property, and ties nothing to the seed. */
+/** A name in more chunks than this is too common to tie anything to the seed. */
 const mostChunks = 40;
 const mostLines = 600;
 
 const isSearchable = (name: string) => /^\w{5,60}$/.test(name) && isCompound(name.replace(/^_+|_+$/g, ""));
 
 /** A chunk's own name first, then its members, parameters and other identifiers that the question describes. */
-export function symbolsToTrace({ symbol = "", text }: StoredChunk, matcher: Matcher): string[] {
+export function symbolsToTrace({ symbol = "", text }: StoredChunk, scorer: TextScorer): string[] {
   const described = [...new Set(wordsOf(text))]
-    .filter((word) => isSearchable(word) && matcher.name(word) > 0)
-    .sort((a, b) => matcher.name(b) - matcher.name(a));
+    .filter((word) => isSearchable(word) && scorer.name(word) > 0)
+    .sort((a, b) => scorer.name(b) - scorer.name(a));
   return [...new Set([symbol, ...described])].filter(isSearchable).slice(0, candidatesPerSeed);
 }
 
@@ -26,10 +24,10 @@ export function symbolsToTrace({ symbol = "", text }: StoredChunk, matcher: Matc
 export async function findReferences(
   search: SearchView,
   seeds: readonly Seed[],
-  matcher: Matcher,
+  scorer: TextScorer,
   options: PageOptions,
 ): Promise<Lead[]> {
-  const wanted = seeds.map(({ chunk }) => symbolsToTrace(chunk, matcher));
+  const wanted = seeds.map(({ chunk }) => symbolsToTrace(chunk, scorer));
   const frequencies = await frequenciesOf(search, wanted.flat());
   const isRare = (name: string) => (frequencies.get(name) ?? 0) > 1 && (frequencies.get(name) ?? 0) <= mostChunks;
   const traced = wanted.map((names) => names.filter(isRare).slice(0, namesPerSeed));

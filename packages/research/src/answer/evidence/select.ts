@@ -1,3 +1,11 @@
+/**
+ * Chooses the chunks that become evidence. All chunks go into one queue, which is taken in order until the budget is
+ * full or the rest score too far below the best.
+ *
+ * A file's best chunk has the file's score as its priority, so files first appear in the order of their rank. Its other
+ * chunks come later, the more so the lower they score and the longer they are. With files that score 9 and 8, a
+ * 40-line second chunk of the first has a priority below 8, and waits for the best chunk of the second.
+ */
 import { type CountTokens, excerptAsSent } from "../synthesis/budget";
 import { leastTokens } from "./budget";
 import type { RankedChunk, RankedFile } from "./rank";
@@ -10,28 +18,49 @@ export interface Selection {
   leftOut: string[];
 }
 
-/** How far below the best a chunk may score: to be missed when it does not fit, to be sent, and to stand for a leading file. */
-const reach = { missed: 7, sent: 10, leading: 13 };
+/** The most that a chunk's priority may fall below the best file's score, in log-odds. */
+const maxGap = {
+  /** For a chunk to be selected. */
+  anyChunk: 10,
+  /** For the best chunk of one of the leading files to be selected. */
+  leadingFile: 13,
+  /** For a file that did not fit to be reported as left out. */
+  reported: 7,
+};
 const leadingFiles = 10;
-/** A larger budget asks for a wider answer. */
-const reachPerDoubling = 1.5;
-/** What a chunk's length and its place in its file cost it, for each factor of e. */
-const cost = { length: 0.5, place: 0.7 };
+/** Both limits on selection widen by this each time the budget doubles, since a larger budget asks for more. */
+const gapPerDoubling = 1.5;
+/** Multiplied by the logarithms of a chunk's length and of its rank in its file. */
+const penalty = { length: 0.5, rankInFile: 0.7 };
+/** A chunk of up to this many lines has no penalty for length. */
 const shortLines = 10;
-/** The budget is full once this many chunks have not fitted. */
-const mostMisses = 5;
+/** The budget counts as full once this many chunks have not fitted. */
+const maxMisses = 5;
 
-/** A file's best chunk stands at the file's own score, and each other at its worth for each line. */
-function queueOf(file: RankedFile, rank: number) {
-  const best = file.chunks[0]?.score ?? 0;
-  return file.chunks.map((ranked, at) => {
+interface QueuedChunk {
+  ranked: RankedChunk;
+  priority: number;
+  allowedGap: number;
+}
+
+function queueOf(file: RankedFile, fileRank: number): QueuedChunk[] {
+  const bestScore = file.chunks[0]?.score ?? 0;
+  return file.chunks.map((ranked, rank) => {
+    if (rank === 0) {
+      return {
+        ranked,
+        priority: file.score,
+        allowedGap: fileRank < leadingFiles ? maxGap.leadingFile : maxGap.anyChunk,
+      };
+    }
     const length = Math.max(1, (ranked.chunk.endLine - ranked.chunk.startLine + 1) / shortLines);
-    const behind = best - ranked.score + cost.length * Math.log(length) + cost.place * Math.log(at + 1);
-    return { ranked, leads: at === 0 && rank < leadingFiles, priority: file.score - (at === 0 ? 0 : behind) };
+    const behind =
+      bestScore - ranked.score + penalty.length * Math.log(length) + penalty.rankInFile * Math.log(rank + 1);
+    return { ranked, priority: file.score - behind, allowedGap: maxGap.anyChunk };
   });
 }
 
-/** The pieces of a long unit overlap, and no line is sent twice. */
+/** The chunk without the lines that are already taken, since the pieces of a long unit overlap. */
 function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerpt[]): Excerpt | undefined {
   const { path, language, symbol, scope, kind, signature, doc } = chunk;
   let { startLine, endLine } = chunk;
@@ -47,10 +76,10 @@ function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerp
 /** Fills the budget from the ranked files. The best excerpt is always kept: synthesis splits what is too long. */
 export function selectExcerpts(ranked: readonly RankedFile[], budget: number, countTokens: CountTokens): Selection {
   const best = ranked[0]?.score ?? 0;
-  const further = reachPerDoubling * Math.log2(Math.max(1, budget / leastTokens));
+  const widening = gapPerDoubling * Math.log2(Math.max(1, budget / leastTokens));
   const queue = ranked
     .flatMap(queueOf)
-    .filter(({ priority, leads }) => best - priority <= further + (leads ? reach.leading : reach.sent))
+    .filter(({ priority, allowedGap }) => best - priority <= allowedGap + widening)
     .sort((a, b) => b.priority - a.priority);
   const excerpts: Excerpt[] = [];
   let left = budget;
@@ -62,9 +91,9 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
     if (tokens <= left || excerpts.length === 0) {
       excerpts.push(excerpt);
       left -= tokens;
-    } else if (++misses >= mostMisses) break;
+    } else if (++misses >= maxMisses) break;
   }
   const kept = new Set(excerpts.map(({ path }) => path));
-  const missed = ranked.filter(({ path, score }) => best - score <= reach.missed && !kept.has(path));
+  const missed = ranked.filter(({ path, score }) => best - score <= maxGap.reported && !kept.has(path));
   return { excerpts, leftOut: missed.map(({ path }) => path) };
 }

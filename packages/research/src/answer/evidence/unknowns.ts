@@ -1,10 +1,10 @@
 import { roleOf } from "@x/files/roles";
 import type { GraphSymbol, GraphView } from "@x/graph";
+import { type QueryWord, termsIn } from "@x/search/internal";
 import { clip, plural, someOf } from "../../document/spans";
-import { termsIn } from "./absence";
 import { isCallable } from "./central";
 import type { Exploration } from "./explore";
-import type { Question, QuestionWord } from "./question";
+import type { Question } from "./question";
 import type { Selection } from "./select";
 import type { Excerpt } from "./types";
 
@@ -14,7 +14,7 @@ const quoted = (name: string) => `\`${clip(name, 80)}\``;
 const shortQuestion = 6;
 const shownWords = 6;
 
-const theWords = (words: readonly QuestionWord[]) =>
+const theWords = (words: readonly QueryWord[]) =>
   `${words.length === 1 ? "the word" : "the words"} ${someOf(
     words.map(({ word }) => quoted(word)),
     shownWords,

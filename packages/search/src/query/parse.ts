@@ -1,7 +1,13 @@
+/**
+ * The query analyser. `parseQuery` needs only the text, and gives the terms that search looks up. `analyse.ts` builds
+ * on the same words and names for callers that can also consult the index.
+ */
+
 import { CairnError } from "@x/common";
+import { weights } from "../ranking/weights";
 import { characterPairs, partsOf, scriptRuns, termOf, wordsOf } from "../terms";
+import { prefixesOf } from "./spellings";
 import { stopWords } from "./stop-words";
-import type { Weights } from "./weights";
 
 const longestQuery = 10_000;
 
@@ -20,7 +26,7 @@ export interface Query {
   wholeName: string | undefined;
 }
 
-export function parseQuery(text: string, weights: Weights): Query {
+export function parseQuery(text: string): Query {
   if (text.trim() === "" || text.length > longestQuery) {
     const message = `A query must have between 1 and ${longestQuery} characters. Give a few words or a name.`;
     throw new CairnError("invalid_input", message, { value: text.slice(0, 100) });
@@ -30,12 +36,12 @@ export function parseQuery(text: string, weights: Weights): Query {
   const content = contentWords(text);
   const lastParts = partsOf(words.at(-1) ?? "");
   const terms = new Map<string, number>();
-  for (const term of isSymbol ? [] : content.flatMap(abbreviationsOf)) terms.set(term, weights.abbreviations);
+  for (const term of isSymbol ? [] : content.flatMap(prefixesOf)) terms.set(term, weights.abbreviations);
   for (const term of joinedPairs(words)) terms.set(term, weights.joinedWords);
   for (const term of content.flatMap(queryTermsOf)) terms.set(term, 1);
   return {
     terms: [...terms].map(([term, weight]) => ({ term, weight })).filter(({ weight }) => weight > 0),
-    names: isSymbol ? words.slice(-1) : [...new Set(words.filter((word, at) => isIdentifier(word, at, text)))],
+    names: isSymbol ? words.slice(-1) : [...new Set(words.filter((word) => isIdentifier(word, text)))],
     isSymbol,
     wholeName: isSymbol && lastParts.length > 1 ? termOf(lastParts.join("")) : undefined,
   };
@@ -67,14 +73,18 @@ function joinedPairs(words: readonly string[]): string[] {
   });
 }
 
-/** "authentication" also finds `auth`. */
-function abbreviationsOf(word: string): string[] {
-  if (!/^[A-Za-z][a-z]+$/.test(word)) return [];
-  return [4, 5, 6].filter((length) => length <= word.length - 2).map((length) => word.slice(0, length).toLowerCase());
+/** Whether a word is made of several, as `rateLimit` and `rate_limit` are. */
+export const isCompound = (word: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_/.test(word);
+
+const isWrittenAsCode = (word: string, text: string) =>
+  isCompound(word) || [`${word}(`, `\`${word}\``, `::${word}`, `.${word}`].some((spelling) => text.includes(spelling));
+
+/** Whether a query spells a word as an identifier or a proper name. In a title, capitals mean nothing. */
+export function isName(word: string, text: string): boolean {
+  const isCapitalised = /^[A-Z]/.test(word) && !text.trimStart().startsWith(word) && /(^|\s)[a-z]/.test(text);
+  return isCapitalised || isWrittenAsCode(word, text);
 }
 
-function isIdentifier(word: string, position: number, text: string): boolean {
-  if (isStopWord(word)) return false;
-  if (/[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_/.test(word) || (position > 0 && /^[A-Z][a-z]/.test(word))) return true;
-  return [`${word}(`, `\`${word}\``, `::${word}`, `.${word}`].some((spelling) => text.includes(spelling));
-}
+/** A bare acronym, such as HTTP, names a subject and not something that the code defines. */
+const isIdentifier = (word: string, text: string) =>
+  !isStopWord(word) && (/^[A-Z][a-z]/.test(word) ? isName(word, text) : isWrittenAsCode(word, text));

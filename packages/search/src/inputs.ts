@@ -1,8 +1,8 @@
 import { CairnError, messageOf, type Notice } from "@x/common";
-import { parseQuery } from "./ranking/query";
+import { parseQuery } from "./query/parse";
 import { neighbourCount } from "./ranking/relevance";
-import { demotePartialMatches, roleFactors, standingAt, standingOf } from "./ranking/standing";
-import type { Weights } from "./ranking/weights";
+import { demotePartialMatches, roleBoostAt, roleBoostsOf, roleFactors } from "./ranking/role-boost";
+import { weights } from "./ranking/weights";
 import type { Scope } from "./scope";
 import type { IndexReader } from "./storage/reader";
 import type { Embedder, Reranker, SearchOptions } from "./types";
@@ -11,7 +11,6 @@ import type { Neighbour, VectorView } from "./vectors/types";
 /** What a search draws on. Vectors and usage are loaded only by the searches that need them. */
 export interface Sources {
   reader: IndexReader;
-  weights: Weights;
   embedder?: Embedder;
   reranker?: Reranker;
   vectors(): Promise<VectorView | undefined>;
@@ -26,21 +25,21 @@ interface Request {
 }
 
 /** Reads what ranking needs for a query, and adds a notice for each part that is missing. */
-export async function gatherEvidence(sources: Sources, request: Request) {
-  const { reader, embedder, weights } = sources;
+export async function gatherInputs(sources: Sources, request: Request) {
+  const { reader, embedder } = sources;
   const { text, mode, scope, notices } = request;
-  const parsed = parseQuery(text, weights);
+  const parsed = parseQuery(text);
   if (mode === "semantic" && !embedder) {
     const message = "A semantic search needs an embedding model, and none is available. Set one, or search lexically.";
     throw new CairnError("invalid_config", message);
   }
   const query = mode === "semantic" ? { ...parsed, terms: [], names: [] } : parsed;
   const terms = await reader.postings(query.terms);
-  const standing = standingOf(reader.corpus, scope, roleFactors(text, weights));
+  const roleBoosts = roleBoostsOf(reader.corpus, scope, roleFactors(text));
   const whole = terms.find(({ term }) => term === query.wholeName);
-  if (whole) demotePartialMatches(reader.corpus, standing, whole.ordinals, weights.partial);
+  if (whole) demotePartialMatches(reader.corpus, roleBoosts, whole.ordinals, weights.partial);
   const vectors = mode === "lexical" ? undefined : await usableVectors(sources, notices);
-  const accept = (ordinal: number) => standingAt(reader.corpus, standing, ordinal) > 0;
+  const accept = (ordinal: number) => roleBoostAt(reader.corpus, roleBoosts, ordinal) > 0;
   const neighbours = embedder && vectors ? await nearestToQuery(embedder, vectors, accept, request) : [];
   if (mode !== "semantic" && terms.length === 0) {
     notices.push({
@@ -53,7 +52,7 @@ export async function gatherEvidence(sources: Sources, request: Request) {
       message: "No word of the query occurs in the index. These hits are only the nearest in meaning.",
     });
   }
-  return { query, terms, standing, neighbours, vectors, usage: await sources.fileUsage() };
+  return { query, terms, roleBoosts, neighbours, vectors, usage: await sources.fileUsage() };
 }
 
 export async function usableVectors(sources: Sources, notices: Notice[]): Promise<VectorView | undefined> {

@@ -1,39 +1,26 @@
-// NDCG@10 with each ranking signal switched off in turn.
-// Usage: node bench/search-ablation.mjs EVAL_FOLDER MODEL_FOLDER [--whole]
+// NDCG@10 on the search suite in each of search's modes.
+// Usage: node bench/search-modes.mjs EVAL_FOLDER MODEL_FOLDER [--whole]
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createEmbedder } from "@x/providers";
-import { defaultWeights } from "@x/search/internal";
 import { ask, loadSuite, mean, openFreshIndex } from "./search/suite.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { whole: { type: "boolean" } } });
 const [evalFolder, modelFolder] = positionals;
 const embedder = await createEmbedder({ model: resolve(modelFolder) });
 
-const variants = {
-  "as shipped": {},
-  "no vectors": { options: { mode: "lexical" } },
-  "vectors alone": { options: { mode: "semantic" } },
-  "multi-hop": { options: { multiHop: true } },
-  "no paths": { weights: { path: 0 } },
-  "no file BM25": { weights: { file: 0 } },
-  "no sibling chunks": { weights: { siblings: 0 } },
-  "no name or doc fields": { weights: { name: 0, summary: 0 } },
-  "no definitions": { weights: { definition: 0 } },
-  "no joined words": { weights: { joinedWords: 0 } },
-  "no abbreviations": { weights: { abbreviations: 0 } },
-  "no demotion": { weights: { demoted: 1, data: 1, declaration: 1 } },
-  "no halving of repeats": { weights: { repeated: 1 } },
-  "no graph prior": { weights: { usage: 0 } },
+const modes = {
+  hybrid: {},
+  lexical: { mode: "lexical" },
+  semantic: { mode: "semantic" },
+  "multi-hop": { multiHop: true },
 };
 
-const shipped = { ...defaultWeights };
-const scores = Object.fromEntries(Object.keys(variants).map((name) => [name, []]));
+const scores = Object.fromEntries(Object.keys(modes).map((name) => [name, []]));
 for (const { root, queries, score } of await loadSuite(evalFolder, values)) {
   const index = await openFreshIndex(root(), { embedder: async () => embedder });
   await index.update();
-  for (const [name, { weights, options }] of Object.entries(variants)) {
-    Object.assign(defaultWeights, shipped, weights);
+  for (const [name, options] of Object.entries(modes)) {
     const { answers } = await index.read(({ search }) => ask(search, queries, options), { vectors: true });
     scores[name].push(score(answers));
   }
