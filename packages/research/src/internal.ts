@@ -11,4 +11,4 @@ export { parseInput } from "./config/issues";
 export { isObject, parseJsonObject } from "./config/parse";
 export { configSchema } from "./config/schema";
 export { describeSettings, type Setting } from "./config/trust";
-export const loadEvidence = () => import("./answer/evidence/gather");
+export const loadEvidence = () => import("./answer/evidence");
