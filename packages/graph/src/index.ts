@@ -1,3 +1,3 @@
-export { buildGraph } from "./query/build-graph";
+export { buildGraph } from "./builtin/build-graph";
 export type * from "./types";
 export { type EdgeSource, type Step, type Trace, type TraceOptions, trace } from "./walk/trace";

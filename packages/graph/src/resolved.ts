@@ -18,6 +18,8 @@ export interface ResolvedEdge {
   exact?: boolean;
   /** For an import from outside the repository, the module as written. */
   module?: string;
+  /** An import of a whole folder. Its target is one file there, which only stands for the others. */
+  wholeFolder?: boolean;
   /** Why the site is ambiguous. */
   doubt?: "receiver" | "several" | "value";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */
@@ -34,8 +36,8 @@ export interface ResolvedFile {
   /** The first is the file itself. */
   symbols: GraphSymbol[];
   edges: ResolvedEdge[];
-  /** Regions that did not parse, each with the identifiers written in it. */
-  damaged: { startLine: number; endLine: number; names: string[] }[];
+  /** Regions that did not parse, each with the identifiers written in it. With `failure`, the fault is Cairn's. */
+  damaged: { startLine: number; endLine: number; names: string[]; failure?: string }[];
 }
 
 /** Where resolution puts its results for one generation. */

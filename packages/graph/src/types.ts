@@ -69,6 +69,8 @@ export interface CoverageGap {
    */
   reason: "ambiguous" | "pending" | "callback" | "value" | "unparsed";
   candidates?: GraphSymbol[];
+  /** With `unparsed`, when the fault is Cairn's and the region may have no syntax error: what went wrong. */
+  failure?: string;
 }
 
 /** Why a walk ended: it ran out of edges, reached its goal, or met `maxDepth` or `maxNodes`. */

@@ -66,15 +66,16 @@ describe("spellings", () => {
   test.each([
     ["chekcout", /Did you mean checkout\?/],
     ["Shelf.save", /Did you mean Store.save, Disk.save, Cloud.save\?/],
-    ["zzz", /cairn search/],
-    ["shop/cart.py:99", /cairn outline/],
-    ["gone.py:1", /not in the graph/],
+    ["zzz", /No symbol is named/, { operation: "search" }],
+    ["shop/cart.py:99", /at or around/, { operation: "outline", value: "shop/cart.py" }],
+    ["gone.py:1", /not in the graph/, { operation: "status" }],
     ["x".repeat(5000), /at most 1000/],
-    ["", /No symbol/],
-  ])("a miss says what to do next (%#)", async (spelling, advice) => {
+    ["", /No symbol/, { operation: "search" }],
+  ])("a miss says what to do next (%#)", async (spelling, message, advice = undefined) => {
     await expect((await graphOf(shop)).callers(spelling)).rejects.toMatchObject({
       code: "not_found",
-      message: expect.stringMatching(advice),
+      message: expect.stringMatching(message),
+      advice,
     });
   });
 

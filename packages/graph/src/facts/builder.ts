@@ -63,7 +63,7 @@ export class FactsBuilder {
     readonly family: string,
     lineCount: number,
   ) {
-    this.outline = { path, language, declarations: [], terms: [], settings: undefined };
+    this.outline = { path, language, family, declarations: [], terms: [], settings: undefined };
     this.file = newDeclaration(this.outline, "file", path.slice(path.lastIndexOf("/") + 1), wideHash(path));
     this.owner = this.file;
     this.outline.declarations.push(this.file);
@@ -165,8 +165,11 @@ export class FactsBuilder {
     return result;
   }
 
-  /** Reads a fragment that was parsed by itself, and whose first line is the one on which `node` starts. */
-  inFragment<Result>(node: SyntaxNode, read: () => Result): Result {
+  /**
+   * Reads code that was parsed by itself, such as a macro's arguments or a script inside a page, so that its facts get
+   * their real lines. Its first line is the one on which `node` starts.
+   */
+  inFragment<Result>(node: Pick<SyntaxNode, "startLine">, read: () => Result): Result {
     const outer = this.lineOffset;
     this.lineOffset += node.startLine - 1;
     const result = read();

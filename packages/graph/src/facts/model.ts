@@ -138,6 +138,8 @@ export interface Outline {
   path: string;
   /** Empty for a file with no code in the graph. */
   language: string;
+  /** The family of that language, and likewise empty. */
+  family: string;
   /** The first is the file itself. */
   declarations: Declaration[];
   terms: Term[];
@@ -163,10 +165,13 @@ export interface Site {
   term: Term;
 }
 
+/** Lines that gave no facts, with the identifiers that are written in them. */
 export interface Damage {
   startLine: number;
   endLine: number;
   names: string[];
+  /** Set when the fault is Cairn's and not the file's: what went wrong. */
+  failure?: string;
 }
 
 /** The part of a file's facts that only its own edges need. */
@@ -222,6 +227,11 @@ export function qualifiedNameOf(declaration: Declaration): string {
 
 /** The name under which a type's constructors are found. */
 export const constructorName = "@new";
+/**
+ * A scope whose name starts with `@` is open to every family, so a file of one may look up what a file of another
+ * publishes. Any other scope must be used by one family alone, because a build resolves the families one by one.
+ */
+export const isCrossFamily = (scope: Scope): boolean => typeof scope === "string" && scope.startsWith("@");
 /** The scope in which every indexed file is found by its path. */
 export const filesScope = "@files";
 /** The scope of the members that extensions add to any type of this name. */

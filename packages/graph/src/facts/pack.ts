@@ -9,6 +9,8 @@ export interface PreparedGraphFile {
   outline: Uint8Array;
   /** Absent for a file with no code in the graph. */
   body: Uint8Array | undefined;
+  /** Says what went wrong, if the extractor threw. The file then has no symbols. */
+  failure?: string;
 }
 
 function packDeclarations(declarations: Declaration[], indexes: Map<Declaration, number>, terms: TermTable): number[] {
@@ -60,11 +62,14 @@ export function pack(facts: FactsBuilder, rules: NameRules): PreparedGraphFile {
 }
 
 function packWith(facts: FactsBuilder, indexes: Map<Declaration, number>, terms: TermTable): PreparedGraphFile {
-  const { path, language, declarations, settings } = facts.outline;
+  const { path, language, family, declarations, settings } = facts.outline;
   const declared = packDeclarations(declarations, indexes, terms);
   const ids: number[] = [];
   for (const { id } of declarations) ids.push(id | 0, Math.floor(id / 2 ** 32));
-  const outline = encode([language, [...terms.tape.texts.keys()], settings], [ids, declared, terms.tape.numbers]);
+  const outline = encode(
+    [language, family, [...terms.tape.texts.keys()], settings],
+    [ids, declared, terms.tape.numbers],
+  );
   if (!language) return { path, outline, body: undefined };
 
   terms.tape = new Tape();

@@ -1,8 +1,8 @@
 import type { ParsedFile } from "@x/chunker/internal";
-import { countLines } from "@x/common";
-import { languageNamed, languages } from "../languages";
-import type { Language } from "../languages/language";
+import { countLines, messageOf } from "@x/common";
+import type { Registry } from "../profile/profile";
 import { FactsBuilder } from "./builder";
+import type { Extractor } from "./extractor";
 import type { Damage } from "./model";
 import { type PreparedGraphFile, pack } from "./pack";
 import { damageIn, identifiersIn } from "./syntax";
@@ -25,29 +25,33 @@ function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
   }));
 }
 
-function prepareCode({ path, parsed }: GraphSource, language: Language): PreparedGraphFile {
+function prepareCode({ path, parsed }: GraphSource, language: Extractor): PreparedGraphFile {
   const lineCount = Math.max(1, countLines(parsed.text));
   const start = () => new FactsBuilder(path, parsed.language, language.family, lineCount);
-  if (parsed.root) {
-    try {
-      const facts = start();
-      language.extract(facts, parsed, parsed.root);
-      facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
-      return pack(facts, language);
-    } catch {
-      // One file must not stop an index. It is recorded as damaged, so answers that it could change say so.
-    }
+  const whollyDamaged = (failure?: string) => {
+    const facts = start();
+    facts.body.damaged.push({ startLine: 1, endLine: lineCount, names: identifiersIn(parsed.text), failure });
+    return pack(facts, language);
+  };
+  if (!parsed.root) return whollyDamaged();
+  try {
+    const facts = start();
+    language.extract(facts, parsed, parsed.root);
+    facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
+    return pack(facts, language);
+  } catch (error) {
+    // One file must not stop an index. It is recorded as damaged, so the answers that it could change say so.
+    const failure = `a fault in Cairn's ${parsed.language} extractor left it out of the graph: ${messageOf(error)}`;
+    return { ...whollyDamaged(failure), failure };
   }
-  const facts = start();
-  facts.body.damaged.push({ startLine: 1, endLine: lineCount, names: identifiersIn(parsed.text) });
-  return pack(facts, language);
 }
 
 /** Extracts all that the graph needs of one file. It is pure, and its result is small enough to send between threads. */
-export function prepareGraphFile(source: GraphSource): PreparedGraphFile {
-  const language = source.generated ? undefined : languageNamed(source.parsed.language);
+export function prepareWith(languages: Registry<Extractor>, source: GraphSource): PreparedGraphFile {
+  const language = source.generated ? undefined : languages.named(source.parsed.language);
   if (language) return prepareCode(source, language);
   const facts = new FactsBuilder(source.path, "", "", 1);
-  for (const { readManifest } of languages) readManifest?.(facts, source.text);
+  // Languages of one family may share a reader, which must see the file only once.
+  for (const read of new Set(languages.all.map(({ readManifest }) => readManifest))) read?.(facts, source.text);
   return pack(facts, {});
 }

@@ -71,10 +71,10 @@ function fillDeclarations(tape: NumberReader, texts: readonly string[], { declar
 
 /** Reads what `pack.ts` wrote, in the same order. */
 export function unpackOutline(path: string, bytes: Uint8Array): Outline {
-  const { json, nextList } = decode<[string, string[], unknown]>(bytes);
-  const [language, texts, settings] = json;
+  const { json, nextList } = decode<[string, string, string[], unknown]>(bytes);
+  const [language, family, texts, settings] = json;
   const [ids, declared, terms] = [nextList(), nextList(), nextList()];
-  const outline: Outline = { path, language, declarations: [], terms: [], settings: settings ?? undefined };
+  const outline: Outline = { path, language, family, declarations: [], terms: [], settings: settings ?? undefined };
   // Declarations and terms refer to each other, so the declarations are made first and filled in afterwards.
   while (ids.left > 0)
     outline.declarations.push(newDeclaration(outline, "object", "", (ids.next() >>> 0) + ids.next() * 2 ** 32));

@@ -1,4 +1,5 @@
 import type { ParsedFile } from "@x/chunker/internal";
+import { memoize } from "@x/common";
 import type { FactsBuilder } from "./builder";
 import type { Term } from "./model";
 import { firstPart, type SyntaxNode } from "./syntax";
@@ -9,7 +10,7 @@ import { unknown } from "./terms";
 export type Reader<Self> = (walker: Self, node: SyntaxNode, wanted?: Term) => Term | void;
 export type Readers<Self> = Record<string, Reader<Self>>;
 
-const tables = new WeakMap<Readers<never>, Map<string, Reader<never>>>();
+const tableOf = memoize((readers: Readers<never>) => new Map(Object.entries(readers)), new WeakMap());
 
 /** Walks a syntax tree with a reader for each type of node. A node with no reader has its children read. */
 export class Walker {
@@ -22,8 +23,7 @@ export class Walker {
     readonly parsed: ParsedFile,
     readers: Readers<never>,
   ) {
-    this.#readers = tables.get(readers) ?? new Map(Object.entries(readers));
-    tables.set(readers, this.#readers);
+    this.#readers = tableOf(readers);
   }
 
   readonly read = (node: SyntaxNode | undefined, wanted?: Term): Term => {

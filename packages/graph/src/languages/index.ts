@@ -1,23 +1,19 @@
-import type { Outline } from "../facts/model";
+/** The built-in languages. Each is also listed in `profiles.ts`; `resolve/language.ts` says how to write one. */
+import { Registry } from "../profile/profile";
+import type { Language } from "../resolve/language";
 import { c } from "./c";
 import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
-import type { Language } from "./language";
 import { python } from "./python";
 import { rust } from "./rust";
 
-export const languages: readonly Language[] = [javascript, python, go, java, c, rust];
-
-const byName = new Map(languages.flatMap((language) => language.names.map((name) => [name, language] as const)));
-
-export const languageNamed = (name: string): Language | undefined => byName.get(name);
-
-/** The language of a file that has code. */
-export function languageOf(file: Outline): Language {
-  const language = byName.get(file.language);
-  if (!language) throw new Error(`${file.path} holds no code, so nothing in it can be resolved.`);
-  return language;
-}
-
-export const familyOf = (file: Outline): string => byName.get(file.language)?.family ?? "";
+export const languages = new Registry<Language>([
+  // One line for each language.
+  javascript,
+  python,
+  go,
+  java,
+  c,
+  rust,
+]);

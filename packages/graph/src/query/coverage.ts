@@ -2,8 +2,7 @@ import { nearestFirst } from "@x/common";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, CoverageGap, GraphSymbol, StopReason } from "../types";
-import { familyOf } from "./families";
-import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
+import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { byPlace, isRoutine } from "./symbols";
 
 export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason | "gaps"): Coverage {
@@ -19,8 +18,8 @@ function reasonOf({ state, kind, doubt }: ResolvedEdge): CoverageGap["reason"] {
   return state === "pending" ? state : "value";
 }
 
-export async function gapsAt(lookup: Lookup, sites: readonly Site[]): Promise<CoverageGap[]> {
-  await lookup.learnEnds(sites);
+export async function gapsAt(lookup: Lookup, sites: readonly EdgeSite[]): Promise<CoverageGap[]> {
+  await lookup.loadEnds(sites);
   return sites.map(({ file: { path }, edge }) => {
     const gap: CoverageGap = { path, line: edge.line, name: edge.name, reason: reasonOf(edge) };
     return edge.candidates ? { ...gap, candidates: lookup.symbols(edge.candidates) } : gap;
@@ -34,7 +33,9 @@ export function unparsedGaps(
 ): CoverageGap[] {
   return damaged.flatMap((region) => {
     const name = region.names.find((written) => test(written, region));
-    return name === undefined ? [] : { path, line: region.startLine, name, reason: "unparsed" as const };
+    if (name === undefined) return [];
+    const gap: CoverageGap = { path, line: region.startLine, name, reason: "unparsed" };
+    return region.failure ? { ...gap, failure: region.failure } : gap;
   });
 }
 
@@ -51,18 +52,18 @@ export async function unparsedWithin(lookup: Lookup, symbols: readonly GraphSymb
 }
 
 /**
- * What may use the symbols unproven: unsettled sites that pass `bears` and may mean one of them, and regions that did
+ * What may use the symbols unproven: unsettled sites that pass `isRelevant` and may mean one of them, and regions that did
  * not parse and hold one of their names. The nearest files come first, and no more are read once `limit` are found.
  */
-export async function doubtsAbout(
+export async function possibleUsesOf(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
-  bears: (edge: ResolvedEdge) => boolean,
+  isRelevant: (edge: ResolvedEdge) => boolean,
   limit = 100,
 ): Promise<{ gaps: CoverageGap[]; stop?: "gaps" }> {
   const ids = new Set(idsOf(symbols));
-  const names = new Set(symbols.map((symbol) => `${familyOf(lookup.languageOf(symbol))} ${symbol.name}`));
-  const isNamed = (name: string, file: ResolvedFile) => names.has(`${familyOf(file.language)} ${name}`);
+  const names = new Set(symbols.map((symbol) => `${lookup.profileOf(symbol)?.family} ${symbol.name}`));
+  const isNamed = (name: string, file: ResolvedFile) => names.has(`${lookup.profileOf(file)?.family} ${name}`);
   const mayMean = (edge: ResolvedEdge, file: ResolvedFile) => {
     if (edge.candidates?.some((id) => ids.has(id))) return true;
     const isOpen = edge.moreCandidates || (!edge.candidates?.length && edge.doubt !== "value");
@@ -72,7 +73,7 @@ export async function doubtsAbout(
   let gaps: CoverageGap[] = [];
   const paths = nearestFirst(await lookup.store.pathsWith(keys), symbols[0]?.path ?? "");
   for await (const files of lookup.batches(paths)) {
-    const sites = sitesIn(files, (edge, file) => isUnsettled(edge) && bears(edge) && mayMean(edge, file));
+    const sites = sitesIn(files, (edge, file) => isUnsettled(edge) && isRelevant(edge) && mayMean(edge, file));
     const unparsed = files.flatMap((file) => unparsedGaps(file, (name) => isNamed(name, file)));
     gaps = gaps.concat(await gapsAt(lookup, sites), unparsed);
     if (gaps.length >= limit && files.at(-1)?.path !== paths.at(-1)) return { gaps, stop: "gaps" };
@@ -84,7 +85,7 @@ export async function doubtsAbout(
 const argumentLines = 5;
 
 /** Where a function is passed on as a value, and the calls through values in the functions that receive it. */
-export async function valueGaps(lookup: Lookup, values: readonly Site[]): Promise<CoverageGap[]> {
+export async function valueGaps(lookup: Lookup, values: readonly EdgeSite[]): Promise<CoverageGap[]> {
   const receivers = values.flatMap(({ file, edge: value }) =>
     file.edges
       .filter(
@@ -93,7 +94,7 @@ export async function valueGaps(lookup: Lookup, values: readonly Site[]): Promis
       )
       .map(({ target }) => target),
   );
-  await lookup.learn(receivers);
+  await lookup.load(receivers);
   const routines = lookup.symbols(receivers).filter(isRoutine);
   const ids = new Set(idsOf(routines));
   const callbacks = sitesIn(

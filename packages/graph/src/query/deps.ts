@@ -4,7 +4,8 @@ import { isUnsettled, keyOf } from "../store/keys";
 import { isLink } from "../store/summary";
 import type { CoverageGap, Dependency, DepsAnswer, GraphSymbol } from "../types";
 import { coverageOf, gapsAt } from "./coverage";
-import { type Lookup, type Site, sitesIn } from "./lookup";
+import { type EdgeSite, type Lookup, sitesIn } from "./lookup";
+import { listLanguages } from "./spelling";
 
 const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "reexports";
 
@@ -12,7 +13,7 @@ const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "ree
 class Tally {
   readonly #files = new Map<string, Dependency>();
 
-  add(path: string, { file, edge }: Site, target: GraphSymbol | undefined): void {
+  add(path: string, { file, edge }: EdgeSite, target: GraphSymbol | undefined): void {
     const site = { path: file.path, line: edge.line, name: edge.name };
     const dependency = this.#files.get(path) ?? { path, edges: 0, names: [], site };
     this.#files.set(path, dependency);
@@ -30,8 +31,10 @@ async function pathsUnder(lookup: Lookup, path: string): Promise<string[]> {
   const folder = path === "" || path === "." ? "" : path.replace(/\/?$/, "/");
   const paths = (await lookup.store.paths()).filter((known) => known.startsWith(folder));
   if (paths.length > 0) return paths;
-  const advice = "Give a source file or folder; `cairn status` lists the languages that have a graph.";
-  throw new CairnError("not_found", `The graph has no file at "${path}". ${advice}`, { value: path });
+  throw new CairnError("not_found", `The graph has no file at "${path}". Give a source file or folder.`, {
+    value: path,
+    advice: listLanguages,
+  });
 }
 
 async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
@@ -40,7 +43,7 @@ async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
   let gaps: CoverageGap[] = [];
   for await (const files of lookup.batches([...inside])) {
     const links = sitesIn(files, isLink);
-    await lookup.learn(links.map(({ edge }) => edge.target));
+    await lookup.load(links.map(({ edge }) => edge.target));
     for (const site of links) {
       const target = lookup.symbol(site.edge.target);
       if (target && !inside.has(target.path)) tally.add(target.path, site, target);
@@ -62,9 +65,9 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   const own = new Set(ids);
   const keys = [...[...inside].map(keyOf.link), ...ids.map(keyOf.candidate)];
   const tally = new Tally();
-  const doubts: Site[] = [];
+  const doubts: EdgeSite[] = [];
   for await (const files of lookup.batches((await lookup.store.pathsWith(keys)).filter((path) => !inside.has(path)))) {
-    for (const site of sitesIn(files, (edge, file) => isLink(edge, file) && own.has(edge.target ?? 0)))
+    for (const site of sitesIn(files, (edge) => isLink(edge) && own.has(edge.target ?? 0)))
       tally.add(site.file.path, site, lookup.symbol(site.edge.target));
     doubts.push(
       ...sitesIn(

@@ -1,11 +1,10 @@
 import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop } from "../types";
-import { hasOverloadSignatures } from "./families";
-import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
+import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { distinct, isRoutine, isType } from "./symbols";
 
 /** The resolved sites that name the symbols as a supertype, or as the method or prototype that they implement. */
-export function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Site[]> {
+export function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> {
   const ids = new Set(idsOf(symbols));
   return lookup.sitesWith(
     [...ids].map(keyOf.subtype),
@@ -13,7 +12,7 @@ export function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): P
   );
 }
 
-async function supertypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Site[]> {
+async function supertypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> {
   const ids = new Set(idsOf(symbols));
   const files = await lookup.filesOf(symbols);
   return sitesIn(files, ({ kind, state, source }) => kind === "implements" && state === "resolved" && ids.has(source));
@@ -63,7 +62,7 @@ export async function bodiesOf(lookup: Lookup, symbols: readonly GraphSymbol[]):
     const found = implemented.filter(
       ({ source, target }) => target?.id === symbol.id && isSameFunction(source, symbol),
     );
-    const beside = hasOverloadSignatures(lookup.languageOf(symbol)) ? await lookup.file(symbol.path) : undefined;
+    const beside = lookup.profileOf(symbol)?.overloads === "signatures" ? await lookup.file(symbol.path) : undefined;
     const overloads = beside?.symbols.filter(({ qualifiedName }) => qualifiedName === symbol.qualifiedName) ?? [];
     const main = overloads.find(({ declarationOnly }) => !declarationOnly) ?? overloads[0];
     const all = [...found.map(({ source }) => source), ...(main ? [main] : [])];
@@ -84,14 +83,14 @@ const hopTo = (from: GraphSymbol, to: GraphSymbol, kind: Hop["kind"]): Hop => ({
 const mayBeOverridden = (symbol: GraphSymbol) =>
   symbol.kind === "method" || (symbol.declarationOnly && !isType(symbol));
 
-async function dispatchHops(lookup: Lookup, sites: readonly Site[]): Promise<Hop[]> {
+async function dispatchHops(lookup: Lookup, sites: readonly EdgeSite[]): Promise<Hop[]> {
   return (await lookup.edges(sites)).flatMap(({ source, target }) =>
     target && !isType(target) ? { ...hopTo(target, source, "implements"), dispatch: true } : [],
   );
 }
 
 /** A class with no constructor of its own runs that of its base. */
-async function inheritedConstruction(lookup: Lookup, sites: readonly Site[]): Promise<Hop[]> {
+async function inheritedConstruction(lookup: Lookup, sites: readonly EdgeSite[]): Promise<Hop[]> {
   const edges = await lookup.edges(sites);
   const own = new Set(
     (await constructorsOf(lookup, distinct(edges.map(({ source }) => source)))).map(({ from }) => from.id),
@@ -104,15 +103,15 @@ async function inheritedConstruction(lookup: Lookup, sites: readonly Site[]): Pr
 }
 
 /** What else may run when the symbols are called, with no call written: overriding methods and constructors. */
-export async function handoversFrom(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
+export async function dispatchEdgesFrom(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const classes = symbols.filter(({ kind }) => kind === "class");
   const hops = await dispatchHops(lookup, await subtypeSites(lookup, symbols.filter(mayBeOverridden)));
   hops.push(...(await constructorsOf(lookup, classes)));
   return [...hops, ...(await inheritedConstruction(lookup, await supertypeSites(lookup, classes)))];
 }
 
-/** The reverse of `handoversFrom`: what may be called to run the symbols. */
-export async function handoversTo(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
+/** The reverse of `dispatchEdgesFrom`: what may be called to run the symbols. */
+export async function dispatchEdgesTo(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const members = symbols.filter((symbol) => !isType(symbol) && symbol.kind !== "constructor");
   const hops = await dispatchHops(lookup, await supertypeSites(lookup, members));
   const constructors = symbols.filter(({ kind }) => kind === "constructor");

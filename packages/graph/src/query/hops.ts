@@ -1,18 +1,18 @@
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop, NeighbourOptions } from "../types";
-import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
+import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { landsOn } from "./uses";
 
 /** A hop with the edge that it came from. */
-export interface Crossing {
+export interface EdgeHop {
   hop: Hop;
   edge: ResolvedEdge;
 }
 
 /** One hop for the target of each site, and one for each of its candidates. */
-function crossings(lookup: Lookup, sites: readonly Site[], ends?: ReadonlySet<number>): Crossing[] {
-  const found: Crossing[] = [];
+function hopsAt(lookup: Lookup, sites: readonly EdgeSite[], ends?: ReadonlySet<number>): EdgeHop[] {
+  const found: EdgeHop[] = [];
   for (const { file, edge } of sites) {
     const from = lookup.symbol(edge.source);
     for (const id of [edge.target, ...(edge.candidates ?? [])]) {
@@ -32,12 +32,12 @@ export async function* hopsFrom(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
   follows: (edge: ResolvedEdge) => boolean,
-): AsyncGenerator<Crossing[]> {
+): AsyncGenerator<EdgeHop[]> {
   const ids = new Set(idsOf(symbols));
   for await (const files of lookup.batches([...new Set(symbols.map(({ path }) => path))])) {
     const sites = sitesIn(files, (edge) => ids.has(edge.source) && follows(edge));
-    await lookup.learnEnds(sites);
-    yield crossings(lookup, sites);
+    await lookup.loadEnds(sites);
+    yield hopsAt(lookup, sites);
   }
 }
 
@@ -46,13 +46,13 @@ export async function* hopsTo(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
   follows: (edge: ResolvedEdge) => boolean,
-): AsyncGenerator<Crossing[]> {
+): AsyncGenerator<EdgeHop[]> {
   const ids = new Set(idsOf(symbols));
   const keys = [...ids].flatMap((id) => [keyOf.use(id), keyOf.subtype(id)]);
   for await (const files of lookup.filesWith(keys)) {
     const sites = sitesIn(files, (edge) => landsOn(edge, ids) && follows(edge));
-    await lookup.learn(sites.map(({ edge }) => edge.source));
-    yield crossings(lookup, sites, ids);
+    await lookup.load(sites.map(({ edge }) => edge.source));
+    yield hopsAt(lookup, sites, ids);
   }
 }
 

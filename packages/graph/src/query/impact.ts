@@ -1,7 +1,7 @@
 import type { ResolvedEdge } from "../resolved";
 import type { Dependent, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
-import { coverageOf, doubtsAbout } from "./coverage";
+import { coverageOf, possibleUsesOf } from "./coverage";
 import { bodiesOf, membersOf } from "./hierarchy";
 import { idsOf, type Lookup } from "./lookup";
 import { symbolsOf } from "./spelling";
@@ -48,7 +48,7 @@ export async function impact(
       found.set(symbol.id, { symbol, depth, hop: via.hop });
   }
   const addsDependent = (edge: ResolvedEdge) => !nodes.has(edge.source) && follows(edge);
-  const doubts = await doubtsAbout(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent);
+  const doubts = await possibleUsesOf(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent);
   const all = [...found.values()];
   return {
     symbols,

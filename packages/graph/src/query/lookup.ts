@@ -1,10 +1,11 @@
+import type { LanguageProfile, Registry } from "../profile/profile";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import { keyOf } from "../store/keys";
 import type { GraphStore } from "../store/types";
 import type { GraphEdge, GraphSymbol } from "../types";
 
 /** A stored edge with the file in which it is written. */
-export interface Site {
+export interface EdgeSite {
   file: ResolvedFile;
   edge: ResolvedEdge;
 }
@@ -12,27 +13,28 @@ export interface Site {
 export const idsOf = (symbols: readonly GraphSymbol[]) => symbols.map(({ id }) => id);
 
 export function sitesIn(files: readonly ResolvedFile[], test: (edge: ResolvedEdge, file: ResolvedFile) => boolean) {
-  const sites: Site[] = [];
+  const sites: EdgeSite[] = [];
   for (const file of files) for (const edge of file.edges) if (test(edge, file)) sites.push({ file, edge });
   return sites;
 }
 
 /** The symbols and the languages of the files that have been read. It holds for one generation. */
-export interface Acquaintance {
+export interface SymbolCache {
   symbols: Map<number, GraphSymbol>;
   languages: Map<string, string>;
 }
 
-export const noAcquaintance = (): Acquaintance => ({ symbols: new Map(), languages: new Map() });
+export const emptySymbolCache = (): SymbolCache => ({ symbols: new Map(), languages: new Map() });
 
 /** Reads a store, and remembers the symbols that it has seen, so that ids can be turned into places. */
 export class Lookup {
-  readonly #symbols: Acquaintance["symbols"];
-  readonly #languages: Acquaintance["languages"];
+  readonly #symbols: SymbolCache["symbols"];
+  readonly #languages: SymbolCache["languages"];
 
   constructor(
     readonly store: GraphStore,
-    { symbols, languages }: Acquaintance,
+    private readonly profiles: Registry,
+    { symbols, languages }: SymbolCache,
   ) {
     this.#symbols = symbols;
     this.#languages = languages;
@@ -67,8 +69,8 @@ export class Lookup {
     yield* this.batches(await this.store.pathsWith(keys));
   }
 
-  async sitesWith(keys: readonly number[], test: (edge: ResolvedEdge) => boolean): Promise<Site[]> {
-    const sites: Site[][] = [];
+  async sitesWith(keys: readonly number[], test: (edge: ResolvedEdge) => boolean): Promise<EdgeSite[]> {
+    const sites: EdgeSite[][] = [];
     for await (const files of this.filesWith(keys)) sites.push(sitesIn(files, test));
     return sites.flat();
   }
@@ -83,14 +85,14 @@ export class Lookup {
   }
 
   /** Makes the symbols known to `symbol` and `symbols`. */
-  async learn(ids: Iterable<number | undefined>): Promise<void> {
+  async load(ids: Iterable<number | undefined>): Promise<void> {
     const keys = new Set<number>();
     for (const id of ids) if (id !== undefined && !this.#symbols.has(id)) keys.add(keyOf.symbol(id));
     await this.read(await this.store.pathsWith([...keys]));
   }
 
-  learnEnds(sites: readonly Site[]): Promise<void> {
-    return this.learn(sites.flatMap(({ edge }) => [edge.source, edge.target, ...(edge.candidates ?? [])]));
+  loadEnds(sites: readonly EdgeSite[]): Promise<void> {
+    return this.load(sites.flatMap(({ edge }) => [edge.source, edge.target, ...(edge.candidates ?? [])]));
   }
 
   symbol(id: number | undefined): GraphSymbol | undefined {
@@ -101,13 +103,14 @@ export class Lookup {
     return [...ids].flatMap((id) => this.symbol(id) ?? []);
   }
 
-  languageOf({ path }: GraphSymbol): string | undefined {
-    return this.#languages.get(path);
+  /** The profile of the language of a file, or of a symbol's file. The file must have been read. */
+  profileOf({ path }: { path: string }): LanguageProfile | undefined {
+    return this.profiles.named(this.#languages.get(path));
   }
 
   /** The sites as callers see them, with symbols in place of ids. */
-  async edges(sites: readonly Site[]): Promise<GraphEdge[]> {
-    await this.learnEnds(sites);
+  async edges(sites: readonly EdgeSite[]): Promise<GraphEdge[]> {
+    await this.loadEnds(sites);
     return sites.flatMap(({ file, edge }) => {
       const [source, target] = [this.symbol(edge.source), this.symbol(edge.target)];
       if (!source) return [];

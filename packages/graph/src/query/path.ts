@@ -6,7 +6,7 @@ import { coverageOf, gapsAt, unparsedWithin } from "./coverage";
 import { withConstructors } from "./hierarchy";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
 import { callable, landsOn } from "./uses";
-import { downstream, symbolsAt, upstream, type WalkStep } from "./walks";
+import { downstream, symbolIdOf, symbolsAt, upstream, type WalkStep } from "./walks";
 
 type Walk = Trace<number, WalkStep>;
 
@@ -23,7 +23,7 @@ function sharedFolders(a: string, b: string): number {
 function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymbol[]): number | undefined {
   let best: { node: number; nearness: number } | undefined;
   for (const [node, { depth }] of nodes) {
-    const path = lookup.symbol(Math.abs(node))?.path ?? "";
+    const path = lookup.symbol(symbolIdOf(node))?.path ?? "";
     const nearness = Math.max(...goals.map((goal) => sharedFolders(path, goal.path)));
     if (depth > 0 && nearness >= (best?.nearness ?? 0)) best = { node, nearness };
   }
@@ -34,7 +34,7 @@ function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymb
  * What could hide a path, once every candidate of every ambiguous call has been followed: calls into files that are
  * not indexed, and calls through values if anything that leads to the goal is used as one.
  */
-async function hidingPlaces(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<CoverageGap[]> {
+async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<CoverageGap[]> {
   const back = await trace(upstream(lookup, isProvenCall), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
   const leading = symbolsAt(lookup, back.nodes.keys());
   const [ids, names] = [new Set(idsOf(leading)), new Set(leading.map(({ name }) => name))];
@@ -63,7 +63,13 @@ export async function path(
   const to = await callable(lookup, end);
   const bodies = to.filter(({ declarationOnly }) => !declarationOnly);
   const goals = new Set(idsOf(await withConstructors(lookup, bodies.length > 0 ? bodies : to)));
-  const options = { from: idsOf(from), until: (node: number) => goals.has(Math.abs(node)), maxDepth, maxNodes, signal };
+  const options = {
+    from: idsOf(from),
+    until: (node: number) => goals.has(symbolIdOf(node)),
+    maxDepth,
+    maxNodes,
+    signal,
+  };
   const hopsTo = (walk: Walk, node?: number) => (node === undefined ? [] : walk.pathTo(node).map(({ hop }) => hop));
 
   const proven = await trace(downstream(lookup, isProvenCall), options);
@@ -85,6 +91,6 @@ export async function path(
   }
   const node = furthestNode(lookup, proven, to);
   const hops = hopsTo(proven, node);
-  const coverage = coverageOf(await hidingPlaces(lookup, widest, to), widest.stop);
+  const coverage = coverageOf(await pathGaps(lookup, widest, to), widest.stop);
   return { from, to, found: false, hops, furthest: hops.at(-1)?.to ?? from[0], stop: widest.stop, coverage };
 }

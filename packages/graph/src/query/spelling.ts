@@ -1,4 +1,4 @@
-import { CairnError } from "@x/common";
+import { type Advice, CairnError, parsePlace } from "@x/common";
 import type { GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
 import { supertypes } from "./hierarchy";
@@ -7,6 +7,8 @@ import { closest } from "./suggest";
 import { distinct, isType, overlapping, ownerName, ranked } from "./symbols";
 
 const longestSpelling = 1000;
+
+export const listLanguages: Advice = { purpose: "see which languages have a graph", operation: "status" };
 
 /** `(*Context).JSON`, `Vec<T>::new()` and `Door#open` as their bare names. */
 const segmentsOf = (spelling: string) =>
@@ -23,12 +25,12 @@ async function pathsLike(lookup: Lookup, written: string): Promise<string[]> {
   return (await lookup.store.paths()).filter((known) => known.endsWith(`/${path}`));
 }
 
-/** Splits `file:line`, `file:line:column` and `file:name`. */
-export function splitPlace(spelling: string): { file: string; line?: number; name: string } | undefined {
-  const [, file, rest] = /^([^:]*\.\w+)::?([^:].*)$/.exec(spelling) ?? [];
-  if (file === undefined || rest === undefined) return undefined;
-  const line = /^(\d+)([-:]\d+)?$/.exec(rest)?.[1];
-  return line === undefined ? { file, name: rest } : { file, line: Number(line), name: "" };
+/** The parts of `file:line` or `file:name`. Undefined for a spelling that does not start with a file's name. */
+export function placeIn(spelling: string): { file: string; line?: number; name: string } | undefined {
+  const { path, startLine } = parsePlace(spelling);
+  if (startLine !== undefined && /^[^:]*\.\w+$/.test(path)) return { file: path, line: startLine, name: "" };
+  const [, file, name] = /^([^:]*\.\w+)::?([^:].*)$/.exec(spelling) ?? [];
+  return file === undefined || name === undefined ? undefined : { file, name };
 }
 
 async function atLine(lookup: Lookup, path: string, line: number): Promise<GraphSymbol[]> {
@@ -84,13 +86,13 @@ async function named(lookup: Lookup, segments: readonly string[]): Promise<Graph
 }
 
 /** A constructor may share the name of its class, which stands for both. */
-function withoutNamesakes(symbols: readonly GraphSymbol[]): GraphSymbol[] {
+function withoutConstructorsOfListedTypes(symbols: readonly GraphSymbol[]): GraphSymbol[] {
   const types = new Set(symbols.filter(isType).map(({ qualifiedName }) => qualifiedName));
   return symbols.filter((symbol) => symbol.kind !== "constructor" || !types.has(ownerName(symbol)));
 }
 
 async function matches(lookup: Lookup, spelling: string): Promise<GraphSymbol[]> {
-  const place = splitPlace(spelling);
+  const place = placeIn(spelling);
   const paths = place ? await pathsLike(lookup, place.file) : [];
   if (place && paths.length > 0) {
     const { line, name } = place;
@@ -108,17 +110,21 @@ async function matches(lookup: Lookup, spelling: string): Promise<GraphSymbol[]>
 
 export async function find(lookup: Lookup, spelling: string): Promise<GraphSymbol[]> {
   if (spelling.length > longestSpelling) return [];
-  return ranked(withoutNamesakes(distinct(await matches(lookup, spelling.trim()))));
+  return ranked(withoutConstructorsOfListedTypes(distinct(await matches(lookup, spelling.trim()))));
 }
 
-async function explainMiss(lookup: Lookup, spelling: string): Promise<string> {
-  if (spelling.length > longestSpelling) return `A symbol is written in at most ${longestSpelling} characters.`;
-  const place = splitPlace(spelling);
+async function explainMiss(lookup: Lookup, spelling: string): Promise<{ message: string; advice?: Advice }> {
+  if (spelling.length > longestSpelling)
+    return { message: `A symbol is written in at most ${longestSpelling} characters.` };
+  const place = placeIn(spelling);
   if (place?.line !== undefined) {
     const [path] = await pathsLike(lookup, place.file);
-    if (path)
-      return `No symbol is defined at or around ${spelling}. \`cairn outline ${path}\` lists those of the file.`;
-    return `${place.file} is not in the graph. Give its path from the root; \`cairn status\` lists the languages that have one.`;
+    if (!path)
+      return { message: `${place.file} is not in the graph. Give its path from the root.`, advice: listLanguages };
+    return {
+      message: `No symbol is defined at or around ${spelling}.`,
+      advice: { purpose: "list those of the file", operation: "outline", value: path },
+    };
   }
   const name = segmentsOf(place?.name ?? spelling).at(-1) ?? "";
   const names = closest(name, await lookup.store.names());
@@ -126,8 +132,9 @@ async function explainMiss(lookup: Lookup, spelling: string): Promise<string> {
     (a, b) => names.indexOf(a.name) - names.indexOf(b.name),
   );
   const suggestions = [...new Set(similar.map(({ qualifiedName }) => qualifiedName))].slice(0, 5);
-  const advice = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "Try `cairn search` for it.";
-  return `No symbol is named "${spelling}". ${advice}`;
+  const message = `No symbol is named "${spelling}".`;
+  if (suggestions.length > 0) return { message: `${message} Did you mean ${suggestions.join(", ")}?` };
+  return { message, advice: { purpose: "look for it in the text", operation: "search" } };
 }
 
 /** The symbols of a query. With none it fails, and suggests what was meant. */
@@ -138,5 +145,6 @@ export async function symbolsOf(lookup: Lookup, query: SymbolQuery): Promise<Gra
   }
   const symbols = await find(lookup, query);
   if (symbols.length > 0) return symbols;
-  throw new CairnError("not_found", await explainMiss(lookup, query), { value: query });
+  const { message, advice } = await explainMiss(lookup, query);
+  throw new CairnError("not_found", message, { value: query, advice });
 }

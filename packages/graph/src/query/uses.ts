@@ -2,10 +2,10 @@ import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
-import { coverageOf, doubtsAbout, gapsAt, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
-import { bodiesOf, handoversTo, subtypeSites, withConstructors } from "./hierarchy";
-import { idsOf, type Lookup, type Site, sitesIn } from "./lookup";
-import { splitPlace, symbolsOf } from "./spelling";
+import { coverageOf, gapsAt, possibleUsesOf, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
+import { bodiesOf, dispatchEdgesTo, subtypeSites, withConstructors } from "./hierarchy";
+import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
+import { placeIn, symbolsOf } from "./spelling";
 import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
 
 const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIVE_INFINITY };
@@ -28,7 +28,7 @@ const readsProperty = (lookup: Lookup, { kind, asValue, target }: ResolvedEdge) 
 /** The names by which the symbols can be run. Those that reach them only by dispatch are marked. */
 async function entrancesOf(lookup: Lookup, symbols: readonly GraphSymbol[]) {
   const neighbours = async (ids: readonly number[]) =>
-    (await handoversTo(lookup, lookup.symbols(ids))).map((hop) => ({ from: hop.to.id, to: hop.from.id, hop }));
+    (await dispatchEdgesTo(lookup, lookup.symbols(ids))).map((hop) => ({ from: hop.to.id, to: hop.from.id, hop }));
   const walk = await trace({ neighbours }, { from: idsOf(symbols.filter((symbol) => !isType(symbol))), ...unbounded });
   const ids = [...walk.nodes.keys()];
   return {
@@ -48,12 +48,12 @@ async function usesOf(
   const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
   const keys = [...idsOf(entrances).map(keyOf.use), ...idsOf(symbols).map(keyOf.subtype)];
   const sites = await lookup.sitesWith(keys, (edge) => wanted(edge) && (landsOn(edge, direct) || isDispatch(edge)));
-  const join = async (chosen: readonly Site[]) => {
+  const join = async (chosen: readonly EdgeSite[]) => {
     const plain = await lookup.edges(chosen.filter(({ edge }) => landsOn(edge, direct)));
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
     return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
   };
-  return { sites, join, doubts: await doubtsAbout(lookup, entrances, wanted, maxGaps) };
+  return { sites, join, doubts: await possibleUsesOf(lookup, entrances, wanted, maxGaps) };
 }
 
 export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
@@ -94,10 +94,10 @@ export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeA
 
 export async function implementations(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
-  const found = new Map<string, Site>();
+  const found = new Map<string, EdgeSite>();
   const neighbours = async (ids: readonly number[]) => {
     const sites = await subtypeSites(lookup, lookup.symbols(ids));
-    await lookup.learnEnds(sites);
+    await lookup.loadEnds(sites);
     for (const site of sites) {
       const key = `${site.edge.source} ${site.file.path}:${site.edge.line}`;
       if (!found.has(key)) found.set(key, site);
@@ -105,7 +105,7 @@ export async function implementations(lookup: Lookup, query: SymbolQuery): Promi
     return sites.map(({ edge }) => ({ from: edge.target ?? 0, to: edge.source }));
   };
   const { nodes } = await trace({ neighbours }, { from: idsOf(symbols), ...unbounded });
-  const doubts = await doubtsAbout(lookup, lookup.symbols(nodes.keys()), ({ kind }) => kind === "implements");
+  const doubts = await possibleUsesOf(lookup, lookup.symbols(nodes.keys()), ({ kind }) => kind === "implements");
   const edges = await lookup.edges([...found.values()]);
   return { symbols, edges: edges.sort(byPlace), coverage: coverageOf(doubts.gaps, doubts.stop) };
 }
@@ -132,7 +132,7 @@ export async function definition(
   lookup: Lookup,
   query: SymbolQuery,
 ): Promise<{ symbols: GraphSymbol[]; coverage: Coverage }> {
-  const place = typeof query === "string" ? splitPlace(query) : undefined;
+  const place = typeof query === "string" ? placeIn(query) : undefined;
   const used = place?.line === undefined ? undefined : await usedOnLine(lookup, place.file, place.line);
   if (used) return used;
   const matches = await symbolsOf(lookup, query);

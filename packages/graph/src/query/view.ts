@@ -1,4 +1,5 @@
 import { compareText } from "@x/common";
+import type { Registry } from "../profile/profile";
 import { keyOf } from "../store/keys";
 import type { GraphStore } from "../store/types";
 import type { ExportedSymbol, GraphView } from "../types";
@@ -7,7 +8,7 @@ import { deps } from "./deps";
 import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
-import { Lookup, noAcquaintance, sitesIn } from "./lookup";
+import { emptySymbolCache, Lookup, sitesIn } from "./lookup";
 import { path } from "./path";
 import { find } from "./spelling";
 import { byPlace, overlapping } from "./symbols";
@@ -24,7 +25,10 @@ async function symbolUsage(lookup: Lookup, paths: readonly string[]) {
     .sort((a, b) => b.files - a.files || byPlace(a.symbol, b.symbol));
 }
 
-async function unexplained<Place extends ExportedSymbol>(lookup: Lookup, places: readonly Place[]): Promise<Place[]> {
+async function unexplained<Occurrence extends ExportedSymbol>(
+  lookup: Lookup,
+  places: readonly Occurrence[],
+): Promise<Occurrence[]> {
   const names = new Set(places.map(({ name }) => name));
   const known = new Set<string>();
   for (const file of await lookup.store.read([...new Set(places.map((place) => place.path))])) {
@@ -36,8 +40,8 @@ async function unexplained<Place extends ExportedSymbol>(lookup: Lookup, places:
 }
 
 /** The queries over a store. */
-export function viewOf(store: GraphStore, acquaintance = noAcquaintance()): GraphView {
-  const lookup = new Lookup(store, acquaintance);
+export function viewOf(store: GraphStore, profiles: Registry, symbolCache = emptySymbolCache()): GraphView {
+  const lookup = new Lookup(store, profiles, symbolCache);
   return {
     outline: async (file) => overlapping(await lookup.file(file), 0, lastLine),
     symbolsIn: async (range) => overlapping(await lookup.file(range.path), range.startLine, range.endLine),

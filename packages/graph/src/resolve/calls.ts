@@ -10,10 +10,9 @@ import {
   Space,
   type Term,
 } from "../facts/model";
-import { languageOf } from "../languages";
 import { contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
-import { findInheritedMember, lineageOf, ownMembers } from "./members";
+import { findInheritedMember, mroOf, ownMembers } from "./members";
 import { type Arguments, chooseOverloads, narrowed, parameterType } from "./overloads";
 import {
   type DeclaredValue,
@@ -46,7 +45,7 @@ export function calleeOf(world: World, call: Term, file: Outline): Value {
   const [written] = call.operands;
   const callee = written ? evaluate(world, written, file) : unknownValue;
   if (written?.op !== "name" || callee.is !== "external") return callee;
-  return languageOf(file).findByArguments?.(world, written.name, argumentsOf(world, call, file), file) ?? callee;
+  return world.languageOf(file).findByArguments?.(world, written.name, argumentsOf(world, call, file), file) ?? callee;
 }
 
 /** The functions that a call of this value chooses among: itself, a type's constructors, or a call operator. */
@@ -76,7 +75,7 @@ export function chooseAmong(world: World, functions: DeclaredValue, args: Argume
   const { declarations, bindings } = functions;
   if (declarations.length < 2) return declarations;
   const offered =
-    languageOf(file).overloads === "signatures"
+    world.languageOf(file).overloads === "signatures"
       ? narrowed(declarations, (declaration) => has(declaration, Flag.bodiless))
       : declarations;
   return chooseOverloads(world, offered, bindings, withoutReceiver(functions, args), file);
@@ -120,7 +119,7 @@ function resultOf(world: World, callee: Value, args: Arguments, file: Outline): 
       return missing;
     case "external": {
       // Generic code from outside may hand back what it was given.
-      const { opaqueResults } = languageOf(file);
+      const { opaqueResults } = world.languageOf(file);
       const isHandedBack = (value: Value) =>
         mayHoldOurs(value) && !(opaqueResults && value.is === "instance" && !isLibrary(value.declaration));
       if (mayHoldOurs(callee) || anyArgument(args, isHandedBack)) {
@@ -134,7 +133,7 @@ function resultOf(world: World, callee: Value, args: Arguments, file: Outline): 
   const [chosen, ...rivals] = functions.isGuess ? nothing : chooseAmong(world, functions, args, file);
   if (!chosen) return unknownValue;
   const resultWith = (overload: Declaration) => specialise(world, typeOf(world, overload), overload, functions, args);
-  const isSettled = rivals.length === 0 || isLibrary(chosen) || languageOf(file).overloads === "signatures";
+  const isSettled = rivals.length === 0 || isLibrary(chosen) || world.languageOf(file).overloads === "signatures";
   return isSettled ? resultWith(chosen) : unionOf([chosen, ...rivals].map(resultWith));
 }
 
@@ -177,7 +176,7 @@ export function signatureOf(world: World, callable: Value): SignatureValue | und
     const [first] = callable.declarations;
     return first && isFunction(first) ? signatureOfFunction(world, first, callable) : undefined;
   }
-  for (const type of callable.is === "union" ? callable.items : lineageOf(world, callable)) {
+  for (const type of callable.is === "union" ? callable.items : mroOf(world, callable)) {
     const found = callable.is === "union" ? signatureOf(world, type) : signatureOfType(world, type);
     if (found) return found;
   }
@@ -188,7 +187,11 @@ function signatureOfType(world: World, type: Value): SignatureValue | undefined 
   if (type.is !== "instance") return type.is === "signature" ? type : undefined;
   const { declaration } = type;
   let methods = ownMembers(world, type, callOperator, declaration.file);
-  if (methods.length === 0 && declaration.kind === "interface" && languageOf(declaration.file).functionalInterfaces) {
+  if (
+    methods.length === 0 &&
+    declaration.kind === "interface" &&
+    world.languageOf(declaration.file).functionalInterfaces
+  ) {
     methods = ownMembers(world, type, methodSetName, declaration.file);
   }
   const [method] = methods;

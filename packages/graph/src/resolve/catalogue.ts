@@ -1,7 +1,6 @@
 import { compareText } from "@x/common";
 import { hashKey, hashScope, hashText } from "../facts/hash";
 import { type Declaration, filesScope, isSymbol, nothing, type Outline, type Scope } from "../facts/model";
-import { familyOf } from "../languages";
 import { nearest } from "./paths";
 import type { Tracker } from "./tracker";
 
@@ -16,7 +15,7 @@ export function forEachKey(
   outline: Outline,
   visit: (scope: Scope, name: string, declaration: Declaration, idOnly: boolean) => void,
 ): void {
-  const methods = methodsScope(familyOf(outline));
+  const methods = methodsScope(outline.family);
   for (const declaration of outline.declarations) {
     const { kind, scope, name, keys } = declaration;
     if (kind === "file") visit(filesScope, outline.path, declaration, false);
@@ -27,7 +26,7 @@ export function forEachKey(
 }
 
 /** A lookup that needs more files to be loaded: all that publish the key, or the `limit` nearest to a path. */
-export interface Demand {
+export interface LookupRequest {
   key: number;
   scope: Scope;
   name: string;
@@ -35,8 +34,8 @@ export interface Demand {
 }
 
 /** Decides whether a lookup can be answered from what is in memory, and remembers those that cannot. */
-export interface Supply {
-  covers(demand: Demand): boolean;
+export interface OutlineSource {
+  covers(request: LookupRequest): boolean;
 }
 
 interface Table {
@@ -49,7 +48,7 @@ const pathOf = (declaration: Declaration) => declaration.file.path;
 /** The only way in which resolution sees other files. Every lookup is recorded, whether or not it finds anything. */
 export class Catalogue {
   /** Absent when every file is in memory. */
-  supply: Supply | undefined;
+  source: OutlineSource | undefined;
   readonly outlines = new Map<string, Outline>();
   readonly #tables = new Map<Scope, Table>();
   readonly #unsorted = new Set<Declaration[]>();
@@ -72,13 +71,13 @@ export class Catalogue {
   }
 
   /** The declarations under a key, by path and then as written. */
-  get(scope: Scope, name: string, near?: Demand["near"]): readonly Declaration[] {
+  get(scope: Scope, name: string, near?: LookupRequest["near"]): readonly Declaration[] {
     if (this.#unsorted.size > 0) this.#sort();
     const table = this.#tables.get(scope);
     const key = hashText(name, table ? table.hash : hashScope(scope));
     this.tracker.note(key);
     // A scope that is an id belongs to one file, which is in memory if its id is known.
-    if (this.supply && typeof scope === "string" && !this.supply.covers({ key, scope, name, near })) {
+    if (this.source && typeof scope === "string" && !this.source.covers({ key, scope, name, near })) {
       this.tracker.miss();
       return nothing;
     }

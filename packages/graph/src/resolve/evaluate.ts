@@ -1,6 +1,5 @@
 import { type Declaration, Flag, has, isVariable, nothing, type Outline, type Space, type Term } from "../facts/model";
 import type { StoredTerm } from "../facts/unpack";
-import { languageOf } from "../languages";
 import { expectedArgument, resultOfCall, signatureOf } from "./calls";
 import { directKey } from "./catalogue";
 import { bindTypeArguments, ownInstance, substitute } from "./generics";
@@ -112,7 +111,7 @@ function computeFromDeclaration(world: World, term: Term, declaration: Declarati
     case "ownName":
       return findName(world, declaration, name, detail as Space, op === "name");
     case "module":
-      return languageOf(declaration.file).findModule(world, name, declaration);
+      return world.languageOf(declaration.file).findModule(world, name, declaration);
     case "self":
       return ownInstance(world, declaration);
     case "super":

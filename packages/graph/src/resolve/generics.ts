@@ -1,7 +1,7 @@
 import { type Declaration, nothing } from "../facts/model";
 import { signatureOf } from "./calls";
 import { evaluate, typeOf } from "./evaluate";
-import { lineageOf } from "./members";
+import { mroOf } from "./members";
 import { type Bindings, instanceOf, isKnown, isTypeParameter, unionOf, unknownValue, type Value } from "./values";
 import type { World } from "./world";
 
@@ -101,7 +101,7 @@ export function infer(world: World, pattern: Value, actual: Value, found: Map<De
     if (wanted && given) pairwise([wanted.result, ...wanted.parameters], [given.result, ...given.parameters]);
   } else if (pattern.is === "instance" && pattern.args.length > 0) {
     const isMatch = (type: Value) => type.is === "instance" && type.declaration === pattern.declaration;
-    const match = isMatch(actual) ? actual : lineageOf(world, actual).find(isMatch);
+    const match = isMatch(actual) ? actual : mroOf(world, actual).find(isMatch);
     if (match?.is === "instance") pairwise(pattern.args, match.args);
   }
 }

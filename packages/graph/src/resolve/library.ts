@@ -19,8 +19,8 @@ export class Library {
   readonly #parsed = new Map<string, Declaration>();
   readonly #members = new Map<Declaration, Map<string, Declaration[]>>();
 
-  constructor(language: string, description: string) {
-    this.#outline = { path: "", language, declarations: [], terms: [], settings: undefined };
+  constructor(description: string, { language, family }: Pick<Outline, "language" | "family">) {
+    this.#outline = { path: "", language, family, declarations: [], terms: [], settings: undefined };
     for (const entry of description.trim().split(/\n(?! )/)) {
       const lines = entry.split("\n");
       for (const name of namesIn(entry)) this.#entries.set(name, lines);

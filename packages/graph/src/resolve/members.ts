@@ -9,7 +9,6 @@ import {
   Space,
   supertypesName,
 } from "../facts/model";
-import { familyOf, languageOf } from "../languages";
 import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
 import { bindTypeArguments, substitute } from "./generics";
 import { bestInSpace, findInScope, findName, outside, pick } from "./names";
@@ -35,7 +34,7 @@ import type { World } from "./world";
 
 type Nominal = InstanceValue | ExternalValue;
 const nameOf = (type: Nominal) => (type.is === "instance" ? type.declaration.name : type.name);
-const maxLineage = 64;
+const maxInheritanceDepth = 64;
 
 function extendsType(world: World, extension: Declaration, type: Nominal): boolean {
   const target = typeOf(world, extension);
@@ -56,7 +55,7 @@ function extendsType(world: World, extension: Declaration, type: Nominal): boole
 /** What extensions declare for a type under a name: members, or with `supertypesName` the extensions themselves. */
 export function extensionMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
   if (nameOf(type) === "") return nothing;
-  const found = world.catalogue.get(extensionScope(familyOf(file), nameOf(type)), name);
+  const found = world.catalogue.get(extensionScope(file.family, nameOf(type)), name);
   if (found.length === 0) return found;
   return found.filter((member) => {
     const extension = member.kind === "extension" ? member : member.parent;
@@ -86,7 +85,7 @@ export function supertypesOf(world: World, type: Value): readonly Value[] {
   const own = declaration.bases.map((base) =>
     substitute(contentOf(world, base, declaration.file), bindings, undefined),
   );
-  if (!languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
+  if (!world.languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
   const extensions = world.cached(
     declaration,
     supertypesName,
@@ -102,28 +101,28 @@ export function supertypesOf(world: World, type: Value): readonly Value[] {
 }
 
 /** A type and all its supertypes, in the order in which their members are tried. */
-export function lineageOf(world: World, type: Value): Value[] {
-  const lineage: { type: Value; depth: number }[] = [];
+export function mroOf(world: World, type: Value): Value[] {
+  const mro: { type: Value; depth: number }[] = [];
   const path = new Set<Declaration>();
-  let budget = 4 * maxLineage;
+  let budget = 4 * maxInheritanceDepth;
   const visit = (current: Value, depth: number) => {
     const declaration = current.is === "instance" && !isLibrary(current.declaration) ? current.declaration : undefined;
-    if (budget-- <= 0 || depth > maxLineage || (declaration && path.has(declaration))) return;
+    if (budget-- <= 0 || depth > maxInheritanceDepth || (declaration && path.has(declaration))) return;
     // A shared ancestor comes after all that inherit from it.
     const seen = declaration
-      ? lineage.findIndex(({ type }) => "declaration" in type && type.declaration === declaration)
+      ? mro.findIndex(({ type }) => "declaration" in type && type.declaration === declaration)
       : -1;
-    if (seen >= 0) lineage.splice(seen, 1);
-    if (current.is !== "all") lineage.push({ type: current, depth });
+    if (seen >= 0) mro.splice(seen, 1);
+    if (current.is !== "all") mro.push({ type: current, depth });
     if (declaration) path.add(declaration);
     for (const base of supertypesOf(world, current)) visit(base, depth + 1);
     if (declaration) path.delete(declaration);
   };
   visit(type, 0);
-  if (type.is === "instance" && languageOf(type.declaration.file).shallowestMember) {
-    lineage.sort((a, b) => a.depth - b.depth);
+  if (type.is === "instance" && world.languageOf(type.declaration.file).shallowestMember) {
+    mro.sort((a, b) => a.depth - b.depth);
   }
-  return lineage.map((entry) => entry.type);
+  return mro.map((entry) => entry.type);
 }
 
 /** The members of one type by a name, leaving out those that it inherits. */
@@ -143,11 +142,11 @@ export function ownMembers(
       : world.catalogue.get(declaration.inner, name);
   }
   // A field and a method can share a name.
-  const isSettled = own.length > 0 && (space === undefined || bestInSpace(own, space).length > 0);
-  return isSettled || !languageOf(file).extensions ? own : extensionMembers(world, type, name, file);
+  const isSettled = own.length > 0 && (space === undefined || bestInSpace(world, own, space).length > 0);
+  return isSettled || !world.languageOf(file).extensions ? own : extensionMembers(world, type, name, file);
 }
 
-interface Query {
+interface MemberQuery {
   name: string;
   space: Space;
   file: Outline;
@@ -155,7 +154,7 @@ interface Query {
   isStatic: boolean;
 }
 
-function memberOfOne(world: World, holder: Value, query: Query): Value | undefined {
+function memberOfOne(world: World, holder: Value, query: MemberQuery): Value | undefined {
   if (holder.is === "union" || holder.is === "tuple") {
     const found = findMember(world, holder, query.name, query.space, query.file);
     return isKnown(found) ? found : undefined;
@@ -163,11 +162,11 @@ function memberOfOne(world: World, holder: Value, query: Query): Value | undefin
   if (holder.is !== "instance" && holder.is !== "external") return undefined;
   let members = ownMembers(world, holder, query.name, query.file, query.space);
   // An outside type has methods that we cannot see, and one that a trait adds counts only where the trait is in scope.
-  if (members[0]?.parent?.kind === "extension" && (holder.is === "external" || isWrapper(holder))) {
+  if (members[0]?.parent?.kind === "extension" && (holder.is === "external" || isLibraryInstance(holder))) {
     members = members.filter((member) => isTraitInScope(world, member, query.file));
   }
   if (members.length === 0) return undefined;
-  if (languageOf(query.file).overloads === "signatures") {
+  if (world.languageOf(query.file).separateStaticMembers) {
     members = narrowed(members, (member) => has(member, Flag.static) === query.isStatic);
   }
   // A type's own method hides one that a trait gives it.
@@ -198,34 +197,34 @@ function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredVa
   return added.length === 0 ? near : { ...near, declarations: [...near.declarations, ...added], bindings };
 }
 
-function searchLineage(world: World, type: Value, query: Query): { found?: Value; lineage: readonly Value[] } {
-  const gathers = (value: Value | undefined): value is DeclaredValue =>
+function searchMro(world: World, type: Value, query: MemberQuery): { found?: Value; mro: readonly Value[] } {
+  const takesInheritedOverloads = (value: Value | undefined): value is DeclaredValue =>
     value?.is === "declared" &&
-    languageOf(query.file).overloads === "inherited" &&
+    world.languageOf(query.file).overloads === "inherited" &&
     value.declarations.every(isFunction);
   let found = memberOfOne(world, type, query);
-  if (found && !gathers(found)) return { found, lineage: nothing };
-  const lineage = lineageOf(world, type);
-  for (const holder of lineage) {
+  if (found && !takesInheritedOverloads(found)) return { found, mro: nothing };
+  const mro = mroOf(world, type);
+  for (const holder of mro) {
     if (holder === type) continue;
     // Past a wrapper such as `Box<T>`, the receiver is what it wraps.
-    if (isWrapper(query.receiver) && holder.is === "instance" && !isLibrary(holder.declaration))
+    if (isLibraryInstance(query.receiver) && holder.is === "instance" && !isLibrary(holder.declaration))
       query.receiver = holder;
     const inherited = memberOfOne(world, holder, query);
-    found = gathers(found) ? mergeOverloads(found, inherited) : inherited;
-    if (found && !gathers(found)) break;
+    found = takesInheritedOverloads(found) ? mergeOverloads(found, inherited) : inherited;
+    if (found && !takesInheritedOverloads(found)) break;
   }
-  return { found, lineage };
+  return { found, mro };
 }
 
-const isWrapper = (value: Value) => value.is === "instance" && isLibrary(value.declaration);
+const isLibraryInstance = (value: Value) => value.is === "instance" && isLibrary(value.declaration);
 
 /** A member that the type or one of its supertypes is known to have. */
 export function findInheritedMember(world: World, owner: Value, name: string, space: Space): Value | undefined {
   const type = owner.is === "type" ? instantiate(world, owner) : owner;
   if (type.is !== "instance") return undefined;
   const query = { name, space, file: type.declaration.file, receiver: type, isStatic: owner.is === "type" };
-  return searchLineage(world, type, query).found;
+  return searchMro(world, type, query).found;
 }
 
 function isTraitInScope(world: World, { parent }: Declaration, file: Outline): boolean {
@@ -239,52 +238,67 @@ function isTraitInScope(world: World, { parent }: Declaration, file: Outline): b
 }
 
 /** The methods that extensions give to every type, or to plain types that are not tracked, such as numbers. */
-function findBlanketMember(world: World, { name, space, file, receiver }: Query): Value | undefined {
-  if (space !== Space.method || !languageOf(file).extensions) return undefined;
+function findBlanketMember(world: World, { name, space, file, receiver }: MemberQuery): Value | undefined {
+  if (space !== Space.method || !world.languageOf(file).extensions) return undefined;
   const isUntracked = receiver.is === "external" && receiver.name === "";
   const declarations = world.catalogue
-    .get(extensionScope(familyOf(file), ""), name)
+    .get(extensionScope(file.family, ""), name)
     .filter((method) => isUntracked || method.parent?.kind !== "extension" || method.parent.name === "")
     .filter((method) => isTraitInScope(world, method, file));
   // An outside type's own methods, which we cannot see, would come first.
-  const isGuess = receiver.is === "external" || isWrapper(receiver);
+  const isGuess = receiver.is === "external" || isLibraryInstance(receiver);
   return declarations.length > 0 ? { is: "declared", declarations, receiver, bindings: undefined, isGuess } : undefined;
 }
 
-function memberOfType(world: World, type: Value, query: Query): Value {
-  const { found, lineage } = searchLineage(world, type, query);
+/** Looks in the type and its supertypes, then among what every type has, and lastly decides what an absence means. */
+function memberOfType(world: World, type: Value, query: MemberQuery): Value {
+  const { found, mro } = searchMro(world, type, query);
   if (found) return found;
-  const common = world.libraryOf(query.file).find("@Any");
-  const fallback =
-    (common && memberOfOne(world, instanceOf(common), { ...query, receiver: type })) ?? findBlanketMember(world, query);
-  if (fallback) return fallback;
-  if (lineage.includes(missing)) return missing;
-  if (/^[@\d]/.test(query.name) && (type.is !== "external" || mayHoldOurs(type))) return unknownValue;
-  // What the known parts of a type lack may well belong to a part that is not known.
-  const isOpen = (base: Value) =>
-    base.is === "unknown" || (isTypeParameter(base) && base.declaration.bases.length === 0);
-  if (!(query.isStatic && isWrapper(type)) && lineage.some(isOpen)) return unknownValue;
-  const foreign = lineage.find((base) => base.is === "external" || isWrapper(base));
-  // Where types are checked, what a known type seems to lack was declared by a macro or in a file that is not indexed.
-  if (
-    !foreign &&
-    query.isStatic &&
-    languageOf(query.file).overloads !== "signatures" &&
-    !isTypeParameter(type) &&
-    isKnown(type)
-  )
-    return missing;
-  // With no supertypes, `super` is the root of all classes.
-  if (!foreign) return type.is === "all" && type.items.length === 0 ? external() : unknownValue;
-  if (/^[@\d]/.test(query.name) && query.space !== Space.method) return opaque;
-  return { ...external(), args: "args" in foreign ? foreign.args : nothing };
+  const anyType = world.libraryOf(query.file).find("@Any");
+  const universal = anyType && memberOfOne(world, instanceOf(anyType), { ...query, receiver: type });
+  return universal ?? findBlanketMember(world, query) ?? absentMember(world, type, mro, query);
+}
+
+/** An unknown supertype, or a type parameter with no bound, may have any member. */
+const mayHaveAnyMember = (type: Value) =>
+  type.is === "unknown" || (isTypeParameter(type) && type.declaration.bases.length === 0);
+
+/** The value of a member that no known part of a type has: it is missing, unknown, or from outside the repository. */
+function absentMember(world: World, type: Value, mro: readonly Value[], query: MemberQuery): Value {
+  // The supertype that is not indexed probably has it.
+  if (mro.includes(missing)) return missing;
+
+  // `@index` and `0` ask what a container holds. That may be something of ours, unless all of the type is from outside.
+  const asksForContent = /^[@\d]/.test(query.name);
+  if (asksForContent && (type.is !== "external" || mayHoldOurs(type))) return unknownValue;
+
+  // `Box::from` belongs to the library's type, whatever that type wraps.
+  const isOnLibraryType = query.isStatic && isLibraryInstance(type);
+  if (!isOnLibraryType && mro.some(mayHaveAnyMember)) return unknownValue;
+
+  // We do not know all the members of an outside type, so it is taken to have this one.
+  const outsideType = mro.find((base) => base.is === "external" || isLibraryInstance(base));
+  if (outsideType) {
+    if (asksForContent && query.space !== Space.method) return opaque;
+    return { ...external(), args: "args" in outsideType ? outsideType.args : nothing };
+  }
+
+  // The compiler found `Type.name`, so a macro or a file that is not indexed declares it.
+  const mustExist = query.isStatic && world.languageOf(query.file).staticallyTyped;
+  if (mustExist && isKnown(type) && !isTypeParameter(type)) return missing;
+
+  // In a class with no supertypes, `super` is the language's root class.
+  const isRootClass = type.is === "all" && type.items.length === 0;
+  return isRootClass ? external() : unknownValue;
 }
 
 /** Leaves out the options that are subtypes of another. Dispatch leads from the supertype's methods to theirs. */
 function widest(world: World, options: readonly Value[]): readonly Value[] {
-  const types = new Set(options.map((option) => option.is === "instance" && !isWrapper(option) && option.declaration));
+  const types = new Set(
+    options.map((option) => option.is === "instance" && !isLibraryInstance(option) && option.declaration),
+  );
   const isCovered = (base: Value) => base.is === "instance" && types.has(base.declaration);
-  return types.size < 2 ? options : narrowed(options, (option) => !lineageOf(world, option).slice(1).some(isCovered));
+  return types.size < 2 ? options : narrowed(options, (option) => !mroOf(world, option).slice(1).some(isCovered));
 }
 
 function memberOfUnion(world: World, union: readonly Value[], name: string, space: Space, file: Outline): Value {
@@ -307,7 +321,7 @@ export function findMember(world: World, owner: Value, name: string, space: Spac
       if (owner.declaration?.file.language === "") return opaque;
       const found = findInScope(world, owner.scope, name, space, file);
       if (found && isKnown(found) && found.is !== "external") return found;
-      return languageOf(file).findSubmodule?.(world, owner, name, file) ?? found ?? missing;
+      return world.languageOf(file).findSubmodule?.(world, owner, name, file) ?? found ?? missing;
     }
     case "type": {
       const type =

@@ -11,7 +11,6 @@ import {
   type Scope,
   Space,
 } from "../facts/model";
-import { languageOf } from "../languages";
 import { contentOf, evaluate } from "./evaluate";
 import { ownInstance, ownTypeArguments } from "./generics";
 import { findInheritedMember, findMember } from "./members";
@@ -32,18 +31,18 @@ const ranks: Record<Space, Ranks> = {
   [Space.macro]: { macro: 1 },
 };
 
-function rankOf(declaration: Declaration, space: Space): number {
+function rankOf(world: World, declaration: Declaration, space: Space): number {
   // A constructor is found by name only where it is an ordinary method, as `__init__` is.
   const rank = ranks[space][declaration.kind === "constructor" ? "method" : declaration.kind];
   if (rank !== undefined) return rank;
-  return space === Space.type && isVariable(declaration) && languageOf(declaration.file).typesAreValues ? 1 : 0;
+  return space === Space.type && isVariable(declaration) && world.languageOf(declaration.file).typesAreValues ? 1 : 0;
 }
 
 /** Those that a name means in the space. */
-export function bestInSpace(declarations: readonly Declaration[], space: Space): readonly Declaration[] {
+export function bestInSpace(world: World, declarations: readonly Declaration[], space: Space): readonly Declaration[] {
   let best = 1;
-  for (const declaration of declarations) best = Math.max(best, rankOf(declaration, space));
-  const isBest = (declaration: Declaration) => rankOf(declaration, space) === best;
+  for (const declaration of declarations) best = Math.max(best, rankOf(world, declaration, space));
+  const isBest = (declaration: Declaration) => rankOf(world, declaration, space) === best;
   return declarations.every(isBest) ? declarations : declarations.filter(isBest);
 }
 
@@ -71,7 +70,7 @@ export function valueOfDeclarations(world: World, declarations: readonly Declara
     return { is: "declared", declarations, receiver: undefined, bindings: undefined } satisfies Value;
   }
   const defined = has(first, Flag.bodiless)
-    ? languageOf(first.file).link?.(world, first, first.file).target
+    ? world.languageOf(first.file).link?.(world, first, first.file).target
     : undefined;
   return { is: "type", declaration: defined ?? first, args: nothing } satisfies Value;
 }
@@ -79,7 +78,7 @@ export function valueOfDeclarations(world: World, declarations: readonly Declara
 /** The value of a name's declarations in one scope: the scope's own first, and then its imports. */
 export function pick(world: World, found: readonly Declaration[], space: Space): Value | undefined {
   if (found.length === 0) return undefined;
-  const own = valueOfDeclarations(world, bestInSpace(found, space), space);
+  const own = valueOfDeclarations(world, bestInSpace(world, found, space), space);
   if (own) return own;
   let fallback: Value | undefined;
   for (const alias of found) {
@@ -106,9 +105,9 @@ function findDeclared(world: World, scope: Scope, { name, space, file }: Search,
   let found = world.catalogue.get(scope, name);
   if (!seesPrivate) found = found.filter((declaration) => !has(declaration, Flag.private));
   if (typeof scope === "number") return pick(world, found, space);
-  const { visible, findNamespace } = languageOf(file);
+  const { visible, findNamespace } = world.languageOf(file);
   if (visible && found.length > 0) {
-    const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(declaration, space) > 0);
+    const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(world, declaration, space) > 0);
     found = visible(world, usable, file);
   }
   return pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name) : undefined);
@@ -155,7 +154,7 @@ function findInOwner(world: World, owner: Declaration, search: Search, withWildc
     // What only this file sees, such as its imports, comes before what it shares with others.
     const ownsMore = owner.inner !== owner.id;
     found = (ownsMore ? findDeclared(world, owner.id, search) : undefined) ?? findDeclared(world, owner.inner, search);
-  } else if (!isFunction(owner) && languageOf(owner.file).implicitMembers) {
+  } else if (!isFunction(owner) && world.languageOf(owner.file).implicitMembers) {
     const inside = ownInstance(world, owner);
     found =
       inside.is === "module"
@@ -175,7 +174,7 @@ export function findName(
   withWildcards: boolean,
 ): Value {
   const { file } = context;
-  const language = languageOf(file);
+  const language = world.languageOf(file);
   const search: Search = { name, space, file };
   for (let owner: Declaration | undefined = context; owner; owner = owner.parent) {
     const found = bringsNames(owner, language) ? findInOwner(world, owner, search, withWildcards) : undefined;

@@ -1,8 +1,7 @@
 import { constructorName, type Declaration, Flag, has, type Outline } from "../facts/model";
-import { languageOf } from "../languages";
 import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
-import { lineageOf, ownMembers } from "./members";
+import { mroOf, ownMembers } from "./members";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 
@@ -33,7 +32,7 @@ const outsideName = (value: Value) =>
 function fitOfTypeArguments(world: World, given: Value, wanted: Value, file: Outline): number {
   const [argument, parameter] = ["args" in given && given.args[0], "args" in wanted && wanted.args[0]];
   const fit = argument && parameter ? fitOf(world, argument, parameter, file, false) : Fit.exact;
-  if (fit === Fit.never && languageOf(file).implicitConstructors) return Fit.never;
+  if (fit === Fit.never && world.languageOf(file).implicitConstructors) return Fit.never;
   return fit === Fit.exact || fit === Fit.unsure ? Fit.exact : Fit.exact - 1;
 }
 
@@ -47,7 +46,7 @@ function fitByConstructor(world: World, given: Value, wanted: Value, file: Outli
 }
 
 function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
-  const { conversion, implicitConstructors } = languageOf(file);
+  const { conversion, implicitConstructors } = world.languageOf(file);
   const wantedName = outsideName(wanted);
   if (isTypeParameter(wanted))
     return isTypeParameter(given) && given.declaration === wanted.declaration ? Fit.exact : Fit.generic;
@@ -58,8 +57,8 @@ function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayCons
     return wanted.is === "signature" ? Fit.exact : (conversion?.("@function", wantedName ?? "@ours") ?? Fit.unsure);
   }
   if (given.is !== "instance" && given.is !== "external" && given.is !== "none") return Fit.unsure;
-  const lineage = lineageOf(world, given);
-  const distance = lineage.findIndex((type) =>
+  const mro = mroOf(world, given);
+  const distance = mro.findIndex((type) =>
     wantedName === undefined
       ? type.is === "instance" && wanted.is === "instance" && type.declaration === wanted.declaration
       : outsideName(type) === wantedName,
@@ -73,14 +72,14 @@ function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayCons
   if (converted !== undefined) return converted;
   if (
     isTypeParameter(given) ||
-    lineage.some((type) => !isKnown(type)) ||
+    mro.some((type) => !isKnown(type)) ||
     (wanted.is !== "instance" && wanted.is !== "external")
   )
     return Fit.unsure;
   // Nothing from outside is a subtype of ours, and our types show all their supertypes unless one is from outside.
   const isListed = (type: Value) =>
     wanted.is === "instance" ? type.is === "instance" : outsideName(type) === undefined;
-  return wantedName === undefined || lineage.every(isListed) ? Fit.never : Fit.unsure;
+  return wantedName === undefined || mro.every(isListed) ? Fit.never : Fit.unsure;
 }
 
 const takes = (callee: Declaration, { count, isOpen }: Arguments) =>

@@ -1,11 +1,10 @@
 import { type Declaration, Flag, has, isFunction, isSymbol, methodSetName, nothing, Space } from "../facts/model";
-import { familyOf, languageOf } from "../languages";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
-import { findInheritedMember, lineageOf, ownMembers, supertypesOf } from "./members";
+import { findInheritedMember, mroOf, ownMembers, supertypesOf } from "./members";
 import { hasParametersOf } from "./overloads";
+import { implementationsAmong, link } from "./resolutions";
 import { type InstanceValue, instanceOf, isLibrary, type Value } from "./values";
-import { implementationsAmong, link } from "./verdicts";
 import type { World } from "./world";
 
 /** The scope in which an interface is found by one of its methods, or by an interface that it embeds. */
@@ -16,7 +15,7 @@ const isOurs = (type: Value): type is InstanceValue => type.is === "instance" &&
 
 function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Declaration> {
   const collect = () => {
-    const holders = lineageOf(world, instanceOf(type)).filter(isOurs).reverse();
+    const holders = mroOf(world, instanceOf(type)).filter(isOurs).reverse();
     const methods = holders.flatMap((holder) => ownMembers(world, holder, methodSetName, type.file));
     return new Map(methods.map((method) => [contractKey(method), method]));
   };
@@ -25,14 +24,14 @@ function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Decla
 
 /** The interfaces that a type satisfies by having their methods. */
 export function contractsOf(world: World, type: Declaration): readonly Declaration[] {
-  const { structuralPeers } = languageOf(type.file);
+  const { structuralPeers } = world.languageOf(type.file);
   if (!structuralPeers || type.kind === "interface") return nothing;
   const collect = () => {
     const methods = methodSetOf(world, type);
     const satisfied = new Set<Declaration>();
     const keys = new Set(methods.keys());
     for (const key of keys) {
-      for (const contract of world.catalogue.get(contractsScope(familyOf(type.file)), key)) {
+      for (const contract of world.catalogue.get(contractsScope(type.file.family), key)) {
         if (satisfied.has(contract) || !structuralPeers(world, type.file, contract.file)) continue;
         if (![...methodSetOf(world, contract).keys()].every((wanted) => methods.has(wanted))) continue;
         satisfied.add(contract);
@@ -48,11 +47,11 @@ function overriddenIn(world: World, supertype: Value, method: Declaration): read
   const found = findInheritedMember(world, supertype, method.name, Space.call);
   if (found?.is !== "declared") return nothing;
   const open = found.declarations.filter((one) => !isLibrary(one) && !has(one, Flag.final));
-  if (languageOf(method.file).overloads === "signatures") return implementationsAmong(open);
+  if (world.languageOf(method.file).overloads === "signatures") return implementationsAmong(open);
   const alike = open.filter((one) => isFunction(one) && one.parameters.length === method.parameters.length);
   const same = alike.filter((one) => hasParametersOf(method, one));
   // An alias can make the same type read differently, which matters only among overloads.
-  return same.length > 0 || alike.length > 1 || languageOf(method.file).overloads === "inherited" ? same : alike;
+  return same.length > 0 || alike.length > 1 || world.languageOf(method.file).overloads === "inherited" ? same : alike;
 }
 
 /** The methods that a method overrides or satisfies. Dispatch can go from any of them to it. */
@@ -62,7 +61,7 @@ export function overriddenBy(world: World, method: Declaration): readonly Declar
   const isTraitMethod = parent.kind === "extension" && parent.bases.length > 0;
   const owner = isTraitMethod ? undefined : ownInstance(world, parent);
   let overridden: readonly Declaration[];
-  if (languageOf(file).structuralPeers) {
+  if (world.languageOf(file).structuralPeers) {
     const contracts = owner && isOurs(owner) ? contractsOf(world, owner.declaration) : nothing;
     overridden = contracts.flatMap((contract) => methodSetOf(world, contract).get(contractKey(method)) ?? []);
   } else if (!owner) {

@@ -10,13 +10,12 @@ import {
   type Site,
   type Term,
 } from "../facts/model";
-import { languageOf } from "../languages";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
 import { typeOf } from "./evaluate";
 import { contractsOf, overriddenBy } from "./overrides";
+import { type Resolution, resolveByName, resolveCall, resolveMention } from "./resolutions";
 import { isLibrary } from "./values";
-import { type Verdict, verdictByName, verdictOnCall, verdictOnMention } from "./verdicts";
 import type { World } from "./world";
 
 /** The type that an extension extends, if it is one of ours. */
@@ -55,7 +54,7 @@ function addEdgesOfDeclaration(world: World, declaration: Declaration, line: num
   const isType = kind === "class" || kind === "type";
   const inherited =
     kind === "method" ? overriddenBy(world, declaration) : isType ? contractsOf(world, declaration) : [];
-  for (const target of [...inherited, ...(languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
+  for (const target of [...inherited, ...(world.languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
     edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
   }
 }
@@ -69,24 +68,26 @@ function sourceOf(world: World, { source }: Site): number {
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
 function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]): void {
-  const verdicts = sites.map((site) =>
-    site.kind === "calls" ? verdictOnCall(world, site, outline) : verdictOnMention(world, site, outline),
+  const resolutions = sites.map((site) =>
+    site.kind === "calls" ? resolveCall(world, site, outline) : resolveMention(world, site, outline),
   );
   // Candidates by name are the widest lookup, and while files are still to be loaded most receivers look unknown.
   if (world.tracker.isProvisional) return;
-  const byName = new Map<string, Verdict>();
+  const { importsFolders } = world.languageOf(outline);
+  const byName = new Map<string, Resolution>();
   const lastMentions = new Map<number | string, number>();
   sites.forEach((site, at) => {
     const { kind, name, line } = site;
-    let verdict = verdicts[at];
-    if (!verdict && kind === "calls") {
-      verdict = byName.get(name) ?? verdictByName(world, name, outline);
-      byName.set(name, verdict);
+    let resolution = resolutions[at];
+    if (!resolution && kind === "calls") {
+      resolution = byName.get(name) ?? resolveByName(world, name, outline);
+      byName.set(name, resolution);
     }
-    if (!verdict || (kind === "references" && lastMentions.get(verdict.target ?? name) === line)) return;
-    if (kind === "references") lastMentions.set(verdict.target ?? name, line);
-    const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...verdict };
+    if (!resolution || (kind === "references" && lastMentions.get(resolution.target ?? name) === line)) return;
+    if (kind === "references") lastMentions.set(resolution.target ?? name, line);
+    const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...resolution };
     if (kind === "imports" && edge.state === "external") edge.module = moduleOfImport(site.term);
+    if (kind === "imports" && edge.state === "resolved" && importsFolders) edge.wholeFolder = true;
     edges.push(edge);
   });
 }
@@ -111,6 +112,7 @@ export function resolveFile(world: World, outline: Outline, { positions, sites, 
       startLine: 1,
       endLine: positions[0]?.endLine ?? 1,
       names: [...new Set(sites.map(({ name }) => name))],
+      failure: `Cairn could not resolve it: ${error.message}`,
     };
     return { path, language, symbols, edges: [], damaged: [whole] };
   }

@@ -1,21 +1,26 @@
 import { parseFile } from "@x/chunker/internal";
 import { compareText } from "@x/common";
 import type { PreparedGraphFile } from "../facts/pack";
-import { prepareGraphFile } from "../facts/prepare";
+import { prepareWith } from "../facts/prepare";
 import { unpackBody, unpackOutline } from "../facts/unpack";
+import type { Registry } from "../profile/profile";
 import type { ResolvedFile } from "../resolved";
+import type { Language } from "./language";
 import { resolveFile } from "./resolve-file";
 import { World } from "./world";
 
 /** Resolves files against each other, in memory. Manifests count, so pass those too. Only code is in the result. */
-export async function resolveSources(files: readonly { path: string; text: string }[]): Promise<ResolvedFile[]> {
+export async function resolveWith(
+  languages: Registry<Language>,
+  files: readonly { path: string; text: string }[],
+): Promise<ResolvedFile[]> {
   const prepared: PreparedGraphFile[] = [];
   for (const { path, text } of new Map(files.map((file) => [file.path, file])).values()) {
     const parsed = await parseFile({ path, text });
-    prepared.push(prepareGraphFile({ path, text: parsed.text, generated: false, parsed }));
+    prepared.push(prepareWith(languages, { path, text: parsed.text, generated: false, parsed }));
   }
   prepared.sort((a, b) => compareText(a.path, b.path));
-  const world = new World();
+  const world = new World(languages);
   const unpacked = prepared.map(({ path, outline, body }) => ({ outline: unpackOutline(path, outline), body }));
   for (const { outline } of unpacked) world.catalogue.add(outline);
   return unpacked.flatMap(({ outline, body }) =>

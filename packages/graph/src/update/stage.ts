@@ -2,10 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import { compareText } from "@x/common";
 import { type Database, insertRows, type Stage, type StageOptions } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
-import { filesScope, type Outline } from "../facts/model";
+import { filesScope, isCrossFamily, type Outline } from "../facts/model";
 import type { PreparedGraphFile } from "../facts/pack";
 import { unpackBody, unpackOutline } from "../facts/unpack";
-import { familyOf, languageNamed } from "../languages";
+import type { Registry } from "../profile/profile";
+import type { Language } from "../resolve/language";
 import { resolveFile } from "../resolve/resolve-file";
 import { World } from "../resolve/world";
 import type { GraphSink, ResolvedFile } from "../resolved";
@@ -31,7 +32,7 @@ interface Task {
 
 /** Stages one generation: stores the changed files' facts, then resolves them and the files that they affect. */
 export class GraphStage implements Stage<PreparedGraphFile> {
-  readonly #world = new World();
+  readonly #world: World;
   readonly #publishers: Postings;
   readonly #readers: Postings;
   readonly #loader: Loader;
@@ -43,10 +44,12 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   #lastYield = performance.now();
 
   constructor(
+    private readonly languages: Registry<Language>,
     private readonly database: Database,
     private readonly sink: GraphSink,
     private readonly options: StageOptions,
   ) {
+    this.#world = new World(languages);
     this.#publishers = new Postings(database, "publishers");
     this.#readers = new Postings(database, "readers");
     this.#loader = new Loader(database, this.#world.catalogue, this.#publishers);
@@ -81,14 +84,16 @@ export class GraphStage implements Stage<PreparedGraphFile> {
 
   /** One family sees another's files only by their paths. A file that asks for an outstanding one is left for `finish`. */
   getAhead(outstanding: ReadonlyMap<string, string>): Promise<void> {
-    const awaited = new Set([...outstanding.values()].map((language) => languageNamed(language)?.family));
+    const awaited = new Set([...outstanding.values()].map((language) => this.languages.named(language)?.family));
     // What is not code may be a manifest.
     if (!this.options.fromScratch || awaited.has(undefined)) return this.#ahead;
-    const tasks = this.#takeTasks(({ outline }) => !awaited.has(familyOf(outline)));
+    const tasks = this.#takeTasks(({ outline }) => !awaited.has(outline.family));
     this.#ahead = this.#ahead.then(async () => {
-      this.#world.catalogue.supply = { covers: ({ scope, name }) => scope !== filesScope || !outstanding.has(name) };
+      this.#world.catalogue.source = {
+        covers: ({ scope, name }) => (scope === filesScope ? !outstanding.has(name) : !isCrossFamily(scope)),
+      };
       await this.#resolveAll(tasks);
-      this.#world.catalogue.supply = undefined;
+      this.#world.catalogue.source = undefined;
       this.#world.forget();
     });
     return this.#ahead;
@@ -102,7 +107,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     const tasks = this.#takeTasks();
     if (!fromScratch) {
       if (tasks.length > lazyLimit) await this.#loader.loadFiles();
-      else this.#world.catalogue.supply = this.#loader;
+      else this.#world.catalogue.source = this.#loader;
     }
     await this.#resolveAll(tasks);
     await this.#publishers.save(generation);
@@ -133,7 +138,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   }
 
   get #isLazy(): boolean {
-    return this.#world.catalogue.supply === this.#loader;
+    return this.#world.catalogue.source === this.#loader;
   }
 
   async #retireFacts(paths: readonly string[]): Promise<Map<string, Outline>> {
@@ -181,7 +186,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     for (let waiting = tasks; waiting.length > 0; ) {
       const unfinished: Task[] = [];
       for (const task of waiting) {
-        await this.#breathe();
+        await this.#yieldToEventLoop();
         const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body));
         if (tracker.isProvisional) {
           if (this.#isLazy) unfinished.push(task);
@@ -197,7 +202,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     return { resolved, lookups };
   }
 
-  async #breathe(): Promise<void> {
+  async #yieldToEventLoop(): Promise<void> {
     if (performance.now() - this.#lastYield > yieldEveryMs) {
       await setImmediate();
       this.#lastYield = performance.now();

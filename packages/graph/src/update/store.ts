@@ -1,11 +1,13 @@
 import { collectTables, rollBackTables, type StagedStore } from "@x/storage/sql";
 import type { PreparedGraphFile } from "../facts/pack";
 import { factsVersion } from "../facts/version";
+import type { Registry } from "../profile/profile";
+import type { Language } from "../resolve/language";
 import { edgeStore } from "../store";
 import { createOwnTables, ownTables, retire } from "./tables";
 
 /** The graph's share of the index: the facts that updates start from, and the edges that queries read. */
-export const graphStore: StagedStore<PreparedGraphFile> = {
+export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>): StagedStore<PreparedGraphFile> => ({
   fingerprint: `facts ${factsVersion}, ${edgeStore.fingerprint}`,
 
   async createTables(database) {
@@ -16,7 +18,7 @@ export const graphStore: StagedStore<PreparedGraphFile> = {
   async stage(database, options) {
     const { GraphStage } = await import("./stage");
     if (options.fromScratch) for (const table of ownTables) await retire(database, table, options.generation);
-    return new GraphStage(database, await edgeStore.openSink(database, options), options);
+    return new GraphStage(await loadLanguages(), database, await edgeStore.openSink(database, options), options);
   },
 
   async rollBack(database, published) {
@@ -28,4 +30,4 @@ export const graphStore: StagedStore<PreparedGraphFile> = {
     await collectTables(database, ownTables, published);
     await edgeStore.collect(database, published);
   },
-};
+});

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { resolveSources } from "../../src/resolve/resolve-sources";
+import { resolveSources } from "../../src/builtin/sources";
 
 /** Splits a project that is written inline. Each file starts with a line such as `//- src/a.ts`. */
 export function filesOf(project) {

@@ -1,10 +1,7 @@
 import { parseFile } from "@x/chunker/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FactsBuilder } from "../../src/facts/builder";
-import { prepareGraphFile } from "../../src/facts/prepare";
-import { languageNamed } from "../../src/languages";
-import { resolveSources } from "../../src/resolve/resolve-sources";
+import { prepareGraphFile, resolveSources } from "../../src/builtin/sources";
 import { filesOf, render } from "./check";
 import { projects } from "./projects";
 
@@ -17,11 +14,8 @@ test.each(Object.entries(projects))(
       const tokens = text.match(/\w+|\s+|./g);
       for (const [from, to] of cuts) tokens[to % tokens.length] = tokens[from % tokens.length];
       const mangled = { path, text: tokens.join("") };
-      // Directly, since `prepareGraphFile` would hide a failure by recording the file as damaged.
-      const parsed = await parseFile(mangled);
-      const language = languageNamed(parsed.language);
-      language?.extract(new FactsBuilder(path, parsed.language, language.family, 1), parsed, parsed.root);
       const resolved = await resolveSources([...files, mangled]);
+      expect(resolved.flatMap(({ damaged }) => damaged.flatMap(({ failure }) => failure ?? []))).toEqual([]);
       const ids = new Set(resolved.flatMap(({ symbols }) => symbols.map(({ id }) => id)));
       const ends = resolved.flatMap(({ edges }) =>
         edges.flatMap(({ source, target = source, candidates = [] }) => [source, target, ...candidates]),

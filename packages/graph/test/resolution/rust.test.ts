@@ -95,3 +95,32 @@ test("known gap: a function that a macro declares is pending", () =>
     lib.rs -> getter
     run -> width (pending)`,
   ));
+
+test("only a thread-local has `with`, and only a pin-projected type has `project`", () =>
+  check(
+    `
+    //- lib.rs
+    struct Lamp;
+    impl Lamp { fn lit(&self) {} }
+    thread_local! { static LAMP: Lamp = Lamp; }
+    pin_project! { struct Stand { lamp: Lamp } }
+    #[pin_project]
+    struct Hook { lamp: Lamp }
+    struct Desk;
+    trait Fitting { fn with(&self) {} fn project(&self) {} }
+    impl<T> Fitting for T {}
+    static DESK: Desk = Desk;
+    fn a() { LAMP.with(|lamp| lamp.lit()) }
+    fn b(stand: Stand) { stand.project().lamp.lit() }
+    fn c(hook: Hook) { hook.project_ref().lamp.lit() }
+    fn d() { DESK.with(); DESK.project() }`,
+    `
+    a -> with (external)
+    a -> Lamp.lit
+    b -> project (pending)
+    b -> Lamp.lit
+    c -> project_ref (pending)
+    c -> Lamp.lit
+    d -> Fitting.with
+    d -> Fitting.project`,
+  ));

@@ -2,8 +2,8 @@ import { parseFile } from "@x/chunker/internal";
 import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { prepareGraphFile } from "../../src/facts/prepare";
-import { resolveSources } from "../../src/resolve/resolve-sources";
+import { prepareGraphFile, resolveSources } from "../../src/builtin/sources";
+import { languages } from "../../src/languages";
 import { GraphStage } from "../../src/update/stage";
 import { createOwnTables } from "../../src/update/tables";
 import { filesOf, render } from "./check";
@@ -27,7 +27,10 @@ async function openIndex() {
       },
       async finish() {},
     };
-    const stage = new GraphStage(database, sink, { generation: ++generation, fromScratch: generation === 1 });
+    const stage = new GraphStage(languages, database, sink, {
+      generation: ++generation,
+      fromScratch: generation === 1,
+    });
     for (const { path, text } of changed) {
       await stage.add([prepareGraphFile({ path, text, generated: false, parsed: await parseFile({ path, text }) })]);
     }

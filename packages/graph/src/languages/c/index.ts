@@ -1,5 +1,5 @@
 import type { Readers } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { findModule, publishFile } from "./includes";
@@ -15,6 +15,7 @@ import {
   visible,
 } from "./linkage";
 import { preprocessorReaders } from "./preprocessor";
+import { cProfile } from "./profile";
 import { typeReaders } from "./types";
 import { CWalker } from "./walker";
 
@@ -25,10 +26,8 @@ const readers: Readers<CWalker> = {
   ...declarationReaders,
 };
 
-/** C and C++, which share headers. */
 export const c: Language = {
-  family: "c",
-  names: ["c", "cpp"],
+  ...cProfile,
   extract(facts, parsed, root) {
     facts.file.inner = globalScope;
     publishFile(facts);
@@ -36,7 +35,7 @@ export const c: Language = {
   },
   library,
   implicitMembers: true,
-  overloads: "arguments",
+  staticallyTyped: true,
   implicitConstructors: true,
   opaqueResults: true,
   conversion,

@@ -12,12 +12,12 @@ import {
   Space,
 } from "../../facts/model";
 import { typeOf } from "../../resolve/evaluate";
+import type { Linked } from "../../resolve/language";
 import { findInScope } from "../../resolve/names";
 import { type Arguments, narrowed } from "../../resolve/overloads";
 import { closest } from "../../resolve/paths";
 import { external, isLibrary, type ModuleValue, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
-import type { Linked } from "../language";
 import { reachOf } from "./includes";
 import { isSystemFunction } from "./platform";
 

@@ -1,9 +1,10 @@
 import { childOfType, firstPart } from "../../facts/syntax";
 import type { Readers } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { declarationReaders, GoWalker } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { findGlobal, findModule, joinPackage, readManifest, structuralPeers, visible } from "./packages";
+import { goProfile } from "./profile";
 import { typeReaders } from "./types";
 
 const readers: Readers<GoWalker> = { ...typeReaders, ...expressionReaders, ...declarationReaders };
@@ -29,8 +30,7 @@ append Clone Compact Clip Grow Delete DeleteFunc Insert Concat(T): T
 `;
 
 export const go: Language = {
-  family: "go",
-  names: ["go"],
+  ...goProfile,
   extract(facts, parsed, root) {
     const walker = new GoWalker(facts, parsed, readers);
     const clause = childOfType(root, "package_clause");
@@ -43,7 +43,7 @@ export const go: Language = {
   },
   readManifest,
   library,
-  overloads: "arguments",
+  staticallyTyped: true,
   extensions: true,
   shallowestMember: true,
   opaqueResults: true,

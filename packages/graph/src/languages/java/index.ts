@@ -1,23 +1,23 @@
 import { type Readers, Walker } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { conversion, library } from "./library";
 import { findModule, packageReaders, packageScope, visible } from "./packages";
+import { javaProfile } from "./profile";
 import { typeReaders } from "./types";
 
 const readers: Readers<Walker> = { ...packageReaders, ...typeReaders, ...expressionReaders, ...declarationReaders };
 
 export const java: Language = {
-  family: "java",
-  names: ["java"],
+  ...javaProfile,
   extract(facts, parsed, root) {
     facts.file.inner = packageScope("");
     new Walker(facts, parsed, readers).readChildren(root);
   },
   library,
   implicitMembers: true,
-  overloads: "inherited",
+  staticallyTyped: true,
   functionalInterfaces: true,
   conversion,
   findModule,

@@ -1,5 +1,5 @@
 import type { Readers } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { classReaders } from "./classes";
 import { expressionReaders } from "./expressions";
 import { functionReaders } from "./functions";
@@ -7,6 +7,7 @@ import { importReaders } from "./imports";
 import { library } from "./library";
 import { readManifest } from "./manifests";
 import { findGlobal, findModule } from "./modules";
+import { javascriptProfile } from "./profile";
 import { publishGlobals, ScriptWalker } from "./script";
 import { statementReaders } from "./statements";
 import { typeReaders } from "./types";
@@ -20,10 +21,8 @@ const readers: Readers<ScriptWalker> = {
   ...importReaders,
 };
 
-/** JavaScript and TypeScript, with JSX, as ES modules, CommonJS or plain scripts. */
 export const javascript: Language = {
-  family: "js",
-  names: ["javascript", "typescript", "tsx"],
+  ...javascriptProfile,
   extract(facts, parsed, root) {
     const walker = new ScriptWalker(facts, parsed, readers);
     walker.readChildren(root);
@@ -32,7 +31,7 @@ export const javascript: Language = {
   readManifest,
   library,
   hoists: true,
-  overloads: "signatures",
+  separateStaticMembers: true,
   findModule,
   findGlobal,
 };

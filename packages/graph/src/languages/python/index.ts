@@ -1,17 +1,17 @@
 import type { Readers } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { definitionReaders } from "./definitions";
 import { expressionReaders } from "./expressions";
 import { library } from "./library";
 import { findModule, findSubmodule, publishModule, readManifest } from "./modules";
+import { pythonProfile } from "./profile";
 import { statementReaders } from "./statements";
 import { PythonWalker } from "./walker";
 
 const readers: Readers<PythonWalker> = { ...expressionReaders, ...statementReaders, ...definitionReaders };
 
 export const python: Language = {
-  family: "python",
-  names: ["python"],
+  ...pythonProfile,
   extract(facts, parsed, root) {
     publishModule(facts);
     new PythonWalker(facts, parsed, readers).readChildren(root);
@@ -19,7 +19,7 @@ export const python: Language = {
   readManifest,
   library,
   hoists: true,
-  overloads: "signatures",
+  separateStaticMembers: true,
   typesAreValues: true,
   findModule,
   findSubmodule,

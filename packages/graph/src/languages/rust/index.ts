@@ -1,11 +1,12 @@
 import type { Readers } from "../../facts/walker";
-import type { Language } from "../language";
+import type { Language } from "../../resolve/language";
 import { findGlobal, findModule, findSubmodule, readManifest } from "./crates";
 import { expressionReaders } from "./expressions";
 import { importReaders } from "./imports";
 import { itemReaders, publishBlanketMethods } from "./items";
 import { library } from "./library";
 import { macroReaders } from "./macros";
+import { rustProfile } from "./profile";
 import { typeReaders } from "./types";
 import { RustWalker } from "./walker";
 
@@ -18,8 +19,7 @@ const readers: Readers<RustWalker> = {
 };
 
 export const rust: Language = {
-  family: "rust",
-  names: ["rust"],
+  ...rustProfile,
   extract(facts, parsed, root) {
     const walker = new RustWalker(facts, parsed, readers);
     walker.readChildren(root);
@@ -27,7 +27,7 @@ export const rust: Language = {
   },
   readManifest,
   library,
-  overloads: "arguments",
+  staticallyTyped: true,
   extensions: true,
   closedModules: true,
   findModule,

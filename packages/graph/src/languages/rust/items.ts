@@ -59,6 +59,15 @@ function readVariants(walker: RustWalker, body: SyntaxNode | undefined): void {
   }
 }
 
+/** The `pin_project` macros give a type methods whose results have the same fields as the type itself. */
+function declareProjections(walker: RustWalker, node: SyntaxNode): void {
+  const hasAttribute = walker.attributesOf(node).some(({ text }) => /^#\[(\w+::)?pin_project\b/.test(text));
+  if (!hasAttribute && !walker.isInMacro("pin_project", node)) return;
+  for (const name of ["project", "project_ref"]) {
+    walker.facts.declare("method", name, node, { type: walker.self, flags: Flag.hidden });
+  }
+}
+
 function readType(walker: RustWalker, node: SyntaxNode): void {
   const { facts } = walker;
   const kind = node.type === "enum_item" ? "enum" : node.type === "trait_item" ? "interface" : "class";
@@ -66,6 +75,7 @@ function readType(walker: RustWalker, node: SyntaxNode): void {
   const body = node.child("body");
   facts.inMembers(type, () => {
     readGenerics(walker, node);
+    declareProjections(walker, node);
     if (kind !== "interface") return (kind === "enum" ? readVariants : readFields)(walker, body);
     const supertraits = partsOf(node.child("bounds")).filter(
       ({ text }) => !/^('|\?|(Send|Sync|Sized)$)|Debug$/.test(text),
@@ -160,8 +170,10 @@ export const itemReaders: Readers<RustWalker> = {
     const isMember = walker.facts.owner.kind === "extension" || walker.facts.owner.kind === "interface";
     const constant = walker.declareItem(isMember ? "field" : "variable", node.child("name") ?? "", node);
     walker.facts.inBody(constant, () => {
-      constant.type = walker.read(node.child("type"));
-      walker.read(node.child("value"), constant.type);
+      const type = walker.read(node.child("type"));
+      const isPerThread = node.type === "static_item" && walker.isInMacro("thread_local", node);
+      constant.type = isPerThread ? builtin("LocalKey", type) : type;
+      walker.read(node.child("value"), type);
     });
   }),
   ...forTypes("inner_attribute_item line_comment block_comment lifetime label visibility_modifier", skip),

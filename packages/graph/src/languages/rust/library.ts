@@ -1,9 +1,7 @@
 /** `@try` is what `?` gives, and `@Some` what that pattern binds. A supertype of a wrapper is what it dereferences to. */
 export const library = `
 @Any
-  clone to_owned borrow borrow_mut as_ref as_mut by_ref default project project_ref(): Self
-  with((Self) => U): U
-  try_with((Self) => U): Result<U, ?>
+  clone to_owned borrow borrow_mut as_ref as_mut by_ref default(): Self
   into try_into(): ?
   to_string(): String
 Option<T>
@@ -46,6 +44,9 @@ Box Arc Rc Pin Cow ManuallyDrop AssertUnwindSafe<T>: T
   as_ref as_mut get_mut get_ref get_unchecked_mut make_mut into_inner into_owned to_mut deref leak(): T
   downgrade(): Weak<T>
 Deref MutexGuard RwLockReadGuard RwLockWriteGuard Ref RefMut Lazy LazyLock LazyCell<T>: T
+LocalKey<T>: T
+  with((T) => U): U
+  try_with((T) => U): Result<U, ?>
 Weak<T>
   upgrade(): Option<Arc<T>>
 Mutex RwLock<T>

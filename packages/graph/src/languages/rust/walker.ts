@@ -61,6 +61,20 @@ export class RustWalker extends Walker {
     return own;
   }
 
+  /** Whether an item is written inside `name! { … }`. The chunker blanks such wrappers, so only the text shows them. */
+  isInMacro(name: string, node: SyntaxNode): boolean {
+    const { text } = this.parsed;
+    const start = text.lastIndexOf(`${name}!`, node.startOffset);
+    const before = start === -1 ? "" : text.slice(start + name.length + 1, node.startOffset);
+    if (!/^\s*\{/.test(before)) return false;
+    let depth = 0;
+    for (const [brace] of before.matchAll(/[{}]/g)) {
+      depth += brace === "{" ? 1 : -1;
+      if (depth === 0) return false;
+    }
+    return node.parent?.type === "source_file" || (node.parent?.startOffset ?? 0) <= start;
+  }
+
   flagsOf(node: SyntaxNode): number {
     let flags =
       this.facts.owner.flags & (this.facts.owner.kind === "extension" ? Flag.test | Flag.optional : Flag.test);

@@ -6,10 +6,11 @@ import type { GraphView } from "../types";
  */
 export async function buildGraph(sources: Iterable<{ path: string; text: string }>): Promise<GraphView> {
   // Loaded here, so that a host that only walks its own edges pays for no parser.
-  const [{ resolveSources }, { memoryStore }, { viewOf }] = await Promise.all([
-    import("../resolve/resolve-sources"),
+  const [{ resolveSources }, { memoryStore }, { viewOf }, { profiles }] = await Promise.all([
+    import("./sources"),
     import("../store/memory-store"),
-    import("./view"),
+    import("../query/view"),
+    import("../languages/profiles"),
   ]);
-  return viewOf(memoryStore(await resolveSources([...sources])));
+  return viewOf(memoryStore(await resolveSources([...sources])), profiles);
 }

@@ -1,0 +1,109 @@
+/**
+ * What a language must give the graph. A language is one folder under `languages/`, with three parts:
+ *
+ * 1. `profile.ts`, a `LanguageProfile`: its names, its family and its comment syntax.
+ * 2. An extractor, which turns one file into facts. Read `facts/model.ts`, `facts/terms.ts` and `facts/extractor.ts`.
+ * 3. The switches and hooks below, which tell the resolver how names are found. Only `library` and `findModule` are
+ *    required. `languages/java/` is the smallest whole example.
+ *
+ * The folder's `index.ts` joins the three. List it in `languages/index.ts`, list the profile in `languages/profiles.ts`,
+ * and raise `factsVersion`.
+ *
+ * Languages that call each other name the same `family`, and declare their symbols in the same scopes. Each keeps its
+ * own extractor, library and rules. Rules about how a name is looked up come from the language of the file in which the
+ * name is written, and rules about a type's supertypes come from the language that declares the type. A value keeps the
+ * library of the file that typed it: the `List` that a Java method returns has the members of Java's description.
+ *
+ * A hook that takes a `World` must read other files only through `world.catalogue`, and remember results only through
+ * `world.cached`. That is how an update knows which files to resolve again.
+ */
+import type { Extractor } from "../facts/extractor";
+import type { Declaration, Outline, Space } from "../facts/model";
+import type { Arguments } from "./overloads";
+import type { ModuleValue, Value } from "./values";
+import type { World } from "./world";
+
+/** The declaration that a call is attributed to, and the others that a different build might pick. */
+export interface Linked {
+  target: Declaration;
+  alternatives?: readonly Declaration[];
+}
+
+/** How a language's types and scopes behave. Each switch is off unless it is set. */
+interface TypeRules {
+  /**
+   * A compiler has checked every `Type.name`, and nothing can add a member while the program runs. One that we cannot
+   * find is then `pending`, because generated code must declare it. Without this it is matched by name, as `ambiguous`.
+   */
+  staticallyTyped?: boolean;
+  /** A static and an instance member can share a name, and the receiver decides which is meant, as in JavaScript. */
+  separateStaticMembers?: boolean;
+  /** A nested module does not see the names of the one around it, as in Rust. */
+  closedModules?: boolean;
+  /** Members can be declared apart from their type with `facts.extension`, as Go's methods and Rust's `impl`s are. */
+  extensions?: boolean;
+  /** A lambda can stand for an interface with one abstract method. Publish that method under `methodSetName`. */
+  functionalInterfaces?: boolean;
+  /**
+   * An outside function is taken not to return a plain value of ours that it was given, though it may open a container.
+   * Set this where generic functions are rare: calls on such a result are then `external` rather than `ambiguous`.
+   */
+  opaqueResults?: boolean;
+  /** A variable can hold a class and be used as a type, as in Python. */
+  typesAreValues?: boolean;
+  /** Among supertypes, the least deeply nested member wins rather than the leftmost, as with Go's embedded fields. */
+  shallowestMember?: boolean;
+  /** A constructor with one parameter converts an argument without being named, as in C++. */
+  implicitConstructors?: boolean;
+  /**
+   * Helps to choose an overload: how well an argument fits a parameter of another type, as a `Fit`, or undefined if that
+   * is not known. Outside types go by their names, and the rest are `@ours`, `@function` and `@none`.
+   */
+  conversion?(from: string, to: string): number | undefined;
+  /**
+   * Its presence says that a type implements every interface whose methods it has, as in Go. It tells whether the files
+   * of a type and of an interface can be part of one program.
+   */
+  structuralPeers?(world: World, type: Outline, contract: Outline): boolean;
+}
+
+/** How names are found in other files. A hook that returns undefined leaves the decision to the resolver. */
+interface LookupHooks {
+  /**
+   * What the term `moduleNamed(specifier, context)` stands for; the extractor may put any text in the specifier. Return
+   * `moduleOf(file)` for a module of ours, `external()` for a dependency, and `missing` for one that should be in the
+   * repository and is not.
+   */
+  findModule(world: World, specifier: string, context: Declaration): Value;
+  /** A member that the module does not declare, such as a module inside a package. */
+  findSubmodule?(world: World, module: ModuleValue, name: string, file: Outline): Value | undefined;
+  /**
+   * A name that nothing in scope provides. By default it is from outside the repository. `isExplained` says that an
+   * import which could not be followed may provide it.
+   */
+  findGlobal?(world: World, name: string, file: Outline, space: Space, isExplained: boolean): Value | undefined;
+  /** A function that is not in scope, but is found through the types of its arguments, as in C++. */
+  findByArguments?(world: World, name: string, args: Arguments, file: Outline): Value | undefined;
+  /**
+   * A namespace inside a scope that files share, asked for in `Space.qualifier`. Namespaces are kept apart from other
+   * names because thousands of files can declare the same one.
+   */
+  findNamespace?(world: World, scope: string, name: string): Value | undefined;
+  /**
+   * Of the declarations of one name in a scope that files share, those that `file` can mean. This is where two projects
+   * of one repository that use the same package name are told apart.
+   */
+  visible?(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[];
+  /** The definition behind a declaration that has no body, such as a C prototype, as a call in `file` reaches it. */
+  link?(world: World, declaration: Declaration, file: Outline): Linked;
+  /** The reverse of `link`. The definition gets an `implements` edge to each of these declarations. */
+  prototypesOf?(world: World, definition: Declaration): readonly Declaration[];
+}
+
+export interface Language extends Extractor, TypeRules, LookupHooks {
+  /**
+   * The types of the standard library that carry other types, such as lists and promises, so that `doors.first().open()`
+   * can be followed. The notation is in `resolve/library.ts`. An empty text is a valid start.
+   */
+  library: string;
+}
