@@ -2,11 +2,12 @@ import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
+import { createGraphReader } from "../src/builtin/stored";
+import { profiles } from "../src/languages/profiles";
 import { viewOf } from "../src/query/view";
 import { edgeStore } from "../src/store";
 import { memoryStore } from "../src/store/memory-store";
 import { pack, unpack } from "../src/store/packing";
-import { createGraphReader } from "../src/store/reader";
 import { slotCount } from "../src/store/tables";
 
 const idOf = (file, member) => 2 ** 53 - 1 - file * 7919 * 2 ** 20 - member;
@@ -112,7 +113,7 @@ test("after any run of writes, abandoned or published, every answer equals that 
     await write(1, [...files.values()]);
     const check = async () =>
       expect(await answersOf(reader.at(database, published))).toEqual(
-        await answersOf(viewOf(memoryStore([...files.values()]))),
+        await answersOf(viewOf(memoryStore([...files.values()]), profiles)),
       );
     for (const { changes, abandon, fromScratch } of generations) {
       const next = new Map(files);

@@ -61,11 +61,20 @@ class Pool<Value> {
 const words = new Pool<unknown>();
 /** Kinds, states and doubts are few, so each has a small number. */
 const join = (key: number, word: string | undefined) => key * 64 + (word ? words.placeOf(word) + 1 : 0);
-const bits = (a = false, b = false, c = false) => Number(a) + 2 * Number(b) + 4 * Number(c);
+const bits = (a = false, b = false, c = false, d = false) => Number(a) + 2 * Number(b) + 4 * Number(c) + 8 * Number(d);
 
 // These tell shapes apart without building them, which would be most of the cost of packing.
-function edgeShapeKey({ kind, state, doubt, moreCandidates, exact, asValue, module }: EdgeShape): number | string {
-  const key = join(join(join(bits(moreCandidates, exact, asValue), kind), state), doubt);
+function edgeShapeKey({
+  kind,
+  state,
+  doubt,
+  moreCandidates,
+  exact,
+  asValue,
+  wholeFolder,
+  module,
+}: EdgeShape): number | string {
+  const key = join(join(join(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
   return module === undefined ? key : `${key} ${module}`;
 }
 

@@ -40,22 +40,22 @@ type Version = [path: string, slot: number, stamp: string];
 type StatsRow = [string, number, number, number, number, number, number, number];
 
 /** What has been read of one generation, which its later readers need not read again. */
-export interface Learnt {
+export interface VersionCache {
   versions: Map<string, Version>;
   usage?: Map<string, number>;
 }
 
-export const nothingLearnt = (): Learnt => ({ versions: new Map() });
+export const emptyVersionCache = (): VersionCache => ({ versions: new Map() });
 
 /** One generation of the graph's tables. */
 export function sqlStore(
   database: Database,
   generation: number,
   cache: FileCache,
-  learnt = nothingLearnt(),
+  versionCache = emptyVersionCache(),
 ): GraphStore {
   const visible = visibleAt(generation);
-  const { versions } = learnt;
+  const { versions } = versionCache;
   const summaries = sql`graph_files join graph_summaries using (slot) where ${visible}`;
 
   // `cross join` fixes SQLite's join order, which it has no statistics to choose.
@@ -134,10 +134,10 @@ export function sqlStore(
       return new Map(rows.map(([path, links]) => [path, JSON.parse(links)]));
     },
     async usage() {
-      learnt.usage ??= new Map(
+      versionCache.usage ??= new Map(
         await tuplesOf<[string, number]>(database, "path, users", sql`graph_usage where ${visible}`),
       );
-      return learnt.usage;
+      return versionCache.usage;
     },
   };
 }

@@ -1,4 +1,3 @@
-import { importsFolders } from "../query/families";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { EdgeState } from "../types";
 
@@ -11,13 +10,13 @@ export function countStates({ edges }: ResolvedFile): Record<EdgeState, number> 
 export const namesOf = ({ symbols }: ResolvedFile): string[] => [...new Set(symbols.slice(1).map(({ name }) => name))];
 
 /** Whether an edge proves that its file uses the file of its target. */
-export const isLink = ({ kind, state }: ResolvedEdge, { language }: ResolvedFile): boolean =>
-  state === "resolved" && kind !== "defines" && !(kind === "imports" && importsFolders(language));
+export const isLink = ({ kind, state, wholeFolder }: ResolvedEdge): boolean =>
+  state === "resolved" && kind !== "defines" && !wholeFolder;
 
 /** The symbols of other files that a file is proven to use. */
 export function foreignTargets(file: ResolvedFile): number[] {
   const targets = new Set<number>();
-  for (const edge of file.edges) if (edge.target !== undefined && isLink(edge, file)) targets.add(edge.target);
+  for (const edge of file.edges) if (edge.target !== undefined && isLink(edge)) targets.add(edge.target);
   for (const { id } of file.symbols) targets.delete(id);
   return [...targets];
 }

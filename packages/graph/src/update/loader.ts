@@ -2,13 +2,13 @@ import { compareText } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
 import { unpackOutline } from "../facts/unpack";
-import type { Catalogue, Demand, Supply } from "../resolve/catalogue";
+import type { Catalogue, LookupRequest, OutlineSource } from "../resolve/catalogue";
 import { nearest } from "../resolve/paths";
-import { maxCandidates } from "../resolve/verdicts";
+import { maxCandidates } from "../resolve/resolutions";
 import type { Postings } from "./postings";
 import { factsTable, selectCurrent } from "./tables";
 
-type Request = Pick<Demand, "key" | "near">;
+type Request = Pick<LookupRequest, "key" | "near">;
 
 const labelOf = ({ key, near }: Request) => `${key} ${near?.from}`;
 
@@ -16,7 +16,7 @@ const labelOf = ({ key, near }: Request) => `${key} ${near?.from}`;
  * Brings stored outlines into the catalogue as lookups ask for them. Resolution is synchronous, so a lookup that
  * cannot be answered yet finds nothing and is noted; `load` then fetches what was noted, and the file is tried again.
  */
-export class Loader implements Supply {
+export class Loader implements OutlineSource {
   /** The keys whose publishers are all in memory. */
   readonly #whole = new Set<number>();
   /** For a key that many files publish and a path, the files nearest to that path, which are in memory. */
@@ -30,7 +30,7 @@ export class Loader implements Supply {
     private readonly publishers: Postings,
   ) {}
 
-  covers({ key, scope, name, near }: Demand): boolean {
+  covers({ key, scope, name, near }: LookupRequest): boolean {
     if (this.#whole.has(key)) return true;
     const nearby = near && this.#nearby.get(labelOf({ key, near }));
     if (!near || !nearby || nearby.length < near.limit) return this.#request({ key, near });

@@ -15,7 +15,8 @@ export type SkipCode =
   | "ignored_repository";
 
 /** A caveat about a file that is indexed. */
-export type NoteCode = "guessed_encoding" | "masked_secrets" | "generated" | "minified" | "no_syntax_tree";
+export type NoteCode =
+  "guessed_encoding" | "masked_secrets" | "generated" | "minified" | "no_syntax_tree" | "extraction_failed";
 
 export interface Skip {
   code: SkipCode;
