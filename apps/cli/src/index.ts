@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { CommanderError } from "commander";
 import { version } from "../package.json";
 import { parseCommandLine } from "./commands/parse";
@@ -17,7 +18,7 @@ export async function main(args: readonly string[]): Promise<void> {
   try {
     const invocation = parseCommandLine(args, COMMANDS, version);
     if (!invocation) return;
-    engine ??= loadCompiled<Engine>(new URL("run.cjs", import.meta.url), invocation.spec.key);
+    engine ??= loadCompiled<Engine>(fileURLToPath(new URL("run.cjs", import.meta.url)), invocation.spec.key);
     process.exitCode = await engine.run(invocation);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

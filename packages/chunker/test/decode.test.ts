@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeText } from "../src/index";
+import { nodesOf } from "./helpers";
 
 const text = "class Till {\n  // café\n}\n";
 
@@ -34,4 +35,24 @@ test("any bytes give well-formed text with \\n line ends, or nothing", () => {
     return decoded.isWellFormed() && !decoded.includes("\r");
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+const shiftJis = (hex) =>
+  Buffer.concat([Buffer.from("void run() {\n  // "), Buffer.from(hex, "hex"), Buffer.from("\n  save();\n}\n")]);
+/** "ファイルを読み込む機能" and "表". The last byte of each is that of a backslash. */
+const [sentence, oneCharacter] = ["837483408343838b82f093c782dd8d9e82de8b40945c", "955c"].map(shiftJis);
+
+test("reads Shift-JIS, and names it", () => {
+  expect(decodeText(sentence)).toMatchObject({
+    text: "void run() {\n  // ファイルを読み込む機能\n  save();\n}\n",
+    codePage: "shift_jis",
+    guessed: true,
+  });
+});
+
+test.each(["a.c", "a.cc"])("in %s, a Shift-JIS comment does not swallow the next line, however short", async (path) => {
+  for (const bytes of [sentence, oneCharacter]) {
+    const calls = (await nodesOf(path, decodeText(bytes).text)).filter(({ type }) => type === "call_expression");
+    expect(calls.map(({ text, startLine }) => [text, startLine])).toEqual([["save()", 3]]);
+  }
 });
