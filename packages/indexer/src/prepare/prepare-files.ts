@@ -21,7 +21,8 @@ async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptio
   const generated = origin !== undefined;
   const graph = prepareGraphFile({ path, text: source, generated: origin === "minified", parsed });
   const notes: IndexableFile["notes"] = [];
-  if (decoded.guessed) notes.push({ code: "guessed_encoding", text: `not UTF-8; read as ${decoded.encoding}` });
+  if (decoded.guessed)
+    notes.push({ code: "guessed_encoding", text: `not UTF-8; read as ${decoded.codePage ?? decoded.encoding}` });
   if (source !== decoded.text) notes.push({ code: "masked_secrets", text: "keys in it are masked" });
   if (origin) notes.push({ code: origin, text: origin });
   if (parsed.failure) notes.push({ code: "no_syntax_tree", text: parsed.failure });
