@@ -16,7 +16,7 @@ export interface Source {
   chunks: Selection;
 }
 
-/** With `auto`, HNSW is used from this many chunks times dimensions. docs/vectors.md has the measurements. */
+/** With `auto`, HNSW is used from this many chunks times dimensions. docs/figures.md has the measurements. */
 const paysFrom = 256_000_000;
 /** A one-off command has ended by then, and is spared the graph. */
 const startAfterMs = 1000;
