@@ -1,3 +1,5 @@
+// Reads values out of JSON whose shape is not known, such as a service's reply.
+
 /** The value at a path in parsed JSON of unknown shape. */
 export function at(value: unknown, ...path: (string | number)[]): unknown {
   return path.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);

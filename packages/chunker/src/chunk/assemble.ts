@@ -1,29 +1,29 @@
 import { hash } from "node:crypto";
 import type { Chunk } from "../types";
-import type { Definition, Sheet, Span } from "./spans";
+import type { Definition, SourceText, Span } from "./spans";
 
 /** Turns spans into chunks: applies the size cap, and gives each its text, identity and definitions. */
 export function assemble(
   file: { path: string; language: string },
-  sheet: Sheet,
+  source: SourceText,
   spans: Span[],
   definitions: Definition[],
 ): Chunk[] {
   const { path, language } = file;
-  const identify = identities(path);
+  const nextId = idGenerator(path);
   const definedIn = definitionFinder(definitions);
   return spans.flatMap(({ first, last, label }) =>
-    capped(sheet, sheet.lines.start(first), sheet.lines.end(last)).map(([startOffset, endOffset]) => {
-      const text = sheet.lines.text.slice(startOffset, endOffset);
-      const id = identify(label.symbol ? [label.scope, label.symbol, label.signature].join("\n") : text);
+    splitAtSizeCap(source, source.lines.start(first), source.lines.end(last)).map(([startOffset, endOffset]) => {
+      const text = source.lines.text.slice(startOffset, endOffset);
+      const id = nextId(label.symbol ? [label.scope, label.symbol, label.signature].join("\n") : text);
       const place = { startLine: first, endLine: last, startOffset, endOffset };
       return { id, path, language, ...label, ...place, text, definitions: definedIn(startOffset, endOffset) };
     }),
   );
 }
 
-/** An identity holds no position, only a count of the earlier chunks that have the same key. */
-function identities(path: string): (key: string) => string {
+/** An id leaves out the position, so it survives edits above its chunk. Chunks with the same key are numbered. */
+function idGenerator(path: string): (key: string) => string {
   const seen = new Map<string, number>();
   return (key) => {
     const ordinal = seen.get(key) ?? 0;
@@ -32,7 +32,7 @@ function identities(path: string): (key: string) => string {
   };
 }
 
-/** The finder must be asked in order of `start`. */
+/** Gives a function that lists the names defined in a range. It must be called in order of `start`. */
 function definitionFinder(definitions: Definition[]): (start: number, end: number) => string[] {
   const sorted = definitions.toSorted((a, b) => a.offset - b.offset);
   const offsetOf = (index: number) => sorted[index]?.offset ?? Number.POSITIVE_INFINITY;
@@ -46,7 +46,7 @@ function definitionFinder(definitions: Definition[]): (start: number, end: numbe
 }
 
 /** Only a span of one line can be over the cap. It is cut between words where possible. */
-function capped({ lines: { text }, maxChars }: Sheet, start: number, end: number): [number, number][] {
+function splitAtSizeCap({ lines: { text }, maxChars }: SourceText, start: number, end: number): [number, number][] {
   if (end - start <= maxChars) return [[start, end]];
   const ranges: [number, number][] = [];
   for (let from = start; from < end; ) {

@@ -1,3 +1,15 @@
+// Chunking cuts a file into pieces that make sense alone, for search to rank and show. Code goes through three steps:
+//
+// 1. outline.ts lists the statements, each with the comments above it. A named definition is a "unit" (units.ts), and
+//    gets a label with its name and signature (describe.ts). A unit that is too long is listed with its members.
+// 2. code.ts turns that list into spans of lines. A unit stays whole if it fits, short neighbours are merged, and a
+//    long function becomes overlapping windows.
+// 3. assemble.ts gives each span its text, its id and the names that it defines.
+//
+// For example, a file with three imports and a class of 300 lines gives one chunk for the imports, one for the head
+// of the class, and one for each sizeable method, with the class as its scope.
+//
+// Markdown and reStructuredText are cut at headings, notebooks at cells, and all other text at blank lines.
 import { grammarOf } from "../languages/detect";
 import { LineTable } from "../lines";
 import { limitsOf } from "../options";
@@ -10,18 +22,18 @@ import { importsOf, syntaxErrors } from "./facts";
 import { viewNotebook } from "./notebook";
 import { outline } from "./outline";
 import { cutSections, markdownHeadings, rstHeadings } from "./sections";
-import { type Definition, type Label, paragraphs, type Sheet, type Span, wholeOrPieces } from "./spans";
+import { type Definition, type Label, paragraphs, type SourceText, type Span, wholeOrPieces } from "./spans";
 
-/** Where a file is to be cut, and what was learnt on the way. */
+/** Where a file is to be cut, with the definitions and syntax errors that were found in it. */
 interface Plan extends Partial<Pick<ChunkedFile, "diagnostics">> {
-  sheet: Sheet;
+  source: SourceText;
   spans: Span[];
   definitions?: Definition[];
 }
 
-const DOCUMENT_FORMATS = new Map<string, (sheet: Sheet) => Plan>([
-  ["markdown", (sheet) => ({ sheet, spans: cutSections(sheet, markdownHeadings(sheet.lines)) })],
-  ["rst", (sheet) => ({ sheet, spans: cutSections(sheet, rstHeadings(sheet.lines)) })],
+const DOCUMENT_FORMATS = new Map<string, (source: SourceText) => Plan>([
+  ["markdown", (source) => ({ source, spans: cutSections(source, markdownHeadings(source.lines)) })],
+  ["rst", (source) => ({ source, spans: cutSections(source, rstHeadings(source.lines)) })],
   ["notebook", planNotebook],
 ]);
 
@@ -34,40 +46,40 @@ export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
   return { path, language, text, chunks, imports: root && grammar ? importsOf(root, grammar) : [], diagnostics };
 }
 
-/** The cutting alone, for callers that also use the tree. Pass the options that `parseFile` had. */
+/** Cuts a file that is already parsed, for callers that also use the tree. Pass the options that `parseFile` had. */
 export function chunkParsed(
   parsed: ParsedFile,
   options: ChunkOptions = {},
 ): Pick<ChunkedFile, "text" | "chunks" | "diagnostics"> {
-  const { sheet, spans, definitions = [], diagnostics = [] } = plan(parsed, options);
-  return { text: sheet.lines.text, chunks: assemble(parsed, sheet, spans, definitions), diagnostics };
+  const { source, spans, definitions = [], diagnostics = [] } = plan(parsed, options);
+  return { text: source.lines.text, chunks: assemble(parsed, source, spans, definitions), diagnostics };
 }
 
 function plan({ path, language, text, root, failure }: ParsedFile, options: ChunkOptions): Plan {
-  const sheet = { ...limitsOf(options), lines: new LineTable(text) };
+  const source = { ...limitsOf(options), lines: new LineTable(text) };
   const grammar = grammarOf(path, language, options);
-  if (root && grammar) return planCode(sheet, root, grammar);
-  return DOCUMENT_FORMATS.get(language)?.(sheet) ?? planPlain(sheet, failure);
+  if (root && grammar) return planCode(source, root, grammar);
+  return DOCUMENT_FORMATS.get(language)?.(source) ?? planPlain(source, failure);
 }
 
-const wholeFile = ({ lines }: Sheet, label: Label): Span => ({ first: 1, last: lines.count, label });
+const wholeFile = ({ lines }: SourceText, label: Label): Span => ({ first: 1, last: lines.count, label });
 
-function planCode(sheet: Sheet, root: SyntaxNode, grammar: Grammar): Plan {
-  const { items, definitions } = outline(root, sheet, grammar);
-  const spans = cutCode(sheet, wholeFile(sheet, { kind: "block" }), items);
-  return { sheet, spans, definitions, diagnostics: syntaxErrors(root) };
+function planCode(source: SourceText, root: SyntaxNode, grammar: Grammar): Plan {
+  const { items, definitions } = outline(root, source, grammar);
+  const spans = cutCode(source, wholeFile(source, { kind: "block" }), items);
+  return { source, spans, definitions, diagnostics: syntaxErrors(root) };
 }
 
-function planNotebook(raw: Sheet): Plan {
+function planNotebook(raw: SourceText): Plan {
   const view = viewNotebook(raw.lines.text);
   if (!view) return planPlain(raw, "it is not a valid notebook");
-  const sheet = { ...raw, lines: new LineTable(view.text) };
-  return { sheet, spans: view.cells.flatMap((cell) => wholeOrPieces(sheet, { ...cell, label: { kind: "cell" } })) };
+  const source = { ...raw, lines: new LineTable(view.text) };
+  return { source, spans: view.cells.flatMap((cell) => wholeOrPieces(source, { ...cell, label: { kind: "cell" } })) };
 }
 
-function planPlain(sheet: Sheet, failure: string | undefined): Plan {
-  const spans = paragraphs(sheet, wholeFile(sheet, { kind: "text" }));
-  if (!failure) return { sheet, spans };
-  const endLine = sheet.lines.lineAt(Math.max(0, sheet.lines.text.length - 1));
-  return { sheet, spans, diagnostics: [{ startLine: 1, endLine, message: `cut as plain text, because ${failure}` }] };
+function planPlain(source: SourceText, failure: string | undefined): Plan {
+  const spans = paragraphs(source, wholeFile(source, { kind: "text" }));
+  if (!failure) return { source, spans };
+  const endLine = source.lines.lineAt(Math.max(0, source.lines.text.length - 1));
+  return { source, spans, diagnostics: [{ startLine: 1, endLine, message: `cut as plain text, because ${failure}` }] };
 }

@@ -1,3 +1,4 @@
+// Reads what a chunk says about its definition: the signature, the parameters and the first sentence of its docs.
 import type { SyntaxNode } from "../syntax-node";
 import type { Grammar } from "../types";
 import type { Label } from "./spans";

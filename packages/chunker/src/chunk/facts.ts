@@ -1,3 +1,4 @@
+// Reads what `chunkFile` reports beside the chunks: a file's imports and its syntax errors.
 import { errorNodes } from "../parse/errors";
 import type { SyntaxNode } from "../syntax-node";
 import type { ChunkedFile, Grammar } from "../types";

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../syntax-node";
 import type { Grammar } from "../types";
 import { describe } from "./describe";
-import { type Definition, fits, type Label, type LineRange, lengthOf, type Sheet } from "./spans";
+import { type Definition, fits, type Label, type LineRange, lengthOf, type SourceText } from "./spans";
 import { bodyOf, isCallable, isComment, type Unit, unitOf } from "./units";
 
 /** A statement, with the comments and attributes that lead up to it. */
@@ -15,7 +15,7 @@ export interface Item extends LineRange {
 }
 
 interface Context {
-  sheet: Sheet;
+  source: SourceText;
   grammar: Grammar;
   definitions: Definition[];
 }
@@ -23,10 +23,10 @@ interface Context {
 /** Lists a file's statements in order, opening those that are too long, and every name that it defines. */
 export function outline(
   root: SyntaxNode,
-  sheet: Sheet,
+  source: SourceText,
   grammar: Grammar,
 ): { items: Item[]; definitions: Definition[] } {
-  const context: Context = { sheet, grammar, definitions: [] };
+  const context: Context = { source, grammar, definitions: [] };
   return { items: itemsIn(root, undefined, context), definitions: context.definitions };
 }
 
@@ -37,13 +37,13 @@ function itemsIn(
   items: Item[] = [],
   leading: SyntaxNode[] = [],
 ): Item[] {
-  const { sheet, grammar } = context;
+  const { source, grammar } = context;
   for (const node of parent.namedChildren) {
     const isPrefix = grammar.prefixes?.includes(node.type);
     const previous = leading.at(-1);
     if (previous && !leadsUpTo(previous, node)) leading.length = 0;
     if (isPrefix || isComment(node)) {
-      if (startsLine(node, sheet) || leading.length > 0) leading.push(node);
+      if (startsLine(node, source) || leading.length > 0) leading.push(node);
       continue;
     }
     const unit = unitOf(node, grammar);
@@ -74,18 +74,18 @@ function leadsUpTo(previous: SyntaxNode, node: SyntaxNode): boolean {
   return !previous.text.startsWith("//!") && node.startLine <= previous.endLine + (isDoc ? 2 : 1);
 }
 
-function startsLine(node: SyntaxNode, { lines }: Sheet): boolean {
+function startsLine(node: SyntaxNode, { lines }: SourceText): boolean {
   const lineStart = lines.start(node.startLine);
   return lines.text.slice(Math.max(lineStart, node.startOffset - 200), node.startOffset).trim() === "";
 }
 
-function isLong(node: SyntaxNode, sheet: Sheet, first = node.startLine): boolean {
-  return node.endLine - first >= sheet.maxUnitLines || !fits(sheet, first, node.endLine);
+function isLong(node: SyntaxNode, source: SourceText, first = node.startLine): boolean {
+  return node.endLine - first >= source.maxUnitLines || !fits(source, first, node.endLine);
 }
 
-function shouldOpen(node: SyntaxNode, { sheet, grammar }: Context): boolean {
+function shouldOpen(node: SyntaxNode, { source, grammar }: Context): boolean {
   if (node.children.length === 0) return false;
-  if (node.isError || grammar.groups?.includes(node.type) || isLong(node, sheet)) return true;
+  if (node.isError || grammar.groups?.includes(node.type) || isLong(node, source)) return true;
   return (
     Boolean(grammar.wrappers?.includes(node.type)) &&
     node.namedChildren.some((child) => unitOf(child, grammar) || grammar.wrappers?.includes(child.type))
@@ -103,7 +103,7 @@ function unitItem(
   enclosing: Label | undefined,
   context: Context,
 ): Item {
-  const { sheet, grammar, definitions } = context;
+  const { source, grammar, definitions } = context;
   const isExtender = grammar.extenders?.includes(unit.node.type);
   if (!isExtender) definitions.push({ name: unit.name, offset: unit.nameOffset });
   const scope = scopeOf(enclosing, unit.owner);
@@ -114,10 +114,10 @@ function unitItem(
     ...(scope && { scope }),
     ...describe(unit, statement, comments, grammar),
   };
-  const head = sheet.lines.lineAt(
+  const head = source.lines.lineAt(
     bodyOf(unit.node) ? Math.min(unit.nameOffset, unit.node.startOffset) : statement.startOffset,
   );
-  const isOpen = isLong(statement, sheet, head);
+  const isOpen = isLong(statement, source, head);
   if (!isOpen && (isCallable(unit.kind) || unit.kind === "block")) return { ...item, head, label };
 
   const defined = definitions.length;
@@ -140,7 +140,7 @@ function membersOf({ node, kind }: Unit, label: Label, context: Context): Item[]
     label,
     context,
     [],
-    leading.filter((comment) => startsLine(comment, context.sheet)),
+    leading.filter((comment) => startsLine(comment, context.source)),
   );
 }
 

@@ -1,5 +1,6 @@
+// Cuts Markdown and reStructuredText at their headings.
 import type { LineTable } from "../lines";
-import { fits, type Label, lengthOf, paragraphs, type Sheet, type Span, trim } from "./spans";
+import { fits, type Label, lengthOf, paragraphs, type SourceText, type Span, trim } from "./spans";
 
 export interface Heading {
   line: number;
@@ -10,8 +11,8 @@ export interface Heading {
 const MAX_HEADING_LENGTH = 300;
 
 /** One span for each heading, or several if its section is long. The enclosing headings are its scope. */
-export function cutSections(sheet: Sheet, headings: Heading[]): Span[] {
-  const endBefore = (index: number) => (headings[index]?.line ?? sheet.lines.count + 1) - 1;
+export function cutSections(source: SourceText, headings: Heading[]): Span[] {
+  const endBefore = (index: number) => (headings[index]?.line ?? source.lines.count + 1) - 1;
   const sections: Span[] = [{ first: 1, last: endBefore(0), label: { kind: "text" } }];
   let open: Heading[] = [];
   for (const [index, heading] of headings.entries()) {
@@ -22,9 +23,9 @@ export function cutSections(sheet: Sheet, headings: Heading[]): Span[] {
     open.push(heading);
   }
   return sections.flatMap((section) => {
-    const range = trim(sheet, section);
-    const isWhole = range && lengthOf(range) <= sheet.maxUnitLines && fits(sheet, range.first, range.last);
-    return isWhole ? [{ ...section, ...range }] : paragraphs(sheet, section);
+    const range = trim(source, section);
+    const isWhole = range && lengthOf(range) <= source.maxUnitLines && fits(source, range.first, range.last);
+    return isWhole ? [{ ...section, ...range }] : paragraphs(source, section);
   });
 }
 

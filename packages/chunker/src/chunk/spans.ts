@@ -1,3 +1,4 @@
+// Ranges of lines, and the ways of cutting them to size that all formats share.
 import type { LineTable } from "../lines";
 import type { Limits } from "../options";
 import type { Chunk } from "../types";
@@ -16,7 +17,7 @@ export interface Span extends LineRange {
 }
 
 /** The text that is being cut, and the sizes to cut it to. */
-export interface Sheet extends Limits {
+export interface SourceText extends Limits {
   lines: LineTable;
 }
 
@@ -28,49 +29,49 @@ export interface Definition {
 
 export const lengthOf = ({ first, last }: LineRange): number => last - first + 1;
 
-export const fits = ({ lines, maxChars }: Sheet, first: number, last: number): boolean =>
+export const fits = ({ lines, maxChars }: SourceText, first: number, last: number): boolean =>
   lines.end(last) - lines.start(first) <= maxChars;
 
 /** The range without the blank lines at its ends, or `undefined` if that leaves nothing. */
-export function trim({ lines }: Sheet, { first, last }: LineRange): LineRange | undefined {
+export function trim({ lines }: SourceText, { first, last }: LineRange): LineRange | undefined {
   while (first <= last && lines.isBlank(first)) first += 1;
   while (first <= last && lines.isBlank(last)) last -= 1;
   return first <= last ? { first, last } : undefined;
 }
 
 /** The span itself if it is short enough, else its pieces. */
-export function wholeOrPieces(sheet: Sheet, span: Span): Span[] {
-  const range = trim(sheet, span);
+export function wholeOrPieces(source: SourceText, span: Span): Span[] {
+  const range = trim(source, span);
   if (!range) return [];
-  const whole = lengthOf(range) <= sheet.maxUnitLines && fits(sheet, range.first, range.last);
-  return whole ? [{ ...range, label: span.label }] : pieces(sheet, span);
+  const whole = lengthOf(range) <= source.maxUnitLines && fits(source, range.first, range.last);
+  return whole ? [{ ...range, label: span.label }] : pieces(source, span);
 }
 
 /** Overlapping windows over a span, each with its label. A line over the size cap is a window of its own. */
-export function pieces(sheet: Sheet, span: Span): Span[] {
+export function pieces(source: SourceText, span: Span): Span[] {
   const result: Span[] = [];
-  const { first: start, last: end } = trim(sheet, span) ?? { first: 1, last: 0 };
+  const { first: start, last: end } = trim(source, span) ?? { first: 1, last: 0 };
   for (let first = start; first <= end; ) {
-    let last = Math.min(end, first + sheet.pieceLines - 1);
-    while (last > first && !fits(sheet, first, last)) last -= 1;
-    const range = trim(sheet, { first, last });
+    let last = Math.min(end, first + source.pieceLines - 1);
+    while (last > first && !fits(source, first, last)) last -= 1;
+    const range = trim(source, { first, last });
     if (range && range.last > (result.at(-1)?.last ?? 0)) result.push({ ...range, label: span.label });
     if (last === end) break;
-    first = last + 1 - Math.min(sheet.overlapLines, lengthOf({ first, last }) >> 1);
+    first = last + 1 - Math.min(source.overlapLines, lengthOf({ first, last }) >> 1);
   }
   return result;
 }
 
 /** Packs whole paragraphs into spans. Only a paragraph that is too long by itself is cut. */
-export function paragraphs(sheet: Sheet, { first, last, label }: Span): Span[] {
+export function paragraphs(source: SourceText, { first, last, label }: Span): Span[] {
   const packed: Span[] = [];
   for (let line = first; line <= last; line += 1) {
-    if (sheet.lines.isBlank(line)) continue;
+    if (source.lines.isBlank(line)) continue;
     const start = line;
-    while (line < last && !sheet.lines.isBlank(line + 1)) line += 1;
+    while (line < last && !source.lines.isBlank(line + 1)) line += 1;
     const open = packed.at(-1);
-    if (open && line - open.first < sheet.pieceLines && fits(sheet, open.first, line)) open.last = line;
+    if (open && line - open.first < source.pieceLines && fits(source, open.first, line)) open.last = line;
     else packed.push({ first: start, last: line, label });
   }
-  return packed.flatMap((span) => pieces(sheet, span));
+  return packed.flatMap((span) => pieces(source, span));
 }

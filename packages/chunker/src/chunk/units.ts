@@ -1,3 +1,4 @@
+// Recognises named definitions in any language, from the node types that its grammar lists.
 import type { SyntaxNode } from "../syntax-node";
 import type { ChunkKind, Grammar } from "../types";
 
@@ -30,7 +31,7 @@ export function unitOf(statement: SyntaxNode, grammar: Grammar): Unit | undefine
   }
   if (grammar.bindings?.includes(statement.type)) return bindingOf(statement, grammar);
   const kind = kindOf(statement, grammar);
-  return kind && named(statement, kind, statement);
+  return kind && namedUnit(statement, kind, statement);
 }
 
 function kindOf(node: SyntaxNode, { units }: Grammar): ChunkKind | undefined {
@@ -44,16 +45,16 @@ function bindingOf(node: SyntaxNode, grammar: Grammar): Unit | undefined {
     const type = node.child("type");
     if (type && kindOf(type, grammar)) return unitOf(type, grammar);
   }
-  if (declaresFunction(node)) return named(node, "function", node);
+  if (declaresFunction(node)) return namedUnit(node, "function", node);
   const value = boundValue(node, grammar);
   const kind = value && kindOf(value, grammar);
   if (value && kind) {
-    const unit = named(node, kind, value);
-    return unit?.name === "exports" ? (named(value, kind, value) ?? unit) : unit;
+    const unit = namedUnit(node, kind, value);
+    return unit?.name === "exports" ? (namedUnit(value, kind, value) ?? unit) : unit;
   }
   // An import, an export list or the setting of a property defines nothing.
   if (value && grammar.importCalls?.includes(value.child("function")?.text ?? "")) return undefined;
-  const unit = named(node, "block", node);
+  const unit = namedUnit(node, "block", node);
   return unit?.owner || unit?.name === "exports" ? undefined : unit;
 }
 
@@ -87,7 +88,7 @@ export function declarators(node: SyntaxNode): SyntaxNode[] {
   return chain;
 }
 
-function named(declaration: SyntaxNode, kind: ChunkKind, node: SyntaxNode): Unit | undefined {
+function namedUnit(declaration: SyntaxNode, kind: ChunkKind, node: SyntaxNode): Unit | undefined {
   const nameNode = nameNodeOf(declaration);
   if (!nameNode || nameNode.endOffset - nameNode.startOffset > MAX_NAME_LENGTH) return undefined;
   const parts = nameParts(nameNode);

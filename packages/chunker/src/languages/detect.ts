@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { memoize } from "@x/common";
 import type { ChunkOptions, Grammar } from "../types";
 import { shippedGrammars } from "./grammars";
 
@@ -50,9 +51,9 @@ const INTERPRETERS: [RegExp, string][] = [
 const CPP_ONLY =
   /^[ \t]*(?:namespace(?: [\w:]+)?\s*\{|template ?<|class \w[\w ]*(?:[:{;]|\n\{)|struct [\w ]+:[ \w]|(?:public|private|protected):|using [\w ]+[=:;]|enum class |virtual |# *include <[a-z_]+>)|^[^\n/*"]{0,200}\w::[\w~]/m;
 
-let knownFiles: Map<string, string> | undefined;
+const loadKnownFiles = memoize(listKnownFiles);
 
-/** The language of a file, by its name. The text settles `.h` files, and scripts with a `#!` line. */
+/** The language of a file, by its name. The text decides for `.h` files, and for scripts with a `#!` line. */
 export function languageOf(path: string, text = "", { extensions = {}, grammars = [] }: ChunkOptions = {}): string {
   const name = fileNameOf(path);
   const [mapped] = Object.entries(extensions)
@@ -61,7 +62,7 @@ export function languageOf(path: string, text = "", { extensions = {}, grammars 
   const chosen = mapped?.[1] ?? grammars.find((grammar) => lists(grammar, name))?.language;
   if (chosen) return chosen;
   if (name.endsWith(".h") && CPP_ONLY.test(text)) return "cpp";
-  knownFiles ??= listKnownFiles();
+  const knownFiles = loadKnownFiles();
   return knownFiles.get(name) ?? knownFiles.get(name.slice(Math.max(0, name.lastIndexOf(".")))) ?? byInterpreter(text);
 }
 

@@ -1,3 +1,4 @@
+// Masks the preprocessor directives that the C and C++ grammars cannot parse where they stand.
 import type { Mask } from "./mask";
 import { EDGE, type Token } from "./tokens";
 
@@ -45,12 +46,12 @@ export function maskDirectives(mask: Mask, tokens: Token[]): Token[] {
       current.isBalanced = depth === current.depthBefore;
       if (name === "endif") {
         open.pop();
-        settle(mask, code, branches, token, tokens[index + 1] ?? EDGE);
+        maskConditional(mask, code, branches, token, tokens[index + 1] ?? EDGE);
       } else {
         depth = current.depthBefore;
         branches.push({ ...arm, depthBefore: depth });
       }
-    } else if (endsStatement(code, code.length)) tidy(mask, token);
+    } else if (endsStatement(code, code.length)) simplifyDirective(mask, token);
     else mask.blank(token.start, token.end);
   });
   return code;
@@ -66,7 +67,8 @@ function endsStatement(code: Token[], end: number): boolean {
   );
 }
 
-function settle(mask: Mask, code: Token[], branches: Branch[], endif: Token, next: Token): void {
+/** Masks one `#if` … `#endif`, keeping as many of its branches as will parse. */
+function maskConditional(mask: Mask, code: Token[], branches: Branch[], endif: Token, next: Token): void {
   const [first] = branches;
   if (!first) return;
   const filled = branches.filter(({ from, to }) => to > from);
@@ -75,7 +77,7 @@ function settle(mask: Mask, code: Token[], branches: Branch[], endif: Token, nex
     /^[;}]$/.test(code[to - 1]?.text ?? "") &&
     !/^(?:else|case|default|catch|[{,:])$/.test(code[from]?.text ?? "");
   if (endsStatement(code, first.from) && !/^(?:else|catch|[,;])$/.test(next.text) && filled.every(holdsStatements)) {
-    for (const { directive } of branches) tidy(mask, directive);
+    for (const { directive } of branches) simplifyDirective(mask, directive);
     return;
   }
   for (const { start, end } of [...branches.map(({ directive }) => directive), endif]) {
@@ -102,7 +104,7 @@ function canRepeat(code: Token[], { from, to, isBalanced }: Branch): boolean {
 }
 
 /** The grammars let a comment end a directive early, and miss a line end that comes after spaces. */
-function tidy(mask: Mask, { text, start }: Token): void {
+function simplifyDirective(mask: Mask, { text, start }: Token): void {
   const keyword = /^#\s*(?:el)?if\b/.exec(text)?.[0];
   const simple = keyword && ODD_CONDITION.test(text) ? `${keyword} _` : withoutComments(text).trimEnd();
   if (simple === text) return;

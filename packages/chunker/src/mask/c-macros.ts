@@ -25,16 +25,16 @@ const isName = (text: string) => /^[A-Za-z_]\w*$/.test(text) && !isKeyword(text)
 const isPlainName = (text: string) => isName(text) && !isMacro(text);
 const endsType = (text: string) => TYPES.has(text) || text === "*" || text === "&" || isPlainName(text);
 
-/** A name with its arguments, and what surrounds it. */
-interface Site {
+/** A possible use of a macro: a name with its arguments, and the tokens around it. */
+interface MacroUse {
   source: string;
   name: Token;
   last: Token;
-  /** The text of a token after the site, from 0. */
+  /** The text of a token after the use, from 0. */
   after(distance: number): string;
-  /** The text of a token before the site, from 0. Blanked macros are not counted. */
+  /** The text of a token before the use, from 0. Blanked macros are not counted. */
   before(distance: number): string;
-  /** If a `)` comes before the site, the text of a token before its `(`. */
+  /** If a `)` comes before the use, the text of a token before its `(`. */
   beforeParentheses(distance: number): string;
   endsLine: boolean;
   inFunction: boolean;
@@ -55,7 +55,7 @@ export function maskMacros(mask: Mask, source: string, tokens: Token[]): void {
     const end = at(index + 1).text === "(" ? Math.max(index, at(index + 1).partner) : index;
     const isCandidate = isMacro(name.text);
     if (isCandidate || (inFunction && end > index && isName(name.text))) {
-      const site: Site = {
+      const use: MacroUse = {
         source,
         name,
         last: at(end),
@@ -65,21 +65,21 @@ export function maskMacros(mask: Mask, source: string, tokens: Token[]): void {
         endsLine: at(end + 1) === EDGE || source.slice(at(end).end, at(end + 1).start).includes("\n"),
         inFunction,
       };
-      if (isStatementWithoutSemicolon(site)) {
-        mask.write(site.last.end, ";");
-        site.last.text = ";";
-      } else if (isCandidate && qualifiesIf(site)) {
+      if (isStatementWithoutSemicolon(use)) {
+        mask.write(use.last.end, ";");
+        use.last.text = ";";
+      } else if (isCandidate && qualifiesIf(use)) {
         mask.blank(name.start, name.end);
         continue;
-      } else if (isCandidate && isTemplateParameter(site)) {
-        mask.write(name.start, "int".padEnd(site.last.end - name.start));
-      } else if (isCandidate && !inFunction && startsStatement(site) && wrapsDeclaration(at, index, end)) {
+      } else if (isCandidate && isTemplateParameter(use)) {
+        mask.write(name.start, "int".padEnd(use.last.end - name.start));
+      } else if (isCandidate && !inFunction && startsStatement(use) && wrapsDeclaration(at, index, end)) {
         mask.blank(name.start, at(index + 1).end);
-        mask.blank(site.last.start, site.last.end);
+        mask.blank(use.last.start, use.last.end);
         index += 1;
         continue;
-      } else if (isCandidate && SURPLUS_MACRO_SHAPES.some((shape) => shape(site))) {
-        mask.blank(name.start, site.last.end);
+      } else if (isCandidate && SURPLUS_MACRO_SHAPES.some((shape) => shape(use))) {
+        mask.blank(name.start, use.last.end);
         index = end;
         continue;
       }
@@ -89,12 +89,12 @@ export function maskMacros(mask: Mask, source: string, tokens: Token[]): void {
   }
 }
 
-const startsStatement = ({ before }: Site) => /^[;{}:]?$/.test(before(0));
+const startsStatement = ({ before }: MacroUse) => /^[;{}:]?$/.test(before(0));
 
 /** `list_for_each(item, list) {`, or `CHECK(x)` alone on its line. */
-function isStatementWithoutSemicolon(site: Site): boolean {
-  const { name, last, after, inFunction, endsLine, source } = site;
-  if (!inFunction || last === name || !/^[;{}]$/.test(site.before(0)) || !/\s/.test(source.charAt(last.end)))
+function isStatementWithoutSemicolon(use: MacroUse): boolean {
+  const { name, last, after, inFunction, endsLine, source } = use;
+  if (!inFunction || last === name || !/^[;{}]$/.test(use.before(0)) || !/\s/.test(source.charAt(last.end)))
     return false;
   if (name.text.startsWith("__")) return false;
   // A constructor of a local class looks the same, but its name has capitals and small letters.
@@ -103,7 +103,7 @@ function isStatementWithoutSemicolon(site: Site): boolean {
 }
 
 /** `template <typename T, ENABLE_IF(condition)>` */
-const isTemplateParameter = ({ before, after, name, last, inFunction }: Site) =>
+const isTemplateParameter = ({ before, after, name, last, inFunction }: MacroUse) =>
   !inFunction && last !== name && /^[,<]$/.test(before(0)) && after(0) === ">";
 
 /** `UNUSED(static int bake(int heat)) {` */
@@ -115,10 +115,10 @@ function wrapsDeclaration(at: (index: number) => Token, name: number, close: num
 }
 
 /** `if CONSTEXPR (condition)` reads as a call, so only the name may go. */
-const qualifiesIf = ({ before }: Site) => before(0) === "if";
+const qualifiesIf = ({ before }: MacroUse) => before(0) === "if";
 
 /** `struct EXPORT Oven : Heater` */
-function isInTypeHead({ before, after }: Site): boolean {
+function isInTypeHead({ before, after }: MacroUse): boolean {
   if (!TAGS.has(before(0)) || !isName(after(0))) return false;
   return (
     /^(?:[{:<]|::|final)$/.test(after(1)) ||
@@ -128,7 +128,7 @@ function isInTypeHead({ before, after }: Site): boolean {
 }
 
 /** `void bake() LOCKS_REQUIRED(mutex);` */
-function followsParameters({ before, beforeParentheses, after, name, last }: Site): boolean {
+function followsParameters({ before, beforeParentheses, after, name, last }: MacroUse): boolean {
   if (!/^(?:[;{=:,]|->)$/.test(after(0)) && !QUALIFIERS.has(after(0)) && !isMacro(after(0))) return false;
   if (QUALIFIERS.has(before(0))) return before(1) === ")" || (QUALIFIERS.has(before(1)) && before(2) === ")");
   if (before(0) !== ")") return false;
@@ -138,7 +138,7 @@ function followsParameters({ before, beforeParentheses, after, name, last }: Sit
 }
 
 /** `int heat GUARDED_BY(mutex);` */
-function followsVariable({ before, after }: Site): boolean {
+function followsVariable({ before, after }: MacroUse): boolean {
   if (!/^[;=,){]$/.test(after(0))) return false;
   return (
     (before(0) === "]" && before(1) !== "]") ||
@@ -150,10 +150,10 @@ function followsVariable({ before, after }: Site): boolean {
 }
 
 /** `EXPORT int bake();` */
-function precedesDeclaration(site: Site): boolean {
-  const { before, after, name } = site;
+function precedesDeclaration(use: MacroUse): boolean {
+  const { before, after, name } = use;
   const canStart =
-    startsStatement(site) || /^[>(,\]"]/.test(before(0)) || SPECIFIERS.has(before(0)) || before(0) === "const";
+    startsStatement(use) || /^[>(,\]"]/.test(before(0)) || SPECIFIERS.has(before(0)) || before(0) === "const";
   if (!canStart || before(0) === "namespace") return false;
   if (TYPES.has(after(0)) || TAGS.has(after(0)) || SPECIFIERS.has(after(0)) || after(0) === "~") return true;
   // In `BOOL WINAPI f()` the second name is the surplus one.
@@ -162,7 +162,7 @@ function precedesDeclaration(site: Site): boolean {
 }
 
 /** Whether a type and then a name come next. */
-function declaresAt(after: Site["after"]): boolean {
+function declaresAt(after: MacroUse["after"]): boolean {
   let at = after(0) === "const" ? 1 : 0;
   if (TYPES.has(after(at)) || TAGS.has(after(at))) return true;
   if (!isName(after(at))) return false;
@@ -182,7 +182,7 @@ function declaresAt(after: Site["after"]): boolean {
 }
 
 /** `int CALLBACK bake()` and `void (CALLBACK *bake)(int)` */
-function precedesName({ before, after, name, last }: Site): boolean {
+function precedesName({ before, after, name, last }: MacroUse): boolean {
   if (last !== name) return false;
   if (before(0) === "(" && after(0) === "*")
     return after(2) === ")" && after(3) === "(" && !isKeyword(before(1)) !== TYPES.has(before(1));
@@ -190,10 +190,10 @@ function precedesName({ before, after, name, last }: Site): boolean {
 }
 
 /** `BEGIN_NAMESPACE`, on a line of its own. */
-function standsAlone(site: Site): boolean {
-  const { before, after, endsLine, name, last, inFunction } = site;
+function standsAlone(use: MacroUse): boolean {
+  const { before, after, endsLine, name, last, inFunction } = use;
   const expandsToListItems = before(0) === "," && isName(after(0)) && (last !== name || isMacro(after(0)));
-  if (!endsLine || !(startsStatement(site) || expandsToListItems) || !/^(?:[\w}~[]|$)/.test(after(0))) return false;
+  if (!endsLine || !(startsStatement(use) || expandsToListItems) || !/^(?:[\w}~[]|$)/.test(after(0))) return false;
   const opensRecord = [before(1), before(2)].some((text) => TAGS.has(text) && text !== "enum") && before(3) !== "enum";
   if (after(0) === "}") return before(0) === "{" ? opensRecord : before(0) !== ":";
   const isReturnType = isPlainName(after(0)) && (last === name ? /^[(;,=[]$/.test(after(1)) : after(1) === "(");

@@ -1,3 +1,12 @@
+// Masking helps a grammar with macros, which it cannot expand. Before the parse, the text that would mislead it is
+// overwritten, usually with spaces:
+//
+//   source   struct EXPORT Oven : Heater {
+//   parsed   struct        Oven : Heater {
+//
+// Offsets do not change, and nodes read their text and lines from the source, so callers never see the mask. A masker
+// (c.ts, rust.ts) finds the places from a rough list of tokens. Where it has to hide real code, such as one branch of
+// an `#if`, it records the range in `hidden`, so that the graph can report the gap.
 import type { OffsetRange } from "../syntax-node";
 
 /** Overwrites the text at an offset. The length never changes, so nodes still point into the original. */

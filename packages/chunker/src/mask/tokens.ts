@@ -1,4 +1,6 @@
-/** Just enough of a token to recognise a shape. */
+// A rough tokenizer for the maskers, which run before there is a syntax tree.
+
+/** A token's text and position. Its kind is not recorded. */
 export interface Token {
   text: string;
   start: number;

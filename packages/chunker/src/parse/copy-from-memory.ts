@@ -1,5 +1,15 @@
-// The runtime's cursor crosses into WASM several times for each node, which costs as much as the parse. This reads
-// the runtime's structs in place instead. It is why the runtime is pinned exactly: a test compares the two copies.
+// Copies a tree-sitter tree into plain objects, so that its WASM memory can be freed at once. The public cursor
+// (copy-by-cursor.ts) calls into WASM several times for each node, which costs as much as the parse, so this module
+// reads tree-sitter's structs in place. That is why its version is pinned exactly. A test compares the two copies.
+//
+// tree-sitter stores one "subtree" for each grammar rule that matched, and the walk visits them depth first:
+//
+// - A visible subtree becomes a node. A hidden one, such as `_expression`, does not: its children go to the nearest
+//   visible ancestor. So `return_statement > _expression > identifier` becomes `return_statement > identifier`.
+// - A child's field name and alias come from its parent's production, by position (grammar-tables.ts).
+// - A subtree stores only its length and the space before it, so offsets come from a running total.
+//
+// The walk keeps its own stack of frames, one for each depth, so a deep tree cannot overflow the call stack.
 import type { Tree } from "web-tree-sitter";
 import type { LineTable } from "../lines";
 import { addressOf, type GrammarTables, type Production } from "./grammar-tables";

@@ -1,3 +1,4 @@
+// Reads from a grammar's WASM memory the tables that copy-from-memory.ts needs.
 import type { Language } from "web-tree-sitter";
 import type { NodeKind } from "./node";
 
@@ -26,19 +27,19 @@ export const addressOf = (wrapper: object): number => Reflect.get(wrapper, 0);
 
 export function readGrammarTables(language: Language, memory: DataView): GrammarTables {
   const address = addressOf(language);
-  const word = (offset: number) => memory.getUint32(address + offset, true);
-  const half = (at: number) => memory.getUint16(at, true);
-  const aliasCount = half(address + ALIASES_PER_PRODUCTION);
+  const uint32Field = (offset: number) => memory.getUint32(address + offset, true);
+  const uint16At = (at: number) => memory.getUint16(at, true);
+  const aliasCount = uint16At(address + ALIASES_PER_PRODUCTION);
 
   const readProduction = (id: number): Production => {
-    const sequence = word(ALIAS_SEQUENCES) + id * aliasCount * 2;
-    const aliases = Array.from({ length: id === 0 ? 0 : aliasCount }, (_, at) => half(sequence + at * 2));
+    const sequence = uint32Field(ALIAS_SEQUENCES) + id * aliasCount * 2;
+    const aliases = Array.from({ length: id === 0 ? 0 : aliasCount }, (_, at) => uint16At(sequence + at * 2));
     const fields = Array.from<string | undefined>({ length: aliasCount });
-    const slice = word(FIELD_SLICES) + id * 4;
-    for (let at = 0; word(FIELD_COUNT) > 0 && at < half(slice + 2); at += 1) {
-      const entry = word(FIELD_ENTRIES) + (half(slice) + at) * 4;
+    const slice = uint32Field(FIELD_SLICES) + id * 4;
+    for (let at = 0; uint32Field(FIELD_COUNT) > 0 && at < uint16At(slice + 2); at += 1) {
+      const entry = uint32Field(FIELD_ENTRIES) + (uint16At(slice) + at) * 4;
       const isInherited = memory.getUint8(entry + 3) !== 0;
-      if (!isInherited) fields[memory.getUint8(entry + 2)] ??= intern(language.fields[half(entry)] ?? "");
+      if (!isInherited) fields[memory.getUint8(entry + 2)] ??= intern(language.fields[uint16At(entry)] ?? "");
     }
     return { aliases, fields };
   };
@@ -49,7 +50,7 @@ export function readGrammarTables(language: Language, memory: DataView): Grammar
       isNamed: Boolean(language.nodeTypeIsNamed(id)),
       isError: false,
     })),
-    productions: Array.from({ length: word(PRODUCTION_COUNT) }, (_, id) => readProduction(id)),
+    productions: Array.from({ length: uint32Field(PRODUCTION_COUNT) }, (_, id) => readProduction(id)),
   };
 }
 

@@ -1,4 +1,5 @@
-import { CairnError, messageOf } from "@x/common";
+// Loads tree-sitter grammars, and parses within limits on work and depth.
+import { CairnError, memoize, messageOf } from "@x/common";
 import { Language, Parser, type Tree } from "web-tree-sitter";
 import { readGrammar } from "../fingerprint";
 import { LineTable } from "../lines";
@@ -23,27 +24,19 @@ const STEPS_PER_READ = 400;
 /** Python's lexer rereads a block of comments once for each of its lines, and that must stay affordable. */
 const FREE_READS = 20_000;
 
-/** The runtime makes this object its module, and keeps a view of its memory on it. */
+/** tree-sitter uses this object as its Emscripten module, and keeps a view of its WASM memory on it. */
 const runtime: { HEAP_DATA_VIEW?: DataView } = {};
-let started: Promise<void> | undefined;
-const parsers = new Map<string, Promise<Parse>>();
+const startRuntime = memoize(() => Parser.init(runtime as Parameters<typeof Parser.init>[0]));
+const parserFor = memoize((_wasm: string, grammar: Grammar) => createParser(grammar));
 
 /** Each grammar is loaded once, when it is first needed. */
-export function loadParser(grammar: Grammar): Promise<Parse> {
-  const known = parsers.get(grammar.wasm);
-  if (known) return known;
-  const loading = createParser(grammar);
-  parsers.set(grammar.wasm, loading);
-  loading.catch(() => parsers.delete(grammar.wasm));
-  return loading;
-}
+export const loadParser = (grammar: Grammar): Promise<Parse> => parserFor(grammar.wasm, grammar);
 
 async function createParser(grammar: Grammar): Promise<Parse> {
-  started ??= Parser.init(runtime as Parameters<typeof Parser.init>[0]);
-  await started;
+  await startRuntime();
   const parser = new Parser();
   const language = await loadLanguage(parser, grammar);
-  // A host that started the runtime before us has its memory. Then the slower, public cursor has to do.
+  // If the host program started tree-sitter first, its memory is out of reach, and the slower cursor is used.
   const tables = runtime.HEAP_DATA_VIEW && readGrammarTables(language, runtime.HEAP_DATA_VIEW);
 
   return (text, masked, { maxDepth, maxParseStepsPerChar }) => {
@@ -73,7 +66,7 @@ async function loadLanguage(parser: Parser, grammar: Grammar): Promise<Language>
   }
 }
 
-/** The budget counts work and not time, so that a file meets the same fate on every machine. */
+/** The budget counts work and not time, so that a file gives the same result on every machine. */
 function parseWithin(parser: Parser, text: string, budget: number): Tree | undefined {
   let left = budget;
   let reads = 0;

@@ -11,22 +11,22 @@ export function hubFolder(repository: string): string {
   return join(expandHome(cache), `models--${repository.replace("/", "--")}`);
 }
 
-const notePath = (name: string): string => join(cacheFolder(), name);
+const cachePath = (name: string): string => join(cacheFolder(), name);
 
-/** A note is a small file in the user's cache folder that saves work for later processes. Losing one is harmless. */
-export function readNote(name: string): Buffer | undefined {
+/** Reads a small file from Cairn's cache folder. Such files only save work, so a missing one is harmless. */
+export function readCacheFile(name: string): Buffer | undefined {
   try {
-    return readFileSync(notePath(name));
+    return readFileSync(cachePath(name));
   } catch {
     return undefined;
   }
 }
 
-/** Replaces a note, or removes it when there is no content. */
-export function writeNote(name: string, content: string | Int32Array | undefined): void {
+/** Replaces a file in the cache folder, or removes it when there is no content. */
+export function writeCacheFile(name: string, content: string | Int32Array | undefined): void {
   try {
-    if (content === undefined) rmSync(notePath(name), { force: true });
-    else replaceFile(notePath(name), content);
+    if (content === undefined) rmSync(cachePath(name), { force: true });
+    else replaceFile(cachePath(name), content);
   } catch {
     // With a read-only home folder, the next process does the work again.
   }

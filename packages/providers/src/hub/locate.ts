@@ -4,7 +4,7 @@ import { CairnError, messageOf } from "@x/common";
 import { expandHome } from "@x/files/disk";
 import { rootCause, scrub } from "../service/failures";
 import type { LoadOptions } from "../types";
-import { hubFolder, readNote, writeNote } from "./cache";
+import { hubFolder, readCacheFile, writeCacheFile } from "./cache";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const RETRY_AFTER_MS = 6 * 60 * 60 * 1000;
@@ -30,7 +30,10 @@ export async function locateModel(model: string, options: LocateOptions): Promis
       { value: model },
     );
   }
-  return cachedSnapshots(model).find((snapshot) => missingFrom(snapshot).length === 0) ?? fetchOnce(model, options);
+  return (
+    cachedSnapshots(model).find((snapshot) => missingFrom(snapshot).length === 0) ??
+    downloadUnlessRecentlyFailed(model, options)
+  );
 }
 
 /** The snapshot of the main branch comes first. */
@@ -43,12 +46,12 @@ function cachedSnapshots(repository: string): string[] {
 }
 
 /** Downloads the model, unless that failed recently. Otherwise every query on an offline machine would wait for it. */
-async function fetchOnce(repository: string, options: LocateOptions): Promise<string> {
+async function downloadUnlessRecentlyFailed(repository: string, options: LocateOptions): Promise<string> {
   const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const offline = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? "");
   const source = offline ? "offline" : endpoint.replace(/^.*[/]{2}(.*@)?/, "");
-  const note = `failed-downloads/${`${repository}@${source}`.replace(/[^\w.@-]/g, "-")}`;
-  const [failedAt, earlierReason] = readNote(note)?.toString().split("\n") ?? [];
+  const cacheName = `failed-downloads/${`${repository}@${source}`.replace(/[^\w.@-]/g, "-")}`;
+  const [failedAt, earlierReason] = readCacheFile(cacheName)?.toString().split("\n") ?? [];
   if (earlierReason && !options.retry && Math.abs(Date.now() - Number(failedAt)) < RETRY_AFTER_MS) {
     throw unavailable(repository, earlierReason);
   }
@@ -56,12 +59,12 @@ async function fetchOnce(repository: string, options: LocateOptions): Promise<st
     if (offline) throw new Error("it is not in the cache, and HF_HUB_OFFLINE is set");
     const { downloadSnapshot } = await import("./download");
     const folder = await downloadSnapshot(repository, { ...options, endpoint });
-    writeNote(note, undefined);
+    writeCacheFile(cacheName, undefined);
     return folder;
   } catch (cause) {
     options.signal?.throwIfAborted();
     const reason = scrub(messageOf(rootCause(cause)), []);
-    writeNote(note, `${Date.now()}\n${reason}`);
+    writeCacheFile(cacheName, `${Date.now()}\n${reason}`);
     const error = unavailable(repository, reason);
     options.onFailure?.(error);
     throw error;

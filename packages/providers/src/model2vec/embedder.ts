@@ -25,14 +25,14 @@ export async function createStaticEmbedder({ model }: EmbeddingSettings, options
     files: FILES,
     onFailure: model ? undefined : announce,
   });
-  const blameModel = (cause: unknown): never => {
+  const throwUnusableModel = (cause: unknown): never => {
     throw new CairnError(
       "model_unavailable",
       `Cannot use the model in ${folder}: ${messageOf(cause)}. Replace that folder, or choose another model.`,
       { value: folder, cause },
     );
   };
-  const embedText = await loadModel(folder).catch(blameModel);
+  const embedText = await loadModel(folder).catch(throwUnusableModel);
   return {
     id: `model2vec:${await fingerprint(FILES.map((file) => join(folder, file)))}`,
     local: true,
@@ -42,7 +42,7 @@ export async function createStaticEmbedder({ model }: EmbeddingSettings, options
       try {
         return texts.map(embedText);
       } catch (error) {
-        return blameModel(error);
+        return throwUnusableModel(error);
       }
     },
   };

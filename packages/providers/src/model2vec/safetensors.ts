@@ -1,3 +1,4 @@
+// Reads single rows from a safetensors file, so that a query need not load all of a model's weights.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { at, listAt, numberAt, textAt, tryParse } from "../json";
 

@@ -1,4 +1,4 @@
-import { stampOf } from "../hub/fingerprint";
+import { fileStamp } from "../hub/fingerprint";
 import { scale } from "../vectors";
 import { findTensor, readRow, withFile } from "./safetensors";
 
@@ -7,7 +7,7 @@ import { findTensor, readRow, withFile } from "./safetensors";
  * read when it is first needed, so a query reads a few kilobytes of the file.
  */
 export function openTokenVectors(path: string): (tokens: readonly number[]) => Float32Array {
-  const stamp = stampOf(path);
+  const stamp = fileStamp(path);
   const [embeddings, mapping, weights] = withFile(path, (file) =>
     ["embeddings", "mapping", "weights"].map((name) => findTensor(file, name)),
   );
@@ -18,7 +18,7 @@ export function openTokenVectors(path: string): (tokens: readonly number[]) => F
 
   const load = (tokens: readonly number[]) =>
     withFile(path, (file) => {
-      if (stampOf(path) !== stamp) throw new Error("the weights changed while they were in use");
+      if (fileStamp(path) !== stamp) throw new Error("the weights changed while they were in use");
       for (const token of tokens) {
         if (vectors[token]) continue;
         const [row = token] = mapping ? readRow(file, mapping, token) : [];
@@ -30,7 +30,7 @@ export function openTokenVectors(path: string): (tokens: readonly number[]) => F
   return (tokens) => {
     if (tokens.some((token) => !vectors[token])) load(tokens);
     // Code repeats its tokens, so each distinct one is added once, times its count.
-    const terms: Term[] = [];
+    const terms: WeightedVector[] = [];
     for (const token of tokens) counts[token] = (counts[token] ?? 0) + 1;
     for (const token of tokens) {
       const count = counts[token];
@@ -41,13 +41,13 @@ export function openTokenVectors(path: string): (tokens: readonly number[]) => F
   };
 }
 
-interface Term {
+interface WeightedVector {
   vector: Float32Array;
   weight: number;
 }
 
 /** Takes four terms in each pass over the sum, which is where bulk embedding spends its time. */
-function weightedSum(terms: readonly Term[], padding: Term): Float32Array {
+function weightedSum(terms: readonly WeightedVector[], padding: WeightedVector): Float32Array {
   const sum = new Float32Array(padding.vector.length);
   for (let next = 0; next < terms.length; next += 4) {
     const { vector: a, weight: wa } = terms[next] ?? padding;

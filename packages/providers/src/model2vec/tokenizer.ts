@@ -1,7 +1,8 @@
+// Chooses a static model's tokenizer: our fast WordPiece where it applies, and the library's for any other kind.
 import { readFileSync } from "node:fs";
 import { memoize } from "@x/common";
-import { readNote, writeNote } from "../hub/cache";
-import { stampOf } from "../hub/fingerprint";
+import { readCacheFile, writeCacheFile } from "../hub/cache";
+import { fileStamp } from "../hub/fingerprint";
 import { numberAt, textAt } from "../json";
 import { readVocabulary } from "./vocabulary";
 import { createWordPiece, isBertWordPiece, UNKNOWN } from "./wordpiece";
@@ -15,7 +16,7 @@ interface Tokenizer {
 /** As Model2Vec does: cuts the text to about `maxTokens` tokens, keeps exactly that many, then drops unknown ones. */
 export async function loadTokenizer(path: string, maxTokens: number): Promise<(text: string) => number[]> {
   const file = readFileSync(path);
-  const { encode, pieces } = ownTokenizer(file, `vocabularies-1/${stampOf(path)}`) ?? (await generalTokenizer(file));
+  const { encode, pieces } = fastTokenizer(file, `vocabularies-1/${fileStamp(path)}`) ?? (await libraryTokenizer(file));
   const maxCharacters = memoize(() => maxTokens * medianLength(pieces()));
   const cut = (text: string) => {
     if (text.length <= maxTokens) return text;
@@ -28,16 +29,16 @@ export async function loadTokenizer(path: string, maxTokens: number): Promise<(t
   };
 }
 
-function ownTokenizer(file: Buffer, note: string): Tokenizer | undefined {
-  const saved = readNote(note);
+function fastTokenizer(file: Buffer, cacheName: string): Tokenizer | undefined {
+  const saved = readCacheFile(cacheName);
   const vocabulary = readVocabulary(file, saved);
   const spec: unknown = vocabulary && JSON.parse(vocabulary.rest);
   if (!vocabulary || !isBertWordPiece(spec)) return undefined;
-  if (saved?.length !== vocabulary.table.byteLength) writeNote(note, vocabulary.table);
+  if (saved?.length !== vocabulary.table.byteLength) writeCacheFile(cacheName, vocabulary.table);
   return { encode: createWordPiece(spec, vocabulary), pieces: vocabulary.pieces };
 }
 
-async function generalTokenizer(file: Buffer): Promise<Tokenizer> {
+async function libraryTokenizer(file: Buffer): Promise<Tokenizer> {
   const spec = JSON.parse(file.toString());
   const tokenizer = new (await import("@huggingface/tokenizers")).Tokenizer(spec, {});
   const unknown = numberAt(spec, "model", "unk_id") ?? tokenizer.token_to_id(textAt(spec, "model", "unk_token") ?? "");

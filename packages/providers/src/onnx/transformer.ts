@@ -1,3 +1,4 @@
+// Runs a BERT-like ONNX model in this process, for the local embedder and reranker.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -42,14 +43,14 @@ export interface Transformer {
 export async function loadTransformer(model: string, options: LoadOptions): Promise<Transformer> {
   const { InferenceSession, Tensor } = loadRuntime();
   const folder = await locateModel(model, { ...options, files: FILES });
-  const blameModel = (cause: unknown): never => {
+  const throwUnusableModel = (cause: unknown): never => {
     const message = `Cannot run the model in ${folder}: ${messageOf(cause)}. Choose a BERT-like model in ONNX format.`;
     throw new CairnError("model_unavailable", message, { value: folder, cause });
   };
   const [encode, session] = await Promise.all([
     loadEncoder(join(folder, "tokenizer.json")),
     InferenceSession.create(join(folder, "onnx/model.onnx")),
-  ]).catch(blameModel);
+  ]).catch(throwUnusableModel);
   return {
     fingerprint: await fingerprint(FILES.map((file) => join(folder, file))),
     // One text at a time: on a CPU, a padded batch is no faster.
@@ -57,8 +58,8 @@ export async function loadTransformer(model: string, options: LoadOptions): Prom
       const inputs = Object.entries(encode(text, pair))
         .filter(([name]) => session.inputNames.includes(name))
         .map(([name, row]) => [name, new Tensor("int64", BigInt64Array.from(row, BigInt), [1, row.length])]);
-      const outputs = await session.run(Object.fromEntries(inputs)).catch(blameModel);
-      return outputs[session.outputNames[0] ?? ""] ?? blameModel("it has no output");
+      const outputs = await session.run(Object.fromEntries(inputs)).catch(throwUnusableModel);
+      return outputs[session.outputNames[0] ?? ""] ?? throwUnusableModel("it has no output");
     },
   };
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { unlessAborted } from "@x/common";
-import { asFailure, type Callee, failure, mayPass } from "./failures";
+import { asFailure, type CallTarget, failure, mayPass } from "./failures";
 
 const FIRST_DELAY_MS = 1000;
 /** A service that asks for a longer wait than this is reported, not waited for. */
 const MAX_DELAY_MS = 60_000;
-/** A longer timer would fire at once. */
+/** Node fires a timer at once if its delay is longer than this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface AttemptOptions {
@@ -19,13 +19,13 @@ interface AttemptOptions {
  * reason when cancelled, and otherwise only `CairnError`s that hold no key.
  */
 export async function attempt<Result>(
-  callee: Callee,
+  target: CallTarget,
   { seconds, retries = 0, signal }: AttemptOptions,
   call: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   for (let failures = 0; ; failures++) {
     try {
-      return await withinTime(callee, { seconds, signal }, call);
+      return await withTimeout(target, { seconds, signal }, call);
     } catch (error) {
       if (failures >= retries || !mayPass(error)) throw error;
       const delay = error.retryAfterMs ?? Math.min(FIRST_DELAY_MS * 2 ** failures, MAX_DELAY_MS);
@@ -35,8 +35,8 @@ export async function attempt<Result>(
   }
 }
 
-async function withinTime<Result>(
-  callee: Callee,
+async function withTimeout<Result>(
+  target: CallTarget,
   { seconds, signal }: AttemptOptions,
   call: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
@@ -45,7 +45,7 @@ async function withinTime<Result>(
   const cancel = () => controller.abort(signal?.reason);
   const expire = () =>
     controller.abort(
-      failure(callee, {
+      failure(target, {
         code: "timed_out",
         problem: `did not answer within ${seconds} s`,
         advice: 'Raise "timeout", or choose a faster model.',
@@ -58,7 +58,7 @@ async function withinTime<Result>(
     return await unlessAborted(call(controller.signal), controller.signal);
   } catch (error) {
     controller.signal.throwIfAborted();
-    throw asFailure(callee, error);
+    throw asFailure(target, error);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);

@@ -61,7 +61,7 @@ export function createServiceEmbedder(provider: Provider, settings: EmbeddingSet
   };
 }
 
-/** Two servers may give one name to different models. */
+/** Gives the part of the embedder's id that tells servers apart, as two may use one name for different models. */
 function variantOf({ official, base, publicQuery }: Service, dimensions: number | undefined): string {
   const address = official ? "" : `@${createHash("sha256").update(`${base}?${publicQuery}`).digest("hex").slice(0, 8)}`;
   return dimensions ? `${address}:${dimensions}` : address;
@@ -77,7 +77,7 @@ async function loadModel(provider: Provider, { connection, model, official }: Se
   return createOpenAICompatible({ ...connection, baseURL, name: "server" }).embeddingModel(model);
 }
 
-/** Puts the vectors in the order of the texts, which the SDK takes on trust. */
+/** Puts the vectors in the order of the texts, which the SDK does not check. */
 function checkedVectors(service: Service, count: number, embeddings: number[][], items: unknown[]): Float32Array[] {
   if (embeddings.length !== count) throw malformedReply(service, `${embeddings.length} vectors for ${count} texts`);
   const vectors = embeddings

@@ -1,3 +1,4 @@
+// Turns whatever a service or a program reports into a `CairnError` that names the next step and holds no key.
 import { CairnError, clip, type ErrorCode, messageOf } from "@x/common";
 import { at, numberAt, textAt, tryParse } from "../json";
 
@@ -9,8 +10,8 @@ const BAD_SETTING = /api.?key|dimension|(invalid|unknown|unsupported) model|mode
 const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
 const BUSY_STATUSES = [429, 502, 503, 504, 529];
 
-/** Who was called, for error messages. */
-export interface Callee {
+/** The service or program that was called, as error messages need it. */
+export interface CallTarget {
   /** For people: `openai/gpt-5 at https://api.openai.com/v1`. */
   label: string;
   /** Values that must appear in no message. */
@@ -49,9 +50,9 @@ export const mayPass = (error: unknown): error is CairnError => error instanceof
 
 interface Failure {
   code?: ErrorCode;
-  /** What the callee did: `answered 401`. */
+  /** What the target did: `answered 401`. */
   problem: string;
-  /** Its own words. */
+  /** The target's own error message. */
   detail?: string;
   advice: string;
   transient?: boolean;
@@ -59,29 +60,29 @@ interface Failure {
 }
 
 /** The error has no `cause`, since the SDK's errors carry the request, with its address and the user's code. */
-export function failure(callee: Callee, { code, problem, detail, advice, transient, retryAfterMs }: Failure) {
-  const words = scrub(detail ?? "", callee.secrets).replace(/\.$/, "");
-  const message = `${callee.label} ${problem}${words && `: ${words}`}. ${advice}`;
+export function failure(target: CallTarget, { code, problem, detail, advice, transient, retryAfterMs }: Failure) {
+  const words = scrub(detail ?? "", target.secrets).replace(/\.$/, "");
+  const message = `${target.label} ${problem}${words && `: ${words}`}. ${advice}`;
   const error = new CairnError(code ?? "provider_failed", message, { retryAfterMs });
   if (transient) passing.add(error);
   return error;
 }
 
-export const malformedReply = (callee: Callee, detail: string): CairnError =>
-  failure(callee, {
+export const malformedReply = (target: CallTarget, detail: string): CairnError =>
+  failure(target, {
     problem: "sent a reply of the wrong shape",
     detail,
     advice: 'Check that "provider" and "base_url" match the server.',
   });
 
-export function statusFailure(callee: Callee, status: number, body: string, headers?: unknown): CairnError {
+export function statusFailure(target: CallTarget, status: number, body: string, headers?: unknown): CairnError {
   const json = tryParse(body);
   const detail = textAt(json, "error", "message") ?? textAt(json, "error") ?? textAt(json, "message") ?? body;
-  const meaning = meaningOf(status, body);
-  return failure(callee, { problem: `answered ${status}`, detail, retryAfterMs: retryAfter(headers), ...meaning });
+  const meaning = classifyStatus(status, body);
+  return failure(target, { problem: `answered ${status}`, detail, retryAfterMs: retryAfter(headers), ...meaning });
 }
 
-function meaningOf(status: number, body: string): Pick<Failure, "code" | "advice" | "transient"> {
+function classifyStatus(status: number, body: string): Pick<Failure, "code" | "advice" | "transient"> {
   if (OUT_OF_CREDIT.test(body)) return { advice: "Add credit to the account, or choose another provider." };
   if (BUSY_STATUSES.includes(status)) {
     return { code: "provider_rate_limited", advice: "Try again later.", transient: true };
@@ -112,16 +113,16 @@ function retryAfter(headers: unknown): number | undefined {
 }
 
 /** Translates whatever the AI SDK or `fetch` threw. */
-export function asFailure(callee: Callee, error: unknown): CairnError {
+export function asFailure(target: CallTarget, error: unknown): CairnError {
   if (error instanceof CairnError) return error;
   const status = numberAt(error, "statusCode");
   if (status !== undefined) {
-    if (status < 300) return malformedReply(callee, messageOf(error));
+    if (status < 300) return malformedReply(target, messageOf(error));
     const body = textAt(error, "responseBody") || messageOf(error);
-    return statusFailure(callee, status, body, at(error, "responseHeaders"));
+    return statusFailure(target, status, body, at(error, "responseHeaders"));
   }
   const unreachable = error instanceof TypeError || at(error, "isRetryable") === true;
-  return failure(callee, {
+  return failure(target, {
     problem: unreachable ? "could not be reached" : "failed",
     detail: messageOf(rootCause(error)),
     advice: unreachable ? 'Check that the server is running, and "base_url".' : "Check its settings.",

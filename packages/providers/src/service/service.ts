@@ -1,7 +1,8 @@
+// Works out an HTTP service's address and key from the settings, and sends requests to it.
 import { CairnError } from "@x/common";
 import { tryParse } from "../json";
 import type { ServiceSettings } from "../settings";
-import { type Callee, isSecretName, malformedReply, statusFailure } from "./failures";
+import { type CallTarget, isSecretName, malformedReply, statusFailure } from "./failures";
 import { createFetch, isLoopback } from "./http";
 
 const PROBE_MS = 5000;
@@ -19,7 +20,7 @@ const VENDORS: Record<string, { url: string; keyVariables: string[] }> = {
 };
 
 /** An HTTP service, with its address and key settled. */
-export interface Service extends Callee {
+export interface Service extends CallTarget {
   model: string;
   /** The base address with no query string and no final slash. */
   base: string;
@@ -43,7 +44,7 @@ export function openService(provider: string, settings: ServiceSettings & { mode
   const apiKey = chooseKey(provider, settings.api_key, official ? vendor.keyVariables : []);
   const base = url.origin + basePath(provider, url);
   const query = [...url.searchParams];
-  const callee = {
+  const target = {
     label: `${provider}/${settings.model} at ${base}`,
     secrets: [apiKey, ...query.filter(([name]) => isSecretName(name)).map(([, value]) => value)],
   };
@@ -54,7 +55,7 @@ export function openService(provider: string, settings: ServiceSettings & { mode
     return send(target, init);
   };
   return {
-    ...callee,
+    ...target,
     model: settings.model,
     base,
     publicQuery: String(new URLSearchParams(query.filter(([name]) => !isSecretName(name)))),
@@ -69,9 +70,9 @@ export function openService(provider: string, settings: ServiceSettings & { mode
         signal,
       });
       const text = await response.text();
-      if (!response.ok) throw statusFailure(callee, response.status, text, Object.fromEntries(response.headers));
+      if (!response.ok) throw statusFailure(target, response.status, text, Object.fromEntries(response.headers));
       const reply = tryParse(text);
-      if (reply === undefined) throw malformedReply(callee, text);
+      if (reply === undefined) throw malformedReply(target, text);
       return reply;
     },
     probe(address, body) {

@@ -1,5 +1,5 @@
 import { attempt } from "../service/attempts";
-import { type Callee, failure } from "../service/failures";
+import { type CallTarget, failure } from "../service/failures";
 import { loadTokenCounter } from "../tokens";
 import type { Prompt, TextModel, Usage } from "../types";
 
@@ -9,7 +9,7 @@ export interface Reply extends Partial<Usage> {
 }
 
 /** One way to reach a language model: a single attempt, which stops when its signal fires. */
-export interface Backend extends Callee {
+export interface Backend extends CallTarget {
   name: string;
   contextTokens: number;
   complete(prompt: Required<Prompt>): Promise<Reply>;
@@ -22,7 +22,7 @@ export function toTextModel(backend: Backend, { seconds = 600, retries = 2 }): T
     contextTokens: backend.contextTokens,
     async generate(request) {
       const reply = await attempt(backend, { seconds, retries, signal: request.signal }, async (signal) =>
-        answerOf(backend, await backend.complete({ ...request, signal })),
+        withoutThinking(backend, await backend.complete({ ...request, signal })),
       );
       const count = async (text: string) => (await loadTokenCounter())(text);
       return {
@@ -41,10 +41,10 @@ export function toTextModel(backend: Backend, { seconds = 600, retries = 2 }): T
  * Removes the `<think>` block with which local reasoning models begin, so that no caller has to. A model may spend its
  * whole budget on that block, and then its reply counts as truncated and not as empty.
  */
-function answerOf(callee: Callee, reply: Reply): Reply {
+function withoutThinking(target: CallTarget, reply: Reply): Reply {
   const text = reply.text.replace(/^\s*<think>.*?(<\/think>|$)/s, "").trim();
   if (text || reply.truncated) return { ...reply, text };
-  throw failure(callee, {
+  throw failure(target, {
     problem: "gave an empty answer",
     advice: "Try again, or change the model.",
     transient: true,

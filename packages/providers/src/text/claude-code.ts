@@ -5,9 +5,9 @@ import type { TextModelSettings } from "../settings";
 import type { Backend, Reply } from "./backend";
 import { chooseProgram, exitFailure, type Outcome, type Program, reportedFailure, runProgram } from "./program";
 
-/** No tools, MCP servers, hooks, plugins, CLAUDE.md or saved session. */
+/** These flags turn off tools, MCP servers, hooks, plugins, CLAUDE.md and the saved session. */
 const ISOLATION = ["--tools", "", "--strict-mcp-config", "--safe-mode", "--no-session-persistence"];
-/** The model's 200,000, less room for the CLI's own additions. */
+/** The model takes 200,000 tokens, and the CLI needs some of them for its own additions. */
 const CONTEXT_TOKENS = 180_000;
 const INPUT_FIELDS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 const ADVICE = 'Check that "claude" is up to date and signed in.';

@@ -1,3 +1,4 @@
+// Runs a model's command-line program in isolation, and stops it with its children when the call ends.
 import type { ChildProcess } from "node:child_process";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -6,7 +7,7 @@ import type { Readable } from "node:stream";
 import { CairnError, codeOf, messageOf } from "@x/common";
 import { expandHome } from "@x/files/disk";
 import spawn from "cross-spawn";
-import { type Callee, failure } from "../service/failures";
+import { type CallTarget, failure } from "../service/failures";
 import type { TextModelSettings } from "../settings";
 
 /** Set for every model program. An agent that calls Cairn, which calls the agent, would otherwise never stop. */
@@ -15,7 +16,7 @@ const MAX_OUTPUT_BYTES = 16 << 20;
 /** A program may leave a daemon behind that holds its output open. */
 const DRAIN_MS = 1000;
 
-export interface Program extends Callee {
+export interface Program extends CallTarget {
   file: string;
   leadingArguments: readonly string[];
 }
@@ -134,7 +135,7 @@ const launchFailure = (program: Program, error: unknown): CairnError =>
       'Install it, or set "command" to its full path. With arguments, "command" is a list: ["program", "argument"].',
   });
 
-/** For a program that failed without a structured reason. */
+/** Makes the error for a program that failed without a structured reason. */
 export const exitFailure = (program: Program, { status, stdout, stderr }: Outcome, advice: string): CairnError =>
   failure(program, {
     problem: status === 0 ? "ended without an answer" : `ended with status ${status}`,
@@ -143,7 +144,7 @@ export const exitFailure = (program: Program, { status, stdout, stderr }: Outcom
     advice,
   });
 
-/** For a failure that the program described. */
+/** Makes the error for a failure that the program described. */
 export const reportedFailure = (program: Program, detail: string, advice: string): CairnError =>
   failure(program, {
     problem: "failed",
