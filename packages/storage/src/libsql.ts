@@ -12,6 +12,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from "kysely";
+import { sqliteDialect } from "./dialect";
 import type { Database } from "./sql";
 
 /** The driver's own wait blocks the thread, so it is short, and repeated from the event loop. */
@@ -157,5 +158,5 @@ export function openLibsql(file?: string): Database {
       createIntrospector: (db) => new SqliteIntrospector(db),
     },
   });
-  return { kysely, dialect: "sqlite" };
+  return { kysely, dialect: sqliteDialect };
 }

@@ -1,8 +1,8 @@
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 
 /**
- * The graph has one index, from a key to the files that hold it. A key is a short hash, so a look-up may name a
- * file too many, and whoever reads the file checks.
+ * The graph has one index, from a key to the files that hold it. A key is a short hash, so a look-up may also name
+ * a file that does not hold it. The caller reads each file and checks.
  */
 export const keyBits = 29;
 

@@ -1,3 +1,18 @@
+/**
+ * Stores a file's symbols and edges as one compressed value, because a row for each edge would be far larger and slower.
+ *
+ * Most of an edge repeats within its file, so each distinct name, symbol id, list of candidates and "shape" (the kind,
+ * state and flags) is kept once in a table, and the edge becomes six small numbers. If `main` calls `parse`, a function
+ * of another file, on lines 3 and 5:
+ *
+ *     edgeShapes  [{ kind: "calls", state: "resolved" }]
+ *     names       ["parse"]
+ *     ids         the file itself, main, parse
+ *     edges       0 1 0 3 2 -1    shape 0, from id 1, name 0, 3 lines on, to id 2, no candidates
+ *                 0 1 0 2 2 -1    the same, 2 lines further on
+ *
+ * The whole is written as JSON and deflated. A change to this layout needs a new fingerprint in `index.ts`.
+ */
 import { inflateRawSync } from "node:zlib";
 import { CairnError } from "@x/common";
 import { deflate } from "@x/storage/deflate";
@@ -44,23 +59,23 @@ interface Packed extends Pick<ResolvedFile, "path" | "language" | "damaged"> {
 }
 
 /** Numbers distinct values in the order in which they are first seen. */
-class Pool<Value> {
+class Interner<Value> {
   readonly values: Value[] = [];
-  readonly #places = new Map<unknown, number>();
+  readonly #indexes = new Map<unknown, number>();
 
-  placeOf(value: Value, key: unknown = value): number {
-    let place = this.#places.get(key);
-    if (place === undefined) {
-      place = this.values.push(value) - 1;
-      this.#places.set(key, place);
+  indexOf(value: Value, key: unknown = value): number {
+    let index = this.#indexes.get(key);
+    if (index === undefined) {
+      index = this.values.push(value) - 1;
+      this.#indexes.set(key, index);
     }
-    return place;
+    return index;
   }
 }
 
-const words = new Pool<unknown>();
-/** Kinds, states and doubts are few, so each has a small number. */
-const join = (key: number, word: string | undefined) => key * 64 + (word ? words.placeOf(word) + 1 : 0);
+const words = new Interner<unknown>();
+/** Appends a word to a numeric key, as one digit in base 64. There are fewer kinds, states and doubts than that. */
+const appendWord = (key: number, word: string | undefined) => key * 64 + (word ? words.indexOf(word) + 1 : 0);
 const bits = (a = false, b = false, c = false, d = false) => Number(a) + 2 * Number(b) + 4 * Number(c) + 8 * Number(d);
 
 // These tell shapes apart without building them, which would be most of the cost of packing.
@@ -74,23 +89,23 @@ function edgeShapeKey({
   wholeFolder,
   module,
 }: EdgeShape): number | string {
-  const key = join(join(join(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
+  const key = appendWord(appendWord(appendWord(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
   return module === undefined ? key : `${key} ${module}`;
 }
 
-const symbolShapeKey = ({ kind, declarationOnly, test }: SymbolShape) => join(bits(declarationOnly, test), kind);
+const symbolShapeKey = ({ kind, declarationOnly, test }: SymbolShape) => appendWord(bits(declarationOnly, test), kind);
 
 const shapeOf = <Shape>(item: object, ownFields: ReadonlySet<string>) =>
   Object.fromEntries(Object.entries(item).filter(([field]) => !ownFields.has(field))) as Shape;
 
 /** A file's symbols and edges as one compressed value. */
 export function pack(file: ResolvedFile): Uint8Array {
-  const [symbolShapes, edgeShapes] = [new Pool<GraphSymbol>(), new Pool<ResolvedEdge>()];
-  const [names, ids, lists] = [new Pool<string>(), new Pool<number>(), new Pool<number[]>()];
+  const [symbolShapes, edgeShapes] = [new Interner<GraphSymbol>(), new Interner<ResolvedEdge>()];
+  const [names, ids, lists] = [new Interner<string>(), new Interner<number>(), new Interner<number[]>()];
   const symbols = file.symbols.map((symbol): SymbolRow => {
     const { id, name, qualifiedName, line, startLine, endLine, signature = "" } = symbol;
-    ids.placeOf(id);
-    const shape = symbolShapes.placeOf(symbol, symbolShapeKey(symbol));
+    ids.indexOf(id);
+    const shape = symbolShapes.indexOf(symbol, symbolShapeKey(symbol));
     return [
       id,
       shape,
@@ -104,22 +119,22 @@ export function pack(file: ResolvedFile): Uint8Array {
   });
   const ownIds = ids.values.length;
   const edges: number[] = [];
-  let [lastLine, lastSource, sourcePlace] = [0, -1, -1];
+  let [lastLine, lastSource, sourceIndex] = [0, -1, -1];
   for (const edge of file.edges) {
     const { line, source, target, candidates } = edge;
-    if (source !== lastSource) sourcePlace = ids.placeOf(source);
+    if (source !== lastSource) sourceIndex = ids.indexOf(source);
     lastSource = source;
     edges.push(
-      edgeShapes.placeOf(edge, edgeShapeKey(edge)),
-      sourcePlace,
-      names.placeOf(edge.name),
+      edgeShapes.indexOf(edge, edgeShapeKey(edge)),
+      sourceIndex,
+      names.indexOf(edge.name),
       line - lastLine,
-      target === undefined ? -1 : ids.placeOf(target),
-      candidates ? lists.placeOf(candidates, candidates.join()) : -1,
+      target === undefined ? -1 : ids.indexOf(target),
+      candidates ? lists.indexOf(candidates, candidates.join()) : -1,
     );
     lastLine = line;
   }
-  const candidates = lists.values.map((list) => list.map((id) => ids.placeOf(id)));
+  const candidates = lists.values.map((list) => list.map((id) => ids.indexOf(id)));
   const packed: Packed = {
     path: file.path,
     language: file.language,
@@ -135,8 +150,8 @@ export function pack(file: ResolvedFile): Uint8Array {
   return deflate(Buffer.from(JSON.stringify(packed)), 1);
 }
 
-function at<Value>(values: readonly Value[], place: number | undefined): Value {
-  const value = values[place ?? -1];
+function at<Value>(values: readonly Value[], index: number | undefined): Value {
+  const value = values[index ?? -1];
   if (value === undefined) {
     const advice = { purpose: "build it again", operation: "index", option: "force", value: true };
     throw new CairnError("storage_failed", "A file's stored graph is damaged.", { advice });
@@ -166,7 +181,7 @@ function unpackSymbols({ path, symbols, symbolShapes }: Packed): GraphSymbol[] {
 
 function unpackEdges(packed: Packed): ResolvedEdge[] {
   const ids = [...new Set(packed.symbols.map(([id]) => id)), ...packed.ids];
-  const lists = packed.candidates.map((list) => list.map((place) => at(ids, place)));
+  const lists = packed.candidates.map((list) => list.map((index) => at(ids, index)));
   const isPlain = packed.edgeShapes.map((shape) => Object.keys(shape).length === 2);
   const numbers = packed.edges;
   const edges: ResolvedEdge[] = [];

@@ -1,15 +1,29 @@
 import { hash } from "node:crypto";
 import { inBatches } from "@x/common";
-import { type Database, insertRows, isAmong } from "@x/storage/sql";
-import { sql } from "kysely";
+import { selectTuples } from "@x/storage/bulk";
+import { retireAll } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { GraphSink, ResolvedFile } from "../resolved";
 import { keyOf, keysOf } from "./keys";
 import { pack } from "./packing";
 import { FileCache, sqlStore } from "./sql-store";
 import { addUsers, countStates, foreignTargets, linksOf, namesOf } from "./summary";
-import { entryOf, numbersTable, rowsOf, slotCount, tuplesOf } from "./tables";
+import { entryOf, filesWithSummaries, generationalTables, insertRows, slotCount, tablesOf } from "./tables";
 
-const fileColumns = "slot path language stamp symbols damaged resolved ambiguous pending outside added".split(" ");
+const fileColumns = [
+  "slot",
+  "path",
+  "language",
+  "stamp",
+  "symbols",
+  "damaged",
+  "resolved",
+  "ambiguous",
+  "pending",
+  "outside",
+  "added",
+] as const;
 
 /** What is kept of a file until every symbol's file is known. */
 interface Staged {
@@ -21,10 +35,11 @@ interface Staged {
 
 /** Counts up from the last slot in use, and starts again among the free ones when half of all are spent. */
 async function slotAllocator(database: Database): Promise<() => number> {
-  const [row] = await rowsOf(database, sql<{ last: number | null }>`select max(slot) as last from graph_files`);
+  const files = tablesOf(database).selectFrom("graph_files");
+  const row = await files.select(({ fn }) => fn.max("slot").as("last")).executeTakeFirst();
   let slot = row?.last ?? 0;
   if (slot < slotCount / 2) return () => ++slot;
-  const taken = new Set((await tuplesOf<[number]>(database, "slot", sql`graph_files`)).flat());
+  const taken = new Set((await selectTuples(database, files.select("slot"), ["slot"])).flat());
   slot = 0;
   return () => {
     do slot++;
@@ -35,7 +50,7 @@ async function slotAllocator(database: Database): Promise<() => number> {
 
 class Sink implements GraphSink {
   readonly #staged = new Map<string, Staged>();
-  readonly #homes = new Map<number, string>();
+  readonly #pathOfSymbol = new Map<number, string>();
   readonly #usageChange = new Map<string, number>();
 
   constructor(
@@ -64,12 +79,13 @@ class Sink implements GraphSink {
   }
 
   async remove(paths: readonly string[]): Promise<void> {
-    const current = sql`${isAmong(this.database, "path", paths)} and retired is null`;
-    const summaries = sql`graph_files join graph_summaries using (slot) where ${current}`;
-    for (const [links] of await tuplesOf<[string]>(this.database, "links", summaries)) {
+    const summaries = filesWithSummaries(this.database)
+      .select("links")
+      .where(({ ref }) => this.#isCurrent(ref("path"), paths));
+    for (const [links] of await selectTuples(this.database, summaries, ["links"])) {
       addUsers(this.#usageChange, JSON.parse(links), -1);
     }
-    await rowsOf(this.database, sql`update graph_files set retired = ${this.generation} where ${current}`);
+    await this.#retire("graph_files", paths);
     for (const path of paths) this.#staged.delete(path);
   }
 
@@ -77,11 +93,11 @@ class Sink implements GraphSink {
     await this.#findOlderTargets();
     const entries: number[] = [];
     const summaries = [...this.#staged.values()].map(({ slot, keys, targets, names }) => {
-      const links = linksOf(targets, this.#homes);
+      const links = linksOf(targets, this.#pathOfSymbol);
       addUsers(this.#usageChange, links, 1);
       for (const key of keys) entries.push(entryOf(key, slot));
       for (const path of links) entries.push(entryOf(keyOf.link(path), slot));
-      return [slot, JSON.stringify(links), names];
+      return [slot, JSON.stringify(links), names] as const;
     });
     for (const batch of inBatches(summaries, 2000)) {
       await insertRows(this.database, "graph_summaries", ["slot", "links", "names"], batch);
@@ -96,45 +112,68 @@ class Sink implements GraphSink {
     const packed = pack(file);
     const stamp = hash("sha256", packed, "base64").slice(0, 14);
     const { resolved, ambiguous, pending, external } = countStates(file);
-    for (const { id } of symbols) this.#homes.set(id, path);
+    for (const { id } of symbols) this.#pathOfSymbol.set(id, path);
     const names = JSON.stringify(namesOf(file));
     this.#staged.set(path, { slot, keys: Uint32Array.from(keysOf(file)), targets: foreignTargets(file), names });
-    const counts = [symbols.length - 1, Math.min(damaged.length, 1), resolved, ambiguous, pending, external];
-    return { row: [slot, path, language, stamp, ...counts, this.generation], content: [slot, packed] };
+    const counts = [symbols.length - 1, Math.min(damaged.length, 1), resolved, ambiguous, pending, external] as const;
+    return {
+      row: [slot, path, language, stamp, ...counts, this.generation] as const,
+      content: [slot, packed] as const,
+    };
+  }
+
+  #isCurrent(path: Expression<string>, paths: readonly string[]) {
+    return sql<SqlBool>`${this.database.dialect.isAmong(path, paths)} and retired is null`;
+  }
+
+  async #retire(table: "graph_files" | "graph_usage", paths: readonly string[]): Promise<void> {
+    await tablesOf(this.database)
+      .updateTable(table)
+      .set({ retired: this.generation })
+      .where(({ ref }) => this.#isCurrent(ref("path"), paths))
+      .execute();
   }
 
   /** Finds the files of the targets that an earlier generation wrote. */
   async #findOlderTargets(): Promise<void> {
     const wanted = new Set<number>();
-    for (const { targets } of this.#staged.values()) for (const id of targets) if (!this.#homes.has(id)) wanted.add(id);
+    for (const { targets } of this.#staged.values())
+      for (const id of targets) if (!this.#pathOfSymbol.has(id)) wanted.add(id);
     const store = sqlStore(this.database, this.generation, new FileCache());
     for (const paths of inBatches(await store.pathsWith([...wanted].map(keyOf.symbol)), 500)) {
       for (const { path, symbols } of await store.read(paths)) {
-        for (const { id } of symbols) if (wanted.has(id)) this.#homes.set(id, path);
+        for (const { id } of symbols) if (wanted.has(id)) this.#pathOfSymbol.set(id, path);
       }
     }
   }
 
-  /** In order, a fresh index is only ever appended to. */
+  /** Entries are written in order, so that a new index only grows at its end, which is fastest. */
   async #writeEntries(entries: readonly number[]): Promise<void> {
     const sorted = Float64Array.from(entries).sort();
     for (let start = 0; start < sorted.length; start += 100_000) {
-      const numbers = numbersTable(this.database, [...sorted.subarray(start, start + 100_000)]);
-      await rowsOf(
-        this.database,
-        sql`insert into graph_index select value from ${numbers} where true on conflict do nothing`,
-      );
+      const numbers = this.database.dialect.numbersTable([...sorted.subarray(start, start + 100_000)]);
+      await tablesOf(this.database)
+        .insertInto("graph_index")
+        .columns(["entry"])
+        // Without `where`, SQLite reads the `on conflict` as part of a join.
+        .expression(({ selectFrom }) => selectFrom(numbers).select("value").where(sql.lit(true)))
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
     }
   }
 
   async #writeUsage(): Promise<void> {
     const usage = new Map([...this.#usageChange].filter(([, change]) => change !== 0));
     if (usage.size === 0) return;
-    const current = sql`${isAmong(this.database, "path", [...usage.keys()])} and retired is null`;
-    const before = await tuplesOf<[string, number]>(this.database, "path, users", sql`graph_usage where ${current}`);
-    for (const [path, users] of before) addUsers(usage, [path], users);
-    await rowsOf(this.database, sql`update graph_usage set retired = ${this.generation} where ${current}`);
-    const rows = [...usage].filter(([, users]) => users > 0).map((row) => [...row, this.generation]);
+    const paths = [...usage.keys()];
+    const before = tablesOf(this.database)
+      .selectFrom("graph_usage")
+      .selectAll()
+      .where(({ ref }) => this.#isCurrent(ref("path"), paths));
+    for (const [path, users] of await selectTuples(this.database, before, ["path", "users"]))
+      addUsers(usage, [path], users);
+    await this.#retire("graph_usage", paths);
+    const rows = [...usage].filter(([, users]) => users > 0).map((row) => [...row, this.generation] as const);
     await insertRows(this.database, "graph_usage", ["path", "users", "added"], rows);
   }
 }
@@ -143,8 +182,6 @@ export async function openSink(
   database: Database,
   { generation, fromScratch }: { generation: number; fromScratch: boolean },
 ): Promise<GraphSink> {
-  for (const table of fromScratch ? ["graph_files", "graph_usage"] : []) {
-    await rowsOf(database, sql`update ${sql.table(table)} set retired = ${generation} where retired is null`);
-  }
+  if (fromScratch) await retireAll(database, generationalTables, generation);
   return new Sink(database, generation, await slotAllocator(database));
 }

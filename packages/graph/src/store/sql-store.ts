@@ -1,10 +1,12 @@
 import { inBatches } from "@x/common";
-import { type Database, isAmong, visibleAt } from "@x/storage/sql";
-import { sql } from "kysely";
+import { selectTuples } from "@x/storage/bulk";
+import { visibleAt } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
+import type { SelectQueryBuilder } from "kysely";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";
 import { unpack } from "./packing";
-import { entryOf, numbersTable, rowsOf, slotCount, slotOfEntry, tuplesOf } from "./tables";
+import { entryOf, type FileRow, filesWithSummaries, slotCount, slotOfEntry, tablesOf } from "./tables";
 import type { GraphStore } from "./types";
 
 /** Unpacked, files take about twenty times their stored size. */
@@ -37,7 +39,6 @@ export class FileCache {
 }
 
 type Version = [path: string, slot: number, stamp: string];
-type StatsRow = [string, number, number, number, number, number, number, number];
 
 /** What has been read of one generation, which its later readers need not read again. */
 export interface VersionCache {
@@ -56,28 +57,34 @@ export function sqlStore(
 ): GraphStore {
   const visible = visibleAt(generation);
   const { versions } = versionCache;
-  const summaries = sql`graph_files join graph_summaries using (slot) where ${visible}`;
+  const [tables, { isAmong, numbersTable }] = [tablesOf(database), database.dialect];
+  const visibleFiles = tables.selectFrom("graph_files").where(visible);
+  const summaries = filesWithSummaries(database).select(["path", "links", "names"]).where(visible);
 
-  // `cross join` fixes SQLite's join order, which it has no statistics to choose.
-  const holders = (keys: readonly number[]) => sql`
-    ${numbersTable(
-      database,
-      [...new Set(keys)].map((key) => entryOf(key, 0)),
-    )}
-    cross join graph_index cross join graph_files
-    where entry between numbers.value and numbers.value + ${sql.lit(slotCount - 1)}
-      and slot = ${slotOfEntry} and ${visible}`;
+  /** A row for each key and each file that holds it. `numbers.value` is the key's first possible entry. */
+  const filesHolding = (keys: readonly number[]) =>
+    tables
+      .selectFrom(numbersTable([...new Set(keys)].map((key) => entryOf(key, 0))))
+      // `cross join` fixes SQLite's join order, which it has no statistics to choose.
+      .crossJoin("graph_index")
+      .crossJoin("graph_files")
+      .where((eb) => eb.between("entry", eb.ref("numbers.value"), eb("numbers.value", "+", eb.lit(slotCount - 1))))
+      .where("slot", "=", slotOfEntry)
+      .where(visible);
 
-  async function learnVersions(condition: ReturnType<typeof sql>): Promise<string[]> {
-    const found = await tuplesOf<Version>(database, "path, slot, stamp", condition);
+  /** Caches the versions that a query finds, and gives their paths in order. */
+  async function loadVersions<Tables, From extends keyof Tables>(
+    query: SelectQueryBuilder<Tables, From, Pick<FileRow, "path" | "slot" | "stamp">>,
+  ): Promise<string[]> {
+    const found = await selectTuples(database, query, ["path", "slot", "stamp"]);
     for (const version of found) versions.set(version[0], version);
     return found.map(([path]) => path).sort();
   }
+  const visibleVersions = visibleFiles.select(["path", "slot", "stamp"]);
 
   async function read(paths: readonly string[]): Promise<ResolvedFile[]> {
     const unknown = paths.filter((path) => !versions.has(path));
-    if (unknown.length > 0)
-      await learnVersions(sql`graph_files where ${isAmong(database, "path", unknown)} and ${visible}`);
+    if (unknown.length > 0) await loadVersions(visibleVersions.where(({ ref }) => isAmong(ref("path"), unknown)));
     const files = new Map<string, ResolvedFile>();
     const missing = new Map<number, string>();
     for (const path of paths) {
@@ -88,9 +95,11 @@ export function sqlStore(
       else missing.set(slot, stamp);
     }
     for (const slots of inBatches([...missing.keys()], 500)) {
-      const query = sql<{ slot: number; packed: Uint8Array }>`
-        select slot, packed from graph_contents where ${isAmong(database, "slot", slots)}`;
-      for (const { slot, packed } of await rowsOf(database, query)) {
+      const contents = tables
+        .selectFrom("graph_contents")
+        .selectAll()
+        .where(({ ref }) => isAmong(ref("slot"), slots));
+      for (const { slot, packed } of await contents.execute()) {
         const file = cache.add(missing.get(slot) ?? "", packed);
         files.set(file.path, file);
       }
@@ -99,44 +108,51 @@ export function sqlStore(
   }
 
   async function stats(): Promise<LanguageStats[]> {
-    const rows = await tuplesOf<StatsRow>(
-      database,
-      "language, files, damaged, symbols, resolved, ambiguous, pending, outside",
-      sql`(select language, count(*) as files, sum(damaged) as damaged, sum(symbols) as symbols,
-             sum(resolved) as resolved, sum(ambiguous) as ambiguous, sum(pending) as pending, sum(outside) as outside
-           from graph_files where ${visible} group by language) as totals`,
-    );
-    return rows.map(([language, files, damagedFiles, symbols, resolved, ambiguous, pending, external]) => ({
+    const rows = await visibleFiles
+      .select(({ fn }) => [
+        "language",
+        fn.countAll<number>().as("files"),
+        fn.sum<number>("damaged").as("damagedFiles"),
+        fn.sum<number>("symbols").as("symbols"),
+        fn.sum<number>("resolved").as("resolved"),
+        fn.sum<number>("ambiguous").as("ambiguous"),
+        fn.sum<number>("pending").as("pending"),
+        fn.sum<number>("outside").as("external"),
+      ])
+      .groupBy("language")
+      .execute();
+    return rows.map(({ language, files, damagedFiles, symbols, ...edges }) => ({
       language,
       files,
       damagedFiles,
       symbols,
-      edges: { resolved, ambiguous, pending, external },
+      edges,
     }));
   }
 
   return {
     read,
     stats,
-    paths: () => learnVersions(sql`graph_files where ${visible}`),
+    paths: () => loadVersions(visibleVersions),
     pathsWith: async (keys) =>
       keys.length === 0
         ? []
-        : learnVersions(sql`(select distinct graph_files.path, slot, stamp from ${holders(keys)}) as found`),
+        : loadVersions(filesHolding(keys).select(["graph_files.path", "slot", "stamp"]).distinct()),
     async countFiles(keys) {
-      const counted = sql`(select numbers.value as start, count(*) as files from ${holders(keys)} group by 1) as counted`;
-      const counts = await tuplesOf<[number, number]>(database, "start, files", counted);
+      const counted = filesHolding(keys)
+        .select(({ fn }) => ["numbers.value as start", fn.countAll<number>().as("files")])
+        .groupBy("numbers.value");
+      const counts = await selectTuples(database, counted, ["start", "files"]);
       return new Map(counts.map(([start, files]) => [start / slotCount, files]));
     },
-    names: async () => (await tuplesOf<[string]>(database, "names", summaries)).flatMap(([names]) => JSON.parse(names)),
+    names: async () => (await selectTuples(database, summaries, ["names"])).flatMap(([names]) => JSON.parse(names)),
     async links() {
-      const rows = await tuplesOf<[string, string]>(database, "path, links", summaries);
+      const rows = await selectTuples(database, summaries, ["path", "links"]);
       return new Map(rows.map(([path, links]) => [path, JSON.parse(links)]));
     },
     async usage() {
-      versionCache.usage ??= new Map(
-        await tuplesOf<[string, number]>(database, "path, users", sql`graph_usage where ${visible}`),
-      );
+      const usage = tables.selectFrom("graph_usage").selectAll().where(visible);
+      versionCache.usage ??= new Map(await selectTuples(database, usage, ["path", "users"]));
       return versionCache.usage;
     },
   };

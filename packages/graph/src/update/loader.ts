@@ -6,7 +6,7 @@ import type { Catalogue, LookupRequest, OutlineSource } from "../resolve/catalog
 import { nearest } from "../resolve/paths";
 import { maxCandidates } from "../resolve/resolutions";
 import type { Postings } from "./postings";
-import { factsTable, selectCurrent } from "./tables";
+import { selectFacts } from "./tables";
 
 type Request = Pick<LookupRequest, "key" | "near">;
 
@@ -18,7 +18,7 @@ const labelOf = ({ key, near }: Request) => `${key} ${near?.from}`;
  */
 export class Loader implements OutlineSource {
   /** The keys whose publishers are all in memory. */
-  readonly #whole = new Set<number>();
+  readonly #completeKeys = new Set<number>();
   /** For a key that many files publish and a path, the files nearest to that path, which are in memory. */
   readonly #nearby = new Map<string, readonly string[]>();
   readonly #loaded = new Set<number>();
@@ -31,7 +31,7 @@ export class Loader implements OutlineSource {
   ) {}
 
   covers({ key, scope, name, near }: LookupRequest): boolean {
-    if (this.#whole.has(key)) return true;
+    if (this.#completeKeys.has(key)) return true;
     const nearby = near && this.#nearby.get(labelOf({ key, near }));
     if (!near || !nearby || nearby.length < near.limit) return this.#request({ key, near });
     // A file that is listed through a colliding hash, or no longer has the key, took the place of one that counts.
@@ -46,10 +46,10 @@ export class Loader implements OutlineSource {
 
   /** Loads what a file looked up last time, which is nearly all that it will look up now, so that few tries are needed. */
   async anticipate(keys: readonly number[]): Promise<void> {
-    const found = await this.publishers.filesOf(keys.filter((key) => !this.#whole.has(key)));
+    const found = await this.publishers.filesOf(keys.filter((key) => !this.#completeKeys.has(key)));
     const narrow = [...found].filter(([, files]) => files.length <= maxCandidates + 1);
     await this.loadFiles(narrow.flatMap(([, files]) => files));
-    for (const [key] of narrow) this.#whole.add(key);
+    for (const [key] of narrow) this.#completeKeys.add(key);
   }
 
   async load(): Promise<void> {
@@ -57,18 +57,17 @@ export class Loader implements OutlineSource {
     this.#requests = new Map();
     const files = await this.publishers.filesOf(requests.map(({ key }) => key));
     const filesOf = ({ key }: Request) => files.get(key) ?? [];
-    const isWide = (request: Request) => filesOf(request).length > (request.near?.limit ?? Infinity);
-    const whole = requests.filter((request) => !isWide(request));
+    const hasTooManyFiles = (request: Request) => filesOf(request).length > (request.near?.limit ?? Infinity);
+    const whole = requests.filter((request) => !hasTooManyFiles(request));
     await this.loadFiles(whole.flatMap(filesOf));
-    for (const { key } of whole) this.#whole.add(key);
-    await this.#loadNearest(requests.filter(isWide), filesOf);
+    for (const { key } of whole) this.#completeKeys.add(key);
+    await this.#loadNearest(requests.filter(hasTooManyFiles), filesOf);
   }
 
   /** Loads the files with these hashed paths, or all files. */
   async loadFiles(files?: readonly number[]): Promise<void> {
     const wanted = files && [...new Set(files)].filter((file) => !this.#loaded.has(file));
-    type Row = { path: string; outline: Uint8Array };
-    const rows = await selectCurrent<Row>(this.database, factsTable, "path, outline", wanted && ["file", wanted]);
+    const rows = await selectFacts(this.database, ["path", "outline"], wanted);
     for (const file of wanted ?? []) this.#loaded.add(file);
     for (const { path, outline } of rows) {
       if (!this.catalogue.outlines.has(path)) this.catalogue.add(unpackOutline(path, outline));
@@ -76,9 +75,8 @@ export class Loader implements OutlineSource {
   }
 
   async #loadNearest(requests: readonly Request[], filesOf: (request: Request) => number[]): Promise<void> {
-    type Row = { file: number; path: string };
     const hashes = [...new Set(requests.flatMap(filesOf))];
-    const rows = await selectCurrent<Row>(this.database, factsTable, "file, path", ["file", hashes]);
+    const rows = await selectFacts(this.database, ["file", "path"], hashes);
     rows.sort((a, b) => compareText(a.path, b.path));
     const wanted = requests.flatMap((request) => {
       const files = new Set(filesOf(request));
@@ -86,7 +84,7 @@ export class Loader implements OutlineSource {
       const { from = "", limit = paths.length } = request.near ?? {};
       const chosen = nearest(paths, from, limit, (path) => path);
       this.#nearby.set(labelOf(request), chosen);
-      if (chosen.length === paths.length) this.#whole.add(request.key);
+      if (chosen.length === paths.length) this.#completeKeys.add(request.key);
       return chosen;
     });
     await this.loadFiles(wanted.map((path) => hashText(path)));

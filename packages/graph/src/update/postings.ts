@@ -1,6 +1,6 @@
 import { inBatches, withRoom } from "@x/common";
-import { type Database, insertRows } from "@x/storage/sql";
-import { postingsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
+import type { Database } from "@x/storage/sql";
+import { insertRows, retireBuckets, selectBuckets, toBytes, toWords } from "./tables";
 
 const bucketCount = 1024;
 const bucketsPerWrite = 256;
@@ -24,6 +24,11 @@ class Pairs {
 /**
  * A stored map from hashed keys to hashed files. There are millions of pairs, too many for a row each, so they lie
  * in buckets, and an update reads and rewrites only the buckets of the keys that it touches.
+ *
+ * A key's low ten bits choose its bucket, which is one row: the 32-bit words `key, file, key, file…`. `replace` only
+ * notes changes in memory, so `filesOf` goes on giving what the last generation stored. `save` then writes a new
+ * version of each bucket that changed. The graph keeps two such maps: the files that publish a key, and the files that
+ * looked it up and so must be resolved again when it changes.
  */
 export class Postings {
   readonly #stored = new Map<number, Int32Array>();
@@ -67,8 +72,7 @@ export class Postings {
 
   async #load(buckets: readonly number[]): Promise<void> {
     const wanted = buckets.filter((bucket) => !this.#stored.has(bucket));
-    type Row = { bucket: number; pairs: Uint8Array };
-    const rows = await selectCurrent<Row>(this.database, postingsTable, "bucket, pairs", ["bucket", wanted]);
+    const rows = await selectBuckets(this.database, wanted);
     for (const bucket of wanted) this.#stored.set(bucket, new Int32Array());
     for (const { bucket, pairs } of rows) this.#stored.set(bucket, toWords(pairs));
   }
@@ -98,9 +102,9 @@ export class Postings {
     for (const buckets of inBatches(touched, bucketsPerWrite)) {
       await this.#load(buckets);
       const rows = buckets.map((bucket) => [bucket, toBytes(this.#merge(bucket)), generation] as const);
-      await retire(this.database, postingsTable, generation, ["bucket", buckets]);
+      await retireBuckets(this.database, generation, buckets);
       const filled = rows.filter(([, pairs]) => pairs.length > 0);
-      await insertRows(this.database, postingsTable, ["bucket", "pairs", "added"], filled);
+      await insertRows(this.database, "graph_postings", ["bucket", "pairs", "added"], filled);
     }
   }
 }

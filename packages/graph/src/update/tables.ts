@@ -1,21 +1,36 @@
-import { blobType, createGenerationalTable, type Database, isAmong } from "@x/storage/sql";
+import { bulkInsertInto } from "@x/storage/bulk";
+import { createGenerationalTable, type Generational } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 
-/** A file's packed facts. `file` is the hash of its path, by which postings name it. */
-export const factsTable = "graph_facts";
-/** The hashed keys that a file's resolution looked up. */
-export const lookupsTable = "graph_lookups";
-/** For each hashed key, the files that publish it and the files that looked it up. */
-export const postingsTable = "graph_postings";
+interface FactsRow extends Generational {
+  /** The hash of the path, by which postings name the file. */
+  file: number;
+  path: string;
+  outline: Uint8Array;
+  body: Uint8Array | null;
+}
 
-export const ownTables = [factsTable, lookupsTable, postingsTable];
+/** Only the writer reads these tables, so every query here is about the rows of the generation being staged. */
+type Tables = {
+  /** A file's packed facts. */
+  graph_facts: FactsRow;
+  /** The hashed keys that a file's resolution looked up. */
+  graph_lookups: { path: string; hashes: Uint8Array } & Generational;
+  /** For each hashed key, the files that publish it and the files that looked it up. */
+  graph_postings: { bucket: number; pairs: Uint8Array } & Generational;
+};
+
+export const ownTables: (keyof Tables)[] = ["graph_facts", "graph_lookups", "graph_postings"];
+export const insertRows = bulkInsertInto<Tables>();
+const tablesOf = ({ kysely }: Database) => kysely.withTables<Tables>();
 
 export async function createOwnTables(database: Database): Promise<void> {
-  const blob = blobType(database);
+  const blob = database.dialect.blobType;
   const layouts = [
-    [factsTable, "file", `file integer not null, path text not null, outline ${blob} not null, body ${blob}`],
-    [lookupsTable, "path", `path text not null, hashes ${blob} not null`],
-    [postingsTable, "bucket", `bucket integer not null, pairs ${blob} not null`],
+    ["graph_facts", "file", `file integer not null, path text not null, outline ${blob} not null, body ${blob}`],
+    ["graph_lookups", "path", `path text not null, hashes ${blob} not null`],
+    ["graph_postings", "bucket", `bucket integer not null, pairs ${blob} not null`],
   ] as const;
   for (const [table, key, columns] of layouts) {
     await createGenerationalTable(database, table, columns);
@@ -23,27 +38,67 @@ export async function createOwnTables(database: Database): Promise<void> {
   }
 }
 
-type Filter = readonly [column: string, values: readonly string[] | readonly number[]];
-
-const current = (database: Database, filters: readonly Filter[]) =>
-  sql.join([sql`retired is null`, ...filters.map((filter) => isAmong(database, ...filter))], sql` and `);
-
-/** The rows of the generation being staged. Only the writer reads these tables, so it needs no other. */
-export async function selectCurrent<Row>(database: Database, table: string, columns: string, filter?: Filter) {
-  if (filter?.[1].length === 0) return [];
-  const query = sql<Row>`select ${sql.raw(columns)} from ${sql.table(table)} where ${current(database, filter ? [filter] : [])}`;
-  return (await query.execute(database.kysely)).rows;
+/** The facts of the files with these hashed paths, or of all files. */
+export async function selectFacts<Column extends keyof FactsRow>(
+  database: Database,
+  columns: readonly Column[],
+  files?: readonly number[],
+) {
+  if (files?.length === 0) return [];
+  const all = tablesOf(database).selectFrom("graph_facts").where("retired", "is", null);
+  const wanted = files ? all.where(({ ref }) => database.dialect.isAmong(ref("file"), files)) : all;
+  return wanted.select(columns).execute();
 }
 
-export async function retire(
+export async function selectLookups(database: Database, paths: readonly string[]) {
+  if (paths.length === 0) return [];
+  const current = tablesOf(database)
+    .selectFrom("graph_lookups")
+    .select(["path", "hashes"])
+    .where("retired", "is", null);
+  return current.where(({ ref }) => database.dialect.isAmong(ref("path"), paths)).execute();
+}
+
+export async function selectBuckets(database: Database, buckets: readonly number[]) {
+  if (buckets.length === 0) return [];
+  const current = tablesOf(database)
+    .selectFrom("graph_postings")
+    .select(["bucket", "pairs"])
+    .where("retired", "is", null);
+  return current.where(({ ref }) => database.dialect.isAmong(ref("bucket"), buckets)).execute();
+}
+
+/** The hashes let the table's index find the rows, and the paths tell apart files whose hashes collide. */
+export async function retireFacts(
   database: Database,
-  table: string,
   generation: number,
-  ...filters: Filter[]
-): Promise<void> {
-  if (filters.some(([, values]) => values.length === 0)) return;
-  const update = sql`update ${sql.table(table)} set retired = ${generation} where ${current(database, filters)}`;
-  await update.execute(database.kysely);
+  files: readonly number[],
+  paths: readonly string[],
+) {
+  if (paths.length === 0) return;
+  const { isAmong } = database.dialect;
+  const update = tablesOf(database)
+    .updateTable("graph_facts")
+    .set({ retired: generation })
+    .where("retired", "is", null);
+  await update.where(({ and, ref }) => and([isAmong(ref("file"), files), isAmong(ref("path"), paths)])).execute();
+}
+
+export async function retireLookups(database: Database, generation: number, paths: readonly string[]) {
+  if (paths.length === 0) return;
+  const update = tablesOf(database)
+    .updateTable("graph_lookups")
+    .set({ retired: generation })
+    .where("retired", "is", null);
+  await update.where(({ ref }) => database.dialect.isAmong(ref("path"), paths)).execute();
+}
+
+export async function retireBuckets(database: Database, generation: number, buckets: readonly number[]) {
+  const update = tablesOf(database)
+    .updateTable("graph_postings")
+    .set({ retired: generation })
+    .where("retired", "is", null);
+  await update.where(({ ref }) => database.dialect.isAmong(ref("bucket"), buckets)).execute();
 }
 
 // A copy, because a driver's bytes need not be aligned.

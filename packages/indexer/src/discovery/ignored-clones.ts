@@ -5,7 +5,7 @@ import { globalRules } from "./ignore-rules";
 import { ownFolder, walk } from "./walk";
 
 /** An ignored folder with more entries than this holds packages or build output, not clones. */
-const mostEntries = 200;
+const maxEntries = 200;
 
 async function ignoredFolders(root: string): Promise<string[]> {
   if (enclosingRepository(root)) return foldersIgnoredByGit(root);
@@ -17,7 +17,7 @@ async function ignoredFolders(root: string): Promise<string[]> {
 function withChildren(root: string, folder: string): string[] {
   try {
     const children = readdirSync(join(root, folder));
-    return [folder, ...(children.length > mostEntries ? [] : children.map((name) => `${folder}/${name}`))];
+    return [folder, ...(children.length > maxEntries ? [] : children.map((name) => `${folder}/${name}`))];
   } catch {
     return [];
   }

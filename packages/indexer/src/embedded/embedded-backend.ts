@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CairnError, codeOf, messageOf } from "@x/common";
+import { sqliteDialect } from "@x/storage/dialect";
 import { openLibsql } from "@x/storage/libsql";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
@@ -11,7 +12,7 @@ import { ensureFolder } from "./index-folder";
 const inodeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.ino;
 
 /** Keeps a file open, and opens it anew when another process has replaced it or the user has deleted it. */
-function following<Handle>(file: string, open: () => Handle, close: (handle: Handle) => unknown) {
+function keptOpen<Handle>(file: string, open: () => Handle, close: (handle: Handle) => unknown) {
   let current: { handle: Handle; inode: number | undefined } | undefined;
   const drop = async () => {
     const old = current;
@@ -60,13 +61,13 @@ export function openEmbeddedBackend(folder: string): Backend {
       ensureFolder(folder);
       return open();
     };
-  const index = following(
+  const index = keptOpen(
     file,
     inFolder(() => openLibsql(file)),
     ({ kysely }) => kysely.destroy(),
   );
   const lockOn = (lockFile: string) =>
-    following<FileLock>(
+    keptOpen<FileLock>(
       lockFile,
       inFolder(() => openFileLock(lockFile)),
       (handle) => handle.close(),
@@ -81,7 +82,7 @@ export function openEmbeddedBackend(folder: string): Backend {
       index
         .get()
         .kysely.transaction()
-        .execute((kysely) => use({ kysely, dialect: "sqlite" })),
+        .execute((kysely) => use({ kysely, dialect: sqliteDialect })),
     async tryLock() {
       const release = await lock.get().tryLock();
       return release && { database: index.get(), release };

@@ -1,9 +1,19 @@
+/**
+ * Keeps the index equal to the disk. It runs before every query, so the cheap checks come first:
+ *
+ * 1. List the files, and compare each one's stamp (its size and times) with the stored one. If all agree, it is done.
+ * 2. Hash the files whose stamps differ. If their content is as stored, as after `touch a.ts`, record the new stamps.
+ * 3. Otherwise take the writer's lock and build a generation. If another process held the lock or has published
+ *    meanwhile, compare again first, since it has probably done the same work.
+ *
+ * A long-lived process skips even the first step while its watcher proves that nothing has changed.
+ */
 import { setTimeout } from "node:timers/promises";
 import { CairnError, notify, type TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { discover, type Found } from "../discovery/discover";
 import type { Backend, Lock } from "../generations/backend";
-import { buildGeneration, type Recipe } from "../generations/build";
+import { type BuildSettings, buildGeneration } from "../generations/build";
 import { compareWithDisk, type Published, readPublished } from "../generations/changes";
 import { restamp, type Stamped, stampOnly } from "../generations/file-table";
 import { publish, readHead } from "../generations/head";
@@ -14,11 +24,11 @@ import { readSource } from "../prepare/read-source";
 export interface RefreshOptions extends TaskOptions {
   force?: boolean;
   /** A query that has an older generation to read stops waiting for another writer after this long. */
-  patienceMs?: number;
+  maxWaitMs?: number;
 }
 
-export async function waitForLock(backend: Backend, { patienceMs, signal, onEvent }: RefreshOptions): Promise<Lock> {
-  const deadline = Date.now() + (patienceMs ?? Number.POSITIVE_INFINITY);
+export async function waitForLock(backend: Backend, { maxWaitMs, signal, onEvent }: RefreshOptions): Promise<Lock> {
+  const deadline = Date.now() + (maxWaitMs ?? Number.POSITIVE_INFINITY);
   for (;;) {
     const lock = await backend.tryLock();
     if (lock) return lock;
@@ -28,15 +38,19 @@ export async function waitForLock(backend: Backend, { patienceMs, signal, onEven
   }
 }
 
-/** The new stamps, when every suspect turns out to have its stored content. Undefined at the first real change. */
-function onlyTouched(recipe: Recipe, published: Published, disk: ReadonlyMap<string, Found>): Stamped[] | undefined {
-  if (published.head?.fingerprint !== recipe.fingerprint) return undefined;
-  const { suspects, removed } = compareWithDisk(published.files, disk);
+/** The new stamps, when every file with a new stamp still has its stored content. Undefined at the first real change. */
+function stampsIfUnchanged(
+  settings: BuildSettings,
+  published: Published,
+  disk: ReadonlyMap<string, Found>,
+): Stamped[] | undefined {
+  if (published.head?.fingerprint !== settings.fingerprint) return undefined;
+  const { maybeChanged, removed } = compareWithDisk(published.files, disk);
   if (removed.length > 0) return undefined;
   const touched: Stamped[] = [];
-  for (const [path, found] of suspects) {
+  for (const [path, found] of maybeChanged) {
     const stored = published.files.get(path);
-    const reading = stored && readSource(recipe.root, path, found, recipe.maxFileBytes);
+    const reading = stored && readSource(settings.root, path, found, settings.maxFileBytes);
     if (!reading || reading.hash !== stored.hash) return undefined;
     touched.push(stampOnly(reading));
   }
@@ -64,32 +78,32 @@ async function ifUnlocked(backend: Backend, published: Published, work: (databas
  */
 export async function refresh(
   backend: Backend,
-  recipe: Recipe & DiscoveryOptions,
+  settings: BuildSettings & DiscoveryOptions,
   options: RefreshOptions,
   attemptsLeft = 3,
 ): Promise<Map<string, Found>> {
   const { force = false, signal, onEvent } = options;
-  const survey = () => Promise.all([discover(recipe.root, recipe), backend.snapshot(readPublished)]);
-  let [disk, published] = await survey();
-  const touched = force ? undefined : onlyTouched(recipe, published, disk);
+  const scan = () => Promise.all([discover(settings.root, settings), backend.snapshot(readPublished)]);
+  let [disk, published] = await scan();
+  const touched = force ? undefined : stampsIfUnchanged(settings, published, disk);
   if (touched?.length) {
     await ifUnlocked(backend, published, (database) => restamp(database, touched, published.files));
   }
   if (touched) return disk;
 
   const immediate = await backend.tryLock();
-  const canServeOlder = published.head?.fingerprint === recipe.fingerprint;
+  const canServeOlder = published.head?.fingerprint === settings.fingerprint;
   const { database, release } =
     immediate ?? (await waitForLock(backend, canServeOlder ? options : { signal, onEvent }));
   try {
     if (!immediate || !(await isStillPublished(backend, published))) {
-      [disk, published] = await survey();
-      if (!force && onlyTouched(recipe, published, disk)) return disk;
+      [disk, published] = await scan();
+      if (!force && stampsIfUnchanged(settings, published, disk)) return disk;
     }
-    await buildGeneration(backend, recipe, { database, published, disk, force }, { signal, onEvent });
+    await buildGeneration(backend, settings, { database, published, disk, force }, { signal, onEvent });
     return disk;
   } catch (error) {
-    if (!backend.isPassing?.(error) || attemptsLeft === 0) throw error;
+    if (!backend.isTransient?.(error) || attemptsLeft === 0) throw error;
   } finally {
     await release();
   }
@@ -97,7 +111,7 @@ export async function refresh(
     code: "update_restarted",
     message: "The connection to the database was lost, so the update starts again.",
   });
-  return refresh(backend, recipe, options, attemptsLeft - 1);
+  return refresh(backend, settings, options, attemptsLeft - 1);
 }
 
 /** Committing changes no file, so it makes no generation; but answers should name the new commit. */

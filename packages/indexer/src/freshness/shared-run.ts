@@ -2,7 +2,7 @@ import { type CairnEvent, type TaskOptions, unlessAborted } from "@x/common";
 
 /**
  * Work that many callers need and that runs one at a time. A run that began before a call may have missed what the
- * caller just did, so callers share the next run instead. All who wait hear its events.
+ * caller just did, so callers share the next run instead. Every caller that is waiting receives its events.
  */
 export class SharedRun {
   readonly #listeners = new Set<TaskOptions>();

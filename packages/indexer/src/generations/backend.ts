@@ -40,7 +40,7 @@ export interface Backend {
   setAside?(): Promise<string>;
   isDamage?(error: unknown): boolean;
   /** Whether an update that failed this way is worth starting again, as after a lost connection. */
-  isPassing?(error: unknown): boolean;
+  isTransient?(error: unknown): boolean;
   /** The driver's error as a `CairnError` that names the cause and the next step; any other error as it is. */
   explain(error: unknown): unknown;
   close(): Promise<void>;

@@ -1,3 +1,14 @@
+/**
+ * Builds one generation. `@x/storage/generations` explains how its rows stay hidden until it is published.
+ *
+ * 1. Roll back whatever a killed writer left.
+ * 2. Read each file whose stamp has changed. If its content has too, prepare it and stage it in the three stores: the
+ *    file list, the search tables and the graph.
+ * 3. Stage the removals, and let each store finish. That is when the graph resolves references.
+ * 4. Publish with one statement, and delete the rows that are no longer visible.
+ *
+ * When the fingerprint differs from the published one, every file counts as changed.
+ */
 import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
@@ -15,7 +26,7 @@ import { stageFiles } from "./stage-files";
 import { collect, createTables, rollBack, stageAll } from "./stores";
 
 /** What decides the content of a generation, besides the files. */
-export interface Recipe {
+export interface BuildSettings {
   root: string;
   chunking: ChunkOptions;
   maxFileBytes: number;
@@ -31,10 +42,10 @@ interface BuildInput {
 }
 
 /** Below this much text, starting a thread takes longer than the work. */
-const threadsPayFromBytes = 150_000;
+const minBytesForThreads = 150_000;
 
-async function choosePreparer(backend: Backend, { suspects }: Changes, task: TaskOptions): Promise<Preparer> {
-  if (suspects.reduce((sum, [, found]) => sum + found.size, 0) < threadsPayFromBytes) {
+async function choosePreparer(backend: Backend, { maybeChanged }: Changes, task: TaskOptions): Promise<Preparer> {
+  if (maybeChanged.reduce((sum, [, found]) => sum + found.size, 0) < minBytesForThreads) {
     const { prepareFiles } = await import("../prepare/prepare-files");
     return { concurrency: 1, prepare: prepareFiles, close: async () => {} };
   }
@@ -44,11 +55,11 @@ async function choosePreparer(backend: Backend, { suspects }: Changes, task: Tas
 /** Stages the difference between the published generation and the disk, and publishes it. Needs the writer's lock. */
 export async function buildGeneration(
   backend: Backend,
-  recipe: Recipe,
+  settings: BuildSettings,
   { database, published, disk, force }: BuildInput,
   task: TaskOptions,
 ): Promise<void> {
-  const { root, chunking, maxFileBytes, fingerprint } = recipe;
+  const { root, chunking, maxFileBytes, fingerprint } = settings;
   const previous = published.head?.generation ?? 0;
   const generation = previous + 1;
   const fromScratch = force || published.head?.fingerprint !== fingerprint;
@@ -64,8 +75,8 @@ export async function buildGeneration(
   const stage = await stageAll(database, { generation, fromScratch, ...task });
 
   const touched: Stamped[] = [];
-  function* changedReadings(suspects: Changes["suspects"]): Generator<Reading> {
-    for (const [path, found] of suspects) {
+  function* changedReadings(maybeChanged: Changes["maybeChanged"]): Generator<Reading> {
+    for (const [path, found] of maybeChanged) {
       const reading = readSource(root, path, found, maxFileBytes);
       if (!reading) changes.removed.push(path);
       else if (reading.hash === stored.get(path)?.hash) touched.push(stampOnly(reading));
@@ -80,18 +91,18 @@ export async function buildGeneration(
       code: "indexing",
       step: "Indexing",
       done: staged + touched.length,
-      total: changes.suspects.length,
+      total: changes.maybeChanged.length,
     });
   };
   onStaged(0);
   const preparer = await choosePreparer(backend, changes, task);
-  const groups = fromScratch ? inFamilies(changes.suspects, chunking) : [changes.suspects];
+  const groups = fromScratch ? inFamilies(changes.maybeChanged, chunking) : [changes.maybeChanged];
   let ahead: Promise<unknown> | undefined;
   try {
     for (let group = groups.shift(); group; group = groups.shift()) {
       await stageFiles({ readings: changedReadings(group), preparer, stage, chunking, signal: task.signal, onStaged });
       // A failure comes back from `finish`.
-      if (groups.length > 0) ahead = stage.getAhead?.(languagesIn(groups, chunking)).catch(() => {});
+      if (groups.length > 0) ahead = stage.resolveReady?.(languagesIn(groups, chunking)).catch(() => {});
     }
   } catch (error) {
     // Nothing may still be writing when the lock is released.

@@ -3,7 +3,7 @@ import type { Found } from "../discovery/discover";
 import { type StoredFile, storedFiles } from "./file-table";
 import { type Head, readHead } from "./head";
 
-/** The published generation's idea of the disk. */
+/** The files as the published generation recorded them. */
 export interface Published {
   head: Head | undefined;
   files: ReadonlyMap<string, StoredFile>;
@@ -11,7 +11,7 @@ export interface Published {
 
 export interface Changes {
   /** New files, and those whose size or times differ. Only their hash can tell whether they changed. */
-  suspects: [path: string, found: Found][];
+  maybeChanged: [path: string, found: Found][];
   removed: string[];
 }
 
@@ -21,8 +21,9 @@ export async function readPublished(database: Database): Promise<Published> {
 }
 
 export function compareWithDisk(stored: Published["files"], disk: ReadonlyMap<string, Found>): Changes {
-  const changes: Changes = { suspects: [], removed: [] };
-  for (const [path, found] of disk) if (stored.get(path)?.stamp !== found.stamp) changes.suspects.push([path, found]);
+  const changes: Changes = { maybeChanged: [], removed: [] };
+  for (const [path, found] of disk)
+    if (stored.get(path)?.stamp !== found.stamp) changes.maybeChanged.push([path, found]);
   for (const path of stored.keys()) if (!disk.has(path)) changes.removed.push(path);
   return changes;
 }

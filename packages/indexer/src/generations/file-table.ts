@@ -1,16 +1,16 @@
 import { compareText } from "@x/common";
+import { bulkInsertInto, selectTuples, type Tuple } from "@x/storage/bulk";
 import {
-  addColumn,
   collectTables,
   createGenerationalTable,
-  type Database,
-  insertRows,
-  isAmong,
+  type Generational,
+  retireAll,
   rollBackTables,
   type StagedStore,
   visibleAt,
-} from "@x/storage/sql";
-import { type RawBuilder, sql } from "kysely";
+} from "@x/storage/generations";
+import { addColumn, type Database } from "@x/storage/sql";
+import { type NotNull, sql } from "kysely";
 import { isGap } from "../model/skips";
 import type { IndexedFile, IndexStatus } from "../model/types";
 import type { PreparedFile } from "../prepare/preparer";
@@ -24,38 +24,44 @@ export interface StoredFile {
   added: number;
 }
 
+/** A skipped file has `skip`, and no language, lines or `generated`. */
+interface FileRow extends Generational {
+  path: string;
+  stamp: string;
+  modified: number;
+  hash: string;
+  bytes: number;
+  language: string | null;
+  lines: number | null;
+  generated: number | null;
+  skip: string | null;
+  note: string | null;
+  /** The code of the skip, or those of the notes with spaces between. An index from version 0.1.0 lacks the column. */
+  codes?: string | null;
+}
+
+type Tables = { index_files: FileRow };
+const tablesOf = ({ kysely }: Database) => kysely.withTables<Tables>();
+const insertRows = bulkInsertInto<Tables>();
+const filesAt = (database: Database, generation: number) =>
+  tablesOf(database).selectFrom("index_files").where(visibleAt(generation));
+
 const table = "index_files";
 const definition = `path text not null, stamp text not null, modified bigint not null, hash text, bytes bigint,
   language text, lines integer, generated integer, skip text, note text`;
-const columns = [
-  "path",
-  "added",
-  "stamp",
-  "modified",
-  "hash",
-  "bytes",
-  "language",
-  "lines",
-  "generated",
-  "skip",
-  "note",
-  "codes",
-];
+const stampColumns = ["path", "added", "stamp", "modified"] as const;
+const columns = [...stampColumns, "hash", "bytes", "language", "lines", "generated", "skip", "note", "codes"] as const;
 
-function toRow({ reading, file }: { reading: Reading; file: PreparedFile }, generation: number) {
+function toRow(
+  { reading, file }: { reading: Reading; file: PreparedFile },
+  generation: number,
+): Tuple<FileRow, typeof columns> {
   const { path, stamp, modifiedMs, hash, size } = reading;
-  const details =
-    file.skip === undefined
-      ? [
-          file.language,
-          file.lines,
-          Number(file.generated),
-          null,
-          file.notes.map(({ text }) => text).join("; ") || null,
-          file.notes.map(({ code }) => code).join(" ") || null,
-        ]
-      : [null, null, null, file.skip.reason, null, file.skip.code];
-  return [path, generation, stamp, modifiedMs, hash, size, ...details];
+  const onDisk = [path, generation, stamp, modifiedMs, hash, size] as const;
+  if (file.skip) return [...onDisk, null, null, null, file.skip.reason, null, file.skip.code];
+  const note = file.notes.map(({ text }) => text).join("; ") || null;
+  const codes = file.notes.map(({ code }) => code).join(" ") || null;
+  return [...onDisk, file.language, file.lines, Number(file.generated), null, note, codes];
 }
 
 /** The list of files, skipped ones too, with what tells whether they have changed. */
@@ -67,15 +73,12 @@ export const fileStore: StagedStore<{ reading: Reading; file: PreparedFile }> = 
     await sql`create unique index if not exists index_files_path on index_files (path, added)`.execute(database.kysely);
   },
   async stage(database, { generation, fromScratch }) {
-    const retire = async (which: RawBuilder<unknown>) => {
-      await sql`update index_files set retired = ${generation} where retired is null and ${which}`.execute(
-        database.kysely,
-      );
-    };
     const remove = async (paths: readonly string[]) => {
-      if (!fromScratch) await retire(isAmong(database, "path", paths));
+      if (fromScratch) return;
+      const retire = tablesOf(database).updateTable(table).set({ retired: generation }).where("retired", "is", null);
+      await retire.where(({ ref }) => database.dialect.isAmong(ref("path"), paths)).execute();
     };
-    if (fromScratch) await retire(sql`true`);
+    if (fromScratch) await retireAll(database, [table], generation);
     return {
       remove,
       async add(files) {
@@ -92,54 +95,57 @@ export const fileStore: StagedStore<{ reading: Reading; file: PreparedFile }> = 
 
 export type Stamped = Pick<Reading, "path" | "stamp" | "modifiedMs">;
 
-/** Lets go of the bytes. */
+/** Drops the file's bytes, so that they can be freed. */
 export const stampOnly = ({ path, stamp, modifiedMs }: Reading): Stamped => ({ path, stamp, modifiedMs });
 
 /** Records the new stamps of files whose content is as stored. That needs no new generation. */
 export function restamp(database: Database, readings: readonly Stamped[], stored: ReadonlyMap<string, StoredFile>) {
-  const rows = readings.map(({ path, stamp, modifiedMs }) => [path, stored.get(path)?.added ?? 0, stamp, modifiedMs]);
+  const rows = readings.map(
+    ({ path, stamp, modifiedMs }) => [path, stored.get(path)?.added ?? 0, stamp, modifiedMs] as const,
+  );
   const update = "on conflict (path, added) do update set stamp = excluded.stamp, modified = excluded.modified";
-  return insertRows(database, table, columns.slice(0, 4), rows, update);
-}
-
-/** Many rows come back several times faster as one JSON value. */
-async function select<Row>({ kysely, dialect }: Database, fields: string, where: RawBuilder<unknown>): Promise<Row[]> {
-  const all =
-    dialect === "postgres" ? `json_agg(json_build_array(${fields}))::text` : `json_group_array(json_array(${fields}))`;
-  const query = sql<{ json: string | null }>`select ${sql.raw(all)} as json from index_files where ${where}`;
-  return JSON.parse((await query.execute(kysely)).rows[0]?.json ?? "[]");
+  return insertRows(database, table, stampColumns, rows, update);
 }
 
 export async function storedFiles(database: Database, generation: number): Promise<Map<string, StoredFile>> {
-  const rows = await select<[string, string, string, number]>(
-    database,
-    "path, stamp, hash, added",
-    visibleAt(generation),
-  );
+  const rows = await selectTuples(database, filesAt(database, generation).selectAll(), [
+    "path",
+    "stamp",
+    "hash",
+    "added",
+  ]);
   return new Map(rows.map(([path, stamp, hash, added]) => [path, { stamp, hash, added }]));
 }
 
 const byPath = (a: { path: string }, b: { path: string }) => compareText(a.path, b.path);
 
 export async function indexedFiles(database: Database, generation: number): Promise<IndexedFile[]> {
-  const rows = await select<[string, string, number, number, string, number, number]>(
-    database,
-    "path, language, lines, bytes, hash, modified, generated",
-    sql`${visibleAt(generation)} and skip is null`,
-  );
+  const indexed = filesAt(database, generation)
+    .selectAll()
+    .where("skip", "is", null)
+    .$narrowType<{ language: NotNull; lines: NotNull }>();
+  const rows = await selectTuples(database, indexed, [
+    "path",
+    "language",
+    "lines",
+    "bytes",
+    "hash",
+    "modified",
+    "generated",
+  ]);
   const files = rows.map(([path, language, lines, bytes, hash, modifiedMs, generated]) => {
     return { path, language, lines, bytes, hash, modifiedMs, generated: generated === 1 };
   });
   return files.sort(byPath);
 }
 
-export async function caveats(database: Database, generation: number): Promise<Pick<IndexStatus, "skipped" | "notes">> {
+export async function skipsAndNotes(
+  database: Database,
+  generation: number,
+): Promise<Pick<IndexStatus, "skipped" | "notes">> {
   // A shared index that an older version built has no `codes` column, so the columns are not named.
-  const rows = await database.kysely
-    .withTables<{ index_files: { path: string; skip: string | null; note: string | null; codes?: string | null } }>()
-    .selectFrom("index_files")
+  const rows = await filesAt(database, generation)
     .selectAll()
-    .where(visibleAt(generation))
     .where(({ or, eb }) => or([eb("skip", "is not", null), eb("note", "is not", null)]))
     .execute();
   rows.sort(byPath);
@@ -153,12 +159,16 @@ export async function totals(
   database: Database,
   generation: number,
 ): Promise<Pick<Head, "files" | "lines" | "bytes" | "gaps">> {
-  const { rows } = await sql<Record<string, number | string | null>>`
-    select count(*) as files, sum(lines) as lines, sum(bytes) as bytes
-    from index_files where ${visibleAt(generation)} and skip is null`.execute(database.kysely);
-  const total = (column: string) => Number(rows[0]?.[column] ?? 0);
-  const { skipped } = await caveats(database, generation);
+  const sums = await filesAt(database, generation)
+    .select(({ fn }) => [
+      fn.countAll<number>().as("files"),
+      fn.sum<number | null>("lines").as("lines"),
+      fn.sum<number | null>("bytes").as("bytes"),
+    ])
+    .where("skip", "is", null)
+    .executeTakeFirstOrThrow();
+  const { skipped } = await skipsAndNotes(database, generation);
   const gaps = skipped.filter(({ code }) => isGap(code));
   const first = gaps.slice(0, 3).map(({ path, reason }) => `${path} (${reason})`);
-  return { files: total("files"), lines: total("lines"), bytes: total("bytes"), gaps: { count: gaps.length, first } };
+  return { files: sums.files, lines: sums.lines ?? 0, bytes: sums.bytes ?? 0, gaps: { count: gaps.length, first } };
 }

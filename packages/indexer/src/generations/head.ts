@@ -1,5 +1,5 @@
 import { CairnError } from "@x/common";
-import type { Database } from "@x/storage/sql";
+import { type Database, hasColumn } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** The layout of the tables. A later version must migrate every earlier one. */
@@ -17,19 +17,13 @@ export interface Head {
   files: number;
   lines: number;
   bytes: number;
-  /** Text files that could not be searched, which answers must own up to. */
+  /** Text files that could not be searched, which every answer mentions. */
   gaps: { count: number; first: string[] };
   /** The embedder that was last used. */
   embedder?: string;
 }
 
-async function hasState({ kysely, dialect }: Database): Promise<boolean> {
-  const probe =
-    dialect === "postgres"
-      ? sql`select 1 where to_regclass('index_state') is not null`
-      : sql`select 1 from sqlite_master where name = 'index_state'`;
-  return (await probe.execute(kysely)).rows.length > 0;
-}
+const tablesOf = ({ kysely }: Database) => kysely.withTables<{ index_state: { name: string; value: string } }>();
 
 export async function createStateTable({ kysely }: Database): Promise<void> {
   await sql`create table if not exists index_state (name text primary key, value text not null)`.execute(kysely);
@@ -37,10 +31,8 @@ export async function createStateTable({ kysely }: Database): Promise<void> {
 
 /** Undefined until a first generation is published. */
 export async function readHead(database: Database): Promise<Head | undefined> {
-  if (!(await hasState(database))) return undefined;
-  const { rows } = await sql<{ name: string; value: string }>`select name, value from index_state`.execute(
-    database.kysely,
-  );
+  if (!(await hasColumn(database, "index_state", "value"))) return undefined;
+  const rows = await tablesOf(database).selectFrom("index_state").selectAll().execute();
   const stored = (name: string) => rows.find((row) => row.name === name)?.value;
   const json = stored("head");
   if (json === undefined) return undefined;
@@ -50,9 +42,12 @@ export async function readHead(database: Database): Promise<Head | undefined> {
   throw new CairnError("index_too_new", message, { value: head.schema });
 }
 
-async function writeState({ kysely }: Database, name: string, value: string): Promise<void> {
-  await sql`insert into index_state (name, value) values (${name}, ${value})
-    on conflict (name) do update set value = excluded.value`.execute(kysely);
+async function writeState(database: Database, name: string, value: string): Promise<void> {
+  await tablesOf(database)
+    .insertInto("index_state")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
+    .execute();
 }
 
 /** Publishes with one statement: readers see the whole old generation or the whole new one. */

@@ -4,15 +4,15 @@ import { groupBy } from "@x/common";
 import { profileOf } from "@x/graph/internal";
 import type { Changes } from "./changes";
 
-type Suspects = Changes["suspects"];
+type Files = Changes["maybeChanged"];
 
-const bytesIn = (files: Suspects) => files.reduce((sum, [, { size }]) => sum + size, 0);
+const bytesIn = (files: Files) => files.reduce((sum, [, { size }]) => sum + size, 0);
 
 /**
  * Orders a whole build so that one family of languages can be resolved while the next is parsed. Whatever may be a
  * manifest goes with the first group, and the smallest family comes last, since nothing overlaps its resolution.
  */
-export function inFamilies(files: Suspects, chunking: ChunkOptions): Suspects[] {
+export function inFamilies(files: Files, chunking: ChunkOptions): Files[] {
   const groups = groupBy(files, ([path]) => profileOf(languageOf(path, "", chunking))?.family);
   const others = groups.get(undefined) ?? [];
   groups.delete(undefined);
@@ -20,5 +20,5 @@ export function inFamilies(files: Suspects, chunking: ChunkOptions): Suspects[] 
   return [[...others, ...largest], ...rest];
 }
 
-export const languagesIn = (groups: readonly Suspects[], chunking: ChunkOptions): Map<string, string> =>
+export const languagesIn = (groups: readonly Files[], chunking: ChunkOptions): Map<string, string> =>
   new Map(groups.flat().map(([path]) => [path, languageOf(path, "", chunking)]));

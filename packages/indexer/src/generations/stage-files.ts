@@ -1,6 +1,6 @@
 import type { ChunkOptions } from "@x/chunker";
 import { mapConcurrently, type TaskOptions, unlessAborted } from "@x/common";
-import type { Stage } from "@x/storage/sql";
+import type { Stage } from "@x/storage/generations";
 import type { PreparedFile, Preparer } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
 

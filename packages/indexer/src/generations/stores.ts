@@ -3,7 +3,8 @@ import { chunkerFingerprint } from "@x/chunker/internal";
 import { rolesVersion } from "@x/files/roles";
 import { graphStore } from "@x/graph/internal";
 import { searchStore } from "@x/search/internal";
-import type { Database, Stage, StageOptions } from "@x/storage/sql";
+import type { Stage, StageOptions } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import type { PreparedFile } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
 import { fileStore } from "./file-table";
@@ -61,7 +62,7 @@ export async function stageAll(
       await list.remove(paths);
       await removeContent(paths);
     },
-    getAhead: async (outstanding) => graph.getAhead?.(outstanding),
+    resolveReady: async (outstanding) => graph.resolveReady?.(outstanding),
     async finish() {
       for (const stage of [list, search, graph]) await stage.finish();
     },

@@ -6,7 +6,7 @@ import { noteCommit, type RefreshOptions, refresh } from "../freshness/refresh";
 import { SharedRun } from "../freshness/shared-run";
 import { Watcher } from "../freshness/watcher";
 import type { Backend } from "../generations/backend";
-import type { Recipe } from "../generations/build";
+import type { BuildSettings } from "../generations/build";
 import { readHead } from "../generations/head";
 import type { IndexOptions } from "../model/options";
 import type { CodeIndex, IndexStatus, ReadOptions, Snapshot } from "../model/types";
@@ -17,7 +17,7 @@ import { withRecovery } from "./recovery";
 import { createSnapshot, type SnapshotParts } from "./snapshot";
 
 /** How long a query waits for another process's update before it reads the older generation. */
-const patienceMs = 15_000;
+const maxWaitMs = 15_000;
 /** A burst of edits, such as a checkout, should cost one update. */
 const quietMs = 300;
 
@@ -36,7 +36,7 @@ export class LiveIndex implements CodeIndex {
 
   constructor(
     private readonly backend: Backend,
-    private readonly options: IndexOptions & Recipe,
+    private readonly options: IndexOptions & BuildSettings,
     /** What came up while the index was opened, when nobody was listening. The first caller is told. */
     private readonly openingNotices: Notice[],
   ) {
@@ -107,7 +107,7 @@ export class LiveIndex implements CodeIndex {
     }
   }
 
-  #refresh({ force, patienceMs, ...task }: RefreshOptions): Promise<void> {
+  #refresh({ force, maxWaitMs, ...task }: RefreshOptions): Promise<void> {
     const work = async (run: TaskOptions) => {
       const signal = this.#closing.signal;
       signal.throwIfAborted();
@@ -115,14 +115,14 @@ export class LiveIndex implements CodeIndex {
       if (!force && (await watcher?.provesCurrent()) && (await this.#isUsable())) return;
       try {
         await watcher?.arm();
-        const disk = await refresh(this.backend, this.options, { ...run, force, patienceMs, signal });
+        const disk = await refresh(this.backend, this.options, { ...run, force, maxWaitMs, signal });
         watcher?.cover(disk.keys());
       } catch (error) {
         watcher?.distrust();
         throw error;
       }
     };
-    return this.#refreshes.join(`${force} ${patienceMs}`, work, task);
+    return this.#refreshes.join(`${force} ${maxWaitMs}`, work, task);
   }
 
   /** The index may have been deleted, or rebuilt by another version, with no change to any source file. */
@@ -135,7 +135,7 @@ export class LiveIndex implements CodeIndex {
     const deadline = waitMs === undefined ? undefined : AbortSignal.timeout(waitMs);
     const signal = AbortSignal.any([deadline, task.signal].filter((given) => given !== undefined));
     try {
-      await this.#refresh({ ...task, signal, patienceMs });
+      await this.#refresh({ ...task, signal, maxWaitMs });
       return undefined;
     } catch (error) {
       task.signal?.throwIfAborted();

@@ -1,7 +1,7 @@
 import { BoundedCache, compareText, memoize, type Notice, splitLines } from "@x/common";
 import type { Embedder } from "@x/search";
 import type { Database } from "@x/storage/sql";
-import { caveats } from "../generations/file-table";
+import { skipsAndNotes } from "../generations/file-table";
 import type { Head } from "../generations/head";
 import type { Skip } from "../model/skips";
 import type { IndexStatus, Snapshot } from "../model/types";
@@ -26,7 +26,7 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
   async function status(): Promise<IndexStatus> {
     const [clones, { skipped, notes }, counts] = await Promise.all([
       extras.ignoredClones(),
-      caveats(database, generation),
+      skipsAndNotes(database, generation),
       searcher.counts({ database, generation, model: embedder?.id ?? head.embedder }),
     ]);
     const skip: Skip = {

@@ -1,4 +1,5 @@
 import { CairnError } from "@x/common";
+import { postgresDialect } from "@x/storage/dialect";
 import type { Database } from "@x/storage/sql";
 import {
   type CompiledQuery,
@@ -111,7 +112,7 @@ export function databaseOver<Held extends Session>(
       createIntrospector: (db) => new PostgresIntrospector(db),
     },
   });
-  return { kysely, dialect: "postgres" };
+  return { kysely, dialect: postgresDialect };
 }
 
 /** A statement outside a transaction is sent again when its connection is lost, so it must be idempotent. */

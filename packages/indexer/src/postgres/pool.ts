@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import type { CustomTypesConfig, Pool as DriverPool, PoolClient } from "pg";
 import { explainError, importPeer, isLostConnection, secretsOf } from "./errors";
 
-const mostConnections = 20;
+const maxConnections = 20;
 const connectTimeoutMs = 15_000;
 /** How long a server that has answered before is waited for. One that never has is reported at once. */
 const reconnectForMs = 30_000;
@@ -55,7 +55,7 @@ export class Pool {
     const pool = new pg.Pool({
       connectionString: url,
       types: parsers(pg.types),
-      max: mostConnections,
+      max: maxConnections,
       connectionTimeoutMillis: connectTimeoutMs,
       keepAlive: true,
       keepAliveInitialDelayMillis: 15_000,

@@ -45,10 +45,10 @@ export async function openPostgresBackend(
   const isPublishedElsewhere = async () => ((await publisherOf(database, repository)) ?? checkout) !== checkout;
   let readOnly: boolean;
   try {
-    // An empty folder is no checkout, so a query from there does not found a repository.
-    const founds = readdirSync(root).some((name) => !name.startsWith("."));
+    // An empty folder is no checkout, so a query from there does not create a repository.
+    const hasFiles = readdirSync(root).some((name) => !name.startsWith("."));
     const publisher = neverWrite ? undefined : await publisherOf(database, repository);
-    readOnly = neverWrite || (publisher === undefined ? !founds : publisher !== checkout);
+    readOnly = neverWrite || (publisher === undefined ? !hasFiles : publisher !== checkout);
   } catch (error) {
     await pool.close();
     throw error;
@@ -97,7 +97,7 @@ export async function openPostgresBackend(
       if (bulkLoaded) await analyseRepository(database);
       bulkLoaded = false;
     },
-    isPassing: isLostConnection,
+    isTransient: isLostConnection,
     explain: (error) => error,
     close: () => pool.close(),
   };

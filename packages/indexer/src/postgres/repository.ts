@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { CairnError, messageOf } from "@x/common";
-import type { Database } from "@x/storage/sql";
+import { type Database, hasColumn } from "@x/storage/sql";
 import { sql } from "kysely";
 import { isLostConnection } from "./errors";
 
@@ -19,6 +19,9 @@ export function schemaOf(repository: string): string {
     .slice(0, 40);
   return plain === repository ? `cairn_${plain}` : `cairn_${plain}__${shortHash(repository)}`;
 }
+
+const publisherIn = (kysely: Database["kysely"], schema: string) =>
+  kysely.withTables<{ publisher: { repository: string; checkout: string } }>().withSchema(schema);
 
 export const checkoutOf = (root: string) => shortHash(`${hostname()}\n${root}`, 32);
 
@@ -60,31 +63,35 @@ export async function claimRepository(database: Database, repository: string, ch
     await sql`create table if not exists ${table} (repository text primary key, checkout text not null)`.execute(
       transaction,
     );
-    await sql`insert into ${table} values (${repository}, ${checkout})
-      on conflict (repository) do update set checkout = excluded.checkout`.execute(transaction);
+    await publisherIn(transaction, schema)
+      .insertInto("publisher")
+      .values({ repository, checkout })
+      .onConflict((conflict) => conflict.column("repository").doUpdateSet({ checkout }))
+      .execute();
   });
 }
 
 /** The checkout that last ran `cairn index`, or undefined for a repository that does not exist. */
-export async function publisherOf({ kysely }: Database, repository: string): Promise<string | undefined> {
-  const table = `${schemaOf(repository)}.publisher`;
-  if ((await sql`select 1 where to_regclass(${table}) is not null`.execute(kysely)).rows.length === 0) return undefined;
-  const { rows } = await sql<{ checkout: string }>`select checkout from ${sql.table(table)}`.execute(kysely);
-  return rows[0]?.checkout;
+export async function publisherOf(database: Database, repository: string): Promise<string | undefined> {
+  const schema = schemaOf(repository);
+  if (!(await hasColumn(database, `${schema}.publisher`, "checkout"))) return undefined;
+  return (await publisherIn(database.kysely, schema).selectFrom("publisher").select("checkout").executeTakeFirst())
+    ?.checkout;
 }
 
 /** The error for a query of a repository with no generation. It lists those that the role can read. */
-export async function notIndexed({ kysely }: Database, repository: string): Promise<CairnError> {
+export async function notIndexed(database: Database, repository: string): Promise<CairnError> {
+  const { kysely } = database;
   // This fails, naming the schema, when it exists and the role may not read it.
-  await publisherOf({ kysely, dialect: "postgres" }, repository);
+  await publisherOf(database, repository);
   const { rows: schemas } = await sql<{ schema: string }>`
     select table_schema as schema from information_schema.tables
     where table_name = 'publisher' and table_schema like 'cairn\\_%' and has_schema_privilege(table_schema, 'usage')
     order by 1 limit 20`.execute(kysely);
   const names: string[] = [];
   for (const { schema } of schemas) {
-    const query = sql<{ repository: string }>`select repository from ${sql.id(schema, "publisher")}`;
-    names.push(...(await query.execute(kysely)).rows.map((row) => row.repository));
+    const rows = await publisherIn(kysely, schema).selectFrom("publisher").select("repository").execute();
+    names.push(...rows.map((row) => row.repository));
   }
   const others = names.filter((name) => name !== repository);
   const hint = others.length > 0 ? ` It has others, which database.repository can name: ${others.join(", ")}.` : "";

@@ -19,13 +19,13 @@ interface Pending {
 }
 
 /** Beyond this the one writer is the limit, and more threads only cost memory. */
-const mostThreads = 6;
+const maxThreads = 6;
 /** Jobs queued in each thread, so that it has work while the main thread is busy writing. */
 const jobsPerThread = 4;
 /** A large young generation lets most syntax trees die there, without being copied. */
 const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 };
 /** When this many files in a row each bring a thread down, the fault is not in the files. */
-const mostCrashesInARow = 8;
+const maxCrashesInARow = 8;
 
 /** A worker thread that is replaced when it crashes or stalls. Only the job that it was on is blamed. */
 class Thread {
@@ -86,7 +86,7 @@ class Thread {
 /** Prepares files in worker threads. A file that crashes or stalls its thread is skipped with the cause. */
 export function createThreadPool({
   script = workerScript,
-  threads: count = Math.min(availableParallelism(), mostThreads),
+  threads: count = Math.min(availableParallelism(), maxThreads),
   jobTimeoutMs = 60_000,
 }: PoolOptions = {}): Preparer {
   const threads = Array.from({ length: count }, () => new Thread(script, jobTimeoutMs));
@@ -104,7 +104,7 @@ export function createThreadPool({
       for (const source of job.sources) files.push(...(await prepare({ ...job, sources: [source] })));
       return files;
     }
-    if (++crashesInARow < mostCrashesInARow) return [{ skip: skips.failed(reply.crash) }];
+    if (++crashesInARow < maxCrashesInARow) return [{ skip: skips.failed(reply.crash) }];
     const advice = "The index is unchanged. Check free memory, or reinstall Cairn.";
     throw new CairnError("worker_failed", `Parsing keeps failing: ${reply.crash}. ${advice}`);
   }

@@ -1,6 +1,6 @@
 import { inflateRawSync } from "node:zlib";
 import { CairnError } from "@x/common";
-import { type Database, isAmong } from "@x/storage/sql";
+import type { Database } from "@x/storage/sql";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { tablesOf } from "./tables";
 
@@ -20,7 +20,7 @@ export async function readDocuments(database: Database, ids: readonly number[]):
   const rows = await tablesOf(database)
     .selectFrom("search_documents")
     .select(["id", "path", "language", "role", "outline", "text"])
-    .where(isAmong(database, "id", ids))
+    .where(({ ref }) => database.dialect.isAmong(ref("id"), ids))
     .execute();
   return new Map(
     rows.map(({ id, path, language, role, outline, text }) => {
@@ -35,7 +35,7 @@ export async function readPackedTexts(database: Database, ids: readonly number[]
   const rows = await tablesOf(database)
     .selectFrom("search_documents")
     .select(["id", "text"])
-    .where(isAmong(database, "id", ids))
+    .where(({ ref }) => database.dialect.isAmong(ref("id"), ids))
     .execute();
   return new Map(rows.map(({ id, text }) => [id, text]));
 }

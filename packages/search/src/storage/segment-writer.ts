@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { inBatches } from "@x/common";
 import type { DocumentRole } from "@x/files/roles";
-import { type Database, insertRows } from "@x/storage/sql";
+import type { Database } from "@x/storage/sql";
 import { joinArrays } from "./bytes";
 import { PostingsBuilder } from "./postings";
 import type { PreparedDocument } from "./prepare";
-import { blockId, slots, tablesOf } from "./tables";
+import { blockId, insertRows, slots, tablesOf } from "./tables";
 
 /** What a reader needs to know of each document of a segment without reading it. */
 export type CatalogEntry = [
@@ -54,12 +54,12 @@ export class SegmentWriter {
         added: generation,
       })
       .execute();
-    const blocks = [
+    const blocks: (readonly [id: number, data: Uint8Array])[] = [
       [blockId(id, slots.catalog), Buffer.from(JSON.stringify(this.#catalog))],
       [blockId(id, slots.lengths), joinArrays(this.#arrays.map(({ lengths }) => lengths))],
       [blockId(id, slots.keys), joinArrays(this.#arrays.map(({ keys }) => keys))],
       [blockId(id, slots.filters), joinArrays(this.#arrays.map(({ filter }) => filter))],
-      ...buckets.map((bucket, at) => [blockId(id, slots.firstBucket + at), bucket]),
+      ...buckets.map((bucket, at) => [blockId(id, slots.firstBucket + at), bucket] as const),
     ];
     for (const batch of inBatches(blocks, 1000)) await insertRows(database, "search_blocks", ["id", "data"], batch);
   }

@@ -1,4 +1,5 @@
-import { type Database, isAmong, visibleAt } from "@x/storage/sql";
+import { visibleAt } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { damagedIndex } from "./documents";
 import { blockId, type SegmentRow, tablesOf } from "./tables";
 
@@ -17,7 +18,7 @@ export async function readBlocks(database: Database, ids: readonly number[]): Pr
   const query = tablesOf(database)
     .selectFrom("search_blocks")
     .selectAll()
-    .where(isAmong(database, "id", ids));
+    .where(({ ref }) => database.dialect.isAmong(ref("id"), ids));
   const blocks = new Map((ids.length > 0 ? await query.execute() : []).map(({ id, data }) => [id, data]));
   return (id) => {
     const block = blocks.get(id);

@@ -1,13 +1,14 @@
 import { inBatches } from "@x/common";
-import { type Database, insertRows, isAmong, type Stage, type StageOptions } from "@x/storage/sql";
+import type { Stage, StageOptions } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { readDocuments } from "./documents";
 import { largestSegment, planMerges } from "./merge-policy";
 import { type PreparedDocument, prepareDocument } from "./prepare";
 import { SegmentWriter } from "./segment-writer";
 import { readSegmentRows } from "./segments";
-import { type SegmentRow, tablesOf } from "./tables";
+import { insertRows, type SegmentRow, tablesOf } from "./tables";
 
-const documentColumns = ["id", "path", "language", "role", "size", "outline", "text", "added"];
+const documentColumns = ["id", "path", "language", "role", "size", "outline", "text", "added"] as const;
 
 export async function openStage(database: Database, options: StageOptions): Promise<Stage<PreparedDocument>> {
   const { generation, fromScratch } = options;
@@ -26,7 +27,7 @@ export async function openStage(database: Database, options: StageOptions): Prom
     const retired = await tables
       .updateTable("search_documents")
       .set({ retired: generation })
-      .where(isAmong(database, "path", paths))
+      .where(({ ref }) => database.dialect.isAmong(ref("path"), paths))
       .where("retired", "is", null)
       .returning(["id", "size"])
       .execute();
@@ -39,7 +40,16 @@ export async function openStage(database: Database, options: StageOptions): Prom
       await remove(files.map(({ path }) => path));
       const rows = [];
       for (const file of files) {
-        rows.push([++lastId, file.path, file.language, file.role, file.size, file.outline, file.text, generation]);
+        rows.push([
+          ++lastId,
+          file.path,
+          file.language,
+          file.role,
+          file.size,
+          file.outline,
+          file.text,
+          generation,
+        ] as const);
         writer.add(lastId, file);
         if (writer.size < largestSegment) continue;
         await writer.write(database, generation);

@@ -1,4 +1,5 @@
-import { collectTables, type Database, rollBackTables, type StagedStore } from "@x/storage/sql";
+import { collectTables, rollBackTables, type StagedStore } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { createVectorTables } from "../vectors";
 import type { PreparedDocument } from "./prepare";

@@ -1,4 +1,6 @@
-import { blobType, createGenerationalTable, type Database, type Generational } from "@x/storage/sql";
+import { bulkInsertInto } from "@x/storage/bulk";
+import { createGenerationalTable, type Generational } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /**
@@ -36,15 +38,15 @@ type Tables = {
 
 export const generationalTables = ["search_documents", "search_segments"];
 export const tablesOf = ({ kysely }: Database) => kysely.withTables<Tables>();
+export const insertRows = bulkInsertInto<Tables>();
 
 /** A segment's blocks, by slot. Its buckets of postings come last. */
 export const slots = { catalog: 0, lengths: 1, keys: 2, filters: 3, firstBucket: 4 } as const;
 export const blockId = (segment: number, slot: number): number => segment * 2 ** 20 + slot;
 
 export async function createSearchTables(database: Database): Promise<void> {
-  const blob = `${blobType(database)} not null`;
-  // SQLite keeps rows in key order only when the key is spelled `integer`, which there has 64 bits.
-  const key = `id ${database.dialect === "sqlite" ? "integer" : "bigint"} primary key`;
+  const blob = `${database.dialect.blobType} not null`;
+  const key = `id ${database.dialect.wideKeyType} primary key`;
   await createGenerationalTable(
     database,
     "search_documents",

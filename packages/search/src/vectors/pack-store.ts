@@ -1,5 +1,5 @@
 import { inBatches } from "@x/common";
-import { type Database, isAmong } from "@x/storage/sql";
+import type { Database } from "@x/storage/sql";
 import { type Generated, type SqlBool, sql } from "kysely";
 import { KeyTable } from "./key-table";
 import {
@@ -81,7 +81,7 @@ export async function* readPacks(database: Database, space: Space, entries: read
   for (const run of runsOf(entries, bytesPerRead / space.width)) {
     const rows = await readablePacks(database, space)
       .select(["keys", "scales", "vectors"])
-      .where(isAmong(database, "id", idsOf(run)))
+      .where(({ ref }) => database.dialect.isAmong(ref("id"), idsOf(run)))
       .execute();
     for (const row of rows) yield fromBlobs(space.width, row);
   }
@@ -104,7 +104,7 @@ async function rewrite(database: Database, space: Space, entries: PackEntry[], k
   if (merged.keys.length > 0) await insertPack(database, space.model, merged);
   await packTable(database)
     .deleteFrom("vector_packs")
-    .where(isAmong(database, "id", idsOf(entries)))
+    .where(({ ref }) => database.dialect.isAmong(ref("id"), idsOf(entries)))
     .execute();
 }
 

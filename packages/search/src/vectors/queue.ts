@@ -90,7 +90,7 @@ async function drain(writer: VectorWriter, ordinals: readonly number[], options:
     added += keys.length;
     report();
   };
-  const sender = new Sender({ embedder, signal, onEvent, stop, store, patient: options.ifAtMost === undefined });
+  const sender = new Sender({ embedder, signal, onEvent, stop, store, retries: options.ifAtMost === undefined });
   const batches = batchesOf(ordinals, options, sender);
   const lane = async () => {
     for await (const batch of batches) {

@@ -1,3 +1,11 @@
+/**
+ * Rescues vectors from a damaged index. All else can be rebuilt from the source, but vectors may have been paid for.
+ *
+ * The damaged file is attached to the new one, and its packs are read one at a time, in order of id. A read that meets
+ * a bad page fails without saying where the damage ends, so the next read starts a little further on: by one id at
+ * first, then by ever longer steps, until a row is read again. If packs 1 to 9 exist and the page of 4 and 5 is bad, the
+ * reads from 4 and from 5 fail, and the one from 6 succeeds. A pack is copied only if its checksum holds.
+ */
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import { checksumOf, fromBlobs, type PackBlobs, packFormat } from "./pack";
@@ -5,8 +13,11 @@ import { insertPack, packTable } from "./pack-store";
 import { enterSpace, markChanged, spaceOf } from "./spaces";
 import { createVectorTables } from "./store";
 
-/** Steps over damaged rows lengthen slowly, so this many of them pass about 100,000 ids. */
+/** After this many failed reads in a row, the rest of the file is given up. */
 const failuresTolerated = 1000;
+
+/** How many ids to skip. It is 1 for the first 69 failures in a row, and then grows by about 1% each time, up to 391. */
+const stepAfter = (failures: number) => Math.ceil(1.01 ** Math.min(failures, 600) - 0.99);
 
 function isIntact(row: PackBlobs & { format: number; model: string; width: number; checksum: number }): boolean {
   const { format, model, width, checksum, keys, scales, vectors } = row;
@@ -28,7 +39,7 @@ async function* readableRows(database: Database) {
     if (row && row.id >= from) {
       [from, failures] = [row.id + 1, 0];
       yield row;
-    } else from += Math.ceil(1.01 ** Math.min(++failures, 600) - 0.99);
+    } else from += stepAfter(++failures);
   }
 }
 

@@ -38,7 +38,7 @@ export function openVectorSearch(options: VectorSearchOptions = {}): VectorSearc
   async function searchOf({ dialect }: Database, space: StoredSpace): Promise<SpaceSearch> {
     if (open?.id === space.id) return open.search;
     const previous = open;
-    const search = dialect === "postgres" ? searchWithPgvector(options) : searchInMemory(options, space);
+    const search = dialect.hasVectorType ? searchWithPgvector(options) : searchInMemory(options, space);
     open = { id: space.id, search };
     await previous?.search.close();
     return search;

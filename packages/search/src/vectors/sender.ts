@@ -10,7 +10,7 @@ export interface Input {
 export interface SenderOptions extends TaskOptions {
   embedder: Embedder;
   /** Whether a busy or failing service is tried again. */
-  patient: boolean;
+  retries: boolean;
   /** Ends the waits between requests. Requests under way finish, since they are paid for. */
   stop: AbortSignal;
   store(inputs: readonly Input[], vectors: Float32Array[]): Promise<void>;
@@ -47,7 +47,7 @@ export class Sender {
   /** Resolves to whether every text was accepted whole. */
   async send(batch: readonly Input[]): Promise<boolean> {
     if (batch.length > this.batchSize) return this.#sendInParts(batch, this.batchSize);
-    if (await this.#offer(batch)) return true;
+    if (await this.#trySend(batch)) return true;
     const [only] = batch;
     if (only && batch.length === 1) {
       await this.#sendShortened(only);
@@ -68,7 +68,7 @@ export class Sender {
 
   async #sendShortened({ key, text }: Input): Promise<void> {
     for (let rest = firstHalf(text); rest.length * 2 > shortestText; rest = firstHalf(rest)) {
-      if (await this.#offer([{ key, text: rest }])) {
+      if (await this.#trySend([{ key, text: rest }])) {
         this.shortened++;
         return;
       }
@@ -84,7 +84,7 @@ export class Sender {
   }
 
   /** Stores the batch's vectors, or resolves to false when the service rejects the input. */
-  async #offer(batch: readonly Input[]): Promise<boolean> {
+  async #trySend(batch: readonly Input[]): Promise<boolean> {
     const vectors = await this.#request(batch.map(({ text }) => text));
     if (!vectors) return false;
     await this.options.store(batch, vectors);
@@ -110,14 +110,14 @@ export class Sender {
           return undefined;
         }
         if (!this.#mayRetry(error, attempt)) throw error;
-        this.#holdBack(error, attempt);
+        this.#backOff(error, attempt);
       }
     }
   }
 
   /** A failure before any success is taken for a wrong setting, which waiting would not cure. */
   #mayRetry(error: unknown, attempt: number): error is CairnError {
-    if (!this.options.patient || !(error instanceof CairnError)) return false;
+    if (!this.options.retries || !(error instanceof CairnError)) return false;
     if (error.code === "provider_rate_limited") {
       return attempt < attemptsWhenBusy && (error.retryAfterMs ?? 0) <= longestWaitMs;
     }
@@ -126,7 +126,7 @@ export class Sender {
   }
 
   /** Every lane waits, not only the one that was turned away. */
-  #holdBack({ retryAfterMs }: CairnError, attempt: number): void {
+  #backOff({ retryAfterMs }: CairnError, attempt: number): void {
     const waitMs = retryAfterMs ?? Math.min(longestBackOffMs, 500 * 2 ** (attempt - 1));
     this.#notBefore = Math.max(this.#notBefore, performance.now() + waitMs);
     const step = `Waiting ${Math.ceil(waitMs / 1000)} s for ${this.options.embedder.id}`;

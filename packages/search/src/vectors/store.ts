@@ -20,10 +20,10 @@ export interface VectorStore {
 }
 
 export const storeOf = (database: Database, space: Space): VectorStore =>
-  database.dialect === "postgres" ? pgvectorStore(database, space) : packStore(database, space);
+  database.dialect.hasVectorType ? pgvectorStore(database, space) : packStore(database, space);
 
 /** Idempotent. */
 export async function createVectorTables(database: Database): Promise<void> {
   await createSpacesTable(database);
-  if (database.dialect === "sqlite") await createPacksTable(database);
+  if (!database.dialect.hasVectorType) await createPacksTable(database);
 }

@@ -29,7 +29,7 @@ export class Dispatcher<Input, Output> {
     this.#running = Promise.all(loops.map((loop) => loop.catch(() => this.#giveUp())));
   }
 
-  /** Whatever cannot be had from a worker is done here, where a real fault then shows itself. */
+  /** A job that fails or is lost on a worker is run in this process. If the fault is in the job, it is then thrown here. */
   async run(input: Input): Promise<Output> {
     const reply = await this.#ask(input);
     if (reply && "output" in reply) return reply.output;

@@ -15,6 +15,11 @@ export const jobLimits = { expireInSeconds: 120, retryLimit: 2 };
 
 const payloads = sql.table(`${jobSchema}.payloads`);
 
+type Tables = {
+  payloads: { id: string; input: Uint8Array | null; output: Uint8Array | null; worker: string | null };
+};
+const tablesOf = (kysely: Database["kysely"]) => kysely.withTables<Tables>().withSchema(jobSchema);
+
 const asBossDatabase = (kysely: Database["kysely"]): PgBoss.Db => ({
   executeSql: (text, values) => kysely.executeQuery(CompiledQuery.raw(text, values)),
 });
@@ -57,9 +62,11 @@ export class JobQueue {
 
   async post(input: unknown): Promise<string> {
     const id = randomUUID();
-    await sql`insert into ${payloads} (id, input) values (${id}, ${serialize(input)}) on conflict do nothing`.execute(
-      this.kysely,
-    );
+    await tablesOf(this.kysely)
+      .insertInto("payloads")
+      .values({ id, input: serialize(input) })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
     await this.boss.send(this.queue, {}, { id, ...jobLimits });
     return id;
   }
@@ -69,14 +76,22 @@ export class JobQueue {
     const job = await this.kysely.transaction().execute(async (transaction) => {
       const [next] = await this.boss.fetch(this.queue, { batchSize: 1, db: asBossDatabase(transaction) });
       if (!next) return undefined;
-      const { rows } = await sql<{ input: Uint8Array | null }>`
-        update ${payloads} set worker = ${this.self} where id = ${next.id} returning input`.execute(transaction);
-      return { id: next.id, input: rows[0]?.input };
+      const row = await tablesOf(transaction)
+        .updateTable("payloads")
+        .set({ worker: this.self })
+        .where("id", "=", next.id)
+        .returning("input")
+        .executeTakeFirst();
+      return { id: next.id, input: row?.input };
     });
     if (!job) return false;
     if (job.input) {
       const output = serialize(await run(deserialize(job.input)));
-      await sql`update ${payloads} set input = null, output = ${output} where id = ${job.id}`.execute(this.kysely);
+      await tablesOf(this.kysely)
+        .updateTable("payloads")
+        .set({ input: null, output })
+        .where("id", "=", job.id)
+        .execute();
     }
     await this.boss.deleteJob(this.queue, job.id);
     return true;
@@ -84,16 +99,18 @@ export class JobQueue {
 
   /** A job that is not listed has been lost. */
   async states(ids: string[]): Promise<JobState[]> {
-    const { rows } = await sql<JobState>`
-      select id, output,
-        worker is not null and not exists (select from pg_stat_activity where application_name = worker) as orphaned
-      from ${payloads} where id = any(${ids})`.execute(this.kysely);
-    return rows;
+    const orphaned = sql<boolean>`
+      worker is not null and not exists (select from pg_stat_activity where application_name = worker)`;
+    return tablesOf(this.kysely)
+      .selectFrom("payloads")
+      .select(["id", "output", orphaned.as("orphaned")])
+      .where("id", "in", ids)
+      .execute();
   }
 
   /** Has pg-boss offer the jobs again now, rather than when they expire. */
   async requeue(ids: string[]): Promise<void> {
-    await sql`update ${payloads} set worker = null where id = any(${ids})`.execute(this.kysely);
+    await tablesOf(this.kysely).updateTable("payloads").set({ worker: null }).where("id", "in", ids).execute();
     await this.boss.fail(this.queue, ids);
   }
 
@@ -102,7 +119,7 @@ export class JobQueue {
   }
 
   async remove(ids: string[]): Promise<void> {
-    await sql`delete from ${payloads} where id = any(${ids})`.execute(this.kysely);
+    await tablesOf(this.kysely).deleteFrom("payloads").where("id", "in", ids).execute();
     await this.boss.deleteJob(this.queue, ids);
   }
 

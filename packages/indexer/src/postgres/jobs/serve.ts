@@ -23,7 +23,7 @@ async function reply<Input, Output>(handler: JobHandler<Input, Output>, input: I
   }
 }
 
-/** Takes jobs until `signal` aborts, then finishes those in hand. It outlasts any absence of the server. */
+/** Takes jobs until `signal` aborts, then finishes those that it has taken. While the server is away, it keeps trying. */
 export async function serve<Input, Output>(
   jobQueue: JobQueue,
   handler: JobHandler<Input, Output>,
