@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { compareText } from "@x/common";
-import { type Database, insertRows, type Stage, type StageOptions } from "@x/storage/sql";
+import type { Stage, StageOptions } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
 import { filesScope, isCrossFamily, type Outline } from "../facts/model";
 import type { PreparedGraphFile } from "../facts/pack";
@@ -13,7 +14,7 @@ import type { GraphSink, ResolvedFile } from "../resolved";
 import { Loader } from "./loader";
 import { Postings } from "./postings";
 import { changedKeys, publishedKeys } from "./surface";
-import { factsTable, lookupsTable, retire, selectCurrent, toBytes, toWords } from "./tables";
+import { insertRows, retireFacts, retireLookups, selectFacts, selectLookups, toBytes, toWords } from "./tables";
 
 /** With more files than this to resolve, loading every outline at once is cheaper than loading on demand. */
 const lazyLimit = 400;
@@ -63,14 +64,10 @@ export class GraphStage implements Stage<PreparedGraphFile> {
       this.#compare(path, before.get(path), outline);
       if (body) this.#tasks.set(path, { outline, body });
     }
-    const rows = files.map(({ path, outline, body }) => [
-      hashText(path),
-      path,
-      outline,
-      body ?? null,
-      this.options.generation,
-    ]);
-    await insertRows(this.database, factsTable, ["file", "path", "outline", "body", "added"], rows);
+    const rows = files.map(
+      ({ path, outline, body }) => [hashText(path), path, outline, body ?? null, this.options.generation] as const,
+    );
+    await insertRows(this.database, "graph_facts", ["file", "path", "outline", "body", "added"], rows);
     await this.#dropEdges(
       files.filter(({ path, body }) => !body && before.get(path)?.language).map(({ path }) => path),
     );
@@ -83,7 +80,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   }
 
   /** One family sees another's files only by their paths. A file that asks for an outstanding one is left for `finish`. */
-  getAhead(outstanding: ReadonlyMap<string, string>): Promise<void> {
+  resolveReady(outstanding: ReadonlyMap<string, string>): Promise<void> {
     const awaited = new Set([...outstanding.values()].map((language) => this.languages.named(language)?.family));
     // What is not code may be a manifest.
     if (!this.options.fromScratch || awaited.has(undefined)) return this.#ahead;
@@ -144,12 +141,11 @@ export class GraphStage implements Stage<PreparedGraphFile> {
   async #retireFacts(paths: readonly string[]): Promise<Map<string, Outline>> {
     if (this.options.fromScratch) return new Map();
     const wanted = new Set(paths);
-    type Row = { path: string; outline: Uint8Array };
     const hashes = paths.map((path) => hashText(path));
-    const rows = await selectCurrent<Row>(this.database, factsTable, "path, outline", ["file", hashes]);
+    const rows = await selectFacts(this.database, ["path", "outline"], hashes);
     const found = rows.filter(({ path }) => wanted.has(path));
     const foundPaths = found.map(({ path }) => path);
-    await retire(this.database, factsTable, this.options.generation, ["file", hashes], ["path", foundPaths]);
+    await retireFacts(this.database, this.options.generation, hashes, foundPaths);
     return new Map(found.map(({ path, outline }) => [path, unpackOutline(path, outline)]));
   }
 
@@ -172,8 +168,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     const readers = await this.#readers.filesOf([...this.#changedKeys]);
     const files = [...new Set([...readers.values()].flat())];
     await this.#loader.loadFiles(files);
-    type Row = { path: string; body: Uint8Array | null };
-    for (const { path, body } of await selectCurrent<Row>(this.database, factsTable, "path, body", ["file", files])) {
+    for (const { path, body } of await selectFacts(this.database, ["path", "body"], files)) {
       const outline = this.#world.catalogue.outlines.get(path);
       if (outline && body) this.#tasks.set(path, { outline, body });
     }
@@ -212,16 +207,17 @@ export class GraphStage implements Stage<PreparedGraphFile> {
 
   async #storedLookups(paths: readonly string[]): Promise<Lookups> {
     if (this.options.fromScratch) return new Map();
-    type Row = { path: string; hashes: Uint8Array };
-    const rows = await selectCurrent<Row>(this.database, lookupsTable, "path, hashes", ["path", paths]);
+    const rows = await selectLookups(this.database, paths);
     return new Map(rows.map(({ path, hashes }) => [path, toWords(hashes)]));
   }
 
   async #replaceLookups(before: Lookups, after: Lookups): Promise<void> {
     const { generation } = this.options;
     for (const [path, keys] of after) this.#readers.replace(hashText(path), before.get(path) ?? [], keys);
-    await retire(this.database, lookupsTable, generation, ["path", [...before.keys()]]);
-    const rows = [...after].flatMap(([path, keys]) => (keys.length > 0 ? [[path, toBytes(keys), generation]] : []));
-    await insertRows(this.database, lookupsTable, ["path", "hashes", "added"], rows);
+    await retireLookups(this.database, generation, [...before.keys()]);
+    const rows = [...after].flatMap(([path, keys]) =>
+      keys.length > 0 ? [[path, toBytes(keys), generation] as const] : [],
+    );
+    await insertRows(this.database, "graph_lookups", ["path", "hashes", "added"], rows);
   }
 }

@@ -1,10 +1,10 @@
-import { collectTables, rollBackTables, type StagedStore } from "@x/storage/sql";
+import { collectTables, retireAll, rollBackTables, type StagedStore } from "@x/storage/generations";
 import type { PreparedGraphFile } from "../facts/pack";
 import { factsVersion } from "../facts/version";
 import type { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
 import { edgeStore } from "../store";
-import { createOwnTables, ownTables, retire } from "./tables";
+import { createOwnTables, ownTables } from "./tables";
 
 /** The graph's share of the index: the facts that updates start from, and the edges that queries read. */
 export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>): StagedStore<PreparedGraphFile> => ({
@@ -17,7 +17,7 @@ export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>)
 
   async stage(database, options) {
     const { GraphStage } = await import("./stage");
-    if (options.fromScratch) for (const table of ownTables) await retire(database, table, options.generation);
+    if (options.fromScratch) await retireAll(database, ownTables, options.generation);
     return new GraphStage(await loadLanguages(), database, await edgeStore.openSink(database, options), options);
   },
 
