@@ -6,14 +6,27 @@ import { createReporter } from "../src/terminal/reporter";
 import { styleFor } from "../src/terminal/style";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const draw = (text, env = {}, columns = 80) =>
-  decorate(text, { markdown: true, root, columns, style: styleFor({ isTTY: true }, env) });
+const draw = (text, env = {}, columns = 80) => decorate(text, { root, columns, style: styleFor({ isTTY: true }, env) });
 
-test("a report is wrapped and loses its markup, but code keeps every character", () => {
-  const report = "## Flow\n- **Start** at `main`, which reads a\\_b and then stops\n````md\n```\n**kept**\n````";
+const reportOf = (...blocks) => ({ title: "Why?", byline: "By us.", sections: [{ title: "Flow", blocks }] });
+const text = (text, type = "text") => ({ type, text });
+
+test("a report is wrapped, but code keeps every character", () => {
+  const spans = [text("Start", "strong"), text(" at "), text("main", "code"), text(", which reads a_b and then stops")];
+  const report = reportOf({ type: "item", spans }, { type: "snippet", text: "```\n**kept**" });
   expect(draw(report, { NO_COLOR: "1" }, 30)).toBe(
-    "Flow\n• Start at main, which reads\n  a_b and then stops\n  │ ```\n  │ **kept**",
+    "Why?\n\nBy us.\n\nFlow\n\n• Start at main, which reads\n  a_b and then stops\n\n  │ ```\n  │ **kept**",
   );
+});
+
+test("colours and links take no room, and a report's own escape sequences are disarmed", () => {
+  const citation = { type: "citation", path: "src/run.ts", startLine: 3, endLine: 9 };
+  const spans = [text("It starts at "), citation, text(" and then \x1b[2J goes on to "), citation, text(".")];
+  const report = reportOf({ type: "paragraph", spans });
+  const drawn = draw(report, {}, 40);
+  expect(drawn.replace(/\p{Cc}(\[\d+m|\]8;;.*?\p{Cc}\\)/gu, "")).toBe(draw(report, { NO_COLOR: "1" }, 40));
+  expect(drawn.split(`\x1b]8;;${pathToFileURL(root)}src/run.ts#3\x1b\\`)).toHaveLength(3);
+  expect(drawn).not.toContain("\x1b[2J");
 });
 
 test("only a citation of a real file under the root is a link", () => {

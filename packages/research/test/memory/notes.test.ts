@@ -11,11 +11,11 @@ const addTax = tax.slice(tax.indexOf("def "));
 async function withNote(input = { text: "Rounding happens once, at src/tax.py:4-6.", kind: "pitfall" }, files = shop) {
   const project = await openProject(files);
   const { result: note } = await project.run("memoryAdd", input);
-  const standing = async () => {
+  const status = async () => {
     const [{ state, citations }] = (await project.run("memoryList")).result.memories;
     return `${state}: ${citations.map((citation) => `${formatRange(citation)} ${citation.state}`).join(", ")}`;
   };
-  return { ...project, note, standing };
+  return { ...project, note, status };
 }
 
 test("a note is a Markdown file with a version and hashes, and adding it twice keeps one", async () => {
@@ -61,18 +61,18 @@ test.each([
   ],
   ["it moves to two files", { "src/tax.py": "\n", "a.py": addTax, "b.py": addTax }, "stale: src/tax.py:4-6 changed"],
 ])("when %s", async (_, edits, expected) => {
-  const { write, standing } = await withNote();
+  const { write, status } = await withNote();
   for (const [path, text] of Object.entries(edits)) write(path, text);
-  expect(await standing()).toBe(expected);
+  expect(await status()).toBe(expected);
 });
 
 test("a line that has a twin is followed when it moves, but not to the twin when it is edited", async () => {
   const twins = "def a():\n    return None\n\n\ndef b():\n    return None\n";
-  const { write, standing } = await withNote({ text: "a gives nothing", citations: ["t.py:2"] }, { "t.py": twins });
+  const { write, status } = await withNote({ text: "a gives nothing", citations: ["t.py:2"] }, { "t.py": twins });
   write("t.py", `\n${twins}`);
-  expect(await standing()).toBe("current: t.py:3 moved");
+  expect(await status()).toBe("current: t.py:3 moved");
   write("t.py", twins.replace("None", "1"));
-  expect(await standing()).toBe("stale: t.py:2 changed");
+  expect(await status()).toBe("stale: t.py:2 changed");
 });
 
 test("recall follows a move, withholds a stale note, and serves it again when the code is restored", async () => {
@@ -125,6 +125,29 @@ test("reads a note written in an editor, and names those it cannot read", async 
   expect(notices).toEqual([
     expect.stringMatching(/damaged.md.*damaged entry/),
     expect.stringMatching(/future.md.*newer Cairn/),
+  ]);
+});
+
+test("a note as editors and merges leave it is read as meant, or named as damaged", async () => {
+  const note = readFileSync(join(import.meta.dirname, "fixtures/format-1/rounding-happens-once-dfb40b4b.md"), "utf8");
+  const { run } = await openProject({
+    "src/tax.py": tax.replace(", 2)", ", 3)"),
+    ".cairn-memory/spaces.md": note.replaceAll("\n", "  \n"),
+    ".cairn-memory/capitals.MD": note,
+    ".cairn-memory/fence.md": note.replace("once.", "once.\n```"),
+    ".cairn-memory/conflict.md": note.replace("Rounding", "<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\nRounding"),
+    ".cairn-memory/cut.md": note.replace("-->", ""),
+  });
+  const { result, notices } = await run("memoryList");
+  const read = { kind: "pitfall", state: "stale", text: "Rounding happens once." };
+  expect(result.memories).toMatchObject([
+    { ...read, id: "capitals" },
+    { id: "fence", state: "stale" },
+    { ...read, id: "spaces" },
+  ]);
+  expect(notices).toEqual([
+    expect.stringMatching(/conflict.md.*merge conflict/),
+    expect.stringMatching(/cut.md.*damaged/),
   ]);
 });
 

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { writeReport } from "../../src/answer/report/write-report";
 import { parsePins, withoutPins, withPins } from "../../src/citations/pin-comment";
 import { placesIn, replacePlaces } from "../../src/citations/places";
+import { checkDocument } from "../../src/memory/check-document";
 import { evidenceOf, openProject, shop } from "../report/project";
 
 const tax = shop["src/tax.py"];
@@ -45,6 +46,34 @@ test("a plain doc gets the checks that need no hash", async () => {
     "docs/a.md:6: src/gone.py:1: no indexed file has that path",
     "docs/a.md: 6 citations, 2 changed, 1 missing, 3 plausible but with no hash.",
   ]);
+});
+
+test.each([
+  [
+    "a fence that opens on a list item",
+    "- ```\n  a.py:1\n  ```\n\nsrc/gone.py:1\n\n```\nb.py:1\n```",
+    ["5: src/gone.py"],
+  ],
+  ["code in a quotation", "> ```\n> src/gone.py:1\n> ```", []],
+  ["indented code", "Run:\n\n    cat src/gone.py:1", []],
+  ["a path with spaces or brackets", "`my app/a.py:1`, `app/(x)/a.py:1`", ["1: my app/a.py", "1: app/(x)/a.py"]],
+  ["a path with no extension", "`Makefile:3`, `src/deploy:3`", ["1: Makefile", "1: src/deploy"]],
+  [
+    "code spans that are not paths",
+    "`localhost:80`, `library/node:20`, `pytest src/tax.py:4`, `http://a.io/b.py:1`",
+    [],
+  ],
+])("verify reads %s as a Markdown parser does", async (_, markdown, missing) => {
+  const options = { pins: {}, paths: new Set(Object.keys(shop)), folder: "" };
+  const { citations } = await checkDocument(markdown, options);
+  expect(citations.map(({ line, path, state }) => `${line}: ${path} ${state}`)).toEqual(
+    missing.map((place) => `${place} missing`),
+  );
+});
+
+test("rewriting a place keeps its column, and absurd nesting is refused", () => {
+  expect(replacePlaces("`a.py:3:14`", (place) => ({ ...place, startLine: 4, endLine: 4 }))).toBe("`a.py:4:14`");
+  expect(() => placesIn(`${"> ".repeat(5000)}a.py:1`)).toThrow("more than 100 deep");
 });
 
 test("fix gives a plain doc hashes, and keeps its line ends and its links' form", async () => {

@@ -5,7 +5,7 @@ import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { renderHtml } from "../../src/answer/report/html";
 import { writeReport } from "../../src/answer/report/write-report";
-import { layOut } from "../../src/document/html/layout";
+import { box, layOut } from "../../src/document/html/layout";
 import { evidenceOf, scriptedModel, shop, tempFolder } from "./project";
 
 const markup = `</style></title></pre>"><img src=x onerror=document.title=1><script>document.title=1</script>`;
@@ -18,9 +18,19 @@ const call = (from, path, line, to, toPath = "src/tax.py") => ({
 test("the diagram runs from callers to callees, through cycles, and no two boxes share a place", () => {
   const links = ["ab", "bc", "ca", "ac", "dc", "ef"].map(([from, to]) => call(from, "f", 1, to, "f"));
   const { components, arrows } = layOut(links);
-  expect(components.map(({ name, column }) => name + column).join(" ")).toBe("a0 b1 c2 d1 e0 f1");
-  expect(new Set(components.map(({ column, row }) => `${column} ${row}`)).size).toBe(6);
+  const x = Object.fromEntries(components.map(({ name, x }) => [name, x]));
+  expect([x.a < x.b, x.b < x.c, x.d < x.c, x.e < x.f]).toEqual([true, true, true, true]);
+  const overlap = (a, b) => a !== b && Math.abs(a.x - b.x) < box.width && Math.abs(a.y - b.y) < box.height;
+  expect([components.length, components.filter((a) => components.some((b) => overlap(a, b)))]).toEqual([6, []]);
   expect(arrows.map(({ link }) => link)).toEqual(links);
+});
+
+test("a stored report whose sections have no kinds keeps its diagram", async () => {
+  const report = await writeReport(
+    await evidenceOf(shop, { links: [call("cart_total", "src/cart.py", 7, "add_tax")] }),
+  );
+  const sections = report.sections.map(({ title, blocks }) => ({ title, blocks }));
+  expect(renderHtml({ ...report, sections })).toContain("<svg");
 });
 
 const executablePath = (process.env.PATH ?? "")

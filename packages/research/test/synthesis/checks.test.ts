@@ -70,6 +70,17 @@ test("only an unknown may name what the question asked for and the code lacks", 
   expect(await fateOf("`VatTable` holds the rates.")).toMatch(/not found in the index/);
 });
 
+test("a real name is found however many others were looked up before it", async () => {
+  const invented = Array.from({ length: 45 }, (_, at) => `- \`phantom_${at}\` helps.`);
+  const model = scriptedModel([
+    numbered(`Tax [<add_tax>].\n${invented.join("\n")}\n- \`issue_refund\` pays.`),
+    "1. DROP",
+  ]);
+  const { removed, markdown } = await writeReport({ ...given, model });
+  expect(removed).toHaveLength(45);
+  expect(markdown).toContain("`issue_refund` pays.");
+});
+
 describe("reading a reply", () => {
   const read = (reply) => parseReply(reply, (name) => name === "argv");
   const outline = (reply) =>
@@ -77,12 +88,21 @@ describe("reading a reply", () => {
 
   test("takes the headings, lists and wrappers that models write", () => {
     const reply =
-      "<think>hm</think>\n```markdown\n# Title\nOne [1].\nTwo [1-3].\n\n**Key Components:**\n1. a\n   b\n### Sources\n[1] x\n## Unknowns\nNone.\n```";
+      "```markdown\n# Title\nOne [1].\nTwo [1-3].\n\n**Key Components:**\n1. a\n   b\n### Sources\n[1] x\n## Unknowns\nNone.\n```";
     expect(outline(reply)).toEqual([
       "Overview/opens: One [1].",
       "Overview/continues: Two [1][2][3].",
       "Core components/item: a b",
     ]);
+  });
+
+  test.each([
+    ["- ```py\n  x = 1\n  ```\n- next", ["Overview/quote: `x = 1`", "Overview/item: next"]],
+    ["| a | b |\n|---|---|\n| `f` [1] | *sums* |", ["Overview/item: a: b", "Overview/item: `f` [1]: sums"]],
+    ["**Flow**\n• one\n• two", ["Flow and usage/item: one", "Flow and usage/item: two"]],
+    ["Vec<T>, __init__, 2*3*4 and a\\_b [1](#x)", ["Overview/opens: Vec<T>, __init__, 2*3*4 and a_b [1]"]],
+  ])("reads %j", (reply, statements) => {
+    expect(outline(reply)).toEqual(statements);
   });
 
   test("renumbering changes citations, and leaves subscripts", () => {

@@ -72,7 +72,7 @@ describe("a single pass", () => {
     expect(report.markdown).toMatch(
       /No model wrote this report[\s\S]*def add_tax[\s\S]*## Unknowns\n\n- scripted gave no report/,
     );
-    expect(events).toContainEqual({ type: "notice", message: report.modelError });
+    expect(events).toContainEqual({ type: "notice", code: "model_gave_no_report", message: report.modelError });
   });
 
   test("stops when cancelled, rather than falling back", async () => {

@@ -2,14 +2,14 @@ export const style = `
 :root {
   color-scheme: light dark;
   --page: #fcfbf9; --card: #f4f2ed; --ink: #23211d; --soft: #6b665c; --rule: #e0dcd2; --accent: #0b6b62;
-  --tint: #e0f0ec; --mark: #e6f1ea; --keyword: #9a3262; --string: #3b6d1f; --number: #a14f00; --call: #27569e;
+  --tint: #e0f0ec; --mark: #e6f1ea; --keyword: #9a3262; --string: #3b6d1f; --number: #a14f00; --name: #27569e;
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
   --panel: min(46rem, 46vw);
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #16181b; --card: #1f2226; --ink: #e4e2dd; --soft: #9b9ea3; --rule: #32363c; --accent: #6fd1c3;
-    --tint: #1b3331; --mark: #1e2d2e; --keyword: #f099bd; --string: #a8d48a; --number: #f0b070; --call: #93bcf5;
+    --tint: #1b3331; --mark: #1e2d2e; --keyword: #f099bd; --string: #a8d48a; --number: #f0b070; --name: #93bcf5;
   }
 }
 * { box-sizing: border-box; }
@@ -40,10 +40,10 @@ main pre, figure { border: 1px solid var(--rule); border-radius: 10px; backgroun
 }
 .cited { background: var(--mark); box-shadow: inset 3px 0 var(--accent); }
 .comment { color: var(--soft); font-style: italic; }
-.keyword { color: var(--keyword); }
-.string { color: var(--string); }
+.keyword, .literal { color: var(--keyword); }
+.string, .regexp { color: var(--string); }
 .number { color: var(--number); }
-.call { color: var(--call); }
+.title, .built_in, .type { color: var(--name); }
 figure { margin: 1rem 0; padding: .5rem; overflow-x: auto; }
 figcaption { padding: 0 1.1rem .5rem; font-size: .8rem; }
 svg { display: block; max-width: max(100%, 50rem); height: auto; margin: auto; font: 12px var(--mono); }
