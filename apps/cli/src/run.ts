@@ -1,18 +1,10 @@
 // Runs a parsed command: opens a session, prints the outcome, and turns signals and errors into an exit status.
 import { constants } from "node:os";
 import { CairnError, type CairnEvent, codeOf, isInputError, messageOf } from "@x/common";
-import {
-  type Operation,
-  type Outcome,
-  openSession,
-  operations,
-  type SessionOptions,
-  withoutPins,
-} from "@x/research/internal";
+import { type Operation, type Outcome, openSession, operations, type SessionOptions } from "@x/research/internal";
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { commandLineWording } from "./commands/wording";
 import { print, printRows } from "./output";
-import { decorate } from "./terminal/decorate";
 import { neutralise, toJson } from "./terminal/neutralise";
 import { createReporter } from "./terminal/reporter";
 import { styleFor } from "./terminal/style";
@@ -54,9 +46,8 @@ async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFla
   // A report that is saved keeps the hashes that `cairn verify` checks.
   if (!process.stdout.isTTY) return print(`${text}\n`);
   const { columns } = process.stdout;
-  return print(
-    `${decorate(withoutPins(text).trimEnd(), { markdown: format === "markdown", root, columns, style: styleFor(process.stdout) })}\n`,
-  );
+  const { decorate } = await import("./terminal/decorate");
+  return print(`${decorate(outcome.document ?? text, { root, columns, style: styleFor(process.stdout) })}\n`);
 }
 
 async function operationOf(key: string): Promise<Operation> {
