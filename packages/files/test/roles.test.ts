@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { roleOf } from "../src/roles";
+import { isGuide, roleOf, roleOfDocument } from "../src/roles";
 
 it.each([
   ["src/app.py", "source"],
@@ -13,4 +13,17 @@ it.each([
   ["third_party/zlib/test/a.c", "vendored"],
 ])("%s is %s", (path, role) => {
   expect(roleOf(path)).toBe(role);
+});
+
+it.each([
+  [{ path: "api/user.pb.go", generated: true }, "generated"],
+  [{ path: "include/uv.h" }, "declaration"],
+  [{ path: "settings.toml" }, "data"],
+  [{ path: "README" }, "docs"],
+])("the document %j is %s", (file, role) => {
+  expect(roleOfDocument(file)).toBe(role);
+});
+
+it("counts decision records as guides, and changelogs not", () => {
+  expect(["adr/0001.txt", "CHANGELOG.md", "src/app.py"].map(isGuide)).toEqual([true, false, false]);
 });

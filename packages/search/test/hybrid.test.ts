@@ -22,6 +22,7 @@ describe("vectors", () => {
   test("hits that share no word with the query come with a notice", async () => {
     const page = await (await indexOf(files, { embedder })).search("bread");
     expect([paths(page), page.notices]).toEqual([["b.py"], [expect.stringContaining("only the nearest")]]);
+    expect(page.noticeDetails).toEqual([{ code: "only_by_meaning", message: page.notices[0] }]);
   });
 
   test("a semantic search without a model is refused", async () => {

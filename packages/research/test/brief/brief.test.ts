@@ -81,12 +81,21 @@ test("samples the most imported, the newest and an entry point before a leaf", (
 });
 
 describe("an earlier finding", () => {
-  async function answered() {
+  async function answered(utility) {
     const model = scriptedModel(() => "## Overview\n`add_tax` [1] applies the rate.");
-    const project = await openBriefs(shop, { model: async (role) => (role === "synthesis" ? model : undefined) });
+    const project = await openBriefs(shop, { model: async (role) => (role === "synthesis" ? model : utility) });
     await project.brief();
     return { ...project, calls: () => model.requests.length };
   }
+
+  test("costs the utility model no call until a relevant file appears", async () => {
+    const utility = scriptedModel(() => "standard rate");
+    const { brief, write } = await answered(utility);
+    const spent = utility.requests.length;
+    expect([typeof (await brief()).reused, utility.requests.length]).toEqual(["string", spent]);
+    write("src/duty.py", "def add_import_tax(amount):\n    return amount\n");
+    expect((await brief()).reused).toBeUndefined();
+  });
 
   test("is the answer while its code only moves", async () => {
     const { brief, write, calls } = await answered();

@@ -40,6 +40,15 @@ describe("with no model", () => {
     expect(unknowns.join()).toContain("stopped at depth 0, before following `refund_order`");
   });
 
+  test("tells tests inside a source file from the code that they test", async () => {
+    const tests = "#[cfg(test)]\nmod checks {\n    #[test]\n    fn refund_order_is_refunded() {\n";
+    const body = "        assert_eq!(super::refund(order_total_in_cents()), order_total_in_cents());\n".repeat(6);
+    const files = { "src/lib.rs": `pub fn refund(order: u32) -> u32 {\n    order\n}\n\n${tests}${body}    }\n}\n` };
+    const firstLine = async (question) => (await ask(files, question)).sources[0].startLine;
+    expect(await firstLine("How is an order refunded?")).toBe(1);
+    expect(await firstLine("Which test has an order refunded?")).toBeGreaterThan(3);
+  });
+
   test("stays within the paths given", async () => {
     expect(filesOf(await ask(tied, "How is an order refunded?", { paths: ["./checkout.py"] }))).toEqual([
       "checkout.py",

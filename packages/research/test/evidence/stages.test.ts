@@ -3,12 +3,13 @@ import { createTextScorer } from "@x/search/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adaptiveDepth, tokenBudget } from "../../src/answer/evidence/budget";
+import { excerptAsSent } from "../../src/answer/evidence/excerpt";
 import { expandByCode } from "../../src/answer/evidence/expand";
 import { nextSeeds } from "../../src/answer/evidence/explore";
 import { parseQueries } from "../../src/answer/evidence/planner";
 import { readQuestion } from "../../src/answer/evidence/question";
 import { selectExcerpts } from "../../src/answer/evidence/select";
-import { evidenceCapacity, excerptAsSent } from "../../src/answer/synthesis/budget";
+import { evidenceCapacity } from "../../src/answer/model/budget";
 import { evidenceOf, shop } from "../report/project";
 
 const questionOf = async (text, files = shop) => readQuestion((await evidenceOf(files)).snapshot.search, text);

@@ -1,22 +1,25 @@
 import { groupBy } from "@x/common";
 import type { GraphSymbol } from "@x/graph";
-import { serverAccess } from "../../commands/navigate/options";
 import { cite, clip, code, item, lineAt, text } from "../../document/spans";
 import type { Span } from "../../document/types";
 import { findUses } from "../../navigation/uses";
 import { isCallable } from "../evidence/central";
-import type { Entry, Subject } from "./types";
+import type { BriefInput, Entry } from "./types";
 
 const shown = { symbols: 2, users: 3, links: 4 };
 const section = "Connections";
 
-/** Who uses a symbol. Each site says what vouches for it, unless that is the graph. */
-async function usersOf({ context, snapshot }: Subject, symbol: GraphSymbol, servers: boolean): Promise<Span[]> {
+/** Who uses a symbol. A use that the graph did not find is labelled with its source. */
+async function usersOf(
+  { snapshot, servers, signal, onEvent }: BriefInput,
+  symbol: GraphSymbol,
+  askServers: boolean,
+): Promise<Span[]> {
   const isCalled = isCallable(symbol);
   const { sites, mentions, coverage } = await findUses(snapshot, [symbol], isCalled ? "callers" : "references", {
-    servers: servers ? serverAccess(context) : undefined,
-    signal: context.signal,
-    onEvent: context.onEvent,
+    servers: askServers ? servers : undefined,
+    signal,
+    onEvent,
   });
   const uses = sites.filter(({ kind }) => kind !== "imports" && kind !== "reexports");
   const users = [...groupBy(uses, ({ within }) => `${within.path} ${within.qualifiedName}`).values()].flatMap((same) =>
@@ -41,16 +44,14 @@ async function usersOf({ context, snapshot }: Subject, symbol: GraphSymbol, serv
 }
 
 /** The users of the central symbols, and the edges among the findings. A language server is asked about the first. */
-export async function connections(subject: Subject): Promise<Entry[]> {
-  const central = subject.symbols.slice(0, shown.symbols);
+export async function connections(input: BriefInput): Promise<Entry[]> {
+  const central = input.symbols.slice(0, shown.symbols);
   const entries: Entry[] = [];
   for (const [at, symbol] of central.entries()) {
-    const spans = await usersOf(subject, symbol, at === 0);
-    if (spans.length > 0) entries.push({ section, need: at === 0 ? "useful" : "extra", blocks: [item(...spans)] });
+    const spans = await usersOf(input, symbol, at === 0);
+    if (spans.length > 0) entries.push({ section, priority: at === 0 ? "useful" : "extra", blocks: [item(...spans)] });
   }
-  const links = subject.report.links.filter(
-    ({ to }) => !central.some(({ qualifiedName }) => qualifiedName === to.name),
-  );
+  const links = input.report.links.filter(({ to }) => !central.some(({ qualifiedName }) => qualifiedName === to.name));
   for (const [at, { kind, from, to }] of links.slice(0, shown.links).entries()) {
     const blocks = [
       item(
@@ -62,7 +63,7 @@ export async function connections(subject: Subject): Promise<Entry[]> {
         text(")"),
       ),
     ];
-    entries.push({ section, need: at < 2 ? "useful" : "extra", blocks });
+    entries.push({ section, priority: at < 2 ? "useful" : "extra", blocks });
   }
   return entries;
 }

@@ -2,12 +2,13 @@ import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
 import { bestWindow, type QueryTerm, weighTerms } from "@x/search/internal";
+import { kindOf } from "../../document/sections";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
 import type { Span } from "../../document/types";
 import { codeLines } from "../evidence/code-lines";
-import { qualifiedName } from "../report/sections";
+import { qualifiedName } from "../evidence/excerpt";
 import { bestSnippet } from "../report/snippet";
-import type { Entry, Subject } from "./types";
+import type { BriefInput, Entry } from "./types";
 
 const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
 
@@ -17,7 +18,7 @@ const isQuotable = (chunk: StoredChunk) => chunk.kind !== "type" && codeLines(ch
 
 /** `Name` (`path:1-9`), or the place alone when the chunk has no name. */
 export function named(chunk: StoredChunk): Span[] {
-  const name = qualifiedName(asExcerpt(chunk));
+  const name = qualifiedName(chunk);
   return name ? [code(clip(name, 70)), text(" ("), cite(chunk), text(")")] : [cite(chunk)];
 }
 
@@ -62,7 +63,7 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[
     return described.map(
       (unit, at): Entry => ({
         section: "Findings",
-        need: rank < shown.essentialFiles ? "essential" : "useful",
+        priority: rank < shown.essentialFiles ? "essential" : "useful",
         blocks: [item(...named(unit), text(": "), ...gist(unit, terms), ...(at === described.length - 1 ? also : []))],
       }),
     );
@@ -70,7 +71,7 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[
 }
 
 /** Lists the best units, each with its doc line or its most relevant line. With no model's answer, the best lines are quoted too. */
-export async function findings({ snapshot, report, chunks }: Subject): Promise<Entry[]> {
+export async function findings({ snapshot, report, chunks }: BriefInput): Promise<Entry[]> {
   const terms = weighTerms(await snapshot.search.termFrequencies(report.question));
   const snippets = chunks
     .slice(0, report.model ? 0 : shown.named)
@@ -80,7 +81,7 @@ export async function findings({ snapshot, report, chunks }: Subject): Promise<E
       const snippet = bestSnippet(asExcerpt(chunk), terms);
       return {
         section: "Key code",
-        need: rank === 0 ? "useful" : "extra",
+        priority: rank === 0 ? "useful" : "extra",
         blocks: [paragraph(cite(snippet)), snippet],
       };
     });
@@ -88,11 +89,11 @@ export async function findings({ snapshot, report, chunks }: Subject): Promise<E
 }
 
 /** What the model wrote, which the checks have already passed. */
-export function answer({ report }: Subject): Entry[] {
+export function answer({ report }: BriefInput): Entry[] {
   const written = report.model ? report.sections : [];
-  const lead = written.find(({ title }) => title === "Overview") ?? written[0];
+  const lead = written.find((section) => kindOf(section) === "overview") ?? written[0];
   const further = written.filter(
-    (section) => section !== lead && /^(Flow|Implementation|Configuration)/.test(section.title),
+    (section) => section !== lead && (kindOf(section) === "flow" || kindOf(section) === "configuration"),
   );
   return [...(lead ? [lead] : []), ...further].flatMap((section) =>
     section.blocks
@@ -100,18 +101,18 @@ export function answer({ report }: Subject): Entry[] {
       .map(
         (block, at): Entry => ({
           section: "Answer",
-          need: section === lead && at === 0 ? "essential" : "useful",
+          priority: section === lead && at === 0 ? "essential" : "useful",
           blocks: [block],
         }),
       ),
   );
 }
 
-export const unknowns = ({ report }: Subject): Entry[] =>
+export const unknowns = ({ report }: BriefInput): Entry[] =>
   (report.unknowns.length > 0 ? report.unknowns : ["None found. Only the files read were checked."]).map(
     (unknown, at) => ({
       section: "Unknowns",
-      need: at < 3 ? "essential" : "useful",
+      priority: at < 3 ? "essential" : "useful",
       blocks: [item(...spansOf(clip(unknown, 300)))],
     }),
   );

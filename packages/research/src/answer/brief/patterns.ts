@@ -5,7 +5,7 @@ import type { StoredChunk } from "@x/search";
 import { item, text } from "../../document/spans";
 import type { EntryPoint } from "../../navigation/entry-points";
 import { listOf, named } from "./findings";
-import type { Entry, Subject } from "./types";
+import type { BriefInput, Entry } from "./types";
 
 const mostSamples = 3;
 const consideredFiles = 8;
@@ -59,31 +59,33 @@ export function chooseSamples(
 }
 
 /** What else a sample holds: all that a short file defines, or the outermost symbols of a long one. */
-async function contentsOf({ snapshot }: Subject, { path, lines }: IndexedFile): Promise<string[]> {
+async function contentsOf({ snapshot }: BriefInput, { path, lines }: IndexedFile): Promise<string[]> {
   if (lines < shortFileLines) return (await snapshot.search.chunks(path)).flatMap(({ symbol }) => symbol ?? []);
   const outline = (await snapshot.graph.outline(path)).filter(({ name, qualifiedName }) => name === qualifiedName);
   return outline.sort((a, b) => b.endLine - b.startLine - (a.endLine - a.startLine)).map(({ name }) => name);
 }
 
-async function describe(subject: Subject, { file, reason }: Sample, unit: StoredChunk): Promise<Entry> {
-  const names = [...new Set(await contentsOf(subject, file))]
-    .filter((name) => name !== unit.symbol)
-    .slice(0, shownNames);
+async function describe(input: BriefInput, { file, reason }: Sample, unit: StoredChunk): Promise<Entry> {
+  const names = [...new Set(await contentsOf(input, file))].filter((name) => name !== unit.symbol).slice(0, shownNames);
   const how = `${reason}; ${file.lines} lines, ${file.lines < shortFileLines ? "read whole" : "outlined"}`;
   const rest = names.length > 0 ? [text(". Beside it: "), ...listOf(names)] : [];
-  return { section: "Same shape elsewhere", need: "extra", blocks: [item(...named(unit), text(`: ${how}`), ...rest)] };
+  return {
+    section: "Same shape elsewhere",
+    priority: "extra",
+    blocks: [item(...named(unit), text(`: ${how}`), ...rest)],
+  };
 }
 
-/** Searches for the shape of the best unit, and samples the other files that have it. */
+/** Finds code that is similar to the best unit, and describes a few of the other files that have it. */
 export async function patterns(
-  subject: Subject,
+  input: BriefInput,
   files: readonly IndexedFile[],
   entries: readonly EntryPoint[],
 ): Promise<Entry[]> {
-  const { snapshot, chunks, paths, context } = subject;
+  const { snapshot, chunks, paths, signal } = input;
   const shape = chunks.find(({ symbol, path }) => symbol && roleOf(path) !== "docs");
   if (!shape) return [];
-  const options = { paths, languages: [shape.language], limit: 5 * consideredFiles, signal: context.signal };
+  const options = { paths, languages: [shape.language], limit: 5 * consideredFiles, signal };
   const { hits } = await snapshot.search.similar({ path: shape.path, line: shape.startLine }, options);
   const alike = hits.filter(
     ({ path, symbol, score }) =>
@@ -103,7 +105,7 @@ export async function patterns(
       byPath
         .get(sample.file.path)
         ?.slice(0, 1)
-        .map((unit) => describe(subject, sample, unit)) ?? [],
+        .map((unit) => describe(input, sample, unit)) ?? [],
   );
-  return (await Promise.all(described)).map((entry, at) => (at < 2 ? { ...entry, need: "useful" } : entry));
+  return (await Promise.all(described)).map((entry, at) => (at < 2 ? { ...entry, priority: "useful" } : entry));
 }

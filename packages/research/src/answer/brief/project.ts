@@ -2,7 +2,7 @@ import type { IndexedFile } from "@x/indexer";
 import { cite, clip, item, lineAt, text } from "../../document/spans";
 import type { EntryPoint } from "../../navigation/entry-points";
 import { languageShares } from "../../navigation/languages";
-import type { Entry, Subject } from "./types";
+import type { BriefInput, Entry } from "./types";
 
 const shown = { languages: 3, entries: 2 };
 
@@ -13,7 +13,11 @@ function sharedFolders(a: string, b: string): number {
 }
 
 /** The main languages, and the entry points that lie nearest to the answer. */
-export function project({ chunks }: Subject, files: readonly IndexedFile[], entries: readonly EntryPoint[]): Entry[] {
+export function project(
+  { chunks }: BriefInput,
+  files: readonly IndexedFile[],
+  entries: readonly EntryPoint[],
+): Entry[] {
   const languages = languageShares(files);
   const total = languages.reduce((sum, { lines }) => sum + lines, 0);
   if (total === 0) return [];
@@ -29,5 +33,5 @@ export function project({ chunks }: Subject, files: readonly IndexedFile[], entr
     cite(lineAt(entry)),
     text(")"),
   ]);
-  return [{ section: "Project", need: "useful", blocks: [item(text(`Lines: ${shares.join(", ")}.`), ...starts)] }];
+  return [{ section: "Project", priority: "useful", blocks: [item(text(`Lines: ${shares.join(", ")}.`), ...starts)] }];
 }

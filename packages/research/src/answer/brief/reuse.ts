@@ -7,7 +7,7 @@ import { isCallable } from "../evidence/central";
 import { symbolsOf } from "../evidence/edges";
 import { asksToAdd } from "../evidence/question";
 import { listOf, named } from "./findings";
-import type { Entry, Subject } from "./types";
+import type { BriefInput, Entry } from "./types";
 
 const consideredChunks = 12;
 const registering = new Set(["register", "add", "use", "install", "mount", "plugin", "hook", "extend", "set", "with"]);
@@ -20,7 +20,7 @@ const placed = (symbol: GraphSymbol): Span[] => [
 ];
 
 /** The first type that several others extend, among the best chunks' own types and their bases. */
-async function extensionPoint(graph: GraphView, chunks: Subject["chunks"]) {
+async function extensionPoint(graph: GraphView, chunks: BriefInput["chunks"]) {
   const isType = ({ kind }: GraphSymbol) => kind === "class" || kind === "interface";
   for (const chunk of chunks.filter(({ path }) => roleOf(path) === "source").slice(0, consideredChunks / 2)) {
     const types = (await graph.symbolsIn(chunk)).filter(isType).slice(0, 2);
@@ -34,7 +34,7 @@ async function extensionPoint(graph: GraphView, chunks: Subject["chunks"]) {
   return undefined;
 }
 
-async function registrars({ snapshot, chunks }: Subject): Promise<GraphSymbol[]> {
+async function registrars({ snapshot, chunks }: BriefInput): Promise<GraphSymbol[]> {
   const own = chunks.filter(({ path }) => roleOf(path) === "source").slice(0, consideredChunks);
   const symbols = (await Promise.all(own.map((chunk) => symbolsOf(snapshot.graph, chunk)))).flat();
   const registers = (symbol: GraphSymbol) => isCallable(symbol) && registering.has(partsOf(symbol.name)[0] ?? "");
@@ -42,8 +42,8 @@ async function registrars({ snapshot, chunks }: Subject): Promise<GraphSymbol[]>
 }
 
 /** For "how do I add X?": what would have to be true for it to need no new code, and what does most of it already. */
-export async function reuse(subject: Subject): Promise<Entry[]> {
-  const { snapshot, report, chunks } = subject;
+export async function reuse(input: BriefInput): Promise<Entry[]> {
+  const { snapshot, report, chunks } = input;
   const own = chunks.filter(({ path }) => roleOf(path) === "source");
   const closest = own.find(({ symbol, kind }) => symbol && kind !== "type") ?? own[0];
   if (!closest || !asksToAdd(report.question)) return [];
@@ -58,7 +58,7 @@ export async function reuse(subject: Subject): Promise<Entry[]> {
       text("."),
     ],
   ];
-  for (const symbol of await registrars(subject))
+  for (const symbol of await registrars(input))
     lines.push([text("Or if a call of "), ...placed(symbol), text(" is enough.")]);
   const point = await extensionPoint(snapshot.graph, chunks);
   if (point) {
@@ -78,7 +78,7 @@ export async function reuse(subject: Subject): Promise<Entry[]> {
   }
   return lines.map((spans, at) => ({
     section: "Before you add code",
-    need: at === 0 ? "essential" : "useful",
+    priority: at === 0 ? "essential" : "useful",
     blocks: [item(...spans)],
   }));
 }

@@ -1,6 +1,6 @@
 import { estimateTokens } from "@x/common";
 import type { TextModel } from "@x/providers";
-import { evidenceCapacity } from "../synthesis/budget";
+import { evidenceCapacity } from "../model/budget";
 
 export const leastTokens = 30_000;
 const mostTokens = 150_000;

@@ -4,8 +4,7 @@ import type { StoredChunk } from "@x/search";
 import { fenced } from "../../document/markdown";
 import { clip, oneLine } from "../../document/spans";
 import type { ModelUsage } from "../../document/types";
-import { untrustedText } from "../synthesis/prompts";
-import { countedWriter } from "../synthesis/writer";
+import { countedWriter, untrustedText } from "../model/writer";
 
 /** Has the utility model write queries. After one failure it writes none, and exploration goes on by code. */
 export interface Planner {

@@ -6,8 +6,10 @@
  * chunks come later, the more so the lower they score and the longer they are. With files that score 9 and 8, a
  * 40-line second chunk of the first has a priority below 8, and waits for the best chunk of the second.
  */
-import { type CountTokens, excerptAsSent } from "../synthesis/budget";
+
+import type { CountTokens } from "../model/budget";
 import { leastTokens } from "./budget";
+import { excerptAsSent } from "./excerpt";
 import type { RankedChunk, RankedFile } from "./rank";
 import type { Excerpt } from "./types";
 

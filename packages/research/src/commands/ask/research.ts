@@ -1,17 +1,19 @@
 import { writeFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
-import { CairnError, messageOf } from "@x/common";
+import { CairnError, memoize, messageOf, parsePlace } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import { gatherEvidence } from "../../answer/evidence/gather";
+import { filesOf, hasNewFile, searchRelevantFiles } from "../../answer/evidence/relevant-files";
+import { noUsage } from "../../answer/model/writer";
 import { writeReport } from "../../answer/report/write-report";
-import { noUsage } from "../../answer/synthesis/writer";
 import type { Report } from "../../citations/report";
+import type { Document } from "../../document/types";
 import { findingById, findingIdOf, recallFinding, saveFinding } from "../../memory/findings";
 import type { OperationContext } from "../context";
 import { memoryOptions } from "../memory/options";
+import { serverAccess } from "../navigate/options";
 import type { Implementation } from "../operation";
-import { splitPlace } from "../paths";
 import type { reportInput, researchInput } from "./operations";
 
 /** A report, and the id under which it is kept. */
@@ -23,19 +25,19 @@ export interface Answer extends Report {
 
 type ResearchInput = z.output<typeof researchInput>;
 
-/** Unrelated edits shift the ranks a little, so a file may rise by a few places and not count as new. */
-const watched = { files: 15, drift: 4 };
-
-/** Whether one of the most relevant files was not among them before, or stood much lower. */
-const hasNewcomer = (now: readonly string[], before: readonly string[]) =>
-  now.slice(0, watched.files).some((path, rank) => !before.slice(0, rank + watched.drift + 1).includes(path));
-
 /** Research can do without this model, so one that cannot be opened costs only a notice. */
 const utilityModel = (context: OperationContext) =>
   context.model("utility").catch((error: unknown) => {
-    context.notice(`The utility model is not used: ${messageOf(error)}`);
+    const advice = error instanceof CairnError ? error.advice : undefined;
+    context.notice({
+      code: "utility_model_unavailable",
+      message: `The utility model is not used: ${messageOf(error)}`,
+      advice,
+    });
     return undefined;
   });
+
+const documentOf = ({ question, byline, sections }: Report): Document => ({ title: question, byline, sections });
 
 async function writePage({ cwd }: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
@@ -47,7 +49,7 @@ async function writePage({ cwd }: OperationContext, file: string | undefined, re
 
 /** The folders and files to keep to, or undefined for all. */
 function scopeOf(context: OperationContext, { paths = [] }: ResearchInput): string[] | undefined {
-  const scope = paths.map((path) => context.path(splitPlace(path).path));
+  const scope = paths.map((path) => context.path(parsePlace(path).path));
   return scope.length > 0 && !scope.includes("") ? scope.sort() : undefined;
 }
 
@@ -62,28 +64,37 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
   const options = { snapshot, question, project, paths, depth, concurrency, maxInputTokens, signal, onEvent };
   const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens]);
   const id = findingIdOf({ question, variant });
-  const briefOf = async (report: Report, reused?: string) =>
-    (await import("../../answer/brief/write-brief")).writeBrief({ context, snapshot, report, paths, id, reused });
+  const memory = memoryOptions(context);
 
-  // Code alone says which files are relevant: it is quick, and says the same each time.
-  const byCode = await gatherEvidence(options);
-  const relevantFiles = [...new Set(byCode.evidence.excerpts.map(({ path }) => path))];
-  const earlier = input.brief
-    ? await recallFinding(memoryOptions(context), snapshot, { question, variant })
-    : undefined;
-  if (earlier && relevantFiles.length > 0 && !hasNewcomer(relevantFiles, earlier.relevantFiles)) {
-    const { report, created } = earlier;
-    await writePage(context, input.html, report);
-    return { ...report, id, reused: created, usage: { ...noUsage }, markdown: await briefOf(report, created) };
+  async function present(report: Report, reused?: string): Promise<string> {
+    if (!input.brief) {
+      context.offerDocument(documentOf(report));
+      return report.markdown;
+    }
+    const { writeBrief } = await import("../../answer/brief/write-brief");
+    const access = { memory, servers: serverAccess(context), wording: context.wording, signal, onEvent };
+    const { document, markdown } = await writeBrief({ ...access, snapshot, report, paths, id, reused });
+    context.offerDocument(document);
+    return markdown;
   }
 
-  const { evidence, spent } =
-    model || utility ? await gatherEvidence({ ...options, utility, synthesis: model }) : byCode;
+  const gather = memoize(() => gatherEvidence({ ...options, utility, synthesis: model }));
+  const relevantFiles = utility
+    ? await searchRelevantFiles(snapshot.search, question, { paths, signal })
+    : filesOf((await gather()).evidence.excerpts);
+  const earlier = input.brief ? await recallFinding(memory, snapshot, { question, variant }) : undefined;
+  if (earlier && relevantFiles.length > 0 && !hasNewFile(relevantFiles, earlier.relevantFiles)) {
+    const { report, created } = earlier;
+    await writePage(context, input.html, report);
+    return { ...report, id, reused: created, usage: { ...noUsage }, markdown: await present(report, created) };
+  }
+
+  const { evidence, spent } = await gather();
   const report = await writeReport({ evidence, snapshot, model, spent, concurrency, signal, onEvent });
-  const brief = input.brief ? await briefOf(report) : undefined;
-  await saveFinding(memoryOptions(context), snapshot, { report, brief, relevantFiles }, variant);
+  const markdown = await present(report);
+  await saveFinding(memory, snapshot, { report, brief: input.brief ? markdown : undefined, relevantFiles }, variant);
   await writePage(context, input.html, report);
-  return { ...report, id, markdown: brief ?? report.markdown };
+  return { ...report, id, markdown };
 }
 
 export const research: Implementation<ResearchInput, Answer> = {
@@ -95,6 +106,7 @@ export const report: Implementation<z.output<typeof reportInput>, Answer> = {
   async run(context, { id, html }) {
     const finding = await context.read((snapshot) => findingById(memoryOptions(context), snapshot, id));
     await writePage(context, html, finding.report);
+    context.offerDocument(documentOf(finding.report));
     return { ...finding.report, id };
   },
   render: ({ markdown }) => markdown,

@@ -1,10 +1,9 @@
-import { CairnError, notify } from "@x/common";
+import { CairnError, notify, parsePlace } from "@x/common";
 import type { Hit, LineHit, Page, PageOptions } from "@x/search";
 import type * as z from "zod";
 import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 import { offsetOf, type PageInput, type Paging, pagingOf } from "../paging";
-import { splitPlace } from "../paths";
 import type { searchInput, similarInput } from "./operations";
 import { renderHits, renderLines } from "./render";
 
@@ -15,7 +14,7 @@ type SearchInput = z.output<typeof searchInput>;
 type Hits<Item> = Paging & { hits: Item[] };
 
 function pageOptions(context: OperationContext, input: PageInput & Pick<SearchInput, "paths" | "languages">) {
-  const paths = input.paths?.map((path) => context.path(splitPlace(path).path));
+  const paths = input.paths?.map((path) => context.path(parsePlace(path).path));
   return {
     paths: paths?.length && !paths.includes("") ? paths : undefined,
     languages: input.languages?.length ? input.languages.map((name) => name.toLowerCase()) : undefined,
@@ -55,12 +54,13 @@ export const search: Implementation<SearchInput, Hits<LineHit & Partial<Hit>>> =
     }
     return answer(context, page);
   },
+  pageField: "hits",
   render: ({ hits }, { query, regex }) => (regex ? renderLines(hits) : renderHits(hits, query)),
 };
 
 export const similar: Implementation<z.output<typeof similarInput>, Hits<Hit>> = {
   async run(context, input) {
-    const { path, line } = splitPlace(input.place);
+    const { path, startLine: line } = parsePlace(input.place);
     if (line === undefined) {
       throw new CairnError("invalid_input", `Name a line too, as in ${path}:10.`, { value: input.place });
     }
@@ -68,5 +68,6 @@ export const similar: Implementation<z.output<typeof similarInput>, Hits<Hit>> =
     const options = pageOptions(context, input);
     return answer(context, await context.read(({ search }) => search.similar(place, options), { vectors: true }));
   },
+  pageField: "hits",
   render: ({ hits }) => renderHits(hits, ""),
 };
