@@ -3,12 +3,6 @@ import { join, resolve } from "node:path";
 import { CairnError } from "@x/common";
 import { realPath, within } from "@x/files/disk";
 
-/** Splits `lib/x.ts:3-9`, `lib/x.ts:3:14` or `lib/x.ts#L3` into the path and its first line, if it has one. */
-export function splitPlace(place: string): { path: string; line?: number } {
-  const [, path, line] = /^(.+?)(?::|#L)(\d+)(?:[-:]L?\d+)?$/.exec(place) ?? [];
-  return path === undefined ? { path: place } : { path, line: Number(line) };
-}
-
 /**
  * Any spelling of a path, as a root-relative one. Answers cite paths from the root, so that is tried first, unless
  * the spelling starts with a dot step and so means the working folder.

@@ -1,16 +1,16 @@
 // Has a model write one sentence for each hop of a path. A sentence is kept only if it passes `narrationProblem`.
+
 import { clip, type TaskOptions } from "@x/common";
 import type { GraphView } from "@x/graph";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import { fenced } from "../../document/markdown";
 import { oneLine } from "../../document/spans";
 import type { ModelUsage, Removal, Span } from "../../document/types";
-import { evidenceCapacity } from "../synthesis/budget";
+import { evidenceCapacity } from "../model/budget";
+import { countedWriter, untrustedText } from "../model/writer";
 import { causeOf } from "../synthesis/draft";
 import { parseInline } from "../synthesis/parse-inline";
 import { numberedLines } from "../synthesis/parse-reply";
-import { untrustedText } from "../synthesis/prompts";
-import { countedWriter } from "../synthesis/writer";
 import { narrationProblem } from "./check-narration";
 import { type ExcerptedHop, verbOf } from "./steps";
 

@@ -1,11 +1,12 @@
 // Lays out an explanation: the outcome in one sentence, what could change it, and each hop with its code.
+
 import { plural } from "@x/common";
 import type { GraphSymbol, PathAnswer } from "@x/graph";
 import { cite, code, commaSeparated, item, lineAt, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
 import { describeCandidates, describeCoverage, gapReasons } from "../../navigation/describe-coverage";
 import type { CoverageReport } from "../../navigation/types";
-import { snippetOf } from "../report/snippet";
+import { snippetOf } from "../evidence/excerpt";
 import { type ExcerptedHop, verbOf } from "./steps";
 
 const namesOf = (symbols: readonly GraphSymbol[]) => [...new Set(symbols.map(({ qualifiedName }) => qualifiedName))];

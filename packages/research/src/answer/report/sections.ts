@@ -16,8 +16,9 @@ import {
   text,
 } from "../../document/spans";
 import type { Block, Link, Removal, Section, Span } from "../../document/types";
+import { codeLines } from "../evidence/code-lines";
+import { qualifiedName } from "../evidence/excerpt";
 import type { Evidence, Excerpt } from "../evidence/types";
-import { codeLines } from "./prose";
 import { bestSnippet } from "./snippet";
 
 const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, namesPerFile: 4, tests: 5, removals: 10 };
@@ -26,9 +27,6 @@ const shown = { components: 6, types: 2, mentions: 6, links: 10, files: 8, names
 const quotable = { ranks: 20, leastShare: 0.2 };
 
 const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
-
-export const qualifiedName = ({ scope, symbol }: Excerpt): string | undefined =>
-  symbol && (scope ? `${scope}.${symbol}` : symbol);
 
 function label(excerpt: Excerpt): Span[] {
   const name = qualifiedName(excerpt);
@@ -65,7 +63,7 @@ function units(excerpts: readonly Excerpt[]): Excerpt[] {
 function unitsToQuote(candidates: readonly Excerpt[], terms: readonly QueryTerm[]): Excerpt[] {
   const scored = candidates.slice(0, quotable.ranks).map((excerpt, rank) => {
     const coverage = termCoverage(`${excerpt.path} ${qualifiedName(excerpt) ?? ""} ${excerpt.text}`, terms);
-    const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt.text);
+    const lines = excerpt.kind === "section" ? excerpt.text.split("\n") : codeLines(excerpt);
     const sizeFactor = lines.length === 0 ? 0 : Math.min(1, (lines.length + 3) / 12);
     return { excerpt, score: (sizeFactor * (0.5 + coverage) ** 2) / (3 + rank) };
   });

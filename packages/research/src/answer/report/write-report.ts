@@ -10,8 +10,8 @@ import { section } from "../../document/sections";
 import { citedRanges, paragraph, rangeOf, text } from "../../document/spans";
 import type { ModelUsage, Section } from "../../document/types";
 import type { Evidence } from "../evidence/types";
+import { noUsage } from "../model/writer";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
-import { noUsage } from "../synthesis/writer";
 import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {

@@ -2,7 +2,7 @@ import { groupBy } from "@x/common";
 import { kindOf } from "../../document/sections";
 import { cite, commaSeparated, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
-import { snippetOf } from "../report/snippet";
+import { snippetOf } from "../evidence/excerpt";
 import { findQuote } from "./quotes";
 import type { Source } from "./sources";
 import { notationOf, type Piece, referencesOf, type Statement, topics, wordingOf } from "./statement";

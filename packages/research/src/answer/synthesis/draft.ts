@@ -1,7 +1,8 @@
 import { CairnError, messageOf, someOf } from "@x/common";
+import type { Request } from "../model/writer";
 import type { Job } from "./job";
 import { parseReply } from "./parse-reply";
-import { draftRequest, type Request } from "./prompts";
+import { draftRequest } from "./prompts";
 import type { Source } from "./sources";
 import { renumber, type Statement } from "./statement";
 

@@ -1,9 +1,9 @@
 import type { TaskOptions } from "@x/common";
 import type { Link, Removal } from "../../document/types";
-import type { CountTokens } from "./budget";
+import type { CountTokens } from "../model/budget";
+import type { Writer } from "../model/writer";
 import type { Facts } from "./facts";
 import type { IsIndexed } from "./parse-inline";
-import type { Writer } from "./writer";
 
 /** What the stages of one synthesis share. */
 export interface Job extends TaskOptions {

@@ -1,5 +1,6 @@
+import { excerptAsSent } from "../evidence/excerpt";
 import type { Excerpt } from "../evidence/types";
-import { type CountTokens, excerptAsSent } from "./budget";
+import type { CountTokens } from "../model/budget";
 
 /** An excerpt that a model may be shown, under its number in the whole report. */
 export interface Source {

@@ -4,8 +4,9 @@ import { loadTokenCounter, type TextModel } from "@x/providers";
 import { formatRange } from "../../document/spans";
 import type { ModelUsage, Removal, Section } from "../../document/types";
 import type { Evidence } from "../evidence/types";
+import { evidenceCapacity, outputTokensFor } from "../model/budget";
+import { countedWriter } from "../model/writer";
 import { assemble } from "./assemble";
-import { evidenceCapacity, outputTokensFor } from "./budget";
 import { clusterSources } from "./clusters";
 import { askForStatements, causeOf, draft, filesOf } from "./draft";
 import { gatherFacts } from "./facts";
@@ -14,7 +15,6 @@ import { reduceRequest } from "./prompts";
 import { review } from "./review";
 import { numberSources, type Source } from "./sources";
 import { referencesOf, type Statement } from "./statement";
-import { countedWriter } from "./writer";
 
 export interface SynthesisOptions extends TaskOptions {
   evidence: Evidence;
