@@ -2,8 +2,8 @@ export { prepareGraphFile } from "./builtin/sources";
 export { createGraphReader, graphStore } from "./builtin/stored";
 export type { PreparedGraphFile } from "./facts/pack";
 export { commentLines, importLinePattern, profileOf } from "./languages/profiles";
-export type { DeclaredEntry, ProjectProfile } from "./projects/profile";
+export type { DeclaredEntry, ProjectProfile } from "./profile/project";
+export type { GraphReader } from "./query/reader";
 
 /** Loaded on first use, because the manifest readers bring parsers that most queries do not need. */
-export const loadProjectProfiles = async () => (await import("./projects")).projectProfiles;
-export type { GraphReader } from "./query/reader";
+export const loadProjectProfiles = async () => (await import("./languages/projects")).projectProfiles;

@@ -23,7 +23,7 @@ import {
 import { type SyntaxNode, signatureOf } from "./syntax";
 import { call, declared, expected, member, signature, unknown } from "./terms";
 
-/** A name as it is written. Syntax nodes are tokens. */
+/** A name and the line on which it is written. Any syntax node will do. */
 export interface Token {
   readonly text: string;
   readonly startLine: number;
@@ -70,6 +70,7 @@ export class FactsBuilder {
     this.body.positions.push({ line: 1, startLine: 1, endLine: lineCount, signature: "" });
   }
 
+  /** Whether the code being read is inside a function, so that what it declares is no member of anything. */
   get isLocal(): boolean {
     return this.locals.block.isLocal;
   }
@@ -123,7 +124,7 @@ export class FactsBuilder {
     }
   }
 
-  /** Declares members for the type that `target` is a value of, which may be in another file. */
+  /** Starts a block that adds members to a type, which may be in another file. `target` is a value of that type. */
   extension(typeName: string, node: SyntaxNode, target?: Term): Declaration {
     return this.declare("extension", typeName, node, { type: target, inner: extensionScope(this.family, typeName) });
   }
@@ -134,6 +135,7 @@ export class FactsBuilder {
     this.publish(extension, [extension.inner, supertypesName]);
   }
 
+  /** Lets `world.catalogue.get(scope, name)` find the declaration under one more key, from any file. */
   publish(declaration: Declaration, key: Key): void {
     declaration.keys = [...declaration.keys, key];
   }
@@ -191,12 +193,14 @@ export class FactsBuilder {
     return found;
   }
 
+  /** The term for a name as it is seen from here: a local, or else whatever resolution finds. It records no edge. */
   name(text: string, space: Space = Space.value): Term {
     return this.locals.use(text, space, this.#lookupOwner ?? this.owner);
   }
 
+  /** Records a place that will become an edge, from the symbol being read to whatever the term turns out to mean. */
   site(kind: Site["kind"], token: Token, term: Term): Term {
-    // What an extension's own head mentions is said of the type that it extends.
+    // In `impl Trait for Door`, the edge to `Trait` must start from `Door`. Resolution finds that through the extension.
     const source = this.owner.kind === "extension" ? this.owner : (this.enclosing(isSymbol) ?? this.file);
     this.body.sites.push({ kind, source, name: token.text, line: token.startLine + this.lineOffset, term });
     return term;
@@ -224,8 +228,9 @@ export class FactsBuilder {
   }
 
   /**
-   * Reads the arguments of a call and records it. Those that take their types from the call (callbacks and literals)
-   * are read last, against a copy of the call that leaves them out.
+   * Reads the arguments of a call, records it at `token`, and gives the term for its result. With no token it records
+   * no edge. Arguments that pass `isContextual` (callbacks and literals) take their types from the call, so they are
+   * read last, and `read` is given the type that the call wants for each.
    */
   call(
     token: Token | undefined,

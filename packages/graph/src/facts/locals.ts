@@ -1,9 +1,11 @@
+/** Tracks local variables while a file is read, so that each use can be replaced by the value that it has there. */
 import { type Declaration, nothing, Space, type Term } from "./model";
 import { local, union } from "./terms";
 
+/** One value that a local name has. Each assignment makes a new binding. */
 export interface Binding {
   term: Term;
-  /** The moment from which uses see it. A hoisted binding has 0. */
+  /** Uses see it from this moment on. Moments count the bindings of the file, and a hoisted binding has 0. */
   since: number;
   meaning: "value" | "type" | "both";
 }
@@ -25,7 +27,7 @@ export interface NameUse extends Term {
 const fits = ({ meaning }: Binding, space: number) =>
   space === Space.type ? meaning !== "value" : space !== Space.method && (meaning !== "type" || space === Space.data);
 
-/** The latest binding before the use; with `hoists`, failing that, the block's first. */
+/** Finds the binding of a use: in the nearest block, the latest before the use or else, with `hoists`, the first. */
 export function bindingOf(name: string, space: number, from: Block, moment: number, hoists: boolean) {
   for (let block: Block | undefined = from; block; block = block.parent) {
     const bindings = block.bindings?.get(name);
@@ -77,6 +79,7 @@ export class Locals {
     }
   }
 
+  /** Gives a name a value from here to the end of the block. */
   bind(name: string, term: Term, meaning: Binding["meaning"] = "value", { hoisted = false, block = this.block } = {}) {
     if (this.#branch?.block === block) {
       const earlier = this.#branch.rebound.get(name);

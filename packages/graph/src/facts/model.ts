@@ -1,3 +1,28 @@
+/**
+ * The facts of a file: all that the graph keeps of its syntax, in a form that every language shares.
+ *
+ * An extractor reads one file and knows no other, so it cannot say what a name means. It writes down three things:
+ *
+ * - **Declarations**: the file, and its classes, functions, variables and imports. Each is filed under a **key**, which
+ *   is a scope and a name. A **scope** is a table of names.
+ * - **Sites**: the places that will become edges, such as a call or an import.
+ * - **Terms**: small expressions that say how to find out what a site or a type means, once other files can be seen.
+ *
+ * This file:
+ *
+ *     import { Door } from "./door";
+ *     function enter(door: Door) { door.open(); }
+ *
+ * gives these facts, among others:
+ *
+ *     alias     Door    type: member(moduleNamed("./door"), "Door")
+ *     function  enter   parameters: [instance(name("Door"))]
+ *     site      calls "open" from enter, line 2: call(member(local(instance(name("Door"))), "open"))
+ *
+ * The local `door` is gone: packing replaces each local name by its value. The facts are then stored in two parts. The
+ * **outline** holds the declarations, which is all that other files can see. The **body** holds the sites and every line
+ * number. So an edit inside a function usually leaves the outline as it was, and no other file is resolved again.
+ */
 import type { EdgeKind, SymbolKind } from "../types";
 
 /**
@@ -31,10 +56,15 @@ export const operations = [
 ] as const;
 export type Operation = (typeof operations)[number];
 
-/** Which declarations a name can mean where it is written: `struct stat` is not `stat()`. */
+/**
+ * Which kinds of declaration a name can mean where it is written, since `struct stat` is not `stat()`. `value` is an
+ * ordinary expression, `type` an annotation, `call` a callee (which may be a class or a variable), `method` a callee
+ * that can only be a function, `data` anything but a function, `macro` a macro, and `qualifier` the `A` of `A::b`.
+ */
 export const Space = { value: 0, type: 1, call: 2, method: 3, data: 4, macro: 5, qualifier: 6 } as const;
 export type Space = (typeof Space)[keyof typeof Space];
 
+/** A recipe for the meaning of an expression or a type. Build one with the functions of `terms.ts`. */
 export interface Term {
   op: Operation;
   name: string;
@@ -43,7 +73,7 @@ export interface Term {
   operands: readonly Term[];
   /** The declaration that is meant, or the one that a lookup starts from. */
   declaration: Declaration | undefined;
-  /** Room for what has been worked out of it: its number while it is packed, and its value once it is unpacked. */
+  /** A cache for the engine: the term's number while it is being packed, and its value once it has been resolved. */
   memo: unknown;
 }
 
@@ -89,7 +119,7 @@ export const Flag = {
   variant: 1 << 7,
   /** Left out of a default build, so another declaration of the name is preferred. */
   optional: 1 << 8,
-  /** A method that cannot be overridden. */
+  /** A method that cannot be overridden, or a constructor that never converts its argument implicitly. */
   final: 1 << 9,
   /** Takes its receiver as the first argument when it is called through its type. */
   explicitSelf: 1 << 10,
@@ -103,21 +133,25 @@ export const Flag = {
   test: 1 << 14,
 } as const;
 
-/** A table of names: one that files share is a string, and a declaration's own is its id. */
+/**
+ * A table of names. One that files share, such as a package, is a string that the language makes up (`java:com.shop`).
+ * One that belongs to a single declaration, such as the members of a class, is that declaration's id.
+ */
 export type Scope = string | number;
 export type Key = readonly [scope: Scope, name: string];
 
 /** What other files can learn of a declaration. It holds no line number. */
 export interface Declaration {
   file: Outline;
+  /** A hash of its path and its qualified name, so it stays the same when the code moves within the file. */
   id: number;
   kind: DeclarationKind;
   name: string;
   flags: number;
   parent: Declaration | undefined;
-  /** Where it is found by name. A local has none. */
+  /** The scope in which it is found by its name. A local has none. */
   scope: Scope | undefined;
-  /** Where its members are found. */
+  /** The scope that holds its members. Declarations that name the same string here have the same members. */
   inner: Scope;
   /** A variable's type, a function's result, what an alias stands for, or what an extension extends. */
   type: Term | undefined;
@@ -129,7 +163,7 @@ export interface Declaration {
   required: number;
   /** The parameter types as text, which tells overloads apart and pairs a prototype with its definition. */
   shape: string;
-  /** Further keys under which it is found. */
+  /** Further keys under which it is found. `facts.publish` adds one. */
   keys: readonly Key[];
 }
 
@@ -142,11 +176,13 @@ export interface Outline {
   family: string;
   /** The first is the file itself. */
   declarations: Declaration[];
+  /** The terms that the declarations use. Packing collects them, so an extractor leaves this alone. */
   terms: Term[];
-  /** What a manifest says, as JSON. */
+  /** Any JSON that the language needs while it resolves: what a manifest says, or a source file's build conditions. */
   settings: unknown;
 }
 
+/** Where a declaration is written. `line` is the line of its name. */
 export interface Position {
   line: number;
   startLine: number;
@@ -159,6 +195,7 @@ export const siteKinds = ["calls", "references", "imports", "reexports", "implem
 /** A place that becomes an edge. */
 export interface Site {
   kind: (typeof siteKinds)[number];
+  /** The declaration that the edge starts from. */
   source: Declaration;
   name: string;
   line: number;
@@ -185,6 +222,8 @@ export interface Body {
 export const has = (declaration: Declaration, flag: number): boolean => (declaration.flags & flag) !== 0;
 
 const unlisted = new Set<DeclarationKind>(["alias", "object", "extension", "typeParameter"]);
+
+/** Whether users see the declaration as a symbol of the graph. The others exist only for resolution. */
 export const isSymbol = (declaration: Declaration): declaration is Declaration & { kind: SymbolKind } =>
   !unlisted.has(declaration.kind) && !has(declaration, Flag.hidden);
 
@@ -241,11 +280,11 @@ export const supertypesName = "@supertypes";
 /** Under this name a scope lists its methods, where a language needs the whole set. */
 export const methodSetName = "@methods";
 
-/** How a language's names behave, as far as packing needs to know. */
+/** The rules for names that packing needs, because it settles local names before any other file is seen. */
 export interface NameRules {
-  /** A local is in scope throughout its block, even before its declaration. */
+  /** A local is in scope throughout its block, even before its declaration, as in Python and JavaScript. */
   hoists?: boolean;
-  /** Inside a type, its members are in scope without a receiver. */
+  /** Inside a type, its members are in scope without a receiver, as in Java and C++. */
   implicitMembers?: boolean;
 }
 

@@ -1,3 +1,4 @@
+/** Writes the facts of a file as bytes. `unpack.ts` reads them in the same order. */
 import type { FactsBuilder } from "./builder";
 import { encode } from "./encoding";
 import { type Declaration, declarationKinds, type NameRules, type Scope, siteKinds, type Term } from "./model";

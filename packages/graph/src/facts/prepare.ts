@@ -1,3 +1,4 @@
+/** Runs the right extractor on a file, and packs its facts. */
 import type { ParsedFile } from "@x/chunker/internal";
 import { countLines, messageOf } from "@x/common";
 import type { Registry } from "../profile/profile";

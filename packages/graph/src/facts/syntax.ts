@@ -1,3 +1,4 @@
+/** Helpers for reading syntax trees, which every extractor uses. */
 import type { SyntaxNode } from "@x/chunker/internal";
 import type { Damage } from "./model";
 

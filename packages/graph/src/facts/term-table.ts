@@ -3,7 +3,7 @@ import { bindingOf, type NameUse } from "./locals";
 import { bringsNames, type Declaration, type NameRules, operations, type Term } from "./model";
 import { unknown } from "./terms";
 
-/** A list of numbers, in which a text is its position in a table. */
+/** A list of numbers that is being written. A string is written as its position in a table of strings. */
 export class Tape {
   readonly numbers: number[] = [];
   readonly texts = new Map<string, number>();
@@ -81,7 +81,7 @@ export class TermTable {
     return index;
   }
 
-  /** Takes the numbers off the terms, some of which are constants that the next file uses too. */
+  /** Clears the numbers that were cached on the terms, because constants such as `unknown` serve the next file too. */
   release(): void {
     for (const term of this.#marked) term.memo = undefined;
   }

@@ -57,8 +57,10 @@ export class Walker {
 export const forTypes = <Self>(types: string, reader: Reader<Self>): Readers<Self> =>
   Object.fromEntries(types.split(" ").map((type) => [type, reader]));
 
+/** A reader that ignores a node and all that is inside it. */
 export const skip = (): void => {};
 
+/** A reader for a node whose local names end with it. */
 export const inBlock: Reader<Walker> = (walker, node) => walker.facts.locals.inBlock(() => walker.readChildren(node));
 
 /** Reads the children, and has a value that does not depend on them. */

@@ -1,3 +1,4 @@
+/** Helpers for reading manifests, whose values may have any shape. */
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 

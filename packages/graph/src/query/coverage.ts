@@ -1,3 +1,4 @@
+/** Finds the gaps of an answer: the places that the graph could not settle, and that could change it. */
 import { nearestFirst } from "@x/common";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
@@ -26,7 +27,7 @@ export async function gapsAt(lookup: Lookup, sites: readonly EdgeSite[]): Promis
   });
 }
 
-/** The regions that did not parse and hold a name that passes. */
+/** The regions of a file that did not parse and hold a name that passes the test. */
 export function unparsedGaps(
   { path, damaged }: ResolvedFile,
   test: (name: string, region: ResolvedFile["damaged"][number]) => boolean,
@@ -52,8 +53,8 @@ export async function unparsedWithin(lookup: Lookup, symbols: readonly GraphSymb
 }
 
 /**
- * What may use the symbols unproven: unsettled sites that pass `isRelevant` and may mean one of them, and regions that did
- * not parse and hold one of their names. The nearest files come first, and no more are read once `limit` are found.
+ * Finds what may use the symbols but is not proved to: relevant unsettled sites that may mean one of them, and regions
+ * that did not parse and hold one of their names. The nearest files come first, and reading stops at `limit` gaps.
  */
 export async function possibleUsesOf(
   lookup: Lookup,
@@ -81,7 +82,7 @@ export async function possibleUsesOf(
   return { gaps };
 }
 
-/** How far below the name of a call its arguments are taken to be. */
+/** A value is taken for an argument of a call that starts at most this many lines above it. */
 const argumentLines = 5;
 
 /** Where a function is passed on as a value, and the calls through values in the functions that receive it. */

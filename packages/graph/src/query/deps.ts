@@ -1,3 +1,4 @@
+/** Answers which files a file or a folder uses, and which use it. */
 import { CairnError, compareText } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";

@@ -1,3 +1,4 @@
+/** Relations that no call spells out: supertypes, members, prototypes, overrides and constructors. */
 import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop } from "../types";
 import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";

@@ -1,3 +1,4 @@
+/** Turns stored edges into hops between symbols, in either direction. */
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop, NeighbourOptions } from "../types";

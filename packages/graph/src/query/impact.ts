@@ -1,3 +1,4 @@
+/** Answers what a change to some symbols may affect, by walking up through their users. */
 import type { ResolvedEdge } from "../resolved";
 import type { Dependent, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
@@ -8,7 +9,7 @@ import { symbolsOf } from "./spelling";
 import { distinct, encloses, isTest, isType } from "./symbols";
 import { symbolsAt, upstream } from "./walks";
 
-/** A type or a file that is asked about by name changes with all that it holds. */
+/** Adds the members of each type, module or file, since a change to one of those may be a change to any of them. */
 async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
   const owners = symbols.filter((symbol) => isType(symbol) || symbol.kind === "file" || symbol.kind === "module");
   const files = await lookup.filesOf(owners);

@@ -84,7 +84,7 @@ export class Lookup {
     return found;
   }
 
-  /** Makes the symbols known to `symbol` and `symbols`. */
+  /** Reads the files that declare these symbols, so that `symbol` and `symbols` can return them. */
   async load(ids: Iterable<number | undefined>): Promise<void> {
     const keys = new Set<number>();
     for (const id of ids) if (id !== undefined && !this.#symbols.has(id)) keys.add(keyOf.symbol(id));

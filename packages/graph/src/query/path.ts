@@ -1,3 +1,4 @@
+/** Answers how one symbol comes to run another. */
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
 import type { CoverageGap, GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
@@ -20,6 +21,7 @@ function sharedFolders(a: string, b: string): number {
   return differs === -1 ? left.length : differs;
 }
 
+/** Where a walk that failed came nearest to its goal, judged by shared folders. Of equals, the deepest wins. */
 function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymbol[]): number | undefined {
   let best: { node: number; nearness: number } | undefined;
   for (const [node, { depth }] of nodes) {

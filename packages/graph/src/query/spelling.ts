@@ -1,3 +1,4 @@
+/** Finds the symbols that a user means by a text such as `Door.open`, `door.ts:12` or `door.ts:open`. */
 import { type Advice, CairnError, parsePlace } from "@x/common";
 import type { GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";

@@ -1,3 +1,4 @@
+/** Small tests and orderings of symbols. */
 import { compareText } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { ResolvedFile } from "../resolved";

@@ -1,3 +1,4 @@
+/** The queries of one step: callers, callees, references, implementations and definitions. */
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
 import type { Coverage, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
@@ -14,7 +15,9 @@ const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIV
 export const landsOn = (edge: ResolvedEdge, ids: ReadonlySet<number>) =>
   edge.state === "resolved" && (ids.has(edge.target ?? 0) || edge.candidates?.some((id) => ids.has(id)) === true);
 
-/** What a question about calls means: bodies and not their declarations, code and not a field of the same name. */
+/**
+ * The symbols that a question about calls is about: bodies rather than prototypes, and functions rather than fields.
+ */
 export async function callable(lookup: Lookup, query: SymbolQuery): Promise<GraphSymbol[]> {
   const symbols = await bodiesOf(lookup, await symbolsOf(lookup, query));
   const code = symbols.filter((symbol) => isRoutine(symbol) || isType(symbol));
@@ -25,14 +28,14 @@ export async function callable(lookup: Lookup, query: SymbolQuery): Promise<Grap
 const readsProperty = (lookup: Lookup, { kind, asValue, target }: ResolvedEdge) =>
   kind === "references" && !asValue && lookup.symbol(target)?.kind === "method";
 
-/** The names by which the symbols can be run. Those that reach them only by dispatch are marked. */
-async function entrancesOf(lookup: Lookup, symbols: readonly GraphSymbol[]) {
+/** The symbols that a caller may name in order to run these. `virtual` holds those that lead here only by dispatch. */
+async function callTargetsFor(lookup: Lookup, symbols: readonly GraphSymbol[]) {
   const neighbours = async (ids: readonly number[]) =>
     (await dispatchEdgesTo(lookup, lookup.symbols(ids))).map((hop) => ({ from: hop.to.id, to: hop.from.id, hop }));
   const walk = await trace({ neighbours }, { from: idsOf(symbols.filter((symbol) => !isType(symbol))), ...unbounded });
   const ids = [...walk.nodes.keys()];
   return {
-    entrances: distinct([...(await withConstructors(lookup, symbols)), ...lookup.symbols(ids)]),
+    targets: distinct([...(await withConstructors(lookup, symbols)), ...lookup.symbols(ids)]),
     virtual: new Set(ids.filter((id) => walk.pathTo(id).some(({ hop }) => hop.dispatch))),
   };
 }
@@ -43,17 +46,17 @@ async function usesOf(
   wanted: (edge: ResolvedEdge) => boolean,
   { maxGaps }: GapLimit,
 ) {
-  const { entrances, virtual } = await entrancesOf(lookup, symbols);
-  const direct = new Set(idsOf(entrances).filter((id) => !virtual.has(id)));
+  const { targets, virtual } = await callTargetsFor(lookup, symbols);
+  const direct = new Set(idsOf(targets).filter((id) => !virtual.has(id)));
   const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
-  const keys = [...idsOf(entrances).map(keyOf.use), ...idsOf(symbols).map(keyOf.subtype)];
+  const keys = [...idsOf(targets).map(keyOf.use), ...idsOf(symbols).map(keyOf.subtype)];
   const sites = await lookup.sitesWith(keys, (edge) => wanted(edge) && (landsOn(edge, direct) || isDispatch(edge)));
   const join = async (chosen: readonly EdgeSite[]) => {
     const plain = await lookup.edges(chosen.filter(({ edge }) => landsOn(edge, direct)));
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
     return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
   };
-  return { sites, join, doubts: await possibleUsesOf(lookup, entrances, wanted, maxGaps) };
+  return { sites, join, doubts: await possibleUsesOf(lookup, targets, wanted, maxGaps) };
 }
 
 export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {

@@ -1,3 +1,4 @@
+/** Evaluates calls: what is called, what it returns, and which types it wants for its arguments. */
 import {
   constructorName,
   type Declaration,
@@ -81,7 +82,7 @@ export function chooseAmong(world: World, functions: DeclaredValue, args: Argume
   return chooseOverloads(world, offered, bindings, withoutReceiver(functions, args), file);
 }
 
-/** Puts into `type` what the receiver and the arguments say of the type parameters. */
+/** Fills in the type parameters in `type`, from the receiver and from the arguments of the call. */
 function specialise(world: World, type: Value, callee: Declaration, functions: DeclaredValue, given: Arguments): Value {
   if (!mentionsTypeParameter(type)) return substitute(type, undefined, functions.receiver);
   const args = withoutReceiver(functions, given);
@@ -93,6 +94,7 @@ function specialise(world: World, type: Value, callee: Declaration, functions: D
   return substitute(type, bindings, functions.receiver);
 }
 
+/** The value that calling a class gives. Its type arguments may follow from the constructor's arguments. */
 function construct(world: World, callee: Value & { is: "type" }, args: Arguments, file: Outline): Value {
   const { declaration } = callee;
   if (has(declaration, Flag.variant) && declaration.parent) return instanceOf(declaration.parent);

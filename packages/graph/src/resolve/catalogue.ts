@@ -4,13 +4,15 @@ import { type Declaration, filesScope, isSymbol, nothing, type Outline, type Sco
 import { nearest } from "./paths";
 import type { Tracker } from "./tracker";
 
-/** The scope in which all methods of a family are found by name alone. Only their ids are read from it. */
+/** The scope in which all methods of a family are found by name alone, as candidates for an unknown receiver. */
 export const methodsScope = (family: string): string => `${family}@methods`;
 
-/** The key that stands for a declaration that was reached without a lookup. */
+/** The key that is recorded when a term points straight at a declaration, so that a change to it is still noticed. */
 export const directKey = (declaration: Declaration): number => hashKey(declaration.id, "@itself");
 
-/** Visits every key under which a file's declarations are found. */
+/**
+ * Visits every key under which a file's declarations are found. With `idOnly`, readers use only the declaration's id.
+ */
 export function forEachKey(
   outline: Outline,
   visit: (scope: Scope, name: string, declaration: Declaration, idOnly: boolean) => void,
@@ -33,7 +35,7 @@ export interface LookupRequest {
   near?: { from: string; limit: number };
 }
 
-/** Decides whether a lookup can be answered from what is in memory, and remembers those that cannot. */
+/** Stands for the files that are not in memory. It says whether a lookup can be answered without them. */
 export interface OutlineSource {
   covers(request: LookupRequest): boolean;
 }

@@ -1,3 +1,4 @@
+/** Evaluates terms to values. `resolve-file.ts` has an overview of the resolver. */
 import { type Declaration, Flag, has, isVariable, nothing, type Outline, type Space, type Term } from "../facts/model";
 import type { StoredTerm } from "../facts/unpack";
 import { expectedArgument, resultOfCall, signatureOf } from "./calls";
@@ -21,6 +22,8 @@ import type { World } from "./world";
 /** What a term of `file` denotes. A variable is still itself here; `contentOf` gives what it holds. */
 export function evaluate(world: World, term: Term, file: Outline): Value {
   if (term.op === "unknown" || term.op === "spread") return unknownValue;
+  // Any file may reach a term of an outline, so the tracker caches it with its lookups. A term of a body serves one run,
+  // and needs only a plain cache. A term of a library has neither mark.
   const stored = term as Partial<StoredTerm>;
   if (stored.isShared)
     return world.tracker.remember(term as StoredTerm, () => compute(world, term, file), unknownValue);
@@ -29,6 +32,7 @@ export function evaluate(world: World, term: Term, file: Outline): Value {
   return stored.memo as Value;
 }
 
+/** Like `evaluate`, but a variable gives the value that it holds. This is what most callers want. */
 export const contentOf = (world: World, term: Term | undefined, file: Outline): Value =>
   term ? settle(world, evaluate(world, term, file)) : unknownValue;
 
@@ -72,6 +76,7 @@ export function instantiate(world: World, type: Value, given: readonly Value[] =
   }
 }
 
+/** A value of a library type. One that the description does not list is simply external. */
 export function builtinValue(world: World, name: string, args: readonly Value[], file: Outline): Value {
   const declaration = world.libraryOf(file).find(name);
   return declaration?.kind === "class" ? instanceOf(declaration, args) : externalInstance(name, args);

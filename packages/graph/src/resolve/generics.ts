@@ -1,3 +1,4 @@
+/** Binds, infers and substitutes type parameters. */
 import { type Declaration, nothing } from "../facts/model";
 import { signatureOf } from "./calls";
 import { evaluate, typeOf } from "./evaluate";
@@ -74,7 +75,9 @@ export function mentionsTypeParameter(type: Value, depth = 0): boolean {
   return ("args" in type ? type.args : parts).some((part) => mentionsTypeParameter(part, depth + 1));
 }
 
-/** Finds what the type parameters in `pattern` must be for `actual` to fit it. The first finding stands. */
+/**
+ * Finds what the type parameters in `pattern` must be for `actual` to fit it. The first value found for each is kept.
+ */
 export function infer(world: World, pattern: Value, actual: Value, found: Map<Declaration, Value>, depth = 0): void {
   if (depth > maxTypeDepth || !isKnown(actual) || actual.is === "none") return;
   const pairwise = (patterns: readonly Value[], actuals: readonly Value[]) => {

@@ -1,3 +1,4 @@
+/** Finds `owner.name`: in a module, or in a type, its extensions and its supertypes. */
 import {
   type Declaration,
   extensionScope,
@@ -100,7 +101,7 @@ export function supertypesOf(world: World, type: Value): readonly Value[] {
   return own;
 }
 
-/** A type and all its supertypes, in the order in which their members are tried. */
+/** The method resolution order: a type and all its supertypes, in the order in which their members are tried. */
 export function mroOf(world: World, type: Value): Value[] {
   const mro: { type: Value; depth: number }[] = [];
   const path = new Set<Declaration>();
@@ -154,6 +155,7 @@ interface MemberQuery {
   isStatic: boolean;
 }
 
+/** The member that one type has itself, or through an extension, with the type's arguments bound. */
 function memberOfOne(world: World, holder: Value, query: MemberQuery): Value | undefined {
   if (holder.is === "union" || holder.is === "tuple") {
     const found = findMember(world, holder, query.name, query.space, query.file);
@@ -197,6 +199,7 @@ function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredVa
   return added.length === 0 ? near : { ...near, declarations: [...near.declarations, ...added], bindings };
 }
 
+/** Tries the type and then its supertypes. When nothing is found, `mro` is all that was tried. */
 function searchMro(world: World, type: Value, query: MemberQuery): { found?: Value; mro: readonly Value[] } {
   const takesInheritedOverloads = (value: Value | undefined): value is DeclaredValue =>
     value?.is === "declared" &&
@@ -217,6 +220,7 @@ function searchMro(world: World, type: Value, query: MemberQuery): { found?: Val
   return { found, mro };
 }
 
+/** A value of a type that the library describes, such as `Box<T>` or `List<T>`. */
 const isLibraryInstance = (value: Value) => value.is === "instance" && isLibrary(value.declaration);
 
 /** A member that the type or one of its supertypes is known to have. */
@@ -292,7 +296,7 @@ function absentMember(world: World, type: Value, mro: readonly Value[], query: M
   return isRootClass ? external() : unknownValue;
 }
 
-/** Leaves out the options that are subtypes of another. Dispatch leads from the supertype's methods to theirs. */
+/** Leaves out the options that are subtypes of another, since dispatch leads from the supertype's methods to theirs. */
 function widest(world: World, options: readonly Value[]): readonly Value[] {
   const types = new Set(
     options.map((option) => option.is === "instance" && !isLibraryInstance(option) && option.declaration),

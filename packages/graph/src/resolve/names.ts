@@ -1,3 +1,4 @@
+/** Finds what a bare name means, through enclosing scopes, imports and wildcards. */
 import {
   bringsNames,
   type Declaration,
@@ -38,7 +39,7 @@ function rankOf(world: World, declaration: Declaration, space: Space): number {
   return space === Space.type && isVariable(declaration) && world.languageOf(declaration.file).typesAreValues ? 1 : 0;
 }
 
-/** Those that a name means in the space. */
+/** Of the declarations that share a name, those of the kind that ranks highest in the space. */
 export function bestInSpace(world: World, declarations: readonly Declaration[], space: Space): readonly Declaration[] {
   let best = 1;
   for (const declaration of declarations) best = Math.max(best, rankOf(world, declaration, space));
@@ -97,7 +98,7 @@ interface Search {
   /** The file that asks. */
   file: Outline;
   visited?: Set<Scope>;
-  /** What a wildcard that cannot be listed makes of the name. */
+  /** The answer if nothing else is found. A wildcard import of an external or missing module may provide any name. */
   otherwise?: Value;
 }
 
@@ -165,7 +166,9 @@ function findInOwner(world: World, owner: Declaration, search: Search, withWildc
   return findThroughWildcards(world, owner.id, search);
 }
 
-/** Looks a name up from inside `context`, outwards. Locals were settled when the file was read. */
+/**
+ * Looks a name up in `context` and then in each owner around it. Local names were replaced when the file was packed.
+ */
 export function findName(
   world: World,
   context: Declaration,

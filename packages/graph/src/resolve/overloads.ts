@@ -1,3 +1,4 @@
+/** Chooses among functions of one name, by the number and the types of the arguments. */
 import { constructorName, type Declaration, Flag, has, type Outline } from "../facts/model";
 import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
@@ -22,6 +23,7 @@ export function parameterType(world: World, callee: Declaration, position: numbe
   return term && contentOf(world, term, file);
 }
 
+/** The name of a type from outside the repository, which is empty if it is not known. Undefined for one of ours. */
 const outsideName = (value: Value) =>
   value.is === "external"
     ? value.name
@@ -45,6 +47,7 @@ function fitByConstructor(world: World, given: Value, wanted: Value, file: Outli
   return converts ? Fit.constructed : Fit.never;
 }
 
+/** How well an argument fits a parameter. It says `never` only when that is proved, since it rules an overload out. */
 function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
   const { conversion, implicitConstructors } = world.languageOf(file);
   const wantedName = outsideName(wanted);

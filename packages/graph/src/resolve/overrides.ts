@@ -1,3 +1,4 @@
+/** Finds the methods that a method overrides, and the interfaces that a type satisfies without naming them. */
 import { type Declaration, Flag, has, isFunction, isSymbol, methodSetName, nothing, Space } from "../facts/model";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
@@ -23,7 +24,7 @@ function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Decla
 }
 
 /** The interfaces that a type satisfies by having their methods. */
-export function contractsOf(world: World, type: Declaration): readonly Declaration[] {
+export function satisfiedInterfaces(world: World, type: Declaration): readonly Declaration[] {
   const { structuralPeers } = world.languageOf(type.file);
   if (!structuralPeers || type.kind === "interface") return nothing;
   const collect = () => {
@@ -62,7 +63,7 @@ export function overriddenBy(world: World, method: Declaration): readonly Declar
   const owner = isTraitMethod ? undefined : ownInstance(world, parent);
   let overridden: readonly Declaration[];
   if (world.languageOf(file).structuralPeers) {
-    const contracts = owner && isOurs(owner) ? contractsOf(world, owner.declaration) : nothing;
+    const contracts = owner && isOurs(owner) ? satisfiedInterfaces(world, owner.declaration) : nothing;
     overridden = contracts.flatMap((contract) => methodSetOf(world, contract).get(contractKey(method)) ?? []);
   } else if (!owner) {
     overridden = overriddenIn(world, contentOf(world, parent.bases[0], file), method);

@@ -1,3 +1,4 @@
+/** Turns the value of a site into the state, the target and the candidates of its edge. */
 import {
   type Declaration,
   Flag,
@@ -58,7 +59,9 @@ export const link = (world: World, declaration: Declaration, file: Outline): Lin
     target: declaration,
   };
 
-/** One resolution for declarations that fit equally well. They may be one function declared twice, or for two builds. */
+/**
+ * Resolves to declarations that fit equally well. They may be one function that is declared twice, or for two builds.
+ */
 function resolveTied(world: World, tied: readonly Declaration[], file: Outline): Resolution {
   const links = narrowed(tied, (declaration) => !has(declaration, Flag.optional)).map((one) => link(world, one, file));
   const [first] = links;
@@ -88,7 +91,7 @@ function resolveFunctions(world: World, functions: DeclaredValue, args: Argument
   return resolveTied(world, chosen, file);
 }
 
-/** A call through a variable. What it is known to hold is a candidate, and no more, since it can be reassigned. */
+/** A call through a variable. What it is known to hold is only a candidate, since the variable can be reassigned. */
 function resolveIndirectCall(held: Value, holders: readonly Declaration[] = []): Resolution {
   const options = held.is === "union" ? held.items : [held];
   const known = options.flatMap((option) =>
@@ -154,7 +157,7 @@ function resolveCallee(world: World, callee: Value, args: Arguments, file: Outli
   }
 }
 
-/** The resolution on a method whose receiver is of unknown type. */
+/** Resolves a method whose receiver is of unknown type. If no method of ours has the name, it must be external. */
 export function resolveByName(world: World, name: string, file: Outline): Resolution {
   const methods = world.catalogue.nearest(methodsScope(file.family), name, file.path, maxCandidates + 1);
   return methods.length > 0 ? ambiguous("receiver", methods) : isExternal;
@@ -167,7 +170,7 @@ function bypassesDispatch({ operands: [receiver] }: Term, callee: Value): boolea
   return receiver?.op === "super" || isNamedOutright;
 }
 
-/** Undefined for a method that only its name can tell anything about. */
+/** Resolves a call. Undefined for a method of an unknown receiver, which is left to `resolveByName`. */
 export function resolveCall(world: World, { term }: Site, file: Outline): Resolution | undefined {
   let [written] = term.operands;
   if (written?.op === "apply") [written] = written.operands;
@@ -181,7 +184,7 @@ export function resolveCall(world: World, { term }: Site, file: Outline): Resolu
     : resolution;
 }
 
-/** The resolution on a name that is mentioned, imported or inherited from, rather than called. */
+/** Resolves a name that is mentioned, imported or inherited from, rather than called. Undefined gives no edge. */
 export function resolveMention(world: World, { kind, term }: Site, file: Outline): Resolution | undefined {
   const value = evaluate(world, term, file);
   const isReference = kind === "references";

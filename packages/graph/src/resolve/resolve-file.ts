@@ -1,3 +1,22 @@
+/**
+ * The resolver, which turns a file's facts (`facts/model.ts`) into edges. It has three steps.
+ *
+ * 1. The outlines of all files go into the `Catalogue`, a table from keys to declarations.
+ * 2. The term of each site is evaluated to a `Value` (`evaluate.ts`). Evaluation is lazy and recursive: `names.ts` finds
+ *    a name from the inside out, `members.ts` finds a member in a type and its supertypes, and `calls.ts` gives the
+ *    result of a call, with `overloads.ts` and `generics.ts`. `library.ts` describes the standard containers.
+ * 3. The value becomes a `Resolution` (`resolutions.ts`): an edge's state, and its target or its candidates.
+ *
+ * Take `door.open()`, where `door: Door` and `Door` is imported from `./door`. Its term is
+ * `call(member(instance(name("Door")), "open"))`. The name finds the import's alias. The alias asks the language's
+ * `findModule` for `./door`, and that module for `Door`, which is a class. The class has a method `open`, so the edge is
+ * `resolved`. Were `./door` absent, the value would be `missing` and the edge `pending`. Were it a dependency, the edge
+ * would be `external`. Had `door` no annotation, the value would be `unknown`, and the edge `ambiguous`, with the methods
+ * named `open` as its candidates. A matching name alone never resolves an edge.
+ *
+ * Meanwhile the `Tracker` notes every key that was looked up, found or not, so an update knows whom a change affects.
+ * Edges that no site writes, from an owner to its members and from an override to its base, come from the declarations.
+ */
 import {
   type Body,
   type Declaration,
@@ -13,7 +32,7 @@ import {
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
 import { typeOf } from "./evaluate";
-import { contractsOf, overriddenBy } from "./overrides";
+import { overriddenBy, satisfiedInterfaces } from "./overrides";
 import { type Resolution, resolveByName, resolveCall, resolveMention } from "./resolutions";
 import { isLibrary } from "./values";
 import type { World } from "./world";
@@ -53,7 +72,7 @@ function addEdgesOfDeclaration(world: World, declaration: Declaration, line: num
   if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
   const isType = kind === "class" || kind === "type";
   const inherited =
-    kind === "method" ? overriddenBy(world, declaration) : isType ? contractsOf(world, declaration) : [];
+    kind === "method" ? overriddenBy(world, declaration) : isType ? satisfiedInterfaces(world, declaration) : [];
   for (const target of [...inherited, ...(world.languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
     edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
   }
@@ -71,7 +90,8 @@ function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[],
   const resolutions = sites.map((site) =>
     site.kind === "calls" ? resolveCall(world, site, outline) : resolveMention(world, site, outline),
   );
-  // Candidates by name are the widest lookup, and while files are still to be loaded most receivers look unknown.
+  // This run will be repeated once more files are loaded. Until then most receivers look unknown, and looking their
+  // methods up by name would load many files for nothing.
   if (world.tracker.isProvisional) return;
   const { importsFolders } = world.languageOf(outline);
   const byName = new Map<string, Resolution>();

@@ -25,6 +25,7 @@ export class Tracker {
   isProvisional = false;
   #run = 0;
   #depth = 0;
+  /** Whether the result being computed has met a cycle or a miss, and so holds for this run only. */
   #isTainted = false;
   #uses: (number | Memo)[] = [];
 
@@ -36,6 +37,7 @@ export class Tracker {
     this.#uses = [];
   }
 
+  /** Records that the result being computed depends on a key. */
   note(key: number): void {
     this.#uses.push(key);
   }
@@ -46,6 +48,7 @@ export class Tracker {
     this.#isTainted = true;
   }
 
+  /** Computes a result once and keeps it in the slot. Using it again counts as making its lookups again. */
   remember<Result>(slot: Slot, compute: () => Result, onCycle: Result): Result {
     const known = slot.memo as Memo<Result> | undefined;
     if (known && (known.run === 0 || known.run === this.#run)) {

@@ -1,3 +1,8 @@
+/**
+ * What a term evaluates to. Three values mean that there is no declaration to point at, and they must be kept apart:
+ * `unknown` may be anything of ours, so a call on it is `ambiguous`; `external` is proved to be outside the repository;
+ * and `missing` should be in the repository but is not indexed, so a call on it is `pending`.
+ */
 import { type Declaration, nothing, type Scope } from "../facts/model";
 
 /** What the type parameters of a generic declaration stand for. */
@@ -122,7 +127,7 @@ export function mayHoldOurs(value: Value, depth = 0): boolean {
 const sameItems = <Item>(a: readonly Item[], b: readonly Item[], same: (a: Item, b: Item) => boolean) =>
   a.length === b.length && a.every((item, at) => same(item, b[at] as Item));
 
-/** Equal in content. It never goes by identity alone, which would depend on what happened to be remembered. */
+/** Compares by content. Comparing by identity would make results depend on what happened to be cached. */
 function isSame(a: Value, b: Value, depth = 0): boolean {
   const inside = (x: readonly Value[], y: readonly Value[]) =>
     depth > 3 || sameItems(x, y, (p, q) => isSame(p, q, depth + 1));
@@ -140,6 +145,7 @@ function isSame(a: Value, b: Value, depth = 0): boolean {
 
 const maxUnionSize = 12;
 
+/** A flat union with no duplicates and no `none`. One that is too wide to be of use is unknown. */
 export function unionOf(options: readonly Value[]): Value {
   const items: Value[] = [];
   for (const option of options) {

@@ -1,3 +1,19 @@
+/**
+ * Brings the stored graph up to date, with the result that a fresh build would give.
+ *
+ * Each file publishes keys (its declarations) and reads keys (the lookups that its resolution made, misses included).
+ * Both are stored, with an index from a key to its files. An update then has three steps.
+ *
+ * 1. `add` and `remove` store the new facts, and compare each file's old outline with its new one (`surface.ts`). That
+ *    gives the keys under which something changed.
+ * 2. `finish` queues the changed files, and every other file that read one of those keys.
+ * 3. It resolves them. Other outlines are loaded only on demand: a run that needs one is provisional, and is repeated
+ *    when the `Loader` has fetched it.
+ *
+ * Say that `door.ts` renames `Door.open` to `Door.unlock`. The keys (Door, "open") and (Door, "unlock") change.
+ * `house.ts` read the first, so it is resolved again from its stored facts, without being parsed. `garden.ts` only makes a
+ * `Door`, and is left alone. An edit to the body of `open` changes no key, unless it changes what `open` returns.
+ */
 import { setImmediate } from "node:timers/promises";
 import { compareText } from "@x/common";
 import type { Stage, StageOptions } from "@x/storage/generations";
@@ -79,10 +95,14 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     await this.#dropEdges([...before.keys()]);
   }
 
-  /** One family sees another's files only by their paths. A file that asks for an outstanding one is left for `finish`. */
+  /**
+   * During a whole build, resolves the families whose files have all been added, while others are still being parsed.
+   * `outstanding` gives the language of each path that is yet to come. A file that looks for such a path, or looks in a
+   * scope where another family may still publish, is left for `finish`.
+   */
   resolveReady(outstanding: ReadonlyMap<string, string>): Promise<void> {
     const awaited = new Set([...outstanding.values()].map((language) => this.languages.named(language)?.family));
-    // What is not code may be a manifest.
+    // A file that is not code may be a manifest, which any family may need.
     if (!this.options.fromScratch || awaited.has(undefined)) return this.#ahead;
     const tasks = this.#takeTasks(({ outline }) => !awaited.has(outline.family));
     this.#ahead = this.#ahead.then(async () => {

@@ -1,3 +1,4 @@
+/** Compares two outlines of a file by hashes, to find the keys under which other files would see a change. */
 import { hashKey, hashScope, hashText, mix } from "../facts/hash";
 import type { Declaration, Outline, Term } from "../facts/model";
 import { directKey, forEachKey } from "../resolve/catalogue";

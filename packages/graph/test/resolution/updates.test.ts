@@ -3,7 +3,12 @@ import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { prepareGraphFile, resolveSources } from "../../src/builtin/sources";
+import { prepareWith } from "../../src/facts/prepare";
 import { languages } from "../../src/languages";
+import { go } from "../../src/languages/go";
+import { python } from "../../src/languages/python";
+import { Registry } from "../../src/profile/profile";
+import { valueOfDeclarations } from "../../src/resolve/names";
 import { GraphStage } from "../../src/update/stage";
 import { createOwnTables } from "../../src/update/tables";
 import { filesOf, render } from "./check";
@@ -142,3 +147,28 @@ test.each(Object.entries(projects))(
     });
   },
 );
+
+test("a file that looks up a key of another family waits for that family's files", async () => {
+  const publishing = {
+    ...go,
+    extract(facts, parsed, root) {
+      go.extract(facts, parsed, root);
+      for (const declaration of facts.outline.declarations) facts.publish(declaration, ["@jobs", declaration.name]);
+    },
+  };
+  const findGlobal = (world, name, _, space) => valueOfDeclarations(world, world.catalogue.get("@jobs", name), space);
+  const registry = new Registry([publishing, { ...python, findGlobal }]);
+  const prepare = async (path, text) =>
+    prepareWith(registry, { path, text, generated: false, parsed: await parseFile({ path, text }) });
+  const database = openLibsql();
+  await createOwnTables(database);
+  const files = [];
+  const sink = { put: async (resolved) => void files.push(...resolved), async remove() {}, async finish() {} };
+  const stage = new GraphStage(registry, database, sink, { generation: 1, fromScratch: true });
+  await stage.add([await prepare("a.py", "Send()\n")]);
+  await stage.resolveReady(new Map([["b.go", "go"]]));
+  await stage.add([await prepare("b.go", "package b\nfunc Send() {}\n")]);
+  await stage.finish();
+  await database.kysely.destroy();
+  expect(render(files, "calls")).toEqual(["a.py -> Send"]);
+});

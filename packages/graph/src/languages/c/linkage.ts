@@ -1,3 +1,4 @@
+/** Decides which declarations a C or C++ file sees, and pairs prototypes with their definitions. */
 import { sharedDepth } from "@x/common";
 import {
   constructorName,

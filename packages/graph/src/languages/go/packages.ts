@@ -1,3 +1,4 @@
+/** Finds Go packages through `go.mod` files, and decides which of their files a build has. */
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, Flag, type Outline, Space } from "../../facts/model";
 import { contentOf } from "../../resolve/evaluate";

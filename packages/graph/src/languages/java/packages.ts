@@ -1,3 +1,4 @@
+/** Reads Java's packages and imports, and finds them in other files. */
 import { roleOf } from "@x/files/roles";
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, type Outline, Space, type Term } from "../../facts/model";

@@ -1,3 +1,4 @@
+/** Finds the file that an import means, through relative paths, `tsconfig.json` and `package.json`. */
 import { isBuiltin } from "node:module";
 import { type Declaration, isFunction, type Outline, Space } from "../../facts/model";
 import { pick } from "../../resolve/names";

@@ -1,3 +1,4 @@
+/** Gives a pytest parameter the value of the fixture that it names. */
 import type { FactsBuilder, Token } from "../../facts/builder";
 import { type Declaration, type Outline, Space, type Term } from "../../facts/model";
 import type { SyntaxNode } from "../../facts/syntax";

@@ -1,3 +1,4 @@
+/** Finds the file that a Python import means, from the project's source roots. */
 import type { FactsBuilder } from "../../facts/builder";
 import type { Declaration, Outline } from "../../facts/model";
 import { baseNameOf, folderOf, foldersAround, inFolder, joinPath } from "../../resolve/paths";

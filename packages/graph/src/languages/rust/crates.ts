@@ -1,3 +1,4 @@
+/** Finds Rust crates through `Cargo.toml` files, and modules and macros within them. */
 import { parse } from "smol-toml";
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, Flag, has, type Outline, Space } from "../../facts/model";
@@ -123,7 +124,10 @@ function rootOf(world: World, module: Declaration): Value {
   return library === missing ? moduleOf(top) : library;
 }
 
-/** `self`, `super` and `crate`; a crate's name; or the paths, each after a line break, at which a `mod` may be. */
+/**
+ * The specifier is `self`, `super`, `crate` or the name of a crate. For `mod name;` it is the list of the paths that the
+ * file may have, with a line break before each.
+ */
 export function findModule(world: World, specifier: string, context: Declaration): Value {
   const module = moduleAround(context);
   if (specifier === "self") return moduleOf(module);

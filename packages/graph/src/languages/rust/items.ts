@@ -85,7 +85,7 @@ function readType(walker: RustWalker, node: SyntaxNode): void {
   });
 }
 
-/** The name under which an `impl` files its members. One for every type has none. */
+/** The name of the type to which an `impl` adds members. It is empty for a blanket `impl`, which serves every type. */
 function targetName(node: SyntaxNode, target: SyntaxNode): string {
   const inner = /^(reference|pointer|dynamic)_type$/.test(target.type)
     ? (target.child("type") ?? target.child("trait"))

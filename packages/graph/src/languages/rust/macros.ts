@@ -1,3 +1,4 @@
+/** Reads macro definitions and invocations. Macros are never expanded, so only the calls written in them are found. */
 import { Flag, Space, type Term } from "../../facts/model";
 import { childOfType, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { builtin, call, declared, member, none, spread, unknown } from "../../facts/terms";

@@ -1,0 +1,18 @@
+// The list of project profiles. A new language adds a `project.ts` to its folder, and names it here.
+
+import type { ProjectProfile } from "../profile/project";
+import { cProject } from "./c/project";
+import { goProject } from "./go/project";
+import { javaProject } from "./java/project";
+import { javascriptProject } from "./javascript/project";
+import { pythonProject } from "./python/project";
+import { rustProject } from "./rust/project";
+
+export const projectProfiles: readonly ProjectProfile[] = [
+  javascriptProject,
+  pythonProject,
+  goProject,
+  javaProject,
+  cProject,
+  rustProject,
+];
