@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { DeclaredEntry, ProjectProfile } from "../../projects/profile";
+import type { DeclaredEntry, ProjectProfile } from "../../profile/project";
 
 /** A module names no file. By custom, its front page is the file that is named after it, or `doc.go`. */
 function readGoMod(text: string): DeclaredEntry[] {

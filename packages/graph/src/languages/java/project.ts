@@ -1,4 +1,4 @@
-import type { ProjectProfile } from "../../projects/profile";
+import type { ProjectProfile } from "../../profile/project";
 
 export const javaProject: ProjectProfile = {
   languages: ["java"],

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
-import type { DeclaredEntry, ProjectProfile } from "../../projects/profile";
+import type { DeclaredEntry, ProjectProfile } from "../../profile/project";
 
 const MAX_DEPTH = 5;
 

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import type { DeclaredEntry, ProjectProfile } from "../../projects/profile";
+import type { DeclaredEntry, ProjectProfile } from "../../profile/project";
 import { isRecord, stringsIn, valueAt } from "../settings";
 
 /** The tables of `pyproject.toml` that map a command to `module:function`. */

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import type { DeclaredEntry, ProjectProfile } from "../../projects/profile";
+import type { DeclaredEntry, ProjectProfile } from "../../profile/project";
 import { stringsIn, valueAt } from "../settings";
 
 /** Each `[[bin]]` table, then the program and the library that Cargo finds without being told. */
