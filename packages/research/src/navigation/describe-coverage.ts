@@ -6,13 +6,16 @@ import type { CoverageReport, SymbolPlace } from "./types";
 
 const MAX_CANDIDATES_NAMED = 3;
 
-export const gapReasons: Record<CoverageGap["reason"], string> = {
+const reasons: Record<CoverageGap["reason"], string> = {
   ambiguous: "ambiguous",
   pending: "target not indexed",
   callback: "call through a value",
   value: "used as a value",
   unparsed: "syntax error",
 };
+
+/** Why a site is a gap. A failure of Cairn's own extractor is never called the user's syntax error. */
+export const describeGap = ({ reason, failure }: Pick<CoverageGap, "reason" | "failure">) => failure ?? reasons[reason];
 
 const walkLimits = {
   depth: { cause: "the walk stopped at its depth", option: "depth" },

@@ -1,9 +1,6 @@
 // Reads what changed in a git range as hunks, numbered by the lines that the files have on disk now.
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { CairnError, codeOf } from "@x/common";
-import { gitCall } from "@x/indexer/internal";
-import { findExecutable } from "./language-servers/executable";
+import { CairnError } from "@x/common";
+import { runGit } from "@x/indexer/internal";
 
 const MAX_DIFF_BYTES = 64 * 2 ** 20;
 
@@ -24,23 +21,12 @@ interface Repository {
 }
 
 async function git({ root, signal }: Repository, args: readonly string[]): Promise<string> {
-  const program = findExecutable("git", root);
-  if (!program) throw new CairnError("missing_dependency", "Reading a diff needs git. Install it, or name a symbol.");
-  const call = gitCall(root, ["-c", "core.quotePath=false", ...args]);
   try {
-    return (await promisify(execFile)(program, call.args, { ...call.options, signal, maxBuffer: MAX_DIFF_BYTES }))
-      .stdout;
+    return await runGit(root, args, { signal, maxBytes: MAX_DIFF_BYTES });
   } catch (cause) {
-    signal?.throwIfAborted();
-    const reason =
-      codeOf(cause) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER"
-        ? `it is over ${MAX_DIFF_BYTES / 2 ** 20} MB`
-        : (cause as { stderr?: string }).stderr?.split("\n")[0]?.replace(/^fatal: /, "");
-    throw new CairnError(
-      "invalid_input",
-      `git could not make that diff: ${reason}. Give a commit, A..B or A...B of this repository.`,
-      { cause },
-    );
+    if (!(cause instanceof CairnError) || cause.code !== "invalid_input") throw cause;
+    const message = `git could not make that diff: ${cause.value}. Give a commit, A..B or A...B of this repository.`;
+    throw new CairnError("invalid_input", message, { cause });
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { loadTokenCounter } from "@x/providers";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { renderCoverage } from "../../src/commands/navigate/render";
 import { renderDiagram } from "../../src/document/diagram";
 import { parseDiff } from "../../src/navigation/git-diff";
 import { project } from "./project";
@@ -64,6 +65,13 @@ test("a listing that was cut short gives its advice in the caller's words", asyn
   const wording = ({ option, value }) => `<${option} ${value}>`;
   expect((await ask("callers", { symbol: "rate", gaps: 1 }, { wording })).shown).toContain("and 2 more. <gaps 3>");
   expect((await ask("impact", { symbol: "tax.py:rate", maxNodes: 1 }, { wording })).shown).toContain("<maxNodes");
+});
+
+test("a gap that Cairn's extractor caused is not called a syntax error", () => {
+  const gap = { path: "a.py", line: 1, name: "f", text: "f()", reason: "unparsed" };
+  const shown = (gap) => renderCoverage({ complete: false, total: 1, gaps: [gap] }, () => undefined);
+  expect(shown(gap)).toContain("f: syntax error");
+  expect(shown({ ...gap, failure: "a fault in Cairn" })).toContain("f: a fault in Cairn");
 });
 
 test("a file may be spelt in any way, and its lines follow an edit", async () => {
@@ -170,6 +178,18 @@ describe("impact of a diff", () => {
     expect(await changed("HEAD")).toEqual(["pay"]);
     write({ "pay.py": "from tax import rate, round2\ndef pay():\n    rate()\ndef idle():\n    pass\n" });
     expect(await changed("HEAD")).toEqual([]);
+  });
+
+  test("a comment is known by its own language's marks", async () => {
+    const { changed, write, commit } = await committed();
+    const versions = (n) => ({
+      "half.py": `def half(x):\n    # step ${n}\n    return x\ndef floor(x):\n    return (x\n        // ${n})\n`,
+      "one.ts": `function one() {\n  /*\n   * step ${n}\n   */\n  // step ${n}\n}\n`,
+    });
+    write(versions(1));
+    commit();
+    write(versions(2));
+    expect(await changed("HEAD")).toEqual(["floor"]);
   });
 
   test("a deleted top-level call changes its file", async () => {

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
+import { findExecutable } from "@x/indexer/internal";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { findExecutable } from "../../src/navigation/language-servers/executable";
 import { project, scratchFolder } from "./project";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -4,7 +4,7 @@ import { plural } from "@x/common";
 import type { GraphSymbol, PathAnswer } from "@x/graph";
 import { cite, code, commaSeparated, item, lineAt, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
-import { describeCandidates, describeCoverage, gapReasons } from "../../navigation/describe-coverage";
+import { describeCandidates, describeCoverage, describeGap } from "../../navigation/describe-coverage";
 import type { CoverageReport } from "../../navigation/types";
 import { snippetOf } from "../evidence/excerpt";
 import { type ExcerptedHop, verbOf } from "./steps";
@@ -32,7 +32,7 @@ function stepBlocks(step: ExcerptedHop, at: number, sentence: Span[] | undefined
 }
 
 function gapItem(gap: CoverageReport["gaps"][number]): Block {
-  const description = [gapReasons[gap.reason], describeCandidates(gap.candidates)].filter(Boolean).join("; ");
+  const description = [describeGap(gap), describeCandidates(gap.candidates)].filter(Boolean).join("; ");
   return item(code(gap.name), text(" ("), cite(lineAt(gap)), text(`): ${description}.`));
 }
 

@@ -1,6 +1,6 @@
 // The pieces of plain text that the navigation commands share.
 import { type Wording, withAdvice } from "@x/common";
-import { describeCandidates, describeCoverage, gapReasons, walkAdvice } from "../../navigation/describe-coverage";
+import { describeCandidates, describeCoverage, describeGap, walkAdvice } from "../../navigation/describe-coverage";
 import type { CoverageReport, Definition, Site, Step } from "../../navigation/types";
 
 /** Padding costs an agent tokens, so a cell that is this much longer than the shortest does not widen its column. */
@@ -57,7 +57,7 @@ export function renderCoverage(coverage: CoverageReport, wording: Wording, { wit
   const heading = withAdvice({ message: describeCoverage(coverage), advice: walkAdvice(coverage) }, wording);
   const rows = gaps.map((gap) => [
     at(gap),
-    `${gap.name}: ${gapReasons[gap.reason]}`,
+    `${gap.name}: ${describeGap(gap)}`,
     gap.text,
     marks(withCandidates && describeCandidates(gap.candidates)),
   ]);

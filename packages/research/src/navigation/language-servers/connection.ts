@@ -2,10 +2,10 @@
 import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unlessAborted } from "@x/common";
+import { foldersOnPath } from "@x/indexer/internal";
 import spawn from "cross-spawn";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import type { ClientCapabilities, ConfigurationParams, InitializeParams } from "vscode-languageserver-protocol";
-import { foldersOnPath } from "./executable";
 import type { Launch } from "./servers";
 
 const EXIT_WAIT_MS = 300;

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { messageOf, type Notice, notify, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
+import { findExecutable } from "@x/indexer/internal";
 import { LanguageClient } from "./client";
-import { findExecutable } from "./executable";
 import { type ServerKind, serverKinds } from "./servers";
 
 const DEFAULT_TIMEOUT_SECONDS = 5;

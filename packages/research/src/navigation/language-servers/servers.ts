@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { realPath } from "@x/files/disk";
-import { findExecutable, isOutside } from "./executable";
+import { findExecutable, isOutside } from "@x/indexer/internal";
 
 /** How to start one server for one repository. */
 export interface Launch {
