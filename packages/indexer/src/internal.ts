@@ -1,2 +1,2 @@
 export { findExecutable, foldersOnPath, isOutside } from "./git/executable";
-export { type GitOptions, gitCall, runGit } from "./git/run";
+export { type GitOptions, runGit } from "./git/run";

@@ -6,7 +6,7 @@ import { findExecutable } from "./executable";
 const locatingVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
 /** The arguments and options that run git on `folder`, taking no lock and starting no program that it names. */
-export function gitCall(folder: string, args: readonly string[]) {
+function gitCall(folder: string, args: readonly string[]) {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !locatingVariables.test(name)));
   return {
     args: ["-C", folder, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args],
