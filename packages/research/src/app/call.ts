@@ -63,7 +63,7 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
     signal,
     onEvent,
     wording,
-    notice: (notice) => onEvent({ type: "notice", ...(typeof notice === "string" ? { message: notice } : notice) }),
+    notice: (notice) => onEvent({ type: "notice", ...notice }),
     offerDocument(document) {
       record.document = document;
     },

@@ -30,7 +30,7 @@ export interface OperationContext extends TaskOptions {
   /** The model for a role, made on first use, or undefined when none is configured. */
   model(role: ModelRole): Promise<TextModel | undefined>;
   /** Tells the user something. It is sent as an event, and listed once in the answer's `notices`. */
-  notice(notice: Notice | string): void;
+  notice(notice: Notice): void;
   /** The app's words for advice, for text that is written during the call. Notices and errors are worded for you. */
   wording: Wording;
   /** Offers the document that the answer's Markdown was rendered from. It is not part of the JSON. */
