@@ -61,5 +61,5 @@ export async function openFindingStore(options: MemoryOptions, snapshot: MemoryS
   } catch (error) {
     notify(options, { code: "findings_not_on_disk", message: `Findings are not kept on disk: ${messageOf(error)}` });
   }
-  return options.storeWithoutDisk?.() ?? inMemoryStore();
+  return options.storeWithoutDisk();
 }

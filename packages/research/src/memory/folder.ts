@@ -10,9 +10,9 @@ import type { FindingStore } from "./finding-store";
 export interface MemoryOptions extends TaskOptions {
   root: string;
   /** Whether the index is in a shared database, so that the root may not be a checkout of the repository. */
-  sharedDatabase?: boolean;
-  /** Gives the store for findings that cannot go on disk. Without it they are not kept. */
-  storeWithoutDisk?(): Promise<FindingStore>;
+  sharedDatabase: boolean;
+  /** Gives the store for findings that cannot go on disk. */
+  storeWithoutDisk(): Promise<FindingStore>;
 }
 
 /** What memory needs of the generation that is being read. */

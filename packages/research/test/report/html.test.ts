@@ -15,13 +15,18 @@ const call = (from, path, line, to, toPath = "src/tax.py") => ({
   to: { name: to, path: toPath, line: 4 },
 });
 
-test("the diagram runs from callers to callees, through cycles, and no two boxes share a place", () => {
+test("the diagram runs from callers to callees, through cycles, and no box hides a box or an arrow", () => {
   const links = ["ab", "bc", "ca", "ac", "dc", "ef"].map(([from, to]) => call(from, "f", 1, to, "f"));
   const { components, arrows } = layOut(links);
   const x = Object.fromEntries(components.map(({ name, x }) => [name, x]));
   expect([x.a < x.b, x.b < x.c, x.d < x.c, x.e < x.f]).toEqual([true, true, true, true]);
   const overlap = (a, b) => a !== b && Math.abs(a.x - b.x) < box.width && Math.abs(a.y - b.y) < box.height;
   expect([components.length, components.filter((a) => components.some((b) => overlap(a, b)))]).toEqual([6, []]);
+  // Between two points an arrow stays within their rectangle, so no such rectangle may reach into a box.
+  const spans = (a, b, centre, size) => Math.min(a, b) < centre + size / 2 && Math.max(a, b) > centre - size / 2;
+  const hidden = (a, b) =>
+    components.some(({ x, y }) => spans(a.x, b.x, x, box.width) && spans(a.y, b.y, y, box.height));
+  expect(arrows.filter(({ points }) => points.slice(1).some((point, at) => hidden(points[at], point)))).toEqual([]);
   expect(arrows.map(({ link }) => link)).toEqual(links);
 });
 

@@ -15,12 +15,13 @@ const tail = (name: string, length: number) =>
 const linked = (address: string | undefined, content: Markup) =>
   address ? html`<a href="${address}">${content}</a>` : content;
 
-/** An SVG path along an arrow's points, with each corner rounded. */
+/** An SVG path that is level at each of an arrow's points, and curves between them. */
 function route({ points }: Arrow): string {
   const steps = points.map(({ x, y }, at) => {
-    const next = points[at + 1];
-    if (at === 0 || !next) return `${at === 0 ? "M" : "L"}${x} ${y}`;
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+    const last = points[at - 1];
+    if (!last) return `M${x} ${y}`;
+    const middle = (last.x + x) / 2;
+    return `C${middle} ${last.y} ${middle} ${y} ${x} ${y}`;
   });
   return steps.join("");
 }

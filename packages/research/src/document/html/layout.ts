@@ -19,6 +19,21 @@ export const box = { width: 224, height: 58 };
 
 const keyOf = ({ path, name }: Link["from"]) => JSON.stringify([path, name]);
 
+/**
+ * Dagre aims an edge at the centre of a box, and with wide boxes such a line runs behind the neighbours. So an arrow
+ * leaves and enters at the sides, and crosses each column between them level, in the lane that dagre kept free.
+ */
+function sideToSide(from: Point, to: Point, route: readonly Point[]): Point[] {
+  const half = (Math.sign(to.x - from.x) * box.width) / 2;
+  // Dagre's points lie in a column and between two columns by turns.
+  const lanes = route.slice(0, -1).filter((_, at) => at > 0 && at % 2 === 0);
+  const sides = [from, ...lanes, to].flatMap(({ x, y }) => [
+    { x: x - half, y },
+    { x: x + half, y },
+  ]);
+  return sides.slice(1, -1);
+}
+
 /** Places the ends of the links from left to right. Nothing is added: every arrow is one of the links. */
 export function layOut(links: readonly Link[]) {
   const graph = new Graph({ multigraph: true });
@@ -29,10 +44,10 @@ export function layOut(links: readonly Link[]) {
   }
   layout(graph);
   const components: Component[] = graph.nodes().map((key) => graph.node(key));
-  const arrows: Arrow[] = links.map((link, at) => ({
-    link,
-    points: graph.edge(keyOf(link.from), keyOf(link.to), String(at)).points,
-  }));
+  const arrows = links.map((link, at): Arrow => {
+    const [from, to] = [keyOf(link.from), keyOf(link.to)];
+    return { link, points: sideToSide(graph.node(from), graph.node(to), graph.edge(from, to, String(at)).points) };
+  });
   const { width, height }: typeof box = graph.graph();
   return { components, arrows, width, height };
 }
