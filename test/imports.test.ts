@@ -68,7 +68,10 @@ describe.each(sources)("$name", ({ name, folder, manifest, imports }) => {
 
   test("declares what its source imports", () => {
     const { dependencies, peerDependencies, devDependencies } = manifest;
-    expect(undeclared(imports, { ...dependencies, ...peerDependencies, ...devDependencies })).toEqual([]);
+    const declared = { ...dependencies, ...peerDependencies, ...devDependencies };
+    // A module that is only types, such as `mdast`, is declared as `@types/mdast`.
+    const hasTypes = ({ specifier }) => `@types/${specifier}` in declared;
+    expect(undeclared(imports, declared).filter((each) => !hasTypes(each))).toEqual([]);
   });
 });
 
