@@ -80,7 +80,7 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
       (await shared.index()).read(
         (snapshot) => {
           record.source = { generation: snapshot.generation, commit: snapshot.commit };
-          snapshot.noticeDetails.forEach(context.notice);
+          snapshot.noticeDetails?.forEach(context.notice);
           return use(snapshot);
         },
         { signal, onEvent, waitMs, vectors },
