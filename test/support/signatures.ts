@@ -35,7 +35,9 @@ function typeWriter(checker) {
   function property(symbol) {
     const type = write(checker.getTypeOfSymbol(symbol));
     const isOptional = symbol.flags & ts.SymbolFlags.Optional;
-    return isOptional ? `${symbol.name}?: ${type.replace(/ \| undefined$/, "")}` : `${symbol.name}: ${type}`;
+    // The compiler numbers a symbol key, and the number changes with unrelated code.
+    const name = symbol.name.replace(/^__@(\w+)@\d+$/, "$1");
+    return isOptional ? `${name}?: ${type.replace(/ \| undefined$/, "")}` : `${name}: ${type}`;
   }
 
   function structure(type) {

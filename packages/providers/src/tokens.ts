@@ -4,9 +4,9 @@ import { memoize } from "@x/common";
 const SLICE_LENGTH = 1024;
 
 /** Loads tiktoken's `o200k_base` once. The counter treats special tokens such as `<|endoftext|>` as plain text. */
-export const loadTokenCounter = memoize(async (): Promise<(text: string) => number> => {
+export const loadTokenCounter: () => Promise<(text: string) => number> = memoize(async () => {
   const encoding = (await import("tiktoken")).get_encoding("o200k_base");
-  return (text) => {
+  return (text: string) => {
     let tokens = 0;
     for (let start = 0; start < text.length; ) {
       const end = sliceEnd(text, start);

@@ -47,7 +47,7 @@ export interface Snapshot {
   /** Says so when the generation is older than the disk, or when files that could matter were not searched. */
   notices: string[];
   /** The same notices, each with its code and any next step. */
-  noticeDetails: Notice[];
+  noticeDetails?: Notice[];
   search: SearchView;
   /** The text of a file in this generation, or undefined when it is not indexed. */
   text(path: string): Promise<string | undefined>;
