@@ -1,13 +1,11 @@
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { CairnError, messageOf } from "@x/common";
+import { basename, dirname, join } from "node:path";
+import { CairnError, codeOf, messageOf } from "@x/common";
+import { cacheHome, isRenameBlocked, relativeInside } from "./platform";
 
 /** `path` relative to `root` with `/`, or undefined when it lies outside. Both are absolute. */
-export function within(root: string, path: string): string | undefined {
-  const steps = relative(root, path);
-  return steps === ".." || steps.startsWith(`..${sep}`) || isAbsolute(steps) ? undefined : steps.replaceAll(sep, "/");
-}
+export const within = (root: string, path: string): string | undefined => relativeInside(root, path, process.platform);
 
 /** Resolves the links in as much of a path as exists. */
 export function realPath(path: string): string {
@@ -21,10 +19,22 @@ export function realPath(path: string): string {
 export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 /** Cairn's folder in the platform's place for caches. */
-export function cacheFolder(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const native = process.platform === "darwin" ? join(homedir(), "Library", "Caches") : LOCALAPPDATA;
-  return join(XDG_CACHE_HOME || native || join(homedir(), ".cache"), "cairn");
+export const cacheFolder = (): string => join(cacheHome(process.platform, process.env, homedir()), "cairn");
+
+const RENAME_ATTEMPTS = 20;
+const RENAME_WAIT_MS = 50;
+
+function renameWhenFree(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (attempt === RENAME_ATTEMPTS || !isRenameBlocked(codeOf(error), process.platform)) throw error;
+      // Waiting on a value that nothing changes is the way to sleep in synchronous code.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_WAIT_MS);
+    }
+  }
 }
 
 /** Replaces a file in one step, so that no reader sees half of it, and keeps its permissions. */
@@ -35,7 +45,7 @@ export function replaceFile(path: string, content: string | NodeJS.ArrayBufferVi
     mkdirSync(dirname(path), { recursive: true });
     try {
       writeFileSync(draft, content, { flag: "wx", mode: statSync(path, { throwIfNoEntry: false })?.mode });
-      renameSync(draft, path);
+      renameWhenFree(draft, path);
     } finally {
       rmSync(draft, { force: true });
     }

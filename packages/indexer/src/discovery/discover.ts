@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { CairnError, codeOf } from "@x/common";
+import { CairnError, codeOf, messageOf, notify, type TaskOptions } from "@x/common";
 import { within } from "@x/files/disk";
 import { enclosingRepository, isRepository, listedByGit } from "../git/repository";
 import type { DiscoveryOptions } from "../model/options";
@@ -35,9 +35,9 @@ function isLinkedWorktree(folder: string): boolean {
   return statSync(pointer).isFile() && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(readFileSync(pointer, "utf8"));
 }
 
-/** An index or findings that came with a clone could say anything about its code. */
+/** An index or findings that came with a clone could say anything, also by way of a link or a submodule. */
 function refuseCommittedIndex(path: string): void {
-  if (!/^\.cairn\/(?!\.gitignore$)/i.test(path)) return;
+  if (!/^\.cairn($|\/(?!\.gitignore$))/i.test(path)) return;
   const advice = "Run `git rm -rf .cairn`, and Cairn will build its own.";
   throw new CairnError("invalid_input", `${path} is tracked by git, so it cannot be trusted. ${advice}`, {
     value: path,
@@ -51,6 +51,7 @@ class Discovery {
   constructor(
     private readonly root: string,
     exclude: readonly string[],
+    private readonly task: TaskOptions,
   ) {
     const rules = exclude.length > 0 ? compileRules(exclude) : undefined;
     this.#isExcluded = (path) => rules?.ignores(path) ?? false;
@@ -59,7 +60,7 @@ class Discovery {
   /** Adds what git lists in a folder, or what its ignore files allow when git cannot say. */
   async addFolder(folder: string, included = false): Promise<void> {
     const absolute = join(this.root, folder);
-    const listed = enclosingRepository(absolute) ? await listedByGit(absolute, this.root) : undefined;
+    const listed = enclosingRepository(absolute) ? await this.#askGit(absolute) : undefined;
     const base = folder ? `${folder}/` : "";
     const nested: string[] = [];
     // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
@@ -103,6 +104,20 @@ class Discovery {
     };
     if (folder(start)) walk(this.root, start, undefined, { folder, file });
     for (const clone of clones) await this.addFolder(clone, true);
+  }
+
+  async #askGit(folder: string) {
+    try {
+      return await listedByGit(folder, this.root);
+    } catch (error) {
+      const remedy = /dubious ownership|unsafe repository/.test(messageOf(error))
+        ? ` If you trust its owner, run: git config --global --add safe.directory "${enclosingRepository(folder)}"`
+        : "";
+      const effect = "Only .gitignore files decide what is indexed, and a committed .cairn cannot be detected.";
+      const message = `Git did not list ${folder} (${messageOf(error)}). ${effect}${remedy}`;
+      notify(this.task, { code: "git_refused", message });
+      return undefined;
+    }
   }
 
   async #addNested(folder: string, included: boolean): Promise<void> {
@@ -154,8 +169,12 @@ class Discovery {
 }
 
 /** Everything under `root` (a real path) that belongs in the index or is left out for a reason, by relative path. */
-export async function discover(root: string, options: DiscoveryOptions = {}): Promise<Map<string, Found>> {
-  const discovery = new Discovery(root, options.exclude ?? []);
+export async function discover(
+  root: string,
+  options: DiscoveryOptions = {},
+  task: TaskOptions = {},
+): Promise<Map<string, Found>> {
+  const discovery = new Discovery(root, options.exclude ?? [], task);
   await discovery.addFolder("");
   for (const pattern of options.include ?? []) await discovery.addIncluded(pattern);
   return discovery.found;

@@ -17,7 +17,9 @@ function obstacleTo(folder: string): string | undefined {
     // A cloned repository could point these anywhere.
     const links = [
       folder,
-      ...[".gitignore", "index.db", "writer.lock", "vectors.lock"].map((name) => join(folder, name)),
+      ...[".gitignore", "index.db", "index.db-wal", "index.db-shm", "writer.lock", "vectors.lock"].map((name) =>
+        join(folder, name),
+      ),
     ];
     if (links.some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) return "it is a link";
     ensureFolder(folder);

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { runGit } from "./run";
+import { type GitArguments, runGit } from "./run";
 
-/** Git's output, or undefined when git is missing or refuses the folder. Indexing can always do without it. */
-const git = (folder: string, args: string[], root = folder): Promise<string | undefined> =>
-  runGit(folder, args, { root }).catch(() => undefined);
+/** Git's output, or undefined when it has no answer. If git is missing or refuses the folder, discovery says so. */
+const git = (folder: string, args: GitArguments): Promise<string | undefined> =>
+  runGit(folder, args).catch(() => undefined);
 
 const entries = (output: string) => output.split("\0").slice(0, -1);
 
@@ -21,12 +21,8 @@ export function enclosingRepository(folder: string): string | undefined {
 export const findRoot = (folder: string): string => enclosingRepository(folder) ?? resolve(folder);
 
 /** Tracked files and untracked ones that are not ignored. A submodule or nested clone is one entry. */
-export async function listedByGit(
-  folder: string,
-  root: string,
-): Promise<{ path: string; tracked: boolean }[] | undefined> {
-  const output = await git(folder, ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], root);
-  if (output === undefined) return undefined;
+export async function listedByGit(folder: string, root: string): Promise<{ path: string; tracked: boolean }[]> {
+  const output = await runGit(folder, ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], { root });
   return entries(output).map((entry) => ({
     path: entry.slice(2, entry.endsWith("/") ? -1 : undefined),
     tracked: entry[0] !== "?",

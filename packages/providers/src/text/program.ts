@@ -1,24 +1,23 @@
 // Runs a model's command-line program in isolation, and stops it with its children when the call ends.
-import type { ChildProcess } from "node:child_process";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Readable } from "node:stream";
 import { CairnError, codeOf, messageOf } from "@x/common";
 import { expandHome } from "@x/files/disk";
-import spawn from "cross-spawn";
+import { runToEnd } from "@x/programs/run";
 import { type CallTarget, failure } from "../service/failures";
 import type { TextModelSettings } from "../settings";
 
 /** Set for every model program. An agent that calls Cairn, which calls the agent, would otherwise never stop. */
 const RECURSION_MARKER = "CAIRN_MODEL_CALL";
 const MAX_OUTPUT_BYTES = 16 << 20;
-/** A program may leave a daemon behind that holds its output open. */
-const DRAIN_MS = 1000;
+/** A last resort. The timeout in the settings, which comes through the signal, is normally much shorter. */
+const MAX_SECONDS = 24 * 3600;
 
 export interface Program extends CallTarget {
   file: string;
   leadingArguments: readonly string[];
+  root?: string;
 }
 
 interface Launch {
@@ -36,7 +35,7 @@ export interface Outcome {
 }
 
 /** The program that the settings name, or else the usual one. */
-export function chooseProgram({ provider, command, api_key }: TextModelSettings, usual?: string): Program {
+export function chooseProgram({ provider, command, api_key, root }: TextModelSettings, usual?: string): Program {
   const [name = usual, ...leadingArguments] = typeof command === "string" ? [command] : (command ?? []);
   if (!name) {
     const message = `The provider "${provider}" needs "command": a program and its arguments, as a list.`;
@@ -44,7 +43,7 @@ export function chooseProgram({ provider, command, api_key }: TextModelSettings,
   }
   // It will run in another folder, so a relative path is settled now.
   const file = /[\\/]/.test(name) ? resolve(expandHome(name)) : name;
-  return { label: `The program "${name}"`, secrets: api_key ? [api_key] : [], file, leadingArguments };
+  return { label: `The program "${name}"`, secrets: api_key ? [api_key] : [], file, leadingArguments, root };
 }
 
 /**
@@ -67,70 +66,29 @@ export async function runProgram(
     const cwd = join(scratch, "work");
     await mkdir(cwd);
     const { args = [], input, env } = await prepare(scratch);
-    signal.throwIfAborted();
-    const child = spawn(program.file, [...program.leadingArguments, ...args], {
+    const { status, stdout, stderr, exceeded } = await runToEnd(program.file, [...program.leadingArguments, ...args], {
+      root: program.root,
       cwd,
-      env: { ...process.env, PWD: cwd, ...env, [RECURSION_MARKER]: "1" },
-      windowsHide: true,
-      // A process group of its own, so that its children can be stopped with it.
-      detached: process.platform !== "win32",
+      env: { PWD: cwd, ...env, [RECURSION_MARKER]: "1" },
+      input,
+      signal,
+      timeoutSeconds: MAX_SECONDS,
+      maxBytes: MAX_OUTPUT_BYTES,
+    }).catch((error: unknown) => {
+      throw signal.aborted ? error : launchFailure(program, error instanceof CairnError ? error.cause : error);
     });
-    // A program that exits without reading explains itself through its status.
-    child.stdin?.on("error", () => {}).end(input);
-    return await outcomeOf(program, child, signal);
+    if (exceeded) throw failure(program, { problem: exceeded, advice: "Check that it prints only its answer." });
+    return { status, stdout: stdout.toString(), stderr };
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   }
 }
 
-function outcomeOf(program: Program, child: ChildProcess, signal: AbortSignal): Promise<Outcome> {
-  const stop = () => killTree(child);
-  signal.addEventListener("abort", stop);
-  process.once("exit", stop);
-  return new Promise<Outcome>((resolve, reject) => {
-    const overflow = () => {
-      stop();
-      reject(failure(program, { problem: "wrote more than 16 MB", advice: "Check that it prints only its answer." }));
-    };
-    const [stdout, stderr] = [collect(child.stdout, overflow), collect(child.stderr, overflow)];
-    const finish = () =>
-      resolve({ status: child.exitCode ?? child.signalCode ?? "unknown", stdout: stdout(), stderr: stderr() });
-    child.on("error", (error) => reject(launchFailure(program, error)));
-    child.on("exit", () => setTimeout(() => setImmediate(finish), DRAIN_MS).unref());
-    child.on("close", finish);
-  }).finally(() => {
-    signal.removeEventListener("abort", stop);
-    process.off("exit", stop);
-    child.stdout?.destroy();
-    child.stderr?.destroy();
-  });
-}
-
-function collect(stream: Readable | null, onOverflow: () => void): () => string {
-  const blocks: Buffer[] = [];
-  let size = 0;
-  stream?.on("data", (block: Buffer) => {
-    size += block.length;
-    if (size > MAX_OUTPUT_BYTES) onOverflow();
-    else blocks.push(block);
-  });
-  return () => Buffer.concat(blocks).toString();
-}
-
-function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  try {
-    if (process.platform === "win32") spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-    else process.kill(-pid, "SIGKILL");
-  } catch {
-    // It has already ended.
-  }
-}
-
+/** With no `error` from the system, the search of PATH found nothing. */
 const launchFailure = (program: Program, error: unknown): CairnError =>
   failure(program, {
     code: "missing_dependency",
-    problem: codeOf(error) === "ENOENT" ? "was not found" : `could not be started (${messageOf(error)})`,
+    problem: !error || codeOf(error) === "ENOENT" ? "was not found" : `could not be started (${messageOf(error)})`,
     advice:
       'Install it, or set "command" to its full path. With arguments, "command" is a list: ["program", "argument"].',
   });

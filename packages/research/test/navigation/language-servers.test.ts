@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
-import { findExecutable } from "@x/indexer/internal";
+import { findExecutable } from "@x/programs/find";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { project, scratchFolder } from "./project";
 

@@ -1,9 +1,7 @@
 // A language server's process, and the JSON-RPC connection to it.
-import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unlessAborted } from "@x/common";
-import { foldersOnPath } from "@x/indexer/internal";
-import spawn from "cross-spawn";
+import { startProgram } from "@x/programs/start";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import type { ClientCapabilities, ConfigurationParams, InitializeParams } from "vscode-languageserver-protocol";
 import type { Launch } from "./servers";
@@ -32,10 +30,12 @@ const capabilities: ClientCapabilities = {
 };
 
 function start({ command: [program, ...args], root, scratch, ...launch }: ServerProcess) {
-  const env = { ...process.env, ...launch.env, PATH: foldersOnPath(root).join(delimiter) };
-  const child = spawn(program, [...args, ...(launch.args ?? [])], { cwd: scratch, env, windowsHide: true });
+  const { child, stop } = startProgram(program, [...args, ...(launch.args ?? [])], {
+    root,
+    cwd: scratch,
+    env: launch.env,
+  });
   const { stdin, stdout, stderr } = child;
-  if (!stdin || !stdout || !stderr) throw new Error("its pipes could not be opened");
   let errorOutput = "";
   stderr.on("data", (data) => {
     errorOutput = `${errorOutput}${data}`.slice(-2000);
@@ -51,12 +51,12 @@ function start({ command: [program, ...args], root, scratch, ...launch }: Server
   const writer = new StreamMessageWriter(stdin);
   const write = writer.write.bind(writer);
   writer.write = (message) => write(message).catch(() => {});
-  return { child, stopped, rpc: createMessageConnection(new StreamMessageReader(stdout), writer) };
+  return { child, stop, stopped, rpc: createMessageConnection(new StreamMessageReader(stdout), writer) };
 }
 
 /** Starts a server and initializes it. Requests made meanwhile wait until it is ready. */
 export function connect(server: ServerProcess): Connection {
-  const { child, stopped, rpc } = start(server);
+  const { child, stop, stopped, rpc } = start(server);
   const rootUri = pathToFileURL(server.root).href;
   const workspaceFolders = [{ uri: rootUri, name: "root" }];
   rpc.onRequest("workspace/configuration", ({ items }: ConfigurationParams) => items.map(() => null));
@@ -107,7 +107,7 @@ export function connect(server: ServerProcess): Connection {
       };
       await unlessAborted(Promise.race([stopped, shutDown()]), AbortSignal.timeout(EXIT_WAIT_MS)).catch(() => {});
       rpc.dispose();
-      child.kill("SIGKILL");
+      stop();
       for (const pipe of child.stdio) pipe?.destroy();
     },
   };

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { messageOf, type Notice, notify, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
-import { findExecutable } from "@x/indexer/internal";
+import { findExecutable } from "@x/programs/find";
 import { LanguageClient } from "./client";
 import { type ServerKind, serverKinds } from "./servers";
 

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { realPath } from "@x/files/disk";
-import { findExecutable, isOutside } from "@x/indexer/internal";
+import { findExecutable, outsideOf } from "@x/programs/find";
 
 /** How to start one server for one repository. */
 export interface Launch {
@@ -28,7 +28,7 @@ function ownTypeScript(program: string, root: string): string | undefined {
   for (const path of beside) {
     try {
       const found = createRequire(join(dirname(path), "index.js")).resolve("typescript/lib/tsserver.js");
-      if (isOutside(root, found)) return found;
+      if (outsideOf(root)(found)) return found;
     } catch {
       // Not installed there.
     }
