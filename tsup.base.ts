@@ -7,7 +7,7 @@ export const library = (entry: string[], overrides: Options = {}): Options => ({
   target: "node20",
   clean: true,
   removeNodeProtocol: false,
-  noExternal: [/^@x\/(common|files|storage)/],
+  noExternal: [/^@x\/(common|files|programs|storage)/],
   dts: true,
   ...overrides,
 });

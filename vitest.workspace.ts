@@ -1,6 +1,7 @@
 const folders = [
   "packages/common",
   "packages/files",
+  "packages/programs",
   "packages/storage",
   "packages/chunker",
   "packages/graph",

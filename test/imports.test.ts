@@ -11,6 +11,7 @@ import { filesUnder } from "./support/sandbox";
 const mayUse = {
   "@x/common": [],
   "@x/files": [],
+  "@x/programs": [],
   "@x/storage": [],
   "@x/chunker": [],
   "@x/search": [],
@@ -25,6 +26,7 @@ const mayUse = {
 const keptTo = [
   ["model vendors", /^(ai$|@ai-sdk\/)/, ["@x/providers"]],
   ["MCP", /^@modelcontextprotocol\//, ["@x/mcp"]],
+  ["starting processes", /^((node:)?(child_process|cluster)|cross-spawn|execa)$/, ["@x/programs"]],
   ["the parser", /tree-sitter/, ["@x/chunker"]],
   ["terminals", /^(commander|node:tty)$/, ["@x/cli"]],
   ["SQL", /^(kysely|@x\/storage\/sql)$/, ["@x/storage", "@x/graph", "@x/search", "@x/indexer"]],
@@ -56,7 +58,7 @@ const sources = workspaces.map(({ folder, manifest }) => ({
 
 describe.each(sources)("$name", ({ name, folder, manifest, imports }) => {
   test("uses only the packages below it", () => {
-    const allowed = ["@x/common", "@x/files", "@x/storage", ...mayUse[name]];
+    const allowed = ["@x/common", "@x/files", "@x/programs", "@x/storage", ...mayUse[name]];
     const ours = imports.filter(({ specifier }) => specifier.startsWith("@x/"));
     expect(ours.filter(({ specifier }) => !allowed.includes(packageOf(specifier)))).toEqual([]);
   });

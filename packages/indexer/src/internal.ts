@@ -1,2 +1,2 @@
-export { findExecutable, foldersOnPath, isOutside } from "./git/executable";
-export { type GitOptions, runGit } from "./git/run";
+export { textInCommit } from "./git/old-text";
+export { type GitArguments, type GitOptions, runGit } from "./git/run";

@@ -63,6 +63,8 @@ export interface TextModelSettings extends ServiceSettings {
   role?: "utility" | "synthesis";
   /** A program and its arguments; a string is the program alone. For the two CLIs, it replaces the one on PATH. */
   command?: string | readonly string[];
+  /** The repository that is asked about. A search of PATH never chooses a program inside it. */
+  root?: string;
   /** For `codex-cli`, `claude-code-cli`, `openai` and `openai-compatible`: `low`, `medium`, `high` and so on. */
   reasoning_effort?: string;
   /** Input and output together. By default, what the server reports or the vendor documents. */

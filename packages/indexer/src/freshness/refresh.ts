@@ -83,7 +83,7 @@ export async function refresh(
   attemptsLeft = 3,
 ): Promise<Map<string, Found>> {
   const { force = false, signal, onEvent } = options;
-  const scan = () => Promise.all([discover(settings.root, settings), backend.snapshot(readPublished)]);
+  const scan = () => Promise.all([discover(settings.root, settings, options), backend.snapshot(readPublished)]);
   let [disk, published] = await scan();
   const touched = force ? undefined : stampsIfUnchanged(settings, published, disk);
   if (touched?.length) {

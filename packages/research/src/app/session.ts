@@ -46,7 +46,7 @@ export async function openSession({ wording = libraryWording, ...options }: Sess
     cwd,
     settings,
     index: () => resources.get("index", openIndex),
-    model: memoize((role: ModelRole) => openModel(config, options, role)),
+    model: memoize((role: ModelRole) => openModel(root, config, options, role)),
     resource: resources.get,
   };
   return {

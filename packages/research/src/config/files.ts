@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { decodeText } from "@x/chunker";
 import { CairnError, codeOf, messageOf } from "@x/common";
+import { configHome } from "@x/files/platform";
 import { type JsonObject, parseJsonObject } from "./parse";
 
 export const PROJECT_FILE = ".cairn.json";
@@ -11,11 +12,7 @@ const MAX_BYTES = 2 ** 20;
 export type Environment = Record<string, string | undefined>;
 
 /** Cairn's folder in the platform's place for settings. */
-export function userFolder(env: Environment): string {
-  if (env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)) return join(env.XDG_CONFIG_HOME, "cairn");
-  if (process.platform === "win32") return join(env.APPDATA ?? join(homedir(), "AppData", "Roaming"), "cairn");
-  return join(homedir(), process.platform === "darwin" ? "Library/Application Support" : ".config", "cairn");
-}
+export const userFolder = (env: Environment): string => join(configHome(process.platform, env, homedir()), "cairn");
 
 /** The text of a file of settings, in any usual encoding, or undefined when there is no such file. */
 export function readSettingsText(path: string): string | undefined {

@@ -24,12 +24,17 @@ export interface HostServices {
   grammars?: Grammar[];
 }
 
-export async function openModel(config: Config, host: HostServices, role: ModelRole): Promise<TextModel | undefined> {
+export async function openModel(
+  root: string,
+  config: Config,
+  host: HostServices,
+  role: ModelRole,
+): Promise<TextModel | undefined> {
   const { createTextModel, fromLanguageModel } = await import("@x/providers");
   const settings = modelSettings(config, role);
   const given = role === "utility" ? (host.utilityModel ?? host.model) : host.model;
   const contextTokens = config.llm?.[`${role}_context_tokens`] ?? config.llm?.context_tokens;
-  return given ? fromLanguageModel(given, { contextTokens }) : settings && createTextModel(settings);
+  return given ? fromLanguageModel(given, { contextTokens }) : settings && createTextModel({ ...settings, root });
 }
 
 /** Whether the user has left the choice of embedder to Cairn, which then does without one rather than fail. */

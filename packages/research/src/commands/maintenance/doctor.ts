@@ -25,7 +25,7 @@ const fromError = (error: unknown): CheckResult => ({
 
 async function checkModel(context: OperationContext, role: ModelRole): Promise<CheckResult> {
   const settings = modelSettings(context.config, role);
-  if (settings) return fromProvider(await checkTextModel(settings, context));
+  if (settings) return fromProvider(await checkTextModel({ ...settings, root: context.root }, context));
   const advice = role === "synthesis" ? "Reports list the evidence alone. Set llm.provider to have them written." : "";
   return { state: "off", message: `None. ${advice}`.trim() };
 }
