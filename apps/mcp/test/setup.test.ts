@@ -26,13 +26,15 @@ test("a merge keeps other servers, comments and line ends, and a second one chan
   expect(repo.read(file)).toBe(merged);
 });
 
-test("Codex's file gains a table, and the variables that it would strip", async () => {
+test("Codex's file gains a table, which forwards every setting's variable, proxies, the hub and Codex's home", async () => {
   const before = '# ours\nmodel = "m"\n\n[mcp_servers.other]\ncommand = "x"\n';
   const repo = scratch({ ".codex/config.toml": before });
   await repo.run(["setup", "codex", "--write"]);
   const merged = repo.read(".codex/config.toml");
   expect(merged.startsWith(before)).toBe(true);
-  expect(parseToml(merged).mcp_servers.cairn.env_vars).toContain("CAIRN_CONFIG");
+  const needed = `CAIRN_CONFIG CAIRN_DATABASE_URL CAIRN_LLM_SYNTHESIS_BASE_URL CAIRN_INDEXING_EXCLUDE CAIRN_RERANK_API_KEY
+    HTTPS_PROXY no_proxy NODE_EXTRA_CA_CERTS HF_HOME HF_ENDPOINT XDG_CACHE_HOME CODEX_HOME ANTHROPIC_BASE_URL`;
+  expect(parseToml(merged).mcp_servers.cairn.env_vars).toEqual(expect.arrayContaining(needed.split(/\s+/)));
 });
 
 test("a file that does not parse is left alone", async () => {

@@ -6,6 +6,8 @@ import { createTextModel } from "./text-models";
 import type { Check } from "./types";
 
 const CHECK_SECONDS = 90;
+/** Enough for a model that cannot keep to one word. */
+const CHECK_TOKENS = 256;
 
 async function check(signal: AbortSignal | undefined, run: () => Promise<string>): Promise<Check> {
   try {
@@ -43,7 +45,12 @@ export function checkReranker(settings: RerankSettings, options: TaskOptions = {
 export function checkTextModel(settings: TextModelSettings, { signal }: TaskOptions = {}): Promise<Check> {
   return check(signal, async () => {
     const model = await createTextModel({ ...settings, timeout: settings.timeout ?? CHECK_SECONDS, max_retries: 0 });
-    await model.generate({ system: "Be brief.", prompt: "Reply with the word OK.", maxOutputTokens: 16, signal });
+    const request = { system: "Be brief.", prompt: "Reply with the word OK.", maxOutputTokens: CHECK_TOKENS, signal };
+    if ((await model.generate(request)).truncated) {
+      throw new Error(
+        `${model.name} was cut off at its length limit when asked for one word. If it thinks before it answers, lower "reasoning_effort" or raise "context_tokens". Otherwise choose another model.`,
+      );
+    }
     return `${model.name} answers, with a context of ${model.contextTokens} tokens.`;
   });
 }

@@ -65,7 +65,7 @@ export interface TextModelSettings extends ServiceSettings {
   command?: string | readonly string[];
   /** The repository that is asked about. A search of PATH never chooses a program inside it. */
   root?: string;
-  /** For `codex-cli`, `claude-code-cli`, `openai` and `openai-compatible`: `low`, `medium`, `high` and so on. */
+  /** For `codex-cli`, `claude-code-cli`, `openai` and `openai-compatible`: `low`, `medium`, `high` and so on. For `ollama`: `none`. */
   reasoning_effort?: string;
   /** Input and output together. By default, what the server reports or the vendor documents. */
   context_tokens?: number;

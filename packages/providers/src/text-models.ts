@@ -3,6 +3,8 @@ import { type TextModelSettings, textModelProviders } from "./settings";
 import { type Backend, toTextModel } from "./text/backend";
 import { documentedContext } from "./text/context";
 import { completeWithSdk } from "./text/sdk";
+import { withRoomToThink } from "./text/thinking";
+import { keepWarningsOffStdout } from "./text/warnings";
 import type { TextModel } from "./types";
 import { validateSettings } from "./validate";
 
@@ -23,6 +25,7 @@ async function loadBackend(settings: TextModelSettings): Promise<Backend> {
     case "ollama":
       return (await import("./text/ollama")).ollamaBackend(settings);
     default:
+      keepWarningsOffStdout();
       return (await import("./text/hosted")).hostedBackend(settings.provider, settings);
   }
 }
@@ -39,6 +42,7 @@ export interface LanguageModelOptions {
 
 /** Wraps any AI SDK language model, with the same time-outs, retries and errors as the built-in back ends. */
 export function fromLanguageModel(model: LanguageModel, options: LanguageModelOptions = {}): TextModel {
+  keepWarningsOffStdout();
   const name = typeof model === "string" ? model : `${model.provider.split(".")[0]}/${model.modelId}`;
   const backend: Backend = {
     name,
@@ -47,5 +51,5 @@ export function fromLanguageModel(model: LanguageModel, options: LanguageModelOp
     contextTokens: options.contextTokens ?? documentedContext(name) ?? 32_768,
     complete: (prompt) => completeWithSdk(model, prompt),
   };
-  return toTextModel(backend, { seconds: options.timeoutSeconds, retries: options.maxRetries });
+  return toTextModel(withRoomToThink(backend), { seconds: options.timeoutSeconds, retries: options.maxRetries });
 }

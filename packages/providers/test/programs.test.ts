@@ -23,7 +23,7 @@ function install(name: string, behaviour: string) {
   const launch = `"${process.execPath}" "${script}"`;
   if (process.platform === "win32") writeFileSync(join(folder, `${name}.cmd`), `@${launch} %*`);
   else writeFileSync(join(folder, name), `#!/bin/sh\nexec ${launch} "$@"`, { mode: 0o755 });
-  setEnv({ PATH: folder, CAIRN_MODEL_CALL: undefined });
+  setEnv({ PATH: folder, CODEX_HOME: folder, CAIRN_MODEL_CALL: undefined });
   return { script, seen: () => JSON.parse(readFileSync(log, "utf8")) };
 }
 

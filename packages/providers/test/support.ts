@@ -90,3 +90,13 @@ export function writeFiles(folder: string, files: Record<string, Buffer>) {
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
   return folder;
 }
+
+/** A reply in the shape of OpenAI's chat completions. */
+export const chat = (content: string, finish_reason = "stop"): Reply => ({
+  body: {
+    choices: [{ index: 0, message: { role: "assistant", content }, finish_reason }],
+    usage: { prompt_tokens: 11, completion_tokens: 3 },
+  },
+});
+
+export const refusal = (status: number, message: string): Reply => ({ status, body: { error: { message } } });

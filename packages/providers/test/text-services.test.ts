@@ -23,7 +23,7 @@ async function setUp(handle: (request: Request) => Reply | undefined, settings: 
 
 test.each([
   ["openai-compatible", "/v1/chat/completions", chat("Stones."), { max_tokens: 100 }],
-  ["openai", "/v1/chat/completions", chat("Stones."), { max_tokens: 100, store: false }],
+  ["openai", "/v1/chat/completions", chat("Stones."), { max_tokens: 100 }],
   [
     "anthropic",
     "/v1/messages",

@@ -29,7 +29,7 @@ test("OpenAI is asked not to store the prompt, and given room to reason", async 
     {
       url: "/api.openai.com/v1/responses",
       headers: { authorization: "Bearer from-the-environment" },
-      body: { model: "gpt-5.4-mini", store: false, max_output_tokens: 16_484, reasoning: { effort: "low" } },
+      body: { model: "gpt-6-luna", store: false, max_output_tokens: 16_484, reasoning: { effort: "low" } },
     },
   ]);
 });
@@ -40,4 +40,23 @@ test("OpenAI's embedder says that text leaves the machine", async () => {
   expect(embedder).toMatchObject({ id: "openai:text-embedding-3-small", local: false });
   expect(await embedder.embed(["a"], { kind: "document" })).toEqual([Float32Array.of(1, 0)]);
   expect(requests[0]?.url).toBe("/api.openai.com/v1/embeddings");
+});
+
+test("Anthropic's default model is given room to think, and its thoughts are not the answer", async () => {
+  const requests = await vendor({
+    type: "message",
+    content: [
+      { type: "thinking", thinking: "Hm.", signature: "s" },
+      { type: "text", text: "Stones." },
+    ],
+    stop_reason: "end_turn",
+    usage: { input_tokens: 11, output_tokens: 3 },
+  });
+  const model = await createTextModel({ provider: "anthropic", api_key: "the-key" });
+  expect((await model.generate(PROMPT)).text).toBe("Stones.");
+  expect(requests[0]?.body).toMatchObject({ model: "claude-sonnet-5-5", max_tokens: 16_484 });
+});
+
+test("Voyage's default embedder keeps the id under which users' vectors are stored", async () => {
+  expect((await createEmbedder({ provider: "voyage", api_key: "the-key" })).id).toBe("voyage:voyage-code-3");
 });

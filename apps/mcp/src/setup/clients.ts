@@ -3,6 +3,7 @@ import { CairnError } from "@x/common";
 import { isObject, parseJsonObject } from "@x/research/internal";
 import { applyEdits, modify } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
+import { variablesToForward } from "./variables";
 
 const NAME = "cairn";
 
@@ -53,24 +54,11 @@ const inWorkspace = ({ command, args }: Launch): Launch => ({
   args: [...args.slice(0, -1), "-C", `\${workspaceFolder}`, ...args.slice(-1)],
 });
 
-/** Codex passes a server only the variables that are listed. */
-const CODEX_VARIABLES = [
-  "CAIRN_CONFIG",
-  "XDG_CONFIG_HOME",
-  "CAIRN_LLM_API_KEY",
-  "CAIRN_EMBEDDING_API_KEY",
-  "OPENAI_API_KEY",
-  "ANTHROPIC_API_KEY",
-  "GEMINI_API_KEY",
-  "VOYAGE_API_KEY",
-  "COHERE_API_KEY",
-];
-
 export const clients: Record<"claude" | "codex" | "cursor" | "vscode", Client> = {
   claude: { file: ".mcp.json", merge: (text, launch, file) => mergeJson("mcpServers", text, launch, file) },
   codex: {
     file: ".codex/config.toml",
-    merge: (text, launch, file) => mergeToml(text, { ...launch, env_vars: CODEX_VARIABLES }, file),
+    merge: (text, launch, file) => mergeToml(text, { ...launch, env_vars: variablesToForward() }, file),
     caveat: "Codex reads this file only in projects that you have told it to trust.",
   },
   cursor: {

@@ -12,7 +12,10 @@ type Model = Extract<EmbeddingModel, { specificationVersion: "v3" }>;
 
 const DEFAULT_SECONDS = 120;
 
-/** Batches stay under the services' own limits, because callers can only estimate tokens. */
+/**
+ * Stored vectors are keyed by the model's name, so a new default would make its users pay to embed everything again.
+ * Batches stay under the services' own limits, because callers can only estimate tokens.
+ */
 const DEFAULTS: Record<Provider, { model?: string; limits: EmbedderLimits }> = {
   openai: {
     model: "text-embedding-3-small",

@@ -1,14 +1,11 @@
 // Turns whatever a service or a program reports into a `CairnError` that names the next step and holds no key.
-import { CairnError, clip, type ErrorCode, messageOf } from "@x/common";
+import { CairnError, clip, type ErrorCode, estimateTokens, messageOf } from "@x/common";
 import { at, numberAt, textAt, tryParse } from "../json";
+import { type Meaning, meaningOf, type Refusal, requestedWait } from "./refusals";
 
 const MAX_DETAIL_LENGTH = 600;
 const SECRET_NAME = /key|token|secret|password|^sig|^code$/i;
-const MIN_SECRET_LENGTH = 8;
-const TOO_LARGE = /too (large|long|many tokens)|context (size|length|window)|exceeds? .*(tokens|context)/i;
-const BAD_SETTING = /api.?key|dimension|(invalid|unknown|unsupported) model|model\b.{0,80}not (found|exist|supported)/i;
-const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
-const BUSY_STATUSES = [429, 502, 503, 504, 529];
+export const MIN_SECRET_LENGTH = 8;
 
 /** The service or program that was called, as error messages need it. */
 export interface CallTarget {
@@ -75,41 +72,49 @@ export const malformedReply = (target: CallTarget, detail: string): CairnError =
     advice: 'Check that "provider" and "base_url" match the server.',
   });
 
-export function statusFailure(target: CallTarget, status: number, body: string, headers?: unknown): CairnError {
-  const json = tryParse(body);
-  const detail = textAt(json, "error", "message") ?? textAt(json, "error") ?? textAt(json, "message") ?? body;
-  const meaning = classifyStatus(status, body);
-  return failure(target, { problem: `answered ${status}`, detail, retryAfterMs: retryAfter(headers), ...meaning });
+/** What is done about each kind of refusal. Callers send less after `provider_rejected_input`. */
+const RESPONSES: Record<Meaning, Pick<Failure, "code" | "advice" | "transient">> = {
+  too_large: {
+    code: "provider_rejected_input",
+    advice: 'The request was too large. Lower "context_tokens", or the batch limits, in the settings.',
+  },
+  // A service that gives no known reason may still object to one text of a batch.
+  input: { code: "provider_rejected_input", advice: "Check the settings against what it says." },
+  rate_limit: { code: "provider_rate_limited", advice: "Try again later.", transient: true },
+  overload: { code: "provider_rate_limited", advice: "Try again later.", transient: true },
+  server: { advice: "Try again, or look at the server's log.", transient: true },
+  quota: { advice: "Add credit to the account, wait for its quota to renew, or choose another provider." },
+  authentication: { advice: 'Check "api_key", or the sign-in.' },
+  parameter: { advice: 'Remove the setting that it refuses, or check that "provider" matches the server.' },
+  setting: { advice: 'Check "model", "base_url" and the other settings.' },
+};
+
+/** Makes the error for a service's refusal. */
+export function refusalFailure(target: CallTarget, refusal: Refusal): CairnError {
+  const [json] = [tryParse(refusal.body)].flat();
+  const details = [textAt(json, "error", "message"), ...["error", "message", "detail"].map((key) => textAt(json, key))];
+  const response = RESPONSES[meaningOf(refusal) ?? "setting"];
+  return failure(target, {
+    problem: refusal.status === undefined ? "answered with an error" : `answered ${refusal.status}`,
+    detail: details.find(Boolean) ?? refusal.body,
+    retryAfterMs: response.transient ? requestedWait(refusal) : undefined,
+    ...response,
+  });
 }
 
-function classifyStatus(status: number, body: string): Pick<Failure, "code" | "advice" | "transient"> {
-  if (OUT_OF_CREDIT.test(body)) return { advice: "Add credit to the account, or choose another provider." };
-  if (BUSY_STATUSES.includes(status)) {
-    return { code: "provider_rate_limited", advice: "Try again later.", transient: true };
-  }
-  // llama.cpp answers 500 to an input that overflows its batch.
-  const overflows = status === 413 || ([400, 422, 500].includes(status) && TOO_LARGE.test(body));
-  if (overflows || ([400, 422].includes(status) && !BAD_SETTING.test(body))) {
-    return {
-      code: "provider_rejected_input",
-      advice: "If the request was too large, lower the limits in the settings.",
-    };
-  }
-  if (status === 401 || status === 403) return { advice: 'Check "api_key", or the sign-in.' };
-  if (status === 500 || status > 501 || status === 408)
-    return { advice: "Try again, or look at the server's log.", transient: true };
-  return { advice: 'Check "model", "base_url" and the other settings.' };
+/** Makes the error for a failure that a program described in words. `advice` is for words of no known meaning. */
+export function describedFailure(target: CallTarget, detail: string, advice: string): CairnError {
+  const meaning = meaningOf({ body: detail });
+  const retryAfterMs = requestedWait({ body: detail });
+  return failure(target, { problem: "failed", detail, advice, retryAfterMs, ...(meaning && RESPONSES[meaning]) });
 }
 
-function retryAfter(headers: unknown): number | undefined {
-  const header = textAt(headers, "retry-after") ?? "";
-  const readings = [
-    Number.parseFloat(textAt(headers, "retry-after-ms") ?? ""),
-    header ? Number(header) * 1000 : Number.NaN,
-    Date.parse(header) - Date.now(),
-  ];
-  const wait = readings.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
+/** A gateway that has already sent the status 200 can report a failure only in the body. */
+export function failureInBody(target: CallTarget, body: string): CairnError | undefined {
+  const error = at(tryParse(body), "error");
+  if (!error) return undefined;
+  const code = numberAt(error, "code") ?? 0;
+  return refusalFailure(target, { status: code >= 400 && code < 600 ? code : undefined, body });
 }
 
 /** Translates whatever the AI SDK or `fetch` threw. */
@@ -117,10 +122,13 @@ export function asFailure(target: CallTarget, error: unknown): CairnError {
   if (error instanceof CairnError) return error;
   const status = numberAt(error, "statusCode");
   if (status !== undefined) {
-    if (status < 300) return malformedReply(target, messageOf(error));
     const body = textAt(error, "responseBody") || messageOf(error);
-    return statusFailure(target, status, body, at(error, "responseHeaders"));
+    if (status < 300) return failureInBody(target, body) ?? malformedReply(target, messageOf(error));
+    const requestTokens = estimateTokens(JSON.stringify(at(error, "requestBodyValues") ?? ""));
+    return refusalFailure(target, { status, body, headers: at(error, "responseHeaders"), requestTokens });
   }
+  // A `TypeError` from `fetch` has a cause. One without is the SDK stumbling over a part that the reply lacks.
+  if (error instanceof TypeError && !error.cause) return malformedReply(target, "a part of it is missing");
   const unreachable = error instanceof TypeError || at(error, "isRetryable") === true;
   return failure(target, {
     problem: unreachable ? "could not be reached" : "failed",

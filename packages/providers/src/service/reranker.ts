@@ -75,7 +75,8 @@ function scoresOf(service: Service, reply: unknown, count: number): number[] {
   );
   return Array.from({ length: count }, (_, index) => {
     const score = scores.get(index);
-    if (score === undefined) throw malformedReply(service, `no score for document ${index + 1} of ${count}`);
+    if (score === undefined || !Number.isFinite(score))
+      throw malformedReply(service, `no score for document ${index + 1} of ${count}`);
     return score;
   });
 }

@@ -1,8 +1,8 @@
 // Works out an HTTP service's address and key from the settings, and sends requests to it.
-import { CairnError } from "@x/common";
+import { CairnError, estimateTokens } from "@x/common";
 import { tryParse } from "../json";
 import type { ServiceSettings } from "../settings";
-import { type CallTarget, isSecretName, malformedReply, statusFailure } from "./failures";
+import { type CallTarget, failureInBody, isSecretName, malformedReply, refusalFailure } from "./failures";
 import { createFetch, isLoopback } from "./http";
 
 const PROBE_MS = 5000;
@@ -70,7 +70,15 @@ export function openService(provider: string, settings: ServiceSettings & { mode
         signal,
       });
       const text = await response.text();
-      if (!response.ok) throw statusFailure(target, response.status, text, Object.fromEntries(response.headers));
+      if (!response.ok) {
+        const [headers, requestTokens] = [
+          Object.fromEntries(response.headers),
+          estimateTokens(JSON.stringify(body ?? "")),
+        ];
+        throw refusalFailure(target, { status: response.status, body: text, headers, requestTokens });
+      }
+      const reported = failureInBody(target, text);
+      if (reported) throw reported;
       const reply = tryParse(text);
       if (reply === undefined) throw malformedReply(target, text);
       return reply;
@@ -88,7 +96,7 @@ export function requireSetting(provider: string, name: string, value: string | u
   });
 }
 
-function parseAddress(provider: string, setting: string | undefined): URL {
+export function parseAddress(provider: string, setting: string | undefined): URL {
   const address = requireSetting(provider, "base_url", setting);
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;

@@ -1,9 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { at, listAt, numberAt, parseLines, textAt, tryParse } from "../json";
+import { describedFailure } from "../service/failures";
 import type { TextModelSettings } from "../settings";
 import type { Backend, Reply } from "./backend";
-import { chooseProgram, exitFailure, type Outcome, type Program, reportedFailure, runProgram } from "./program";
+import { chooseProgram, exitFailure, type Outcome, type Program, runProgram } from "./program";
 
 /** These flags turn off tools, MCP servers, hooks, plugins, CLAUDE.md and the saved session. */
 const ISOLATION = ["--tools", "", "--strict-mcp-config", "--safe-mode", "--no-session-persistence"];
@@ -53,9 +54,14 @@ function replyOf(program: Program, outcome: Outcome): Reply {
   const text = textAt(result, "result");
   const subtype = textAt(result, "subtype") ?? "success";
   if (at(result, "is_error") || subtype !== "success") {
-    const reason = text || listAt(result, "errors").join("; ") || subtype;
+    const reason =
+      text ||
+      listAt(result, "errors")
+        .filter((error) => typeof error === "string")
+        .join("; ") ||
+      subtype;
     const status = numberAt(result, "api_error_status");
-    throw reportedFailure(program, status ? `${reason} (status ${status})` : reason, ADVICE);
+    throw describedFailure(program, status ? `${reason} (status ${status})` : reason, ADVICE);
   }
   if (outcome.status !== 0) throw exitFailure(program, outcome, ADVICE);
   return {

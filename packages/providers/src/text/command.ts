@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { at, textAt, tryParse } from "../json";
+import { describedFailure } from "../service/failures";
 import type { TextModelSettings } from "../settings";
 import { asOneText, type Backend } from "./backend";
-import { chooseProgram, exitFailure, reportedFailure, runProgram } from "./program";
+import { chooseProgram, exitFailure, runProgram } from "./program";
 
 const CONTEXT_TOKENS = 32_768;
 const ADVICE = "It should read a prompt on stdin, print the answer and exit with 0.";
@@ -22,7 +23,7 @@ export function commandBackend(settings: TextModelSettings): Backend {
       const json = tryParse(outcome.stdout);
       if (at(json, "error") || at(json, "is_error")) {
         const reason = textAt(json, "error", "message") ?? textAt(json, "error") ?? textAt(json, "result");
-        throw reportedFailure(program, reason ?? outcome.stdout, "Run it by hand to see more.");
+        throw describedFailure(program, reason ?? outcome.stdout, "Run it by hand to see more.");
       }
       return { text: outcome.stdout };
     },

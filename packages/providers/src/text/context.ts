@@ -13,3 +13,7 @@ const CONTEXT_SIZES: [RegExp, number][] = [
 /** The context size that a well-known model's vendor documents. */
 export const documentedContext = (model: string): number | undefined =>
   CONTEXT_SIZES.find(([pattern]) => pattern.test(model))?.[1];
+
+/** Whether a figure that a server reports can be a context size. Some send 0 or -1 for "unknown". */
+export const isContextSize = (size: number | undefined): size is number =>
+  Number.isSafeInteger(size) && Number(size) > 0;

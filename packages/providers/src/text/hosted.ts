@@ -3,20 +3,19 @@ import { listAt, numberAt, textAt } from "../json";
 import { openService, requireSetting, type Service } from "../service/service";
 import type { TextModelSettings } from "../settings";
 import type { Backend } from "./backend";
-import { documentedContext } from "./context";
+import { documentedContext, isContextSize } from "./context";
+import { withCorrections } from "./corrections";
 import { completeWithSdk } from "./sdk";
+import { withRoomToThink } from "./thinking";
 
 type Provider = "openai" | "anthropic" | "google" | "openai-compatible";
 
 const DEFAULT_MODELS: Partial<Record<Provider, { utility: string; synthesis: string }>> = {
-  openai: { utility: "gpt-5.4-mini", synthesis: "gpt-5.4" },
-  anthropic: { utility: "claude-haiku-4-5", synthesis: "claude-sonnet-4-6" },
+  openai: { utility: "gpt-6-luna", synthesis: "gpt-6.1-sol" },
+  anthropic: { utility: "claude-haiku-5-5", synthesis: "claude-sonnet-5-5" },
   google: { utility: "gemini-flash-latest", synthesis: "gemini-pro-latest" },
 };
 
-/** These models think before they answer, out of the same budget, so they get more than the caller asked for. */
-const REASONS = /(^|\/)(gpt-[5-9](?!.*-chat)|o\d|gemini-(?!2\.0|1))/;
-const REASONING_TOKENS = 16_384;
 const UNKNOWN_CONTEXT = 8192;
 
 /** A vendor's API, or a server that imitates OpenAI's. */
@@ -25,19 +24,20 @@ export async function hostedBackend(provider: Provider, settings: TextModelSetti
   const model = requireSetting(provider, "model", settings.model ?? DEFAULT_MODELS[provider]?.[role]);
   const service = openService(provider, { ...settings, model });
   const imitation = provider === "openai-compatible" || (provider === "openai" && !service.official);
-  const reasons = REASONS.test(model);
   const reported = imitation && !settings.context_tokens ? await reportedContext(service) : undefined;
-  const options = { openai: { store: false, reasoningEffort }, server: { reasoningEffort } };
-  return {
+  // Only OpenAI's Responses API stores requests by default, and some gateways refuse the parameter.
+  const options = {
+    openai: { store: service.official ? false : undefined, reasoningEffort },
+    server: { reasoningEffort },
+  };
+  const connection = { ...service.connection, fetch: withCorrections(service.connection.fetch) };
+  return withRoomToThink({
     name: `${provider}/${model}`,
     label: service.label,
     secrets: service.secrets,
     contextTokens: settings.context_tokens ?? reported ?? documentedContext(model) ?? UNKNOWN_CONTEXT,
-    async complete(prompt) {
-      const maxOutputTokens = prompt.maxOutputTokens + (reasons ? REASONING_TOKENS : 0);
-      return completeWithSdk(await loadModel(provider, service), { ...prompt, maxOutputTokens }, options);
-    },
-  };
+    complete: async (prompt) => completeWithSdk(await loadModel(provider, { ...service, connection }), prompt, options),
+  });
 }
 
 async function loadModel(provider: Provider, { connection, model, official }: Service): Promise<LanguageModel> {
@@ -59,5 +59,5 @@ async function reportedContext(service: Service): Promise<number | undefined> {
   ]);
   const entry = listAt(list, "data").find((item) => textAt(item, "id") === service.model);
   const listed = ["max_model_len", "context_length", "context_window"].map((field) => numberAt(entry, field));
-  return [numberAt(props, "default_generation_settings", "n_ctx"), ...listed].find(Boolean);
+  return [numberAt(props, "default_generation_settings", "n_ctx"), ...listed].find(isContextSize);
 }

@@ -1,8 +1,10 @@
-import { at, numberAt, textAt } from "../json";
+import { at, listAt, numberAt, textAt } from "../json";
 import { malformedReply } from "../service/failures";
-import { openService, requireSetting, type Service } from "../service/service";
+import { openService, requireSetting } from "../service/service";
 import type { TextModelSettings } from "../settings";
 import type { Backend } from "./backend";
+import { isContextSize } from "./context";
+import { withRoomToThink } from "./thinking";
 
 /** Ollama sets memory aside for the whole context, so a model's full size is used only on request. */
 const MAX_DEFAULT_CONTEXT = 32_768;
@@ -12,8 +14,10 @@ const UNKNOWN_CONTEXT = 8192;
 export async function ollamaBackend(settings: TextModelSettings): Promise<Backend> {
   const model = requireSetting("ollama", "model", settings.model);
   const service = openService("ollama", { ...settings, model });
-  const contextTokens = settings.context_tokens ?? Math.min(await trainedContext(service), MAX_DEFAULT_CONTEXT);
-  return {
+  const details = settings.context_tokens ? undefined : await service.probe(`${service.base}/api/show`, { model });
+  const contextTokens = settings.context_tokens ?? Math.min(trainedContext(details), MAX_DEFAULT_CONTEXT);
+  const think = settings.reasoning_effort === "none" ? false : undefined;
+  const backend: Backend = {
     name: `ollama/${model}`,
     label: service.label,
     secrets: service.secrets,
@@ -21,7 +25,7 @@ export async function ollamaBackend(settings: TextModelSettings): Promise<Backen
     async complete({ system, prompt, maxOutputTokens, signal }) {
       const messages = [...(system ? [{ role: "system", content: system }] : []), { role: "user", content: prompt }];
       const options = { num_ctx: contextTokens, num_predict: maxOutputTokens };
-      const body = { model, messages, options, stream: false, truncate: false };
+      const body = { model, messages, options, think, stream: false, truncate: false };
       const reply = await service.json(`${service.base}/api/chat`, { body, signal });
       const text = textAt(reply, "message", "content");
       if (text === undefined) throw malformedReply(service, textAt(reply, "error") ?? "no message");
@@ -33,9 +37,11 @@ export async function ollamaBackend(settings: TextModelSettings): Promise<Backen
       };
     },
   };
+  return withRoomToThink(backend, think ?? listAt(details, "capabilities").includes("thinking"));
 }
 
-async function trainedContext(service: Service): Promise<number> {
-  const info = at(await service.probe(`${service.base}/api/show`, { model: service.model }), "model_info");
-  return numberAt(info, `${textAt(info, "general.architecture")}.context_length`) ?? UNKNOWN_CONTEXT;
+function trainedContext(details: unknown): number {
+  const info = at(details, "model_info");
+  const size = numberAt(info, `${textAt(info, "general.architecture")}.context_length`);
+  return isContextSize(size) ? size : UNKNOWN_CONTEXT;
 }
