@@ -62,10 +62,12 @@ export class LiveIndex implements CodeIndex {
 
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options: ReadOptions = {}): Promise<Result> {
     const { vectors, waitMs, ...task } = options;
+    const start = Date.now();
     return this.#withRecovery(task, async () => {
       const behind = this.backend.readOnly ? undefined : await this.#catchUp(task, waitMs);
       const notices: Notice[] = [];
-      const embedder = vectors ? await this.#embeddings.forQuery(task, notices) : undefined;
+      const remainingMs = waitMs === undefined ? undefined : waitMs - (Date.now() - start);
+      const embedder = vectors ? await this.#embeddings.forQuery(task, notices, remainingMs) : undefined;
       return this.#withSnapshot(use, { notices, embedder, behind });
     });
   }

@@ -101,13 +101,3 @@ export const exitFailure = (program: Program, { status, stdout, stderr }: Outcom
     detail: (stderr.trim() || stdout.trim()).split("\n").slice(-6).join("\n"),
     advice,
   });
-
-/** Makes the error for a failure that the program described. */
-export const reportedFailure = (program: Program, detail: string, advice: string): CairnError =>
-  failure(program, {
-    problem: "failed",
-    detail,
-    advice,
-    transient: /overloaded|rate.?limit|disconnected|\b(429|50[0234]|529)\b/i.test(detail),
-    code: /prompt is too long|context window/i.test(detail) ? "provider_rejected_input" : undefined,
-  });
