@@ -11,7 +11,7 @@ import { describe, onTestFinished } from "vitest";
 
 const { CAIRN_TEST_POSTGRES: serverUrl, CAIRN_TEST_POSTGRES_BIN: binaries } = process.env;
 
-const describeIfSet = (variable) => (name, tests) =>
+export const describeIfSet = (variable) => (name, tests) =>
   process.env[variable] ? describe(name, tests) : describe.skip(`${name} (skipped unless ${variable} is set)`, tests);
 
 /** For tests that use a running server. */
@@ -43,12 +43,16 @@ export async function freePort() {
   return port;
 }
 
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function unprivileged() {
+  const nobody = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  return process.getuid?.() === 0 ? { uid: nobody("-u"), gid: nobody("-g") } : {};
+}
+
 /** A server of the test's own on loopback: a new one, or a streaming replica of `primary`. */
 export async function startCluster(primary = undefined) {
   const [data, port] = [mkdtempSync(join(tmpdir(), "cairn-cluster-")), await freePort()];
-  // PostgreSQL refuses to run as root.
-  const nobody = (flag) => Number(execFileSync("id", [flag, "nobody"]));
-  const user = process.getuid?.() === 0 ? { uid: nobody("-u"), gid: nobody("-g") } : {};
+  const user = unprivileged();
   if (user.uid) chownSync(data, user.uid, user.gid);
   const run = (tool, ...args) =>
     promisify(execFile)(join(binaries, tool), ["-D", data, ...args], { cwd: data, ...user });
@@ -63,7 +67,7 @@ export async function startCluster(primary = undefined) {
   if (primary) await run("pg_basebackup", "--dbname", primary.url, "-R", "--checkpoint", "fast", "--no-sync");
   else await run("initdb", "--username", "cairn", "--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync");
   await start();
-  return { url: `postgres://cairn@127.0.0.1:${port}/postgres`, start, crash };
+  return { url: `postgres://cairn@127.0.0.1:${port}/postgres`, data, start, crash };
 }
 
 export const asRole = (url, username, password = "") => Object.assign(new URL(url), { username, password }).href;

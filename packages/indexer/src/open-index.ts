@@ -23,7 +23,7 @@ async function openBackend({ root, database }: IndexOptions, notices: Notice[]):
   });
   const { folder, notice } = chooseIndexFolder(root);
   if (notice) notices.push(notice);
-  return openEmbeddedBackend(folder);
+  return openEmbeddedBackend(root, folder);
 }
 
 /** Opens the index of a folder. Nothing is scanned until the first `read`, `update` or `watch`. */

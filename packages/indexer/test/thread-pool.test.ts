@@ -8,6 +8,7 @@ const misbehavingWorker = `
   parentPort.on("message", ({ sources }) => {
     if (sources.some(({ path }) => path === "crash")) process.exit(3);
     while (sources.some(({ path }) => path === "stall"));
+    if (sources.some(({ path }) => path === "wait")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
     parentPort.postMessage({ files: sources.map(({ path }) => ({ language: path })) });
   });`;
 
@@ -24,7 +25,10 @@ it("skips only the file that crashes a thread, and loses no queued job", async (
   expect(await Promise.all([prepare("a", "crash", "b"), prepare("c")])).toEqual([
     [
       { language: "a" },
-      { skip: { code: "processing_failed", reason: "could not be processed: its thread exited with status 3" } },
+      {
+        skip: { code: "processing_failed", reason: "could not be processed: its thread exited with status 3" },
+        transient: true,
+      },
       { language: "b" },
     ],
     [{ language: "c" }],
@@ -32,9 +36,16 @@ it("skips only the file that crashes a thread, and loses no queued job", async (
 });
 
 it("skips a file that stalls a thread", async () => {
-  expect(await poolOf({ jobTimeoutMs: 1500 })("stall")).toEqual([
-    { skip: { code: "processing_failed", reason: "could not be processed: it took over 1.5 s" } },
+  expect(await poolOf({ jobLimitMs: 400 })("stall")).toEqual([
+    {
+      skip: { code: "processing_failed", reason: "could not be processed: it took over 0.4 s of processor time" },
+      transient: true,
+    },
   ]);
+});
+
+it("does not charge a file for time in which its thread did not run", async () => {
+  expect(await poolOf({ jobLimitMs: 700 })("wait")).toEqual([{ language: "wait" }]);
 });
 
 it("fails when every file brings the thread down", async () => {

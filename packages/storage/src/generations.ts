@@ -30,6 +30,8 @@ export interface Generational {
 export interface StagedStore<Prepared> {
   /** Changes when the same file would be prepared differently. Every file is then staged again. */
   fingerprint: string;
+  /** The generational tables whose rows are counted to check a generation. The first has one row for each file. */
+  countedTables?: readonly string[];
   /** Idempotent. */
   createTables(database: Database): Promise<void>;
   stage(database: Database, options: StageOptions): Promise<Stage<Prepared>>;
@@ -87,4 +89,15 @@ export async function rollBackTables({ kysely }: Database, tables: readonly stri
 
 export async function collectTables({ kysely }: Database, tables: readonly string[], published: number) {
   for (const table of tables) await sql`delete from ${sql.table(table)} where retired <= ${published}`.execute(kysely);
+}
+
+/** How many rows of each table a generation shows. It reads only the tables' indexes, never their rows. */
+export async function countVisible({ kysely }: Database, tables: readonly string[], generation: number) {
+  const counts = tables.map((table) => {
+    const upTo = (column: string) =>
+      sql`(select count(*) from ${sql.table(table)} where ${sql.ref(column)} <= ${generation})`;
+    return sql`${upTo("added")} - ${upTo("retired")} as ${sql.id(table)}`;
+  });
+  const { rows } = await sql<Record<string, number>>`select ${sql.join(counts)}`.execute(kysely);
+  return rows[0] ?? {};
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { type Client, createClient, type InValue, type ResultSet, type Transaction } from "@libsql/client/sqlite3";
 import { codeOf } from "@x/common";
 import {
-  type CompiledQuery,
+  CompiledQuery,
   type DatabaseConnection,
   type Driver,
   Kysely,
@@ -43,14 +43,14 @@ class Clients {
   #lastYield = performance.now();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly url: string) {}
+  constructor(private readonly connect: () => Client) {}
 
   /** Runs `use` on a client, which stays out of the pool until it is given back. */
   async borrow<Result>(use: (client: Client) => Promise<Result>): Promise<[Result, Client]> {
     const deadline = Date.now() + busyDeadlineMs;
     for (;;) {
       const reused = this.#idle.pop();
-      const client = reused ?? createClient({ url: this.url, concurrency: 1, timeout: busyWaitMs });
+      const client = reused ?? this.connect();
       try {
         if (!reused) await client.executeMultiple(pragmas);
         return [await use(client), client];
@@ -70,9 +70,9 @@ class Clients {
   }
 
   /** Statements outside a transaction take turns, so one connection serves them all. */
-  execute(statement: { sql: string; args: InValue[] }): Promise<ResultSet> {
+  takeTurn(use: (client: Client) => Promise<ResultSet>): Promise<ResultSet> {
     const run = async () => {
-      const [result, client] = await this.borrow((borrowed) => borrowed.execute(statement));
+      const [result, client] = await this.borrow(use);
       this.giveBack(client);
       return result;
     };
@@ -94,15 +94,36 @@ class Clients {
   }
 }
 
+type Statement = { sql: string; args: InValue[] };
+/** How a statement outside a snapshot is run. */
+type Execute = (client: Client, statement: Statement) => Promise<ResultSet>;
+
+/** SQLite's write lock is held from the check to the commit, so no other writer can come between them. */
+async function executeFenced(client: Client, statement: Statement, check: () => void): Promise<ResultSet> {
+  const transaction = await client.transaction("write");
+  try {
+    check();
+    const result = await transaction.execute(statement);
+    await transaction.commit();
+    return result;
+  } finally {
+    transaction.close();
+  }
+}
+
 class Connection implements DatabaseConnection {
   #snapshot: [Transaction, Client] | undefined;
 
-  constructor(private readonly clients: Clients) {}
+  constructor(
+    private readonly clients: Clients,
+    private readonly execute: Execute,
+  ) {}
 
   async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     await this.clients.breathe();
     const statement = { sql, args: parameters as InValue[] };
-    return toResult(await (this.#snapshot?.[0] ?? this.clients).execute(statement));
+    if (this.#snapshot) return toResult(await this.#snapshot[0].execute(statement));
+    return toResult(await this.clients.takeTurn((client) => this.execute(client, statement)));
   }
 
   streamQuery(): never {
@@ -135,15 +156,10 @@ class Connection implements DatabaseConnection {
   }
 }
 
-/**
- * Opens a libSQL file, or a private database in memory. A transaction is a read snapshot on a connection of its
- * own, so it needs a file; writes commit statement by statement.
- */
-export function openLibsql(file?: string): Database {
-  const clients = new Clients(file === undefined ? ":memory:" : pathToFileURL(file).href);
+function databaseOver(clients: Clients, execute: Execute): Database {
   const driver: Driver = {
     init: async () => {},
-    acquireConnection: async () => new Connection(clients),
+    acquireConnection: async () => new Connection(clients, execute),
     beginTransaction: (connection: Connection) => connection.begin(),
     commitTransaction: (connection: Connection) => connection.end("commit"),
     rollbackTransaction: (connection: Connection) => connection.end("rollback"),
@@ -159,4 +175,53 @@ export function openLibsql(file?: string): Database {
     },
   });
   return { kysely, dialect: sqliteDialect };
+}
+
+export interface LibsqlDatabase extends Database {
+  /** The same database, where each statement takes effect only if `check` does not throw. */
+  fenced(check: () => void): Database;
+}
+
+/**
+ * Opens a libSQL file, or a private database in memory. A transaction is a read snapshot on a connection of its
+ * own, so it needs a file; writes commit statement by statement.
+ *
+ * Connections are opened by path when they are needed, and by then the path may name another file. `assertSameFile`
+ * is therefore called before and after each is opened, and before each statement outside a snapshot.
+ */
+export function openLibsql(file?: string, assertSameFile = () => {}): LibsqlDatabase {
+  const url = file === undefined ? ":memory:" : pathToFileURL(file).href;
+  const clients = new Clients(() => {
+    assertSameFile();
+    const client = createClient({ url, concurrency: 1, timeout: busyWaitMs });
+    try {
+      assertSameFile();
+      return client;
+    } catch (error) {
+      client.close();
+      throw error;
+    }
+  });
+  const database = databaseOver(clients, (client, statement) => {
+    assertSameFile();
+    return client.execute(statement);
+  });
+  const fenced = (check: () => void) =>
+    databaseOver(clients, (client, statement) =>
+      executeFenced(client, statement, () => {
+        assertSameFile();
+        check();
+      }),
+    );
+  return { ...database, fenced };
+}
+
+/**
+ * Opens a file for reading without writing anything, not even SQLite's shared-memory file. It takes no lock and
+ * ignores the log, so the caller must make sure that the log is empty and that the file does not change.
+ */
+export async function openImmutable(file: string): Promise<Database> {
+  const database = openLibsql();
+  await database.kysely.executeQuery(CompiledQuery.raw("attach ? as stored", [`${pathToFileURL(file)}?immutable=1`]));
+  return database;
 }

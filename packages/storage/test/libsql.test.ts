@@ -6,8 +6,11 @@ import { pathToFileURL } from "node:url";
 import { createClient, Sqlite3Client } from "@libsql/client/sqlite3";
 import { sql } from "kysely";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { bulkInsertInto } from "../src/bulk";
+import { collectTables, createGenerationalTable, rollBackTables, visibleAt } from "../src/generations";
 import { openLibsql } from "../src/libsql";
-import { collectTables, createGenerationalTable, insertRows, isAmong, rollBackTables, visibleAt } from "../src/sql";
+
+const insertRows = bulkInsertInto();
 
 async function opened() {
   const folder = mkdtempSync(join(tmpdir(), "cairn db#"));
@@ -68,5 +71,5 @@ it("shows, rolls back and collects rows by generation", async () => {
   await rollBackTables(database, ["things"], 2);
   await collectTables(database, ["things"], 2);
   expect(await names(visibleAt(3))).toEqual(["kept", "replaced"]);
-  expect(await names(isAmong(database, "name", ["gone", "kept"]))).toEqual(["kept"]);
+  expect(await names(database.dialect.isAmong(sql.ref("name"), ["gone", "kept"]))).toEqual(["kept"]);
 });

@@ -1,33 +1,29 @@
-import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+/**
+ * The default store: one libSQL file, and two empty files that serve as locks.
+ *
+ * The user may delete or replace any of them at any moment, as `git clean` does. A lock on a deleted file keeps nobody
+ * out, so two processes could then both believe that they are the writer. Two rules prevent that:
+ *
+ * - A handle belongs to one file. Once its path names another, its statements throw `Replaced`. Only a snapshot that
+ *   has begun goes on, since it still reads one whole generation.
+ * - With each statement, the writer proves that its lock and the database are still the files that it opened.
+ *
+ * The caller answers `Replaced` by starting its work again.
+ */
+import { existsSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CairnError, codeOf, messageOf } from "@x/common";
 import { sqliteDialect } from "@x/storage/dialect";
-import { openLibsql } from "@x/storage/libsql";
+import { openImmutable, openLibsql } from "@x/storage/libsql";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import type { Backend } from "../generations/backend";
-import { type FileLock, openFileLock } from "./file-lock";
+import { identityOf, Replaced, requireRoot } from "../model/identity";
+import { openFileLock } from "./file-lock";
 import { ensureFolder } from "./index-folder";
+import { keptOpen, refuseLink } from "./kept-open";
 
-const inodeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.ino;
-
-/** Keeps a file open, and opens it anew when another process has replaced it or the user has deleted it. */
-function keptOpen<Handle>(file: string, open: () => Handle, close: (handle: Handle) => unknown) {
-  let current: { handle: Handle; inode: number | undefined } | undefined;
-  const drop = async () => {
-    const old = current;
-    current = undefined;
-    if (old) await close(old.handle);
-  };
-  const get = (): Handle => {
-    const inode = inodeOf(file);
-    if (current && (current.inode ?? inode) !== inode) void drop();
-    current ??= { handle: open(), inode };
-    current.inode = inode;
-    return current.handle;
-  };
-  return { get, drop };
-}
+const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
 async function pragma({ kysely }: Database, statement: string): Promise<number[]> {
   const { rows } = await sql.raw<Record<string, number>>(`pragma ${statement}`).execute(kysely);
@@ -39,61 +35,99 @@ const isDamage = (error: unknown): boolean =>
   /^(SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)|Z_(DATA|BUF)_ERROR)/.test(codeOf(error) ?? "") ||
   (error instanceof Error && isDamage(error.cause));
 
+const isWriteFailure = (error: unknown) =>
+  /^SQLITE_(IOERR|FULL|CANTOPEN)/.test(codeOf(error) ?? "") && !isDamage(error);
+
 function explain(error: unknown, folder: string): unknown {
   const code = codeOf(error) ?? "";
   const fail = (message: string) => new CairnError("storage_failed", message, { cause: error, value: folder });
-  if (/^(SQLITE_FULL|ENOSPC|EDQUOT)/.test(code)) {
+  const hasNoSpace = () => existsSync(folder) && statfsSync(folder).bavail === 0;
+  if (/^(SQLITE_FULL|ENOSPC|EDQUOT)/.test(code) || (isWriteFailure(error) && hasNoSpace())) {
     return fail(`The disk that holds ${folder} is full. Nothing is lost: free some space and run again.`);
   }
-  if (/^SQLITE_(IOERR|CANTOPEN|READONLY|PERM|BUSY)/.test(code)) {
+  if (isDamage(error)) return fail(`The index in ${folder} is damaged (${messageOf(error)}). Delete index.db there.`);
+  if (/^SQLITE_(IOERR|CANTOPEN|READONLY|PERM|BUSY|PROTOCOL)/.test(code)) {
     const advice = "Check the folder's permissions and free space; the last complete index is kept.";
     return fail(`The index in ${folder} could not be used (${messageOf(error)}). ${advice}`);
   }
   return error;
 }
 
-/** The default store: one libSQL file in `folder`. */
-export function openEmbeddedBackend(folder: string): Backend {
+async function initialise(database: Database): Promise<void> {
+  await pragma(database, "auto_vacuum = full");
+  await pragma(database, "journal_mode = wal");
+}
+
+/** Even a reader needs room for SQLite's shared-memory file. This reads without it, and checks that nobody wrote meanwhile. */
+async function readWithoutWriting<Result>(file: string, use: (database: Database) => Promise<Result>) {
+  const state = () => `${identityOf(file)} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`;
+  const before = state();
+  const database = await openImmutable(file);
+  return use(database).finally(async () => {
+    await database.kysely.destroy();
+    if (state() !== before) throw new Replaced(file);
+  });
+}
+
+export function openEmbeddedBackend(root: string, folder: string): Backend {
   const file = join(folder, "index.db");
-  const inFolder =
-    <Handle>(open: () => Handle) =>
-    () => {
-      ensureFolder(folder);
-      return open();
-    };
-  const index = keptOpen(
-    file,
-    inFolder(() => openLibsql(file)),
-    ({ kysely }) => kysely.destroy(),
-  );
-  const lockOn = (lockFile: string) =>
-    keptOpen<FileLock>(
-      lockFile,
-      inFolder(() => openFileLock(lockFile)),
-      (handle) => handle.close(),
-    );
-  const [lock, vectorsLock] = [lockOn(join(folder, "writer.lock")), lockOn(join(folder, "vectors.lock"))];
+  const prepareFolder = () => {
+    requireRoot(root);
+    refuseLink(folder);
+    ensureFolder(folder);
+  };
+  const index = keptOpen(file, {
+    prepareFolder,
+    open: (assertSameFile) => openLibsql(file, assertSameFile),
+    close: ({ kysely }) => kysely.destroy(),
+  });
+  const lockOn = (name: string) =>
+    keptOpen(join(folder, name), {
+      prepareFolder,
+      open: (assertSameFile) => openFileLock(join(folder, name), assertSameFile),
+      close: (handle) => handle.close(),
+    });
+  const [writerLock, vectorsLock] = [lockOn("writer.lock"), lockOn("vectors.lock")];
 
   return {
     readOnly: false,
     folder,
     database: async () => index.get(),
-    snapshot: (use) =>
-      index
-        .get()
-        .kysely.transaction()
-        .execute((kysely) => use({ kysely, dialect: sqliteDialect })),
+
+    async snapshot(use) {
+      let begun = false;
+      try {
+        const transaction = index.get().kysely.transaction();
+        return await transaction.execute((kysely) => {
+          begun = true;
+          return use({ kysely, dialect: sqliteDialect });
+        });
+      } catch (error) {
+        if (begun || !isWriteFailure(error) || sizeOf(file) === 0 || sizeOf(`${file}-wal`) > 0) throw error;
+        return readWithoutWriting(file, use);
+      }
+    },
+
     async tryLock() {
-      const release = await lock.get().tryLock();
-      return release && { database: index.get(), release };
+      const lock = writerLock.get();
+      const release = await lock.tryLock();
+      if (!release) return undefined;
+      try {
+        const database = index.get();
+        if (sizeOf(file) === 0) {
+          // These were left by a deleted database, and another process may still be using them for it.
+          for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
+          await initialise(database);
+        }
+        return { database: database.fenced(lock.assertSameFile), release };
+      } catch (error) {
+        await release();
+        throw error;
+      }
     },
 
     tryLockVectors: () => vectorsLock.get().tryLock(),
-
-    async initialise() {
-      await pragma(index.get(), "auto_vacuum = full");
-      await pragma(index.get(), "journal_mode = wal");
-    },
+    initialise: () => initialise(index.get()),
 
     async compact() {
       const database = index.get();
@@ -112,8 +146,13 @@ export function openEmbeddedBackend(folder: string): Backend {
       return aside;
     },
 
+    async checkPages({ kysely }) {
+      const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check(10)`.execute(kysely);
+      return rows.map((row) => row.integrity_check).filter((line) => line !== "ok");
+    },
+
     isDamage,
     explain: (error) => explain(error, folder),
-    close: async () => void (await Promise.all([index.drop(), lock.drop(), vectorsLock.drop()])),
+    close: async () => void (await Promise.all([index.drop(), writerLock.drop(), vectorsLock.drop()])),
   };
 }

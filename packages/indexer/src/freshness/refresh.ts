@@ -16,8 +16,9 @@ import type { Backend, Lock } from "../generations/backend";
 import { type BuildSettings, buildGeneration } from "../generations/build";
 import { compareWithDisk, type Published, readPublished } from "../generations/changes";
 import { restamp, type Stamped, stampOnly } from "../generations/file-table";
-import { publish, readHead } from "../generations/head";
+import { type Head, publish, readHead, versionOf } from "../generations/head";
 import { currentCommit } from "../git/repository";
+import { Replaced, requireRoot } from "../model/identity";
 import type { DiscoveryOptions } from "../model/options";
 import { readSource } from "../prepare/read-source";
 
@@ -25,7 +26,18 @@ export interface RefreshOptions extends TaskOptions {
   force?: boolean;
   /** A query that has an older generation to read stops waiting for another writer after this long. */
   maxWaitMs?: number;
+  /** Files that crashed or stalled a thread before this time are tried again. */
+  retryBefore?: number;
 }
+
+/** What was found on the disk, and the generation that equals it. */
+export interface Refreshed {
+  disk: Map<string, Found>;
+  head: Head | undefined;
+}
+
+/** A query tries such a file again after this long. Trying at every query could cost each of them a minute. */
+const retryAfterMs = 3_600_000;
 
 export async function waitForLock(backend: Backend, { maxWaitMs, signal, onEvent }: RefreshOptions): Promise<Lock> {
   const deadline = Date.now() + (maxWaitMs ?? Number.POSITIVE_INFINITY);
@@ -57,16 +69,15 @@ function stampsIfUnchanged(
   return touched;
 }
 
-async function isStillPublished(backend: Backend, { head }: Published): Promise<boolean> {
-  const now = await readHead(await backend.database());
-  return now?.identity === head?.identity && now?.generation === head?.generation;
-}
+/** Asked through the lock's database, the answer comes after the last statement of any earlier writer. */
+const isStillPublished = async (database: Database, { head }: Published) =>
+  versionOf(await readHead(database)) === versionOf(head);
 
 /** Housekeeping that can be left for another time when the lock is taken. */
 async function ifUnlocked(backend: Backend, published: Published, work: (database: Database) => Promise<void>) {
   const lock = await backend.tryLock();
   try {
-    if (lock && (await isStillPublished(backend, published))) await work(lock.database);
+    if (lock && (await isStillPublished(lock.database, published))) await work(lock.database);
   } finally {
     await lock?.release();
   }
@@ -81,27 +92,33 @@ export async function refresh(
   settings: BuildSettings & DiscoveryOptions,
   options: RefreshOptions,
   attemptsLeft = 3,
-): Promise<Map<string, Found>> {
-  const { force = false, signal, onEvent } = options;
-  const scan = () => Promise.all([discover(settings.root, settings, options), backend.snapshot(readPublished)]);
+): Promise<Refreshed> {
+  const { force = false, retryBefore = Date.now() - retryAfterMs, signal, onEvent } = options;
+  const rootIdentity = requireRoot(settings.root);
+  const scan = async () => {
+    const stored = backend.snapshot((database) => readPublished(database, retryBefore));
+    const both = await Promise.all([discover(settings.root, settings, options), stored]);
+    if (requireRoot(settings.root) !== rootIdentity) throw new Replaced(settings.root);
+    return both;
+  };
   let [disk, published] = await scan();
   const touched = force ? undefined : stampsIfUnchanged(settings, published, disk);
   if (touched?.length) {
     await ifUnlocked(backend, published, (database) => restamp(database, touched, published.files));
   }
-  if (touched) return disk;
+  if (touched) return { disk, head: published.head };
 
   const immediate = await backend.tryLock();
   const canServeOlder = published.head?.fingerprint === settings.fingerprint;
   const { database, release } =
     immediate ?? (await waitForLock(backend, canServeOlder ? options : { signal, onEvent }));
   try {
-    if (!immediate || !(await isStillPublished(backend, published))) {
+    if (!(await isStillPublished(database, published)) || !immediate) {
       [disk, published] = await scan();
-      if (!force && stampsIfUnchanged(settings, published, disk)) return disk;
+      if (!force && stampsIfUnchanged(settings, published, disk)) return { disk, head: published.head };
     }
-    await buildGeneration(backend, settings, { database, published, disk, force }, { signal, onEvent });
-    return disk;
+    const input = { database, published, disk, rootIdentity, force };
+    return { disk, head: await buildGeneration(backend, settings, input, { signal, onEvent }) };
   } catch (error) {
     if (!backend.isTransient?.(error) || attemptsLeft === 0) throw error;
   } finally {
@@ -116,7 +133,7 @@ export async function refresh(
 
 /** Committing changes no file, so it makes no generation; but answers should name the new commit. */
 export async function noteCommit(backend: Backend, root: string): Promise<void> {
-  const [commit, head] = await Promise.all([currentCommit(root), backend.database().then(readHead)]);
+  const [commit, head] = await Promise.all([currentCommit(root), backend.snapshot(readHead)]);
   if (!head || head.commit === commit) return;
   await ifUnlocked(backend, { head, files: new Map() }, (database) => publish(database, { ...head, commit }));
 }

@@ -38,6 +38,8 @@ export interface Backend {
   compact?(): Promise<void>;
   /** Called under the lock. Moves a damaged database out of the way, and gives the file that it is now in. */
   setAside?(): Promise<string>;
+  /** What the database's own check of its pages finds. It reads all of them. */
+  checkPages?(snapshot: Database): Promise<string[]>;
   isDamage?(error: unknown): boolean;
   /** Whether an update that failed this way is worth starting again, as after a lost connection. */
   isTransient?(error: unknown): boolean;

@@ -5,7 +5,7 @@
  * 2. Read each file whose stamp has changed. If its content has too, prepare it and stage it in the three stores: the
  *    file list, the search tables and the graph.
  * 3. Stage the removals, and let each store finish. That is when the graph resolves references.
- * 4. Publish with one statement, and delete the rows that are no longer visible.
+ * 4. Check that the stores agree, publish with one statement, and delete the rows that are no longer visible.
  *
  * When the fingerprint differs from the published one, every file counts as changed.
  */
@@ -15,12 +15,14 @@ import type { TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import type { Found } from "../discovery/discover";
 import { currentCommit } from "../git/repository";
+import { Replaced, requireRoot } from "../model/identity";
 import type { Preparer } from "../prepare/preparer";
 import { type Reading, readSource } from "../prepare/read-source";
 import type { Backend } from "./backend";
 import { type Changes, compareWithDisk, type Published } from "./changes";
+import { requireConsistent } from "./consistency";
 import { restamp, type Stamped, stampOnly, totals } from "./file-table";
-import { publish, schemaVersion } from "./head";
+import { type Head, nextLineage, publish, schemaVersion } from "./head";
 import { inFamilies, languagesIn } from "./order";
 import { stageFiles } from "./stage-files";
 import { collect, createTables, rollBack, stageAll } from "./stores";
@@ -38,6 +40,8 @@ interface BuildInput {
   database: Database;
   published: Published;
   disk: ReadonlyMap<string, Found>;
+  /** The identity of the root when `disk` was listed. */
+  rootIdentity: string;
   force: boolean;
 }
 
@@ -56,9 +60,9 @@ async function choosePreparer(backend: Backend, { maybeChanged }: Changes, task:
 export async function buildGeneration(
   backend: Backend,
   settings: BuildSettings,
-  { database, published, disk, force }: BuildInput,
+  { database, published, disk, rootIdentity, force }: BuildInput,
   task: TaskOptions,
-): Promise<void> {
+): Promise<Head> {
   const { root, chunking, maxFileBytes, fingerprint } = settings;
   const previous = published.head?.generation ?? 0;
   const generation = previous + 1;
@@ -70,7 +74,7 @@ export async function buildGeneration(
   if (fromScratch) {
     await backend.initialise?.();
     await createTables(database);
-  }
+  } else if (published.head) await requireConsistent(database, published.head);
   await rollBack(database, previous);
   const stage = await stageAll(database, { generation, fromScratch, ...task });
 
@@ -116,16 +120,19 @@ export async function buildGeneration(
   await restamp(database, touched, stored);
 
   task.signal?.throwIfAborted();
-  const identity = published.head?.identity ?? randomUUID();
-  const counts = await totals(database, generation);
-  await publish(database, {
+  // The files of a root that has gone would all count as deleted.
+  if (requireRoot(root) !== rootIdentity) throw new Replaced(root);
+  const head: Head = {
     schema: schemaVersion,
-    identity,
+    identity: published.head?.identity ?? randomUUID(),
     generation,
+    lineage: nextLineage(published.head),
     fingerprint,
     commit: await commit,
-    ...counts,
-  });
+    ...(await totals(database, generation)),
+  };
+  await publish(database, { ...head, rows: await requireConsistent(database, head) });
   await collect(database, generation);
   await backend.compact?.();
+  return head;
 }

@@ -15,9 +15,9 @@ export interface Changes {
   removed: string[];
 }
 
-export async function readPublished(database: Database): Promise<Published> {
+export async function readPublished(database: Database, retryBefore: number): Promise<Published> {
   const head = await readHead(database);
-  return { head, files: head ? await storedFiles(database, head.generation) : new Map() };
+  return { head, files: head ? await storedFiles(database, head.generation, retryBefore) : new Map() };
 }
 
 export function compareWithDisk(stored: Published["files"], disk: ReadonlyMap<string, Found>): Changes {

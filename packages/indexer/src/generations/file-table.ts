@@ -52,11 +52,15 @@ const definition = `path text not null, stamp text not null, modified bigint not
 const stampColumns = ["path", "added", "stamp", "modified"] as const;
 const columns = [...stampColumns, "hash", "bytes", "language", "lines", "generated", "skip", "note", "codes"] as const;
 
+/** A file whose failure may have been the machine's fault has this and a time for its hash, which no content matches. */
+const failedAt = "failed at ";
+
 function toRow(
   { reading, file }: { reading: Reading; file: PreparedFile },
   generation: number,
 ): Tuple<FileRow, typeof columns> {
-  const { path, stamp, modifiedMs, hash, size } = reading;
+  const { path, stamp, modifiedMs, size } = reading;
+  const hash = file.skip && file.transient ? `${failedAt}${Date.now()}` : reading.hash;
   const onDisk = [path, generation, stamp, modifiedMs, hash, size] as const;
   if (file.skip) return [...onDisk, null, null, null, file.skip.reason, null, file.skip.code];
   const note = file.notes.map(({ text }) => text).join("; ") || null;
@@ -107,14 +111,20 @@ export function restamp(database: Database, readings: readonly Stamped[], stored
   return insertRows(database, table, stampColumns, rows, update);
 }
 
-export async function storedFiles(database: Database, generation: number): Promise<Map<string, StoredFile>> {
+/** A file that failed before `retryBefore` is given no stamp, so that it is read again. */
+export async function storedFiles(
+  database: Database,
+  generation: number,
+  retryBefore: number,
+): Promise<Map<string, StoredFile>> {
   const rows = await selectTuples(database, filesAt(database, generation).selectAll(), [
     "path",
     "stamp",
     "hash",
     "added",
   ]);
-  return new Map(rows.map(([path, stamp, hash, added]) => [path, { stamp, hash, added }]));
+  const isDue = (hash: string) => hash.startsWith(failedAt) && Number(hash.slice(failedAt.length)) < retryBefore;
+  return new Map(rows.map(([path, stamp, hash, added]) => [path, { stamp: isDue(hash) ? "" : stamp, hash, added }]));
 }
 
 const byPath = (a: { path: string }, b: { path: string }) => compareText(a.path, b.path);

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { CairnError } from "@x/common";
 import { type Database, hasColumn } from "@x/storage/sql";
 import { sql } from "kysely";
@@ -11,6 +12,10 @@ export interface Head {
   /** Tells this index from an earlier one in the same place, whose generations had the same numbers. */
   identity: string;
   generation: number;
+  /** A random mark for this generation and for each of the last few, newest first. Absent in version 0.1.0. */
+  lineage?: string[];
+  /** How many rows the generation had in each table when it was published. Absent in version 0.1.0. */
+  rows?: Record<string, number>;
   /** Of the grammars, extractors and options that built it. */
   fingerprint: string;
   commit?: string;
@@ -21,6 +26,22 @@ export interface Head {
   gaps: { count: number; first: string[] };
   /** The embedder that was last used. */
   embedder?: string;
+}
+
+const lineageLength = 32;
+
+export const nextLineage = (previous: Head | undefined): string[] =>
+  [randomUUID().slice(0, 8), ...(previous?.lineage ?? [])].slice(0, lineageLength);
+
+/** Tells one generation from any other. Its number does not, because a restored backup gives numbers out again. */
+export const versionOf = (head: Head | undefined): string =>
+  `${head?.identity} ${head?.generation} ${head?.lineage?.[0]}`;
+
+/** Whether `later` is `earlier`, or is known to have been built on it. */
+export function descendsFrom(later: Head, earlier: Head): boolean {
+  const distance = later.generation - earlier.generation;
+  if (later.identity !== earlier.identity || distance < 0) return false;
+  return !earlier.lineage || later.lineage?.[distance] === earlier.lineage[0];
 }
 
 const tablesOf = ({ kysely }: Database) => kysely.withTables<{ index_state: { name: string; value: string } }>();

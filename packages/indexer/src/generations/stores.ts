@@ -11,6 +11,8 @@ import { fileStore } from "./file-table";
 import { createStateTable } from "./head";
 
 const stores = [fileStore, searchStore, graphStore];
+/** For each store of content, the tables whose rows are counted. The first has one row for each indexed file. */
+export const contentTables = [searchStore, graphStore].map((store) => store.countedTables ?? []);
 /** A file's role is stored with it, and decides whether it enters the graph. */
 const versions = [...stores.map((store) => store.fingerprint), `roles ${rolesVersion}`];
 

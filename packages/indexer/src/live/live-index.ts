@@ -7,9 +7,12 @@ import { SharedRun } from "../freshness/shared-run";
 import { Watcher } from "../freshness/watcher";
 import type { Backend } from "../generations/backend";
 import type { BuildSettings } from "../generations/build";
-import { readHead } from "../generations/head";
+import { isInconsistency, requireConsistent } from "../generations/consistency";
+import { descendsFrom, type Head, readHead, versionOf } from "../generations/head";
+import { Replaced } from "../model/identity";
 import type { IndexOptions } from "../model/options";
 import type { CodeIndex, IndexStatus, ReadOptions, Snapshot } from "../model/types";
+import { findProblems } from "./check";
 import { Embeddings } from "./embeddings";
 import { noticeOf, olderGenerationNotice, sharedIndexNotices } from "./notices";
 import { Readers } from "./readers";
@@ -33,6 +36,8 @@ export class LiveIndex implements CodeIndex {
   readonly #embeddings: Embeddings;
   #watcher: Watcher | undefined;
   #background: NodeJS.Timeout | undefined;
+  /** The generation that the last refresh found equal to the disk. */
+  #refreshed: Head | undefined;
 
   constructor(
     private readonly backend: Backend,
@@ -52,8 +57,9 @@ export class LiveIndex implements CodeIndex {
       throw new CairnError("invalid_input", "This index is open read-only. Update it from a machine with a checkout.");
     }
     const clones = this.#ignoredClones();
+    const retryBefore = Date.now();
     return this.#withRecovery(task, async () => {
-      await this.#refresh({ ...task, force });
+      await this.#refresh({ ...task, force, retryBefore });
       await noteCommit(this.backend, this.root);
       if (embeddings) await this.#embeddings.complete(task, { retry: true, recheck: force });
       return this.#withSnapshot((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
@@ -69,6 +75,13 @@ export class LiveIndex implements CodeIndex {
       const remainingMs = waitMs === undefined ? undefined : waitMs - (Date.now() - start);
       const embedder = vectors ? await this.#embeddings.forQuery(task, notices, remainingMs) : undefined;
       return this.#withSnapshot(use, { notices, embedder, behind });
+    });
+  }
+
+  async check(task: TaskOptions = {}): Promise<string[]> {
+    this.#closing.signal.throwIfAborted();
+    return findProblems(this.backend, task).catch((error: unknown) => {
+      throw this.backend.explain(error);
     });
   }
 
@@ -103,33 +116,37 @@ export class LiveIndex implements CodeIndex {
     this.#closing.signal.throwIfAborted();
     for (const notice of this.openingNotices.splice(0)) notify(task, notice);
     try {
-      return await withRecovery(this.backend, task, work);
+      const signal = AbortSignal.any([this.#closing.signal, ...(task.signal ? [task.signal] : [])]);
+      const rebuild = () => this.#refresh({ ...task, force: true });
+      return await withRecovery(this.backend, { ...task, signal, root: this.root, rebuild }, work);
     } catch (error) {
       throw this.backend.explain(error);
     }
   }
 
-  #refresh({ force, maxWaitMs, ...task }: RefreshOptions): Promise<void> {
+  #refresh({ force, maxWaitMs, retryBefore, ...task }: RefreshOptions): Promise<void> {
     const work = async (run: TaskOptions) => {
       const signal = this.#closing.signal;
       signal.throwIfAborted();
       const watcher = this.#watcher;
-      if (!force && (await watcher?.provesCurrent()) && (await this.#isUsable())) return;
+      if (!force && !retryBefore && (await watcher?.provesCurrent()) && (await this.#isAsRefreshed())) return;
       try {
         await watcher?.arm();
-        const disk = await refresh(this.backend, this.options, { ...run, force, maxWaitMs, signal });
+        const options = { ...run, force, maxWaitMs, retryBefore, signal };
+        const { disk, head } = await refresh(this.backend, this.options, options);
+        this.#refreshed = head;
         watcher?.cover(disk.keys());
       } catch (error) {
         watcher?.distrust();
         throw error;
       }
     };
-    return this.#refreshes.join(`${force} ${maxWaitMs}`, work, task);
+    return this.#refreshes.join(`${force} ${maxWaitMs} ${retryBefore !== undefined}`, work, task);
   }
 
-  /** The index may have been deleted, or rebuilt by another version, with no change to any source file. */
-  async #isUsable(): Promise<boolean> {
-    return (await readHead(await this.backend.database()))?.fingerprint === this.options.fingerprint;
+  /** The index may have been deleted, restored or rebuilt by another version, with no change to any source file. */
+  async #isAsRefreshed(): Promise<boolean> {
+    return versionOf(await this.backend.snapshot(readHead)) === versionOf(this.#refreshed);
   }
 
   /** Refreshes. When that cannot be done now, gives the reason, so that an older generation can be read instead. */
@@ -144,6 +161,7 @@ export class LiveIndex implements CodeIndex {
       if (deadline?.aborted && error === deadline.reason) {
         return new CairnError("index_busy", `The index is still being built${describeProgress(this.#refreshes)}.`);
       }
+      if (isInconsistency(error) || this.backend.isDamage?.(error)) throw error;
       const explained = this.backend.explain(error);
       if (explained instanceof CairnError && /^(index_busy|storage_failed)$/.test(explained.code)) return explained;
       throw error;
@@ -154,14 +172,17 @@ export class LiveIndex implements CodeIndex {
     use: (snapshot: Snapshot) => Promise<Result>,
     parts: Pick<SnapshotParts, "notices"> & Partial<SnapshotParts> & { behind?: CairnError },
   ): Promise<Result> {
+    const refreshed = this.backend.readOnly || parts.behind ? undefined : this.#refreshed;
     return this.backend.snapshot(async (database) => {
       const { behind, notices, embedder, ignoredClones = () => this.#ignoredClones() } = parts;
       const head = await readHead(database);
+      if (refreshed && !(head && descendsFrom(head, refreshed))) throw new Replaced("The index");
       if (behind && head?.fingerprint !== this.options.fingerprint) throw behind;
       if (!head) {
         const advice = { purpose: "build the index", operation: "index" };
         throw new CairnError("not_found", "Nothing has been indexed here yet.", { advice });
       }
+      await requireConsistent(database, head);
       if (behind) notices.push(olderGenerationNotice(head, behind));
       if (this.backend.readOnly) notices.push(...sharedIndexNotices(head));
       const watcher = () => this.#watcher?.status;

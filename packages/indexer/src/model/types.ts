@@ -74,6 +74,8 @@ export interface CodeIndex {
   update(options?: TaskOptions & { force?: boolean; embeddings?: boolean }): Promise<IndexStatus>;
   /** Brings the index up to date, then lends `use` that generation. */
   read<Result>(use: (snapshot: Snapshot) => Promise<Result>, options?: ReadOptions): Promise<Result>;
+  /** Reads the whole index back as it is stored, and says what is wrong with it. It changes nothing. */
+  check(options?: TaskOptions): Promise<string[]>;
   /** Keeps the index and its vectors current in the background until it is closed. */
   watch(options?: TaskOptions & { embeddings?: boolean }): void;
   close(): Promise<void>;

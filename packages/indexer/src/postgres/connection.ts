@@ -76,7 +76,7 @@ export class Connection implements DatabaseConnection {
       const holdsState = this.#client !== undefined && (this.pinned || this.#depth > 0);
       this.#client ??= await this.pool.connect();
       try {
-        const { rows = [], rowCount } = await this.#client.query(text, values);
+        const { rows = [], rowCount } = await this.pool.query(this.#client, text, values, this.#depth > 0);
         return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
       } catch (cause) {
         const error = this.pool.explain(cause);

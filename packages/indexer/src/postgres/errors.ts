@@ -5,12 +5,22 @@ const lostCode =
   /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|EAI_AGAIN|08(?!P01)|57P0[123]|53300|40001)/;
 const lostMessage = /connection (terminated|error)|not queryable|timeout (expired|exceeded)/i;
 
-const advice: [code: RegExp, text: string][] = [
+/** Each pattern is matched against the error's code followed by its message. */
+const advice: [pattern: RegExp, text: string][] = [
+  [/no encryption/, "The server may require TLS: add sslmode=verify-full to database.url."],
   [/^28/, "Check the user and password in database.url."],
   [/^3D000/, "Create the database, or correct its name in database.url."],
   [/^(42501|25006)/, "Grant the role that right, or set database.read_only to query without writing."],
   [/^53100/, "Free some disk space on the server."],
   [/^ENOTFOUND/, "Check the host in database.url."],
+  [
+    /^\w*CERT|^UNABLE_TO_VERIFY/,
+    "Unlike psql, Cairn verifies the server's certificate and name under sslmode=require too. In database.url, add sslrootcert=FILE with the server's authority, or set sslmode=no-verify to encrypt without that check.",
+  ],
+  [
+    /does not support SSL/,
+    "Cairn never falls back to plain text. Turn TLS on, or set sslmode=disable in database.url.",
+  ],
 ];
 
 /** Carried as the cause of an error after which the same work may be tried again. */
@@ -41,7 +51,7 @@ export function explainError(error: unknown, secrets: readonly string[]): CairnE
     const message = `PostgreSQL cannot be reached (${said}). Check that it is running, and the host and port in database.url.`;
     return new CairnError("storage_failed", message, { value: code, cause: new LostConnection(said) });
   }
-  const next = advice.find(([pattern]) => pattern.test(code))?.[1] ?? "";
+  const next = advice.find(([pattern]) => pattern.test(`${code} ${said}`))?.[1] ?? "";
   return new CairnError("storage_failed", `PostgreSQL refused: ${said}. ${next}`.trimEnd(), { value: code });
 }
 

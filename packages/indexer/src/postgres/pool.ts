@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import type { CustomTypesConfig, Pool as DriverPool, PoolClient } from "pg";
+import type { CustomTypesConfig, Pool as DriverPool, PoolClient, QueryResult } from "pg";
 import { explainError, importPeer, isLostConnection, secretsOf } from "./errors";
+import { isBehindPooler, refuseSharedSessions, requireMark } from "./pooler";
 
 const maxConnections = 20;
 const connectTimeoutMs = 15_000;
@@ -31,12 +32,23 @@ function parsers({ builtins, getTypeParser }: typeof import("pg").types): Custom
   return { getTypeParser: (oid: number) => own.get(oid) ?? getTypeParser(oid) };
 }
 
+/**
+ * The driver verifies the certificate in these modes, but warns that its next version will not. Naming the mode that is
+ * meant keeps the check, and the warning away.
+ */
+const withVerifiedTls = (url: string) =>
+  /[?&]uselibpqcompat=/.test(url)
+    ? url
+    : url.replace(/([?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, "$1verify-full");
+
 /** Connections to one server. Nothing that it throws holds the address. */
 export class Pool {
   readonly id = randomUUID().slice(0, 8);
   /** The `application_name` of its connections. */
   readonly name: string;
   readonly #ready = new WeakSet<PoolClient>();
+  /** The mark of each session that is behind a pooler. */
+  readonly #marks = new WeakMap<PoolClient, string>();
   readonly #closing = new AbortController();
   #hasConnected = false;
 
@@ -53,7 +65,7 @@ export class Pool {
     const secrets = secretsOf(url);
     const { default: pg } = await importPeer("pg", () => import("pg"));
     const pool = new pg.Pool({
-      connectionString: url,
+      connectionString: withVerifiedTls(url),
       types: parsers(pg.types),
       max: maxConnections,
       connectionTimeoutMillis: connectTimeoutMs,
@@ -84,6 +96,24 @@ export class Pool {
     }
   }
 
+  /** Runs a statement. Behind a pooler, it first proves that the session is still the one that was set up. */
+  async query(client: PoolClient, text: string, values: unknown[], inTransaction: boolean): Promise<QueryResult> {
+    const mark = this.#marks.get(client);
+    if (!mark || inTransaction) return client.query(text, values);
+    const begins = text.startsWith("begin ");
+    const begun = await client.query(begins ? text : "begin");
+    try {
+      await requireMark(client, mark);
+      if (begins) return begun;
+      const result = await client.query(text, values);
+      await client.query("commit");
+      return result;
+    } catch (error) {
+      await client.query("rollback").catch(() => {});
+      throw error;
+    }
+  }
+
   /** Ends the waits for a server that is away, so that those who hold connections can finish. */
   stopWaiting(): void {
     this.#closing.abort();
@@ -98,13 +128,22 @@ export class Pool {
     const client = await this.pool.connect();
     if (this.#ready.has(client)) return client;
     try {
+      const mark = randomUUID();
+      if (await isBehindPooler(client)) {
+        this.#marks.set(client, mark);
+        if (!this.#hasConnected) {
+          const second = await this.pool.connect();
+          await refuseSharedSessions(client, second).finally(() => second.release());
+        }
+      }
       // Keep-alives make the server drop the writer's lock about a minute after its machine vanishes.
       await client.query(
         `select set_config('search_path', concat_ws(',', $1::text, nullif(current_setting('search_path'), '')), false),
            set_config('application_name', $2, false), set_config('jit', 'off', false),
            set_config('bytea_output', 'hex', false), set_config('tcp_keepalives_idle', '30', false),
-           set_config('tcp_keepalives_interval', '10', false), set_config('tcp_keepalives_count', '3', false)`,
-        [this.schema, this.name],
+           set_config('tcp_keepalives_interval', '10', false), set_config('tcp_keepalives_count', '3', false),
+           set_config('cairn.session', $3, false)`,
+        [this.schema, this.name, mark],
       );
     } catch (error) {
       client.release(true);

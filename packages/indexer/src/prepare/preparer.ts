@@ -19,7 +19,8 @@ export interface IndexableFile {
   graph: PreparedGraphFile;
 }
 
-export type PreparedFile = IndexableFile | { skip: Skip };
+/** A `transient` skip may be the fault of the machine and not of the file, so it is not stored for good. */
+export type PreparedFile = IndexableFile | { skip: Skip; transient?: boolean };
 
 export interface Preparer {
   /** How many jobs to keep under way. */

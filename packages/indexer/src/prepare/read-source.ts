@@ -60,7 +60,9 @@ export function readSource(root: string, path: string, found: Found, maxBytes: n
     descriptor = openSync(file, "r");
     return readOpenFile(path, descriptor, maxBytes);
   } catch (error) {
-    return codeOf(error) === "ENOENT" ? undefined : skipped(skips.unreadable(codeOf(error)));
+    if (codeOf(error) === "ENOENT") return undefined;
+    // The cause may pass with no change to the file, as when too many are open. With no stamp, it is read again.
+    return { ...skipped(skips.unreadable(codeOf(error))), stamp: "" };
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

@@ -10,7 +10,8 @@ export type WorkerReply = { files: PreparedFile[] } | { code: ErrorCode; message
 interface PoolOptions {
   script?: URL;
   threads?: number;
-  jobTimeoutMs?: number;
+  /** The processor time that one job may take. */
+  jobLimitMs?: number;
 }
 
 interface Pending {
@@ -26,6 +27,13 @@ const jobsPerThread = 4;
 const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96, stackSizeMb: 16 };
 /** When this many files in a row each bring a thread down, the fault is not in the files. */
 const maxCrashesInARow = 8;
+const watchdogEveryMs = 250;
+
+/** Unlike the clock, this stands still while the process is paused or waits for a busy machine. */
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 /** A worker thread that is replaced when it crashes or stalls. Only the job that it was on is blamed. */
 class Thread {
@@ -35,7 +43,8 @@ class Thread {
 
   constructor(
     private readonly script: URL,
-    private readonly timeoutMs: number,
+    private readonly limitMs: number,
+    private readonly busyThreads: () => number,
   ) {}
 
   run(job: PrepareJob): Promise<WorkerReply | { crash: string }> {
@@ -48,7 +57,7 @@ class Thread {
   }
 
   async stop(): Promise<void> {
-    clearTimeout(this.#watchdog);
+    clearInterval(this.#watchdog);
     const worker = this.#worker;
     this.#worker = undefined;
     await worker?.terminate();
@@ -77,9 +86,16 @@ class Thread {
   }
 
   #restartWatchdog(): void {
-    clearTimeout(this.#watchdog);
+    clearInterval(this.#watchdog);
     if (this.queue.length === 0) return;
-    this.#watchdog = setTimeout(() => this.#replace(`it took over ${this.timeoutMs / 1000} s`), this.timeoutMs);
+    let [spentMs, lastMs] = [0, processorMs()];
+    this.#watchdog = setInterval(() => {
+      // Node 20 measures only the whole process, so a thread is charged an equal share, and never more than the interval.
+      const nowMs = processorMs();
+      spentMs += Math.min(watchdogEveryMs, (nowMs - lastMs) / this.busyThreads());
+      lastMs = nowMs;
+      if (spentMs > this.limitMs) this.#replace(`it took over ${this.limitMs / 1000} s of processor time`);
+    }, watchdogEveryMs);
   }
 }
 
@@ -87,9 +103,10 @@ class Thread {
 export function createThreadPool({
   script = workerScript,
   threads: count = Math.min(availableParallelism(), maxThreads),
-  jobTimeoutMs = 60_000,
+  jobLimitMs = 60_000,
 }: PoolOptions = {}): Preparer {
-  const threads = Array.from({ length: count }, () => new Thread(script, jobTimeoutMs));
+  const busyThreads = () => threads.filter(({ queue }) => queue.length > 0).length;
+  const threads: Thread[] = Array.from({ length: count }, () => new Thread(script, jobLimitMs, busyThreads));
   let crashesInARow = 0;
 
   async function prepare(job: PrepareJob): Promise<PreparedFile[]> {
@@ -104,7 +121,7 @@ export function createThreadPool({
       for (const source of job.sources) files.push(...(await prepare({ ...job, sources: [source] })));
       return files;
     }
-    if (++crashesInARow < maxCrashesInARow) return [{ skip: skips.failed(reply.crash) }];
+    if (++crashesInARow < maxCrashesInARow) return [{ skip: skips.failed(reply.crash), transient: true }];
     const advice = "The index is unchanged. Check free memory, or reinstall Cairn.";
     throw new CairnError("worker_failed", `Parsing keeps failing: ${reply.crash}. ${advice}`);
   }

@@ -5,15 +5,17 @@ import type { Closable } from "../commands/context";
 export function openResources() {
   const opened = new Map<string, Promise<Closable>>();
   const openOnce = memoize(async (_key: string, open: () => Closable | Promise<Closable>) => open(), opened);
-  let closed = false;
+  const closing = new AbortController();
   return {
+    /** Aborts as soon as closing begins. */
+    closing: closing.signal,
     async get<Resource extends Closable>(key: string, open: () => Resource | Promise<Resource>): Promise<Resource> {
-      if (closed) throw new CairnError("invalid_input", "This codebase is closed. Open it again.");
+      closing.signal.throwIfAborted();
       return (await openOnce(key, open)) as Resource;
     },
     /** Closes all of them, even when some fail to, and then throws the first failure. */
     async close(): Promise<void> {
-      closed = true;
+      closing.abort(new CairnError("invalid_input", "This codebase is closed. Open it again."));
       const resources = await Promise.allSettled(opened.values());
       opened.clear();
       const results = await Promise.allSettled(

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { memoize, type TaskOptions, type Wording } from "@x/common";
+import { memoize, type TaskOptions, unlessAborted, type Wording } from "@x/common";
 import type { CodeIndex } from "@x/indexer";
 import type { Operation } from "../commands/operation";
 import { type LoadOptions, loadConfig } from "../config/load";
@@ -25,6 +25,7 @@ export interface Session {
   watch(options?: TaskOptions): Promise<void>;
   /** Whether the configuration files and the user's trust are still as they were when this was opened. */
   isCurrent(): Promise<boolean>;
+  /** Aborts the calls that are under way, whose promises then reject. */
   close(): Promise<void>;
 }
 
@@ -52,8 +53,11 @@ export async function openSession({ wording = libraryWording, ...options }: Sess
   return {
     root,
     run(operation, input, call = {}) {
-      const filled = { ...call, onEvent: call.onEvent ?? options.onEvent, wording: call.wording ?? wording };
-      return withWordedErrors(filled.wording, () => runOperation(shared, operation, input, filled));
+      const signal = AbortSignal.any([resources.closing, ...(call.signal ? [call.signal] : [])]);
+      const filled = { ...call, signal, onEvent: call.onEvent ?? options.onEvent, wording: call.wording ?? wording };
+      // A host's own model may ignore the signal, and the call must end all the same.
+      const work = () => unlessAborted(runOperation(shared, operation, input, filled), resources.closing);
+      return withWordedErrors(filled.wording, work);
     },
     watch: ({ signal, onEvent = options.onEvent } = {}) =>
       withWordedErrors(wording, async () =>

@@ -9,6 +9,7 @@ import { blockId, createSearchTables, generationalTables, tablesOf } from "./tab
 /** The tables of `@x/search`, as the indexer writes them. */
 export const searchStore: StagedStore<PreparedDocument> = {
   fingerprint: "search-3",
+  countedTables: generationalTables,
   async createTables(database) {
     await createSearchTables(database);
     await createVectorTables(database);

@@ -43,7 +43,12 @@ const checks: Record<string, (context: OperationContext) => Promise<CheckResult>
     return { state: "warning", message: `These settings in ${PROJECT_FILE} are ignored: ${keys}.`, advice };
   },
   async index(context) {
-    await context.index();
+    const [problem, ...others] = await (await context.index()).check(context);
+    if (problem) {
+      const more = others.length > 0 ? `, and ${others.length} more` : "";
+      const advice = { purpose: "build it again", operation: "index", option: "force", value: true };
+      return { state: "failed", message: `The index is damaged: ${problem}${more}.`, advice };
+    }
     return { state: "ok", message: `${context.root}, in ${context.config.database?.url ? "PostgreSQL" : ".cairn/"}` };
   },
   async embeddings(context) {
