@@ -12,6 +12,7 @@ export async function connect(root) {
   async function call(name, input) {
     const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 600_000 });
     if (isError) throw new Error(`${name} ${JSON.stringify(input)}: ${content[0].text}`);
+    return content.map(({ text }) => text).join("\n");
   }
   return { call, pid: transport.pid, close: () => client.close() };
 }

@@ -4,11 +4,13 @@ import { factsVersion } from "../facts/version";
 import type { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
 import { edgeStore } from "../store";
+import { generationalTables } from "../store/tables";
 import { createOwnTables, ownTables } from "./tables";
 
 /** The graph's share of the index: the facts that updates start from, and the edges that queries read. */
 export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>): StagedStore<PreparedGraphFile> => ({
   fingerprint: `facts ${factsVersion}, ${edgeStore.fingerprint}`,
+  countedTables: [...ownTables, ...generationalTables],
 
   async createTables(database) {
     await createOwnTables(database);
