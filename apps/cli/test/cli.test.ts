@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { manyFiles, scratch, shop, standInService } from "./scratch";
 
 describe("commands", () => {
-  test("a search from a subfolder builds the index, cites from the root, and leaves git and home clean", async () => {
+  test("a search from a subfolder builds the index, cites from the root, and writes only bytecode to home", async () => {
     const repo = scratch({ ...shop, "AGENTS.md": "Be kind.\n" });
     repo.commit();
     const { status, stdout, stderr } = await repo.run(["search", "refund", "--path", "."], {
@@ -15,7 +15,8 @@ describe("commands", () => {
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout).toMatch(/^src\/refund\.py:4-6 {2}issue_refund\n {2}4 {2}def issue_refund/);
     expect(repo.git("status", "--porcelain")).toBe("");
-    expect(readdirSync(repo.home)).toEqual([]);
+    const written = readdirSync(repo.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(written.filter(({ parentPath }) => !parentPath.includes(join("cairn", "bytecode")))).toEqual([]);
   });
 
   test("pages join up, and JSON carries the total and the generation", async () => {
