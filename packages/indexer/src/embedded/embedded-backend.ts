@@ -139,9 +139,15 @@ export function openEmbeddedBackend(root: string, folder: string): Backend {
     async setAside() {
       await index.drop();
       const aside = join(folder, "damaged.db");
-      for (const suffix of ["", "-wal", "-shm"]) {
-        rmSync(aside + suffix, { force: true });
-        if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
+      try {
+        for (const suffix of ["", "-wal", "-shm"]) {
+          rmSync(aside + suffix, { force: true });
+          if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
+        }
+      } catch (cause) {
+        // Windows cannot rename a file that a process has open.
+        const message = `${file} is damaged, and could not be moved aside (${codeOf(cause)}). Stop every Cairn that uses it, and delete it.`;
+        throw new CairnError("storage_failed", message, { cause, value: file });
       }
       return aside;
     },

@@ -153,6 +153,7 @@ export class LiveIndex implements CodeIndex {
   async #catchUp(task: TaskOptions, waitMs: number | undefined): Promise<CairnError | undefined> {
     const deadline = waitMs === undefined ? undefined : AbortSignal.timeout(waitMs);
     const signal = AbortSignal.any([deadline, task.signal].filter((given) => given !== undefined));
+    const before = await this.backend.database();
     try {
       await this.#refresh({ ...task, signal, maxWaitMs });
       return undefined;
@@ -162,6 +163,8 @@ export class LiveIndex implements CodeIndex {
         return new CairnError("index_busy", `The index is still being built${describeProgress(this.#refreshes)}.`);
       }
       if (isInconsistency(error) || this.backend.isDamage?.(error)) throw error;
+      // Starting again on the new file is better than reading an older generation from it.
+      if ((await this.backend.database()) !== before) throw new Replaced("The index");
       const explained = this.backend.explain(error);
       if (explained instanceof CairnError && /^(index_busy|storage_failed)$/.test(explained.code)) return explained;
       throw error;
