@@ -1,13 +1,18 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { CairnError, codeOf, type Notice } from "@x/common";
 import { cacheFolder } from "@x/files/disk";
 
 /** Creates the folder, which ignores itself in git. */
 export function ensureFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true });
+  try {
+    // The parent of `.cairn` is the root, which must not be made again once it has been deleted.
+    mkdirSync(folder, { recursive: basename(folder) !== ".cairn" });
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
   const ignoreFile = join(folder, ".gitignore");
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
 }
