@@ -199,11 +199,44 @@ export class FactsBuilder {
   }
 
   /** Records a place that will become an edge, from the symbol being read to whatever the term turns out to mean. */
-  site(kind: Site["kind"], token: Token, term: Term): Term {
+  site(kind: Site["kind"], token: Token, term: Term, role: Site["role"] = "plain"): Term {
     // In `impl Trait for Door`, the edge to `Trait` must start from `Door`. Resolution finds that through the extension.
     const source = this.owner.kind === "extension" ? this.owner : (this.enclosing(isSymbol) ?? this.file);
-    this.body.sites.push({ kind, source, name: token.text, line: token.startLine + this.lineOffset, term });
+    this.body.sites.push({ kind, role, source, name: token.text, line: token.startLine + this.lineOffset, term });
     return term;
+  }
+
+  /** Records a call that the language makes by itself, such as that of a constructor in a variable's declaration. */
+  implicitCall(token: Token, callee: Term, args: readonly Term[] = []): Term {
+    return this.site("calls", token, call(callee, args), "implicit");
+  }
+
+  /** Records the call of a method that an operator or a statement stands for, and gives the term for its result. */
+  implicitMethod(
+    { startLine }: Pick<Token, "startLine">,
+    receiver: Term,
+    name: string,
+    args: readonly Term[] = [],
+  ): Term {
+    if (receiver === unknown) return unknown;
+    return this.implicitCall({ text: name, startLine }, member(receiver, name, Space.method), args);
+  }
+
+  /** Notes that a declaration carries an annotation or a decorator, through which a dependency may call it. */
+  annotate(source: Declaration, { text, startLine }: Token, term: Term): void {
+    const line = startLine + this.lineOffset;
+    if (isSymbol(source))
+      this.body.sites.push({ kind: "references", role: "annotation", source, name: text, line, term });
+  }
+
+  /** Reads the target of an assignment, and gives its mention a role. With `isAlsoRead`, as in `+=`, it is read too. */
+  asTarget(role: "write" | "delete", read: () => Term, isAlsoRead = false): Term {
+    const target = read();
+    const site = this.body.sites.at(-1);
+    if (site?.term !== target || site.kind !== "references") return target;
+    if (isAlsoRead) this.body.sites.push({ ...site, role });
+    else site.role = role;
+    return target;
   }
 
   /** Looks a name up, and records the mention. */

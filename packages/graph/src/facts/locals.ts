@@ -49,6 +49,8 @@ interface Rebinding {
 /** The local names of a file while it is read. */
 export class Locals {
   block: Block = { parent: undefined, isLocal: false, bindings: undefined };
+  /** Every name that some block of the file binds. */
+  readonly boundNames = new Set<string>();
   #moment = 1;
   #branch: { block: Block; rebound: Map<string, Rebinding> } | undefined;
 
@@ -85,6 +87,7 @@ export class Locals {
       const earlier = this.#branch.rebound.get(name);
       this.#branch.rebound.set(name, { before: earlier ? earlier.before : this.current(name), narrowed: false });
     }
+    this.boundNames.add(name);
     block.bindings ??= new Map();
     const binding = { term, since: hoisted ? 0 : ++this.#moment, meaning };
     const bindings = block.bindings.get(name);

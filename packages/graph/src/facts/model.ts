@@ -131,6 +131,16 @@ export const Flag = {
   readOnly: 1 << 13,
   /** Test code in a file that is not a test. */
   test: 1 << 14,
+  /** The accessor that an assignment runs. It has `getter` too, since it is a part of the same property. */
+  setter: 1 << 15,
+  /** The accessor that deleting the property runs. It has `getter` too. */
+  deleter: 1 << 16,
+  /** A method that says that it overrides another. */
+  overrides: 1 << 17,
+  /** A method that cannot override one from outside the repository, because it is not visible there. */
+  internal: 1 << 18,
+  /** Written by a tool, as Lombok's accessors are. A use of it is a use of the declaration that is its first base. */
+  generated: 1 << 19,
 } as const;
 
 /**
@@ -192,9 +202,20 @@ export interface Position {
 
 export const siteKinds = ["calls", "references", "imports", "reexports", "implements"] as const satisfies EdgeKind[];
 
+/**
+ * How a site uses its term. Most are `plain`. The rest are:
+ *
+ * - `implicit`: the code does not name what it uses, as `a + b` does not name `__add__`. It gives an edge only where the
+ *   types show that something of ours is meant.
+ * - `write` and `delete`: a mention that runs a property's setter or deleter, if it has one.
+ * - `annotation`: the source carries this annotation. It gives an edge only if that comes from outside the repository.
+ */
+export const siteRoles = ["plain", "implicit", "write", "delete", "annotation"] as const;
+
 /** A place that becomes an edge. */
 export interface Site {
   kind: (typeof siteKinds)[number];
+  role: (typeof siteRoles)[number];
   /** The declaration that the edge starts from. */
   source: Declaration;
   name: string;

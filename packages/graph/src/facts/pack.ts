@@ -1,7 +1,15 @@
 /** Writes the facts of a file as bytes. `unpack.ts` reads them in the same order. */
 import type { FactsBuilder } from "./builder";
 import { encode } from "./encoding";
-import { type Declaration, declarationKinds, type NameRules, type Scope, siteKinds, type Term } from "./model";
+import {
+  type Declaration,
+  declarationKinds,
+  type NameRules,
+  type Scope,
+  siteKinds,
+  siteRoles,
+  type Term,
+} from "./model";
 import { Tape, TermTable } from "./term-table";
 
 /** The facts of a file as they cross threads and lie in the database. `unpack.ts` reads them. */
@@ -10,6 +18,8 @@ export interface PreparedGraphFile {
   outline: Uint8Array;
   /** Absent for a file with no code in the graph. */
   body: Uint8Array | undefined;
+  /** The names that no site accounts for, packed. */
+  occurrences?: Uint8Array;
   /** Says what went wrong, if the extractor threw. The file then has no symbols. */
   failure?: string;
 }
@@ -42,10 +52,11 @@ const isWorthMention = ({ op, declaration }: Term) =>
 function packSites({ body }: FactsBuilder, indexes: Map<Declaration, number>, terms: TermTable): number[] {
   const numbers: number[] = [];
   let [lastLine, lastTerm] = [0, 0];
-  for (const { kind, source, name, line, term } of body.sites) {
+  for (const { kind, role, source, name, line, term } of body.sites) {
     if (kind === "references" && !isWorthMention(terms.follow(term))) continue;
     const index = terms.add(term);
-    numbers.push(siteKinds.indexOf(kind), indexes.get(source) ?? 0, terms.tape.text(name));
+    const use = siteKinds.indexOf(kind) + siteKinds.length * siteRoles.indexOf(role);
+    numbers.push(use, indexes.get(source) ?? 0, terms.tape.text(name));
     numbers.push(line - lastLine, index - lastTerm);
     [lastLine, lastTerm] = [line, index];
   }

@@ -10,6 +10,7 @@ import {
   operations,
   type Site,
   siteKinds,
+  siteRoles,
   type Term,
 } from "./model";
 import { unknown } from "./terms";
@@ -86,12 +87,14 @@ export function unpackOutline(path: string, bytes: Uint8Array): Outline {
 function readSites(tape: NumberReader, texts: readonly string[], terms: readonly Term[], outline: Outline): Site[] {
   const sites: Site[] = [];
   for (let line = 0, index = 0; tape.left > 0; ) {
-    const kind = siteKinds[tape.next()] ?? "references";
+    const use = tape.next();
+    const kind = siteKinds[use % siteKinds.length] ?? "references";
+    const role = siteRoles[Math.floor(use / siteKinds.length)] ?? "plain";
     const source = outline.declarations[tape.next()];
     const name = texts[tape.next()] ?? "";
     line += tape.next();
     index += tape.next();
-    if (source) sites.push({ kind, source, name, line, term: terms[index] ?? unknown });
+    if (source) sites.push({ kind, role, source, name, line, term: terms[index] ?? unknown });
   }
   return sites;
 }

@@ -49,8 +49,10 @@ export function typeOf(world: World, declaration: Declaration): Value {
 export function settle(world: World, value: Value): Value {
   if (value.is === "union") return unionOf(value.items.map((item) => settle(world, item)));
   if (value.is !== "declared") return value;
-  const holder = value.declarations.find((declaration) => isVariable(declaration) || has(declaration, Flag.getter));
-  if (!holder) return value;
+  const holds = (declaration: Declaration) => isVariable(declaration) || has(declaration, Flag.getter);
+  const first = value.declarations.find(holds);
+  if (!first) return value;
+  const holder = value.declarations.find((one) => holds(one) && !has(one, Flag.setter)) ?? first;
   return value.isGuess ? unknownValue : substitute(typeOf(world, holder), value.bindings, value.receiver);
 }
 
@@ -85,6 +87,7 @@ export function builtinValue(world: World, name: string, args: readonly Value[],
 function classOf(value: Value): Value {
   if (value.is === "instance") return { is: "type", declaration: value.declaration, args: value.args };
   if (value.is === "union") return unionOf(value.items.map(classOf));
+  if (value.is === "all" && value.items[0]) return classOf(value.items[0]);
   return value.is === "external" ? { ...value, isInstance: false } : value.is === "missing" ? value : unknownValue;
 }
 

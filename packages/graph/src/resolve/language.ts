@@ -50,6 +50,8 @@ interface TypeRules {
    * Set this where generic functions are rare: calls on such a result are then `external` rather than `ambiguous`.
    */
   opaqueResults?: boolean;
+  /** Some interfaces are implemented by any class with their methods. Publish those methods in `shapesScope`. */
+  shapes?: boolean;
   /** A variable can hold a class and be used as a type, as in Python. */
   typesAreValues?: boolean;
   /** Among supertypes, the least deeply nested member wins rather than the leftmost, as with Go's embedded fields. */
@@ -61,6 +63,13 @@ interface TypeRules {
    * is not known. Outside types go by their names, and the rest are `@ours`, `@function` and `@none`.
    */
   conversion?(from: string, to: string): number | undefined;
+  /**
+   * The standard type or interface through which code outside the repository calls a method, where no supertype shows
+   * it: `Object` for Java's `toString`, or `fmt.Stringer` for Go's `String`.
+   */
+  standardContract?(method: Declaration): string | undefined;
+  /** Whether a standard type is known not to have a member. In `string | Door`, only the `Door` can then be opened. */
+  lacksMember?(typeName: string, member: string): boolean;
   /**
    * Its presence says that a type implements every interface whose methods it has, as in Go. It tells whether the files
    * of a type and of an interface can be part of one program.

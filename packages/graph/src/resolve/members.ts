@@ -242,7 +242,7 @@ function isTraitInScope(world: World, { parent }: Declaration, file: Outline): b
 }
 
 /** The methods that extensions give to every type, or to plain types that are not tracked, such as numbers. */
-function findBlanketMember(world: World, { name, space, file, receiver }: MemberQuery): Value | undefined {
+function findBlanketMember(world: World, { name, space, file, receiver }: MemberQuery): DeclaredValue | undefined {
   if (space !== Space.method || !world.languageOf(file).extensions) return undefined;
   const isUntracked = receiver.is === "external" && receiver.name === "";
   const declarations = world.catalogue
@@ -260,7 +260,9 @@ function memberOfType(world: World, type: Value, query: MemberQuery): Value {
   if (found) return found;
   const anyType = world.libraryOf(query.file).find("@Any");
   const universal = anyType && memberOfOne(world, instanceOf(anyType), { ...query, receiver: type });
-  return universal ?? findBlanketMember(world, query) ?? absentMember(world, type, mro, query);
+  const blanket = findBlanketMember(world, query);
+  // What the library says of every type is a summary, so a method of ours that is known to apply comes first.
+  return (blanket?.isGuess ? undefined : blanket) ?? universal ?? blanket ?? absentMember(world, type, mro, query);
 }
 
 /** An unknown supertype, or a type parameter with no bound, may have any member. */
@@ -310,7 +312,13 @@ function memberOfUnion(world: World, union: readonly Value[], name: string, spac
   const general = widest(world, union);
   const isEnough =
     general.length < union.length && general.every((one) => isKnown(findMember(world, one, name, space, file)));
-  const options = isEnough ? general : union;
+  const { lacksMember } = world.languageOf(file);
+  const mayHaveIt = (one: Value) =>
+    !(
+      (one.is === "external" || (one.is === "instance" && isLibrary(one.declaration))) &&
+      lacksMember?.(nameOf(one), name)
+    );
+  const options = narrowed(isEnough ? general : union, mayHaveIt);
   const members = options.map((option) => findMember(world, option, name, space, file));
   // An option that is known to lack the member cannot be the one that was meant.
   const possible = members.filter((member, at) => member.is !== "unknown" || options[at]?.is === "unknown");
@@ -347,6 +355,7 @@ export function findMember(world: World, owner: Value, name: string, space: Spac
       if (/^\d+$/.test(name)) return owner.items[Number(name)] ?? unknownValue;
       return findMember(world, builtinValue(world, "@Tuple", [unionOf(owner.items)], file), name, space, file);
     case "declared":
+      return owner.isGuess ? unknownValue : memberOfFunction(world, owner, name, space, file);
     case "signature":
       return memberOfFunction(world, owner, name, space, file);
     default:

@@ -147,3 +147,20 @@ export function hasParametersOf(method: Declaration, inherited: Declaration): bo
   const isAlike = (type: string, at: number) => type === own[at] || generic.includes(type.replace(/\W.*/, ""));
   return generic.length > 0 && method.parameters.length === inherited.parameters.length && other.every(isAlike);
 }
+
+/**
+ * Whether a call that nobody wrote can be one of this function. An operator that is no method must also take a type of
+ * ours that it is given, since its name is in scope wherever the built-in operator is.
+ */
+export function acceptsImplicitly(world: World, callee: Declaration, args: Arguments, file: Outline): boolean {
+  if (!takes(callee, args)) return false;
+  if (args.isOpen || world.languageOf(file).overloads === "signatures") return true;
+  let takesOurs = callee.kind !== "function";
+  for (let at = 0; at < args.count; at++) {
+    const wanted = parameterType(world, callee, at);
+    const fit = wanted ? fitOf(world, args.at(at), wanted, file) : Fit.unsure;
+    if (fit === Fit.never) return false;
+    takesOurs ||= fit >= Fit.converted && wanted?.is === "instance" && !isLibrary(wanted.declaration);
+  }
+  return takesOurs;
+}

@@ -15,7 +15,7 @@ import { argumentsOf, calleeOf, chooseAmong, functionsOf } from "./calls";
 import { methodsScope } from "./catalogue";
 import { evaluate, instantiate, settle } from "./evaluate";
 import type { Linked } from "./language";
-import { type Arguments, narrowed } from "./overloads";
+import { type Arguments, acceptsImplicitly, narrowed } from "./overloads";
 import { type DeclaredValue, isLibrary, type Value } from "./values";
 import type { World } from "./world";
 
@@ -32,7 +32,14 @@ const isExternal: Resolution = { state: "external" };
 const isPending: Resolution = { state: "pending" };
 
 function listing(declarations: readonly Declaration[]): Pick<Resolution, "candidates" | "moreCandidates"> {
-  const ids = [...new Set(declarations.filter(isOurSymbol).map(({ id }) => id))];
+  const ids = [
+    ...new Set(
+      declarations
+        .map(asWritten)
+        .filter(isOurSymbol)
+        .map(({ id }) => id),
+    ),
+  ];
   if (ids.length === 0) return {};
   return ids.length > maxCandidates
     ? { candidates: ids.slice(0, maxCandidates), moreCandidates: true }
@@ -41,13 +48,18 @@ function listing(declarations: readonly Declaration[]): Pick<Resolution, "candid
 
 const isOurSymbol = (declaration: Declaration) => isSymbol(declaration) && !isLibrary(declaration);
 
+/** The declaration that is written in the source: for a generated accessor, its field. */
+const asWritten = (declaration: Declaration) =>
+  (has(declaration, Flag.generated) && declaration.bases[0]?.declaration) || declaration;
+
 const ambiguous = (doubt: Resolution["doubt"], candidates: readonly Declaration[] = []): Resolution => ({
   state: "ambiguous",
   doubt,
   ...listing(candidates),
 });
 
-function resolvedTo(target: Declaration, alternatives: readonly Declaration[] = []): Resolution {
+function resolvedTo(meant: Declaration, alternatives: readonly Declaration[] = []): Resolution {
+  const target = asWritten(meant);
   if (isLibrary(target)) return isExternal;
   if (!isSymbol(target)) return target.kind === "typeParameter" ? ambiguous("value") : isPending;
   if (alternatives.length === 0) return { state: "resolved", target: target.id };
@@ -119,14 +131,14 @@ function resolveConstruction(world: World, callee: Value & { is: "type" }, args:
   return resolvedTo(type, resolution && isOurSymbol(type) ? constructors.declarations : []);
 }
 
-function resolveUnion(world: World, options: readonly Value[], args: Arguments, file: Outline): Resolution | undefined {
-  const resolutions = options.map((option) => resolveCallee(world, option, args, file));
+/** Joins what the options of a union resolve to. If one is outside the repository, ours are only candidates. */
+function joinOptions(resolutions: readonly (Resolution | undefined)[]): Resolution | undefined {
   if (resolutions.includes(undefined)) return undefined;
   const ours = resolutions.filter((resolution): resolution is Resolution => resolution?.state !== "external");
   const [first] = ours;
   if (!first) return isExternal;
   if (ours.every(({ state, target }) => state === first.state && target === first.target && state !== "ambiguous")) {
-    return first;
+    if (ours.length === resolutions.length || first.state === "pending") return first;
   }
   const candidates = [...new Set(ours.flatMap(({ target, candidates = [] }) => (target ? [target] : candidates)))];
   const doubt = ours.some((resolution) => resolution.doubt === "value") ? "value" : "several";
@@ -143,7 +155,7 @@ function resolveCallee(world: World, callee: Value, args: Arguments, file: Outli
     case "type":
       return resolveConstruction(world, callee, args, file);
     case "union":
-      return resolveUnion(world, callee.items, args, file);
+      return joinOptions(callee.items.map((option) => resolveCallee(world, option, args, file)));
     case "external":
       return isExternal;
     case "missing":
@@ -157,10 +169,13 @@ function resolveCallee(world: World, callee: Value, args: Arguments, file: Outli
   }
 }
 
-/** Resolves a method whose receiver is of unknown type. If no method of ours has the name, it must be external. */
+/**
+ * Resolves a method whose receiver is of unknown type. If no method of ours has the name, it is external,
+ * but keeps its doubt: a field may hold a function.
+ */
 export function resolveByName(world: World, name: string, file: Outline): Resolution {
   const methods = world.catalogue.nearest(methodsScope(file.family), name, file.path, maxCandidates + 1);
-  return methods.length > 0 ? ambiguous("receiver", methods) : isExternal;
+  return methods.length > 0 ? ambiguous("receiver", methods) : { state: "external", doubt: "receiver" };
 }
 
 /** `super.close()` and `Base::close()` run the method that they name, whatever overrides it. */
@@ -184,32 +199,95 @@ export function resolveCall(world: World, { term }: Site, file: Outline): Resolu
     : resolution;
 }
 
+/** The call operator that runs when a value of one of our types is called, as `scale(2)` runs `__call__`. */
+export function resolveCallOperator(world: World, { term }: Site, file: Outline) {
+  const held = settle(world, calleeOf(world, term, file));
+  const operators = held.is === "instance" ? functionsOf(world, held) : undefined;
+  const operator = operators?.declarations.find(isOurSymbol);
+  if (!operators || !operator) return undefined;
+  return { name: operator.name, ...resolveFunctions(world, operators, argumentsOf(world, term, file), file) };
+}
+
+/** Resolves a call that the language makes by itself. Undefined unless it reaches something of ours. */
+export function resolveImplicitCall(world: World, { term }: Site, file: Outline): Resolution | undefined {
+  const args = argumentsOf(world, term, file);
+  const resolve = (callee: Value): Resolution | undefined => {
+    const functions = callee.is === "instance" ? undefined : functionsOf(world, callee);
+    // A class with no constructor of its own runs that of its base.
+    if (!functions)
+      return callee.is === "type" && callee.declaration.bases.length > 0
+        ? resolveCallee(world, callee, args, file)
+        : undefined;
+    const fits = (one: Declaration) => isFunction(one) && !isLibrary(one) && acceptsImplicitly(world, one, args, file);
+    const declarations = functions.declarations.filter(fits);
+    return declarations.length > 0 ? resolveFunctions(world, { ...functions, declarations }, args, file) : undefined;
+  };
+  const callee = calleeOf(world, term, file);
+  const found =
+    callee.is === "union" ? joinOptions(callee.items.map((one) => resolve(one) ?? isExternal)) : resolve(callee);
+  return found?.target !== undefined || found?.candidates?.length ? found : undefined;
+}
+
+/** An annotation gives an edge only if it is not one of ours, for then we cannot see what it does with its bearer. */
+export function resolveAnnotation(world: World, { term }: Site, file: Outline): Resolution | undefined {
+  const value = settle(world, evaluate(world, term, file));
+  const declaration =
+    value.is === "declared" ? value.declarations[0] : "declaration" in value ? value.declaration : undefined;
+  return declaration && !isLibrary(declaration) ? undefined : isExternal;
+}
+
+/** Of the accessors of a property, the one that a mention runs. */
+function accessorsFor({ role }: Site, declarations: readonly Declaration[]): readonly Declaration[] {
+  const wanted = role === "write" ? Flag.setter : role === "delete" ? Flag.deleter : 0;
+  return narrowed(declarations, ({ flags }) => (flags & (Flag.setter | Flag.deleter)) === wanted);
+}
+
+function resolveDeclared(world: World, site: Site, value: DeclaredValue, file: Outline): Resolution {
+  const declarations = accessorsFor(site, value.declarations);
+  const isOne = world.languageOf(file).overloads === "signatures" || declarations.every(isVariable);
+  const meant = isOne && !value.isGuess ? implementationsAmong(declarations).slice(0, 1) : declarations;
+  const resolution = value.isGuess ? ambiguous("several", meant) : resolveTied(world, meant, file);
+  const asValue =
+    site.kind === "references" &&
+    meant.some((one) => isFunction(one) && one.kind !== "macro" && !has(one, Flag.getter | Flag.generated));
+  return asValue ? { ...resolution, asValue } : resolution;
+}
+
+/** What a mention means, if its value is something of ours. */
+function resolveOurs(world: World, site: Site, value: Value, file: Outline): Resolution | undefined {
+  if (value.is === "type" || (value.is === "instance" && site.kind !== "references")) {
+    return isOurSymbol(value.declaration) ? resolvedTo(value.declaration) : undefined;
+  }
+  const isOurs = value.is === "declared" && value.declarations.some((one) => isOurSymbol(asWritten(one)));
+  return isOurs ? resolveDeclared(world, site, value, file) : undefined;
+}
+
+function resolveReference(world: World, site: Site, value: Value, file: Outline): Resolution | undefined {
+  const options = value.is === "union" ? value.items : [value];
+  const isMember = site.term.op === "member";
+  // Any member of this name may be meant, so the edge lists no candidates.
+  if (isMember && options.some(({ is }) => is === "unknown")) return ambiguous("receiver");
+  if (value.is === "missing") return isMember || site.term.op === "name" ? isPending : undefined;
+  if (value.is !== "union" || !isMember) return resolveOurs(world, site, value, file);
+  const resolutions = options.map((option) => resolveOurs(world, site, option, file) ?? isExternal);
+  const joined = joinOptions(resolutions);
+  if (joined === isExternal) return undefined;
+  return joined && resolutions.some(({ asValue }) => asValue) ? { ...joined, asValue: true } : joined;
+}
+
 /** Resolves a name that is mentioned, imported or inherited from, rather than called. Undefined gives no edge. */
-export function resolveMention(world: World, { kind, term }: Site, file: Outline): Resolution | undefined {
-  const value = evaluate(world, term, file);
-  const isReference = kind === "references";
-  if (value.is === "type" || (value.is === "instance" && !isReference)) {
-    if (isOurSymbol(value.declaration)) return resolvedTo(value.declaration);
-  } else if (value.is === "module") {
-    if (isReference) return undefined;
+export function resolveMention(world: World, site: Site, file: Outline): Resolution | undefined {
+  const value = evaluate(world, site.term, file);
+  if (site.kind === "references") return resolveReference(world, site, value, file);
+  if (value.is === "module") {
     // Data and bundles are outside the graph.
     if (value.declaration?.file.language === "") return isExternal;
     // A package with no file of its own is in the repository, but there is nothing for the edge to point at.
     return value.declaration && isSymbol(value.declaration) ? resolvedTo(value.declaration) : undefined;
-  } else if (value.is === "declared" && value.declarations.some(isOurSymbol)) {
-    const { declarations } = value;
-    const isOne = world.languageOf(file).overloads === "signatures" || declarations.every(isVariable);
-    const meant = isOne ? implementationsAmong(declarations).slice(0, 1) : declarations;
-    const resolution = value.isGuess ? ambiguous("several", meant) : resolveTied(world, meant, file);
-    const asValue =
-      isReference && meant.some((one) => isFunction(one) && one.kind !== "macro" && !has(one, Flag.getter));
-    return asValue ? { ...resolution, asValue } : resolution;
   }
-  if (isReference) return value.is === "missing" && term.op === "name" ? isPending : undefined;
+  const ours = resolveOurs(world, site, value, file);
+  if (ours) return ours;
   if (value.is === "missing") return isPending;
-  return value.is === "unknown"
-    ? ambiguous("value")
-    : value.is === "instance" && !isLibrary(value.declaration)
-      ? undefined
-      : isExternal;
+  if (value.is === "unknown") return ambiguous("value");
+  return value.is === "instance" && !isLibrary(value.declaration) ? undefined : isExternal;
 }

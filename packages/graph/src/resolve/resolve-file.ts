@@ -17,6 +17,7 @@
  * Meanwhile the `Tracker` notes every key that was looked up, found or not, so an update knows whom a change affects.
  * Edges that no site writes, from an owner to its members and from an override to its base, come from the declarations.
  */
+
 import {
   type Body,
   type Declaration,
@@ -31,9 +32,18 @@ import {
 } from "../facts/model";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
-import { typeOf } from "./evaluate";
+import { fittedByShape, outsideContractOf } from "./contracts";
+import { evaluate, typeOf } from "./evaluate";
 import { overriddenBy, satisfiedInterfaces } from "./overrides";
-import { type Resolution, resolveByName, resolveCall, resolveMention } from "./resolutions";
+import {
+  type Resolution,
+  resolveAnnotation,
+  resolveByName,
+  resolveCall,
+  resolveCallOperator,
+  resolveImplicitCall,
+  resolveMention,
+} from "./resolutions";
 import { isLibrary } from "./values";
 import type { World } from "./world";
 
@@ -71,8 +81,11 @@ function addEdgesOfDeclaration(world: World, declaration: Declaration, line: num
   const owner = ownerOf(world, declaration);
   if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
   const isType = kind === "class" || kind === "type";
-  const inherited =
-    kind === "method" ? overriddenBy(world, declaration) : isType ? satisfiedInterfaces(world, declaration) : [];
+  const overridden = kind === "method" ? overriddenBy(world, declaration) : [];
+  const contract = kind === "method" && overridden.length === 0 ? outsideContractOf(world, declaration) : undefined;
+  if (contract) edges.push({ kind: "implements", state: "external", source: id, line, ...contract });
+  const satisfied = isType ? satisfiedInterfaces(world, declaration) : [];
+  const inherited = new Set([...overridden, ...satisfied, ...fittedByShape(world, declaration)]);
   for (const target of [...inherited, ...(world.languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
     edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
   }
@@ -86,9 +99,24 @@ function sourceOf(world: World, { source }: Site): number {
 /** The module at the head of an imported path. */
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
+/** A site that names something else than its target gives its edge the target's name. */
+type SiteResolution = Resolution & { name?: string };
+
+function resolveSite(world: World, site: Site, file: Outline): SiteResolution | undefined {
+  const { kind, role } = site;
+  if (role === "annotation") return resolveAnnotation(world, site, file);
+  if (kind === "calls") return (role === "implicit" ? resolveImplicitCall : resolveCall)(world, site, file);
+  const resolution = resolveMention(world, site, file);
+  if (role !== "implicit") return resolution;
+  if (resolution?.target === undefined && !resolution?.candidates) return undefined;
+  const type = kind === "implements" ? evaluate(world, site.term, file) : undefined;
+  return type?.is === "instance" ? { ...resolution, name: type.declaration.name } : resolution;
+}
+
 function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]): void {
-  const resolutions = sites.map((site) =>
-    site.kind === "calls" ? resolveCall(world, site, outline) : resolveMention(world, site, outline),
+  const resolutions = sites.map((site) => resolveSite(world, site, outline));
+  const operators = sites.map((site) =>
+    site.kind === "calls" && site.role === "plain" ? resolveCallOperator(world, site, outline) : undefined,
   );
   // This run will be repeated once more files are loaded. Until then most receivers look unknown, and looking their
   // methods up by name would load many files for nothing.
@@ -99,12 +127,16 @@ function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[],
   sites.forEach((site, at) => {
     const { kind, name, line } = site;
     let resolution = resolutions[at];
-    if (!resolution && kind === "calls") {
+    const operator = operators[at];
+    if (operator) edges.push({ kind, source: sourceOf(world, site), line, ...operator });
+    if (operator && resolution?.state !== "resolved") return;
+    if (!resolution && kind === "calls" && site.role === "plain") {
       resolution = byName.get(name) ?? resolveByName(world, name, outline);
       byName.set(name, resolution);
     }
-    if (!resolution || (kind === "references" && lastMentions.get(resolution.target ?? name) === line)) return;
-    if (kind === "references") lastMentions.set(resolution.target ?? name, line);
+    const isMention = kind === "references" && site.role !== "annotation";
+    if (!resolution || (isMention && lastMentions.get(resolution.target ?? name) === line)) return;
+    if (isMention) lastMentions.set(resolution.target ?? name, line);
     const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...resolution };
     if (kind === "imports" && edge.state === "external") edge.module = moduleOfImport(site.term);
     if (kind === "imports" && edge.state === "resolved" && importsFolders) edge.wholeFolder = true;

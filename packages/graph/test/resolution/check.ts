@@ -20,9 +20,11 @@ export function render(files, kind) {
     return isUnique ? qualifiedName : `${qualifiedName}@${path}:${line}`;
   };
   const describe = ({ source, name, state, target, candidates, doubt, asValue, exact }) => {
-    const notes = [state === "resolved" ? "" : (doubt ?? state), asValue && "as value", exact && "exact"].filter(
-      Boolean,
-    );
+    const notes = [
+      state === "resolved" ? "" : state === "external" ? state : (doubt ?? state),
+      asValue && "as value",
+      exact && "exact",
+    ].filter(Boolean);
     const listed = candidates ? ` [${candidates.map(label).join(", ")}]` : "";
     return `${label(source)} -> ${target ? label(target) : name}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}${listed}`;
   };

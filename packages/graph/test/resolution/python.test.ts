@@ -56,6 +56,7 @@ test("a receiver's type comes from attributes, properties, quotes, loops and wit
                 fan.run()`,
     `
     Plant.pump -> property (external)
+    Plant.start -> Pump.__enter__
     Plant.start -> Pump.run
     Plant.start -> Fan.run`,
   ));

@@ -12,6 +12,8 @@ export function bindLocal({ facts }: CWalker, name: SyntaxNode | undefined, valu
   else for (const [at, part] of partsOf(name).entries()) facts.locals.variable(part.text, member(value, `${at}`));
 }
 
+const namesType = ({ type }: SyntaxNode) => /^(type_identifier|qualified_identifier|template_type)$/.test(type);
+
 /** `Type name(arguments)` calls a constructor. The grammar takes arguments that are plain names for parameter types. */
 function readConstruction(
   walker: CWalker,
@@ -20,7 +22,7 @@ function readConstruction(
   args: readonly SyntaxNode[],
 ): void {
   const { facts } = walker;
-  const isNamed = written && /^(type_identifier|qualified_identifier|template_type)$/.test(written.type);
+  const isNamed = written && namesType(written);
   const readArgument = (node: SyntaxNode) => {
     const name = node.type === "parameter_declaration" ? node.child("type") : undefined;
     if (!name) return walker.read(node);
@@ -41,6 +43,19 @@ function readConstruction(
 
 function readInitial(walker: CWalker, node: SyntaxNode, declarator: SyntaxNode, type: Term | undefined): Term {
   const value = declarator.child("value") ?? node.child("value") ?? node.child("default_value");
+  const written = node.child("type");
+  const isObject =
+    /^(field_)?identifier$|^qualified_identifier$/.test((declarator.child("declarator") ?? declarator).type) &&
+    !/^[*&]/.test(declarator.text);
+  if (type && written && isObject && namesType(written) && walker.isCpp) {
+    // A bare field is constructed by its owner's constructors, which may give it arguments.
+    const isBare = !value && node.type === "declaration" && !hasSpecifier(node, "extern");
+    if (isBare || value?.type === "initializer_list") {
+      const token = { text: lastNameIn(written).text, startLine: declarator.startLine };
+      walker.facts.implicitCall(token, classOf(type), walker.readAll(partsOf(value)));
+      return type;
+    }
+  }
   if (value?.type !== "argument_list" || !type) return walker.read(value, type);
   if (/^[*&]/.test(declarator.text)) walker.readChildren(value);
   else readConstruction(walker, node.child("type"), type, partsOf(value));

@@ -30,7 +30,9 @@ function pointee(value: Term): Term {
 
 function readOwner(walker: CWalker, node: SyntaxNode): Term {
   const owner = walker.read(node.child("argument"));
-  return hasChild(node, "->") ? pointee(owner) : owner;
+  if (!hasChild(node, "->")) return owner;
+  if (walker.isCpp && owner.op !== "builtin") walker.facts.implicitMethod(node, owner, "operator->");
+  return pointee(owner);
 }
 
 function readCallee(walker: CWalker, node: SyntaxNode | undefined): [Term, SyntaxNode | undefined] {
@@ -72,7 +74,34 @@ function readCall(walker: CWalker, node: SyntaxNode): Term {
   // `(Type)(value)` is a cast that looks like a call.
   const isCast =
     target?.type === "parenthesized_expression" && firstPart(target)?.type === "identifier" && args.length === 1;
-  return walker.facts.call(isCast ? undefined : token, callee, args, walker.read);
+  const result = walker.facts.call(isCast ? undefined : token, callee, args, walker.read);
+  const made = token && constructedBy(token.text, callee);
+  if (token && made) {
+    const text = firstPart((target?.child("name") ?? target)?.child("arguments"))?.text ?? token.text;
+    walker.facts.implicitCall({ text, startLine: token.startLine }, classOf(made), result.operands.slice(1));
+  }
+  return result;
+}
+
+/** The type that a standard function constructs from its own arguments. */
+function constructedBy(name: string, { op, operands: [owner, typeArgument] }: Term): Term | undefined {
+  if (op === "apply" && /^make_(unique|shared|optional)$/.test(name)) return typeArgument;
+  return op === "member" && owner && /^emplace(_back|_front)?$/.test(name) ? member(owner, "@element") : undefined;
+}
+
+/** Reads the operands of an operator, and records the overload that it may run: a method, or a function in scope. */
+function readOperands(walker: CWalker, node: SyntaxNode): Term[] {
+  const operands = walker.readAll(partsOf(node));
+  const [first = unknown, ...others] = operands;
+  if (!walker.isCpp || operands.every(({ op }) => op === "builtin")) return operands;
+  const isIndex = node.type === "subscript_expression";
+  const operator = isIndex ? undefined : node.child("operator");
+  const token = { text: `operator${operator?.text ?? "[]"}`, startLine: (operator ?? node).startLine };
+  // The postfix forms of `++` and `--` are told from the others by a parameter of type `int`.
+  if (node.type === "update_expression" && node.children[0] !== operator) others.push(builtin("int"));
+  walker.facts.implicitMethod(token, first, token.text, others);
+  if (!isIndex) walker.facts.implicitCall(token, walker.facts.name(token.text, Space.method), [first, ...others]);
+  return operands;
 }
 
 function readCreation(walker: CWalker, node: SyntaxNode): Term {
@@ -126,24 +155,24 @@ export const expressionReaders: Readers<CWalker> = {
   new_expression: (walker, node) => pointerTo(readCreation(walker, node)),
   compound_literal_expression: readCreation,
   pointer_expression(walker, node) {
-    const operand = walker.read(node.child("argument"));
+    const [operand = unknown] = readOperands(walker, node);
     return hasChild(node, "&")
       ? pointerTo(operand)
       : operand.op === "builtin"
         ? pointee(operand)
         : implied(operand, "operator*");
   },
-  subscript_expression: (walker, node) => implied(walker.readAll(partsOf(node))[0] ?? unknown, "operator[]"),
+  subscript_expression: (walker, node) => implied(readOperands(walker, node)[0] ?? unknown, "operator[]"),
   cast_expression: (walker, node) => walker.readAll(partsOf(node))[0],
-  ...forTypes<CWalker>("assignment_expression update_expression", (walker, node) => walker.readAll(partsOf(node))[0]),
+  ...forTypes<CWalker>("assignment_expression update_expression", (walker, node) => readOperands(walker, node)[0]),
   binary_expression(walker, node) {
-    const [left] = walker.readAll(partsOf(node));
+    const [left] = readOperands(walker, node);
     return /^([<>=!]=|[<>]|&&|\|\|)$/.test(node.child("operator")?.text ?? "") ? builtin("bool") : left;
   },
   conditional_expression: (walker, node) => union(walker.readAll(partsOf(node)).slice(1)),
   parenthesized_expression: passThrough,
   unary_expression(walker, node) {
-    const operand = walker.read(node.child("argument"));
+    const [operand] = readOperands(walker, node);
     return hasChild(node, "!") ? builtin("bool") : operand;
   },
   lambda_expression: readLambda,
@@ -155,7 +184,14 @@ export const expressionReaders: Readers<CWalker> = {
       walker.read(node.child("body"));
     }),
   return_statement(walker, node) {
-    walker.result.returned.push(walker.read(firstPart(node)));
+    const [value, { wanted, returned }] = [firstPart(node), walker.result];
+    if (value?.type !== "initializer_list" || !wanted || !walker.isCpp) returned.push(walker.read(value));
+    else
+      walker.facts.implicitCall(
+        { text: "return", startLine: node.startLine },
+        classOf(wanted),
+        walker.readAll(partsOf(value)),
+      );
   },
   ...forTypes("compound_statement for_statement if_statement while_statement switch_statement", inBlock),
   parameter_pack_expansion: yielding(spread),

@@ -1,8 +1,9 @@
 import type { Token } from "../../facts/builder";
 import { type Declaration, Flag, Space, type Term } from "../../facts/model";
 import { childOfType, firstPart, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
-import { either, instance, unknown } from "../../facts/terms";
+import { classOf, either, instance, self, superOf, unknown } from "../../facts/terms";
 import { callOperator } from "../../resolve/calls";
+import { macroFunctionsScope } from "./linkage";
 import {
   inQualifiers,
   lastNameIn,
@@ -25,6 +26,7 @@ function flagsOf(walker: CWalker, node: SyntaxNode, callable: SyntaxNode, isCons
   let flags = isDefined ? 0 : Flag.bodiless;
   if (hasSpecifier(node, "static")) flags |= isMember ? Flag.static : Flag.private;
   if (callable.children.some(({ type, text }) => type === "type_qualifier" && text === "const")) flags |= Flag.readOnly;
+  if (callable.children.some(({ type }) => type === "virtual_specifier")) flags |= Flag.overrides;
   if (callable.child("parameters")?.text.includes("...")) flags |= Flag.variadic;
   // For a constructor this means `explicit`. A method of a derived class may be virtual without saying so.
   const isFinal = isConstructor
@@ -34,12 +36,21 @@ function flagsOf(walker: CWalker, node: SyntaxNode, callable: SyntaxNode, isCons
 }
 
 function readInitialisers(walker: CWalker, node: SyntaxNode): void {
+  const { facts, enclosingType: type } = walker;
+  let namesBase = false;
   for (const initialiser of partsOf(childOfType(node, "field_initializer_list"))) {
     const [name, list] = [firstPart(initialiser), partsOf(initialiser).at(-1)];
     const token = name && lastNameIn(name);
     const isBase = token && /^[A-Z]/.test(token.text);
     if (isBase) walker.facts.call(token, readName(walker, name, Space.call), partsOf(list), walker.read);
-    else walker.readChildren(list);
+    else if (token && type) {
+      const field = facts.mentionMember(self(type), token, Space.data);
+      facts.implicitCall(token, classOf(field), walker.readAll(partsOf(list)));
+    } else walker.readChildren(list);
+    namesBase ||= isBase === true;
+  }
+  if (type && !namesBase && facts.owner.kind === "constructor" && node.type === "function_definition") {
+    facts.implicitCall({ text: facts.owner.name, startLine: node.startLine }, classOf(superOf(type)));
   }
 }
 
@@ -96,6 +107,7 @@ function readMacroFunction(walker: CWalker, node: SyntaxNode, macro: SyntaxNode,
   const read = (text: string) => {
     const declaration = facts.declare("function", { text, startLine: macro.startLine }, node);
     declaration.scope = undefined;
+    facts.publish(declaration, [macroFunctionsScope, first]);
     facts.inBody(declaration, () => {
       facts.mention(macro, Space.macro);
       walker.read(node.child("body"));

@@ -25,6 +25,8 @@ import { isSystemFunction } from "./platform";
 export const globalScope = "c:";
 /** The scope in which a namespace is found by the name of its own scope. */
 export const namespacesScope = "c@namespaces";
+/** The scope in which a function whose head is a macro, as in `HOOK(on_start) { … }`, is found by the first argument. */
+export const macroFunctionsScope = "c@macroFunctions";
 export const namespaceScope = (outer: string | number, name: string): string => `${outer}${name}::`;
 
 const pathOf = (declaration: Declaration) => declaration.file.path;
@@ -61,7 +63,9 @@ export function findGlobal(world: World, name: string, file: Outline, space: Spa
   const functions = world.catalogue
     .get(globalScope, name)
     .filter((one) => one.kind === "function" && (isShared(one) || one.file === file));
-  const declarations = closest(functions, file.path, pathOf);
+  const possible =
+    functions.length > 0 || isSystemFunction(name) ? functions : world.catalogue.get(macroFunctionsScope, name);
+  const declarations = closest(possible, file.path, pathOf);
   if (declarations.length === 0) return undefined;
   return { is: "declared", declarations, receiver: undefined, bindings: undefined, isGuess: true };
 }
@@ -140,7 +144,12 @@ export function link(world: World, declaration: Declaration, file: Outline): Lin
     (one) => !has(one, Flag.optional),
   );
   const [first, rival] = closest(own, file.path, pathOf);
-  if (!first) return { target: declaration };
+  if (!first) {
+    // Macros are not expanded, so one that is given the prototype's name is only a candidate for its definition.
+    const headed =
+      declaration.kind === "function" ? world.catalogue.get(macroFunctionsScope, declaration.name) : nothing;
+    return { target: declaration, alternatives: headed.length > 0 ? headed : undefined };
+  }
   const alternatives = definitions.length > 1 ? definitions : undefined;
   return { target: rival && isFunction(declaration) ? declaration : first, alternatives };
 }

@@ -9,6 +9,10 @@ export class CWalker extends Walker {
   /** The parameters of the `template` lines before the declaration being read. */
   templateParameters: SyntaxNode[] = [];
 
+  get isCpp(): boolean {
+    return this.parsed.language === "cpp";
+  }
+
   /** The class, or the qualifier of the definition, around the code being read. */
   get enclosingType(): Declaration | undefined {
     return this.facts.enclosing(({ kind }) => kind === "class" || kind === "extension");

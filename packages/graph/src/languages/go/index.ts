@@ -1,6 +1,7 @@
 import { childOfType, firstPart } from "../../facts/syntax";
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { standardContract } from "./contracts";
 import { declarationReaders, GoWalker } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { findGlobal, findModule, joinPackage, readManifest, structuralPeers, visible } from "./packages";
@@ -48,6 +49,7 @@ export const go: Language = {
   shallowestMember: true,
   opaqueResults: true,
   structuralPeers,
+  standardContract,
   findModule,
   findGlobal,
   visible,

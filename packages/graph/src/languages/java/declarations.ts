@@ -1,7 +1,9 @@
 import { type Declaration, Flag, methodSetName, type Term } from "../../facts/model";
 import { childOfType, fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
-import { builtin, declared, instance, unknown } from "../../facts/terms";
+import { builtin, classOf, declared, instance, unknown } from "../../facts/terms";
 import { forTypes, type Readers, type Walker } from "../../facts/walker";
+import { annotationsOf, noteAnnotations } from "./annotations";
+import { declareLombokMembers } from "./lombok";
 import { readTypeParameters, withDimensions } from "./types";
 
 const modifiersOf = (node: SyntaxNode) => childOfType(node, "modifiers");
@@ -10,6 +12,12 @@ function flagsOf(node: SyntaxNode): number {
   const modifiers = modifiersOf(node);
   const isStatic = hasChild(modifiers, "static");
   return (isStatic ? Flag.static : 0) | (isStatic || hasChild(modifiers, "private") ? Flag.final : 0);
+}
+
+function overridingFlagsOf(node: SyntaxNode): number {
+  if (annotationsOf(node).has("Override")) return Flag.overrides;
+  const isVisible = hasChild(modifiersOf(node), "public") || hasChild(modifiersOf(node), "protected");
+  return isVisible || node.parent?.type === "interface_body" ? 0 : Flag.internal;
 }
 
 const erased = (type: SyntaxNode | undefined) => (type?.text ?? "").replace(/<.*>|\w+\.|\s/gs, "");
@@ -38,11 +46,17 @@ function readMethod(walker: Walker, node: SyntaxNode): void {
   const { facts } = walker;
   const body = node.child("body");
   const kind = node.type.includes("constructor") ? "constructor" : "method";
-  const flags = (kind === "method" ? flagsOf(node) : 0) | (body ? 0 : Flag.bodiless);
+  const flags = (kind === "method" ? flagsOf(node) | overridingFlagsOf(node) : 0) | (body ? 0 : Flag.bodiless);
   const method = facts.declare(kind, node.child("name") ?? "", node, { flags });
   if (!body) facts.publish(method, [facts.owner.inner, methodSetName]);
   facts.inBody(method, () => {
     walker.read(modifiersOf(node));
+    noteAnnotations(facts, method, node);
+    const callsAnother = hasChild(body, "explicit_constructor_invocation");
+    const base =
+      kind === "constructor" && !callsAnother && node.parent?.parent?.child("superclass") && method.parent?.bases[0];
+    if (base)
+      facts.implicitCall({ text: "super", startLine: node.child("name")?.startLine ?? node.startLine }, classOf(base));
     readTypeParameters(walker, node);
     method.type = walker.read(node.child("type"));
     readParameters(walker, node.child("parameters") ?? node.parent?.parent?.child("parameters"), method);
@@ -72,6 +86,7 @@ function readType(walker: Walker, node: SyntaxNode): void {
   const type = facts.declare(kind, node.child("name") ?? "", node);
   facts.inMembers(type, () => {
     facts.outsideOwner(() => walker.read(modifiersOf(node)));
+    facts.outsideOwner(() => noteAnnotations(facts, type, node));
     readTypeParameters(walker, node);
     const interfaces = firstPart(node.child("interfaces") ?? childOfType(node, "extends_interfaces"));
     const supertypes = [...partsOf(node.child("superclass")), ...partsOf(interfaces)];
@@ -79,6 +94,7 @@ function readType(walker: Walker, node: SyntaxNode): void {
     if (kind === "enum") type.bases = [...type.bases, builtin("Enum", instance(declared(type)))];
     readComponents(walker, node);
     walker.readChildren(node.child("body"));
+    declareLombokMembers(facts, type, node);
   });
 }
 
@@ -95,7 +111,8 @@ function readEnumConstant(walker: Walker, node: SyntaxNode): void {
   const type = instance(declared(facts.owner));
   const constant = facts.declare("field", node.child("name") ?? "", node, { type, flags: Flag.static });
   facts.inBody(constant, () => {
-    walker.read(node.child("arguments"));
+    const args = walker.readAll(partsOf(node.child("arguments")));
+    facts.implicitCall({ text: constant.parent?.name ?? "", startLine: node.startLine }, classOf(type), args);
     const body = node.child("body");
     if (body) readAnonymousClass(walker, body, type);
   });
@@ -117,6 +134,7 @@ function readVariables(walker: Walker, node: SyntaxNode): void {
         type: type ?? unknown,
         flags: flagsOf(node) & Flag.static,
       });
+      noteAnnotations(facts, field, node);
       if (value) facts.inBody(field, () => walker.read(value, type));
     }
   }

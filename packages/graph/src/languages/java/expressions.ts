@@ -12,6 +12,7 @@ import {
   resultOf,
   self,
   signature,
+  spread,
   superOf,
   union,
   unknown,
@@ -82,7 +83,9 @@ function readMethodReference(walker: Walker, node: SyntaxNode): Term {
   const [first, name] = [firstPart(node), node.children.at(-1)];
   const owner = walker.read(first);
   if (name?.type !== "new") return walker.facts.mentionMember(owner, name, Space.method);
-  return signature(first?.type === "identifier" ? instance(owner) : owner);
+  const made = first?.type === "identifier" ? instance(owner) : owner;
+  walker.facts.implicitCall({ text: first?.text ?? "", startLine: name.startLine }, classOf(made), [spread]);
+  return signature(made);
 }
 
 function readBinary(walker: Walker, node: SyntaxNode): Term {

@@ -1,5 +1,6 @@
 import { type Readers, Walker } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { standardContract } from "./annotations";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { conversion, library } from "./library";
@@ -20,6 +21,7 @@ export const java: Language = {
   staticallyTyped: true,
   functionalInterfaces: true,
   conversion,
+  standardContract,
   findModule,
   visible,
 };

@@ -19,7 +19,23 @@ function nameOf(walker: ScriptWalker, node: SyntaxNode): Token | undefined {
 const inheritedType = ({ bases }: Declaration, name: string) =>
   bases.length > 0 ? member(all(bases), name) : undefined;
 
-function readMethod(walker: ScriptWalker, node: SyntaxNode, owner: Declaration): void {
+/** Notes the decorators of a declaration, through which a framework may call it. */
+function noteDecorators({ facts }: ScriptWalker, declaration: Declaration, decorators: readonly SyntaxNode[]): void {
+  for (const decorator of decorators) {
+    const text = /^@([\w$.]+)/.exec(decorator.text)?.[1] ?? "";
+    const [head = "", ...rest] = text.split(".");
+    const callee = rest.reduce((owner, name) => member(owner, name), facts.name(head));
+    facts.annotate(declaration, { text, startLine: decorator.startLine }, callee);
+  }
+}
+
+function overridingFlagsOf(node: SyntaxNode, name: string): number {
+  if (hasChild(node, "override_modifier")) return Flag.overrides;
+  const isPrivate = name.startsWith("#") || childOfType(node, "accessibility_modifier")?.text === "private";
+  return isPrivate ? Flag.internal : 0;
+}
+
+function readMethod(walker: ScriptWalker, node: SyntaxNode, owner: Declaration): Declaration {
   const name = nameOf(walker, node) ?? {
     text: node.type === "call_signature" ? "@call" : "@new",
     startLine: node.startLine,
@@ -27,8 +43,13 @@ function readMethod(walker: ScriptWalker, node: SyntaxNode, owner: Declaration):
   const isStatic = hasChild(node, "static");
   const isAccessor = hasChild(node, "get") || hasChild(node, "set");
   const flags =
-    (isStatic ? Flag.static : 0) | (isAccessor ? Flag.getter : 0) | (name.text[0] === "@" ? Flag.hidden : 0);
-  declareFunction(
+    (isStatic ? Flag.static : 0) |
+    (isAccessor ? Flag.getter : 0) |
+    (name.text[0] === "@" ? Flag.hidden : 0) |
+    (hasChild(node, "set") ? Flag.setter : 0) |
+    overridingFlagsOf(node, name.text);
+  walker.readAll(fieldsOf(node, "decorator"));
+  return declareFunction(
     walker,
     name.text === "constructor" && owner.kind === "class" ? "constructor" : "method",
     name,
@@ -75,7 +96,8 @@ function readField(walker: ScriptWalker, node: SyntaxNode, owner: Declaration): 
   const name = nameOf(walker, node);
   if (!name) return;
   for (const decorator of fieldsOf(node, "decorator")) walker.read(decorator);
-  const flags = hasChild(node, "static") ? Flag.static : 0;
+  const isStatic = hasChild(node, "static");
+  const flags = (isStatic ? Flag.static : 0) | overridingFlagsOf(node, name.text);
   const annotation = node.child("type");
   const written = firstPart(annotation);
   if (written?.type === "function_type" && node.type === "property_signature") {
@@ -85,17 +107,24 @@ function readField(walker: ScriptWalker, node: SyntaxNode, owner: Declaration): 
   const type = annotation
     ? walker.read(annotation)
     : documentedType(walker, /@type\s+{([^}]+)}/.exec(walker.docOf(node))?.[1]);
-  const inside = flags ? classOf(self(owner)) : self(owner);
-  walker.withSelf(inside, () =>
+  const inside = isStatic ? classOf(self(owner)) : self(owner);
+  const field = walker.withSelf(inside, () =>
     declareProperty(walker, name, node, node.child("value"), { flags, type, wanted: type }),
   );
+  noteDecorators(walker, field, fieldsOf(node, "decorator"));
 }
 
 function readMembers(walker: ScriptWalker, owner: Declaration, body: SyntaxNode | undefined): void {
   const parts = partsOf(body);
+  // TypeScript's grammar puts a method's decorators before it, and JavaScript's inside it.
+  const decorators: SyntaxNode[] = [];
   for (const part of parts) {
+    if (part.type === "decorator") decorators.push(part);
     if (/^(method_definition|(abstract_)?method_signature|call_signature)$/.test(part.type))
-      readMethod(walker, part, owner);
+      noteDecorators(walker, readMethod(walker, part, owner), [
+        ...decorators.splice(0),
+        ...fieldsOf(part, "decorator"),
+      ]);
     else if (/^((public_)?field_definition|property_signature)$/.test(part.type)) readField(walker, part, owner);
     else if (part.type === "index_signature") {
       walker.read(childOfType(part, "mapped_type_clause"));
@@ -129,6 +158,8 @@ export function declareClass(
   const inner = name && walker.mergedScope(name.text);
   const type = facts.declare(kind, name ?? "(class)", node, { inner, scope });
   if (name && !facts.isLocal) walker.holders.set(name.text, type);
+  const exported = node.parent?.type === "export_statement" ? node.parent : undefined;
+  noteDecorators(walker, type, [...fieldsOf(exported, "decorator"), ...fieldsOf(node, "decorator")]);
   facts.inMembers(type, () => {
     for (const decorator of fieldsOf(node, "decorator")) walker.read(decorator);
     type.typeParameters = readTypeParameters(walker, node);
@@ -145,6 +176,11 @@ function readObject(walker: ScriptWalker, node: SyntaxNode, wanted?: Term, holde
   if (holder) walker.holders.set(holder, object);
   const spreads: Term[] = [];
   object.bases = wanted && wanted !== unknown ? [wanted] : [];
+  const [contract] = object.bases;
+  const isMethod = (part: SyntaxNode) => part.type === "method_definition" || isFunctionNode(part.child("value"));
+  if (contract && (holder || partsOf(node).some(isMethod))) {
+    facts.site("implements", { text: "", startLine: node.startLine }, contract, "implicit");
+  }
   facts.inMembers(object, () => {
     for (const part of partsOf(node)) {
       const name = part.type === "pair" ? nameOf(walker, part) : part;
@@ -152,6 +188,7 @@ function readObject(walker: ScriptWalker, node: SyntaxNode, wanted?: Term, holde
       else if (part.type === "spread_element") spreads.unshift(walker.read(firstPart(part)));
       else if (name && !part.isError) {
         const options = { flags: Flag.constant, wanted: inheritedType(object, name.text), self: self(object) };
+        if (options.wanted && !isMethod(part)) facts.site("references", name, options.wanted, "implicit");
         declareProperty(walker, name, part, part.child("value") ?? part, options);
       }
     }

@@ -1,5 +1,5 @@
 import { Space, type Term } from "../../facts/model";
-import { firstPart, partsOf, type SyntaxNode, unquoted } from "../../facts/syntax";
+import { fieldsOf, firstPart, partsOf, type SyntaxNode, unquoted } from "../../facts/syntax";
 import {
   apply,
   builtin,
@@ -10,14 +10,16 @@ import {
   local,
   member,
   none,
+  parameterOf,
   spread,
   union,
   unknown,
 } from "../../facts/terms";
 import { forTypes, type Readers, skip } from "../../facts/walker";
 import { isFunctionNode } from "./functions";
-import { readModule } from "./imports";
+import { readDynamicImport, readModule, readScriptPath } from "./imports";
 import type { ScriptWalker } from "./script";
+import { castsToModule, isImport } from "./statements";
 import { readTypeArguments } from "./types";
 
 export const awaited = (value: Term): Term => either(implied(value, "@await"), value);
@@ -52,8 +54,9 @@ function readCall(walker: ScriptWalker, node: SyntaxNode): Term {
   const [first] = args;
   if (first?.type === "string" && (target?.type === "import" || target?.text === "require")) {
     const module = readModule(walker, first);
-    return target.type === "import" ? builtin("Promise", module) : either(member(module, "="), module);
+    return target.type === "import" ? readDynamicImport(walker, node, module) : either(member(module, "="), module);
   }
+  if (first?.type === "string") readScriptPath(walker, target?.text ?? "", first, args[1]);
   // The grammar reads `await f<T>()` as a call of `await f`.
   const isAwaited = target?.type === "await_expression";
   const [callee, token] = readCallee(walker, isAwaited ? firstPart(target) : target);
@@ -107,6 +110,7 @@ function readCast(walker: ScriptWalker, node: SyntaxNode, wanted?: Term): Term {
   const [value, annotation] = node.type === "type_assertion" ? [second, firstPart(first)] : [first, second];
   const type = annotation && walker.read(annotation);
   const actual = walker.read(value, type ?? wanted);
+  if (castsToModule(node) && isImport(value)) return either(actual, type ?? unknown);
   return type && node.type !== "satisfies_expression" ? type : actual;
 }
 
@@ -115,6 +119,11 @@ function readElement(walker: ScriptWalker, node: SyntaxNode): void {
   if (name && (name.type === "member_expression" || /^[A-Z]/.test(name.text))) {
     const [component, token] = readCallee(walker, name);
     walker.facts.call(token, component, [], walker.read);
+    const props = parameterOf(component, 0);
+    for (const attribute of fieldsOf(node, "attribute")) {
+      const key = attribute.type === "jsx_attribute" ? firstPart(attribute) : undefined;
+      if (key) walker.facts.site("references", key, member(props, key.text), "implicit");
+    }
   }
   for (const attribute of node.children) if (attribute.field === "attribute") walker.read(attribute);
 }
@@ -124,7 +133,9 @@ function readSubscript(walker: ScriptWalker, node: SyntaxNode): Term {
   const index = node.child("index");
   walker.read(index);
   if (index?.type === "number") return itemOf(owner, Number(index.text) | 0);
-  return member(owner, index?.type === "string" ? unquoted(index) : "@index");
+  if (index?.type !== "string") return member(owner, "@index");
+  const key = { text: unquoted(index), startLine: index.startLine };
+  return walker.facts.site("references", key, member(owner, key.text), "implicit");
 }
 
 const maxSampledItems = 4;

@@ -1,6 +1,6 @@
 import { Flag, type Site, type Term } from "../../facts/model";
 import { childOfType, fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode, unquoted } from "../../facts/syntax";
-import { either, member, moduleNamed } from "../../facts/terms";
+import { builtin, either, member, moduleNamed } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import { declareClass } from "./classes";
 import { declareFunction, isFunctionNode } from "./functions";
@@ -13,6 +13,31 @@ export function readModule(walker: ScriptWalker, source: SyntaxNode, kind: Site[
   const token = { text: unquoted(source), startLine: source.startLine };
   walker.isModule = true;
   return walker.facts.site(kind, token, moduleNamed(token.text, walker.facts.file));
+}
+
+/** The value of `import("m")`: a promise of the module, or in a type the module itself. */
+export function readDynamicImport({ facts }: ScriptWalker, node: SyntaxNode, module: Term): Term {
+  let user = node.parent;
+  while (user?.type === "member_expression") user = user.parent;
+  if (user?.type === "type_query") return module;
+  // Whoever is handed the whole promise, as `lazy` and routers are, takes the default export.
+  const holder = node.parent?.type === "await_expression" ? node.parent.parent : node.parent;
+  if (/^(arrow_function|return_statement|arguments|pair|array|ternary_expression)$/.test(holder?.type ?? "")) {
+    facts.site("references", { text: "default", startLine: node.startLine }, member(module, "default"), "implicit");
+  }
+  return builtin("Promise", module);
+}
+
+/** Records a script that a call starts or locates by its path, as in `new Worker(new URL("./a.ts", import.meta.url))`. */
+export function readScriptPath({ facts }: ScriptWalker, callee: string, path: SyntaxNode, base?: SyntaxNode): void {
+  const isScript =
+    callee === "URL"
+      ? base?.text === "import.meta.url" && /\.[cm]?[jt]sx?.$/.test(path.text)
+      : /^((Shared)?Worker|importScripts|(require|import\.meta)\.resolve)$/.test(callee);
+  if (!isScript) return;
+  const text = unquoted(path);
+  const specifier = text.startsWith(".") || callee.endsWith(".resolve") ? text : `./${text}`;
+  facts.site("imports", { text, startLine: path.startLine }, moduleNamed(specifier, facts.file), "implicit");
 }
 
 /** A CommonJS module has no `default`: importing that gives the whole of it. */

@@ -4,7 +4,7 @@ import { classReaders } from "./classes";
 import { expressionReaders } from "./expressions";
 import { functionReaders } from "./functions";
 import { importReaders } from "./imports";
-import { library } from "./library";
+import { lacksMember, library } from "./library";
 import { readManifest } from "./manifests";
 import { findGlobal, findModule } from "./modules";
 import { javascriptProfile } from "./profile";
@@ -32,6 +32,7 @@ export const javascript: Language = {
   library,
   hoists: true,
   separateStaticMembers: true,
+  lacksMember,
   findModule,
   findGlobal,
 };

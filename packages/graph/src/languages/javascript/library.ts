@@ -54,3 +54,23 @@ Object
   entries(Record<K, V>): Array<[_, V]>
   keys getOwnPropertyNames(): Array<_>
 `;
+
+const prototypes = new Map<string, object>(
+  Object.entries({
+    string: String,
+    number: Number,
+    boolean: Boolean,
+    Array,
+    ReadonlyArray: Array,
+    Promise,
+    Map,
+    Set,
+    RegExp,
+  }).map(([name, type]) => [name, type.prototype]),
+);
+
+export function lacksMember(typeName: string, member: string): boolean {
+  const prototype = prototypes.get(typeName);
+  // A name such as `@index` or `0` asks for what a container holds.
+  return prototype !== undefined && !/^[@\d]/.test(member) && !(member in prototype);
+}

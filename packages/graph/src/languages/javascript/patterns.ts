@@ -1,6 +1,6 @@
 import type { Term } from "../../facts/model";
 import { firstPart, partsOf, type SyntaxNode } from "../../facts/syntax";
-import { itemOf, member, unknown } from "../../facts/terms";
+import { itemOf } from "../../facts/terms";
 import type { ScriptWalker } from "./script";
 
 /** A property's name, unless it is computed. */
@@ -36,7 +36,11 @@ export function destructure(
     case "object_pattern":
       for (const part of partsOf(pattern)) {
         const key = keyOf(part.child("key") ?? part.child("left") ?? part);
-        into(part.child("value") ?? part, part.type === "rest_pattern" ? value : key ? member(value, key) : unknown);
+        const token = key === undefined ? undefined : { text: key, startLine: part.startLine };
+        into(
+          part.child("value") ?? part,
+          part.type === "rest_pattern" ? value : walker.facts.mentionMember(value, token),
+        );
       }
       return;
     case "array_pattern": {

@@ -8,10 +8,16 @@ import { declareFunction, isFunctionNode, unwrapped } from "./functions";
 import { destructure } from "./patterns";
 import { type ScriptWalker, wholeExport } from "./script";
 
-const isImport = (node: SyntaxNode | undefined): boolean =>
+export const isImport = (node: SyntaxNode | undefined): boolean =>
   node?.type === "call_expression"
     ? /^(require|import)$/.test(node.child("function")?.text ?? "")
-    : node !== undefined && /^(member|await|parenthesized)_expression$/.test(node.type) && isImport(partsOf(node)[0]);
+    : node !== undefined &&
+      (/^(member|await|parenthesized)_expression$/.test(node.type) || castsToModule(node)) &&
+      isImport(partsOf(node)[0]);
+
+/** A cast to `any` or to `typeof import("m")` says no more of a module than its import does. */
+export const castsToModule = (node: SyntaxNode): boolean =>
+  node.type === "as_expression" && /^(any$|unknown$|typeof\b)/.test(partsOf(node)[1]?.text ?? "");
 
 /** In `var app = module.exports = {}`, the value at the end. */
 const finalValue = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
@@ -96,7 +102,7 @@ function readAssignment(walker: ScriptWalker, node: SyntaxNode): Term {
   const [left, right] = [node.child("left"), node.child("right")];
   const declaring = left?.type === "member_expression" ? readDeclaringAssignment(walker, node, left) : undefined;
   if (declaring || !left) return declaring ?? unknown;
-  const target = walker.read(left);
+  const target = walker.facts.asTarget("write", () => walker.read(left), node.type !== "assignment_expression");
   const variable = left.type === "identifier" ? walker.facts.locals.current(left.text) : undefined;
   const values = variable && walker.assigned.get(variable);
   const property = left.child("object")?.type === "this" ? left.child("property") : undefined;
@@ -111,7 +117,10 @@ function readAssignment(walker: ScriptWalker, node: SyntaxNode): Term {
 function readLoop(walker: ScriptWalker, node: SyntaxNode): void {
   const { locals } = walker.facts;
   locals.inBlock(() => {
-    const element = member(walker.read(node.child("right")), "@element");
+    const iterable = walker.read(node.child("right"));
+    const iterator = hasChild(node, "await") ? "[Symbol.asyncIterator]" : "[Symbol.iterator]";
+    if (hasChild(node, "of")) walker.facts.implicitMethod(node, iterable, iterator);
+    const element = member(iterable, "@element");
     const item = hasChild(node, "in") ? builtin("string") : hasChild(node, "await") ? awaited(element) : element;
     if (node.child("kind"))
       destructure(walker, node.child("left"), item, (name, part) => locals.variable(name.text, part));
@@ -137,6 +146,7 @@ export const statementReaders: Readers<ScriptWalker> = {
   variable_declaration: readVar,
   assignment_expression: readAssignment,
   augmented_assignment_expression: readAssignment,
+  update_expression: (walker, node) => walker.facts.asTarget("write", () => walker.read(node.child("argument")), true),
   ...forTypes("statement_block for_statement switch_body", inBlock),
   for_in_statement: readLoop,
   catch_clause(walker, node) {

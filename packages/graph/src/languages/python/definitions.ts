@@ -1,8 +1,9 @@
-import { type Declaration, Flag, Space, type Term } from "../../facts/model";
+import { type Declaration, Flag, methodSetName, Space, type Term } from "../../facts/model";
 import { fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { builtin, classOf, declared, none, parameterOf, self, signature, union, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import { callOperator } from "../../resolve/calls";
+import { shapesScope } from "../../resolve/contracts";
 import { readAnnotation } from "./annotations";
 import { readCallee } from "./expressions";
 import { publishFixture, readFixture, takesFixtures } from "./fixtures";
@@ -17,11 +18,13 @@ function readDecorators(walker: PythonWalker, decorators: readonly SyntaxNode[],
   walker.facts.inBody(target, () => {
     for (const decorator of decorators) {
       const expression = firstPart(decorator);
-      if (expression?.type === "call") walker.read(expression);
-      else {
-        const [callee, token] = readCallee(walker, expression);
-        walker.facts.call(token, callee, [], walker.read);
-      }
+      const isCall = expression?.type === "call";
+      const [callee, token] = isCall ? [walker.read(expression).operands[0]] : readCallee(walker, expression);
+      if (!callee) continue;
+      if (!isCall) walker.facts.call(token, callee, [], walker.read);
+      if (inertDecorator.test(decorator.text)) continue;
+      const text = (expression?.child("function") ?? expression)?.text ?? "";
+      walker.facts.annotate(target, { text, startLine: decorator.startLine }, callee);
     }
   });
   // A decorator is handed the function, and may register it to be called from elsewhere.
@@ -33,12 +36,15 @@ function readDecorators(walker: PythonWalker, decorators: readonly SyntaxNode[],
 }
 
 const inertDecorator =
-  /^@(\w+\.)*(\w*property|setter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|wraps|\w*cache|\w*contextmanager|mark|fixture)\b/;
+  /^@(\w+\.)*(\w*property|setter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|wraps|\w*cache|\w*contextmanager|mark|fixture|dataclass|runtime_checkable)\b/;
 
 function flagsOf(decorators: readonly SyntaxNode[]): number {
   const isNamed = (pattern: RegExp) => decorators.some(({ text }) => pattern.test(text));
   return (
     (isNamed(/^@([\w.]*(property|reify)|\w+\.(setter|deleter))\s*$/) ? Flag.getter : 0) |
+    (isNamed(/^@[\w.]+\.setter\s*$/) ? Flag.setter : 0) |
+    (isNamed(/^@[\w.]+\.deleter\s*$/) ? Flag.deleter : 0) |
+    (isNamed(/^@(\w+\.)?override\b/) ? Flag.overrides : 0) |
     (isNamed(/^@(static|class)method/) ? Flag.static : 0) |
     (isNamed(/^@(\w+\.)?overload\b/) ? Flag.bodiless : 0)
   );
@@ -172,7 +178,17 @@ function readClass(walker: PythonWalker, node: SyntaxNode): void {
       .filter(({ text }) => !/^(\w+\.)?(object|Generic|Protocol|ABC)\b/.test(text))
       .map((base) => facts.asSupertype(() => readAnnotation(walker, base)));
     walker.read(node.child("body"));
+    if (bases.some(({ text }) => /^(\w+\.)?Protocol\b/.test(text))) publishProtocol(walker, type);
   });
+}
+
+/** Any class that has the methods of a protocol implements it. */
+function publishProtocol({ facts }: PythonWalker, protocol: Declaration): void {
+  for (const method of facts.outline.declarations) {
+    if (method.parent !== protocol || method.kind !== "method") continue;
+    facts.publish(method, [protocol.inner, methodSetName]);
+    facts.publish(method, [shapesScope(facts.family), method.name]);
+  }
 }
 
 function readLambda(walker: PythonWalker, node: SyntaxNode, wanted?: Term): Term {

@@ -5,6 +5,7 @@ import {
   classOf,
   either,
   implied,
+  instance,
   local,
   member,
   none,
@@ -17,13 +18,13 @@ import {
 } from "../../facts/terms";
 import { forTypes, type Readers, skip } from "../../facts/walker";
 import { readAnnotation } from "./annotations";
+import { readBuiltinCall, readIteration, special } from "./operators";
 import { assign, narrow } from "./statements";
 import type { PythonWalker } from "./walker";
 
 export const awaited = (value: Term): Term => implied(value, "@await");
 
-export const elementOf = (iterable: Term, isAsync = false): Term =>
-  implied(implied(iterable, isAsync ? "__aiter__" : "__iter__"), isAsync ? "__anext__" : "__next__");
+export const elementOf = (iterable: Term): Term => implied(implied(iterable, "__iter__"), "__next__");
 
 /** A name, which directly inside a class body may be one of that class's own. */
 function lookUp(walker: PythonWalker, name: string, space: Space): Term {
@@ -51,6 +52,12 @@ function readCall(walker: PythonWalker, node: SyntaxNode): Term {
   const name = token?.text;
   const cast = name === "cast" && args.length === 2 ? readAnnotation(walker, args.shift()) : undefined;
   const result = walker.facts.call(token, callee, args, walker.read, ({ type }) => type === "lambda");
+  if (token && token === node.child("function")) readBuiltinCall(walker, token, result.operands[1]);
+  // The keywords of a call to a data class name its fields.
+  for (const keyword of /^_?[A-Z]/.test(name ?? "") ? args : []) {
+    const field = keyword.type === "keyword_argument" ? keyword.child("name") : undefined;
+    if (field) walker.facts.site("references", field, member(instance(callee), field.text, Space.data), "implicit");
+  }
   if (name === "super" && walker.method) return superOf(walker.method.owner);
   if (name === "type" && args.length === 1) return classOf(result.operands[1] ?? unknown);
   return cast ?? result;
@@ -60,7 +67,7 @@ function readComprehension(walker: PythonWalker, node: SyntaxNode): Term {
   return walker.facts.locals.inBlock(() => {
     for (const clause of partsOf(node)) {
       if (clause.type === "for_in_clause") {
-        const element = elementOf(walker.read(clause.child("right")), hasChild(clause, "async"));
+        const element = readIteration(walker, clause, walker.read(clause.child("right")), hasChild(clause, "async"));
         assign(walker, clause.child("left"), element, clause);
       } else if (clause.type === "if_clause") {
         walker.readChildren(clause);
@@ -77,8 +84,8 @@ function readSubscript(walker: PythonWalker, node: SyntaxNode): Term {
   const owner = walker.read(node.child("value"));
   const [index, ...others] = fieldsOf(node, "subscript");
   walker.readAll(index ? [index, ...others] : []);
+  const item = special(walker, node, owner, "getitem");
   if (index?.type === "slice") return owner;
-  const item = implied(owner, "__getitem__");
   return index?.type === "integer" ? either(member(owner, index.text), item) : item;
 }
 
@@ -119,11 +126,6 @@ export const expressionReaders: Readers<PythonWalker> = {
       return walker.read(chosen);
     });
     return union([value, walker.read(other)]);
-  },
-  binary_operator(walker, node) {
-    const left = walker.read(node.child("left"));
-    walker.read(node.child("right"));
-    return implied(left, node.child("operator")?.text === "/" ? "__truediv__" : "__add__");
   },
   named_expression(walker, node) {
     const value = walker.read(node.child("value"));

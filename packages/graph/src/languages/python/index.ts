@@ -2,13 +2,19 @@ import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
 import { definitionReaders } from "./definitions";
 import { expressionReaders } from "./expressions";
-import { library } from "./library";
+import { lacksMember, library } from "./library";
 import { findModule, findSubmodule, publishModule, readManifest } from "./modules";
+import { operatorReaders } from "./operators";
 import { pythonProfile } from "./profile";
 import { statementReaders } from "./statements";
 import { PythonWalker } from "./walker";
 
-const readers: Readers<PythonWalker> = { ...expressionReaders, ...statementReaders, ...definitionReaders };
+const readers: Readers<PythonWalker> = {
+  ...expressionReaders,
+  ...operatorReaders,
+  ...statementReaders,
+  ...definitionReaders,
+};
 
 export const python: Language = {
   ...pythonProfile,
@@ -21,6 +27,8 @@ export const python: Language = {
   hoists: true,
   separateStaticMembers: true,
   typesAreValues: true,
+  shapes: true,
+  lacksMember,
   findModule,
   findSubmodule,
 };

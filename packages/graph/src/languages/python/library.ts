@@ -35,3 +35,17 @@ deepcopy closing(T): T
 getattr import_module(): ?
 len isinstance repr str int bool float format id hash(): _
 `;
+
+/** The public methods of the built-in types that annotations often join with a class, as in `str | Path`. */
+const builtinMethods = new Map(
+  Object.entries({
+    "str bytes":
+      /^(capitalize|casefold|center|count|(en|de)code|(end|start)swith|expandtabs|r?find|format(_map)?|r?index|is[a-z]+|join|[lr]just|lower|upper|[lr]?strip|r?partition|remove(pre|suf)fix|replace|r?split|splitlines|swapcase|title|translate|zfill|hex)$/,
+    "list tuple": /^(append|clear|copy|count|extend|index|insert|pop|remove|reverse|sort)$/,
+    dict: /^(clear|copy|fromkeys|get|items|keys|pop|popitem|setdefault|update|values)$/,
+    "int float bool": /^(as_integer_ratio|bit_(count|length)|conjugate|hex|imag|is_integer|real|to_bytes)$/,
+  }).flatMap(([types, methods]) => types.split(" ").map((type) => [type, methods] as const)),
+);
+
+export const lacksMember = (typeName: string, member: string): boolean =>
+  !member.startsWith("__") && builtinMethods.get(typeName)?.test(member) === false;

@@ -1,9 +1,10 @@
 import { Flag, Space, type Term } from "../../facts/model";
 import { childOfType, fieldsOf, firstPart, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
-import { builtin, either, implied, instance, member, moduleNamed, union, unknown } from "../../facts/terms";
+import { builtin, either, instance, member, moduleNamed, union, unknown } from "../../facts/terms";
 import { forTypes, type Readers } from "../../facts/walker";
 import { readAnnotation } from "./annotations";
 import { awaited, elementOf } from "./expressions";
+import { readIteration, readTarget, special } from "./operators";
 import type { PythonWalker } from "./walker";
 
 export function assign(
@@ -25,7 +26,7 @@ export function assign(
   else if (target.type === "as_pattern_target") assign(walker, firstPart(target), value, node);
   else {
     if (field && method) walker.store(walker.variable(method.owner, field, node), value, annotation);
-    walker.read(target);
+    readTarget(walker, target, "write");
   }
 }
 
@@ -127,8 +128,9 @@ function readWithItem(walker: PythonWalker, node: SyntaxNode): void {
   const item = node.child("value");
   const manager = walker.read(item?.type === "as_pattern" ? firstPart(item) : item);
   const isAsync = hasChild(node.parent?.parent, "async");
-  const entered = isAsync ? awaited(implied(manager, "__aenter__")) : implied(manager, "__enter__");
-  assign(walker, item?.child("alias"), entered, node);
+  const entered = special(walker, node, manager, isAsync ? "aenter" : "enter");
+  special(walker, node, manager, isAsync ? "aexit" : "exit");
+  assign(walker, item?.child("alias"), isAsync ? awaited(entered) : entered, node);
 }
 
 function readExcept(walker: PythonWalker, node: SyntaxNode): void {
@@ -158,7 +160,12 @@ export const statementReaders: Readers<PythonWalker> = {
     narrow(walker, firstPart(node));
   },
   for_statement(walker, node) {
-    assign(walker, node.child("left"), elementOf(walker.read(node.child("right")), hasChild(node, "async")), node);
+    assign(
+      walker,
+      node.child("left"),
+      readIteration(walker, node, walker.read(node.child("right")), hasChild(node, "async")),
+      node,
+    );
     walker.read(node.child("body"));
     walker.read(node.child("alternative"));
   },

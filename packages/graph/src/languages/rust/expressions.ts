@@ -18,6 +18,7 @@ import {
 } from "../../facts/terms";
 import { forTypes, passThrough, type Readers, yielding } from "../../facts/walker";
 import { bindPattern } from "./patterns";
+import { callConversion, callOperator, callTrait } from "./traits";
 import { lastNameIn, mentionPath, readPath, readTypeArguments } from "./types";
 import type { RustWalker } from "./walker";
 
@@ -47,7 +48,8 @@ function readCallee(walker: RustWalker, node: SyntaxNode | undefined, wanted?: T
 }
 
 const takesContext = ({ type, text }: SyntaxNode) =>
-  type === "closure_expression" || (type === "call_expression" && text === "Default::default()");
+  type === "closure_expression" ||
+  (type === "call_expression" && (text === "Default::default()" || text.endsWith(".into()")));
 
 function readCall(walker: RustWalker, node: SyntaxNode, wanted?: Term): Term {
   const target = node.child("function");
@@ -55,6 +57,10 @@ function readCall(walker: RustWalker, node: SyntaxNode, wanted?: Term): Term {
   const args = partsOf(node.child("arguments")).filter(({ type }) => type !== "attribute_item");
   const result = walker.facts.call(token, callee, args, walker.read, takesContext);
   const named = callee.op === "apply" ? callee.operands[1] : undefined;
+  const method = callee.op === "apply" ? callee.operands[0] : callee;
+  if (token && method?.op === "member" && args.length === 0) {
+    callConversion(walker, token, method.operands[0] ?? unknown, named ?? wanted);
+  }
   if (
     named &&
     token?.text === "collect" &&
@@ -140,7 +146,8 @@ function readStruct(walker: RustWalker, node: SyntaxNode): Term {
 }
 
 function readIndex(walker: RustWalker, node: SyntaxNode): Term {
-  const [owner = unknown] = walker.readAll(partsOf(node));
+  const [owner = unknown, index = unknown] = walker.readAll(partsOf(node));
+  callTrait(walker, node, owner, "Index::index", [index]);
   return partsOf(node)[1]?.type === "range_expression"
     ? owner
     : either(implied(owner, "index"), member(owner, "@index"));
@@ -179,7 +186,10 @@ export const expressionReaders: Readers<RustWalker> = {
   while_expression: (walker, node) => walker.facts.locals.inBlock(() => walker.readChildren(node)),
   for_expression: (walker, node) =>
     walker.facts.locals.inBlock(() => {
-      bindPattern(walker, node.child("pattern"), elementOf(walker.read(node.child("value"))));
+      const iterable = walker.read(node.child("value"));
+      callTrait(walker, node, iterable, "IntoIterator::into_iter");
+      callTrait(walker, node, either(implied(iterable, "IntoIterator::into_iter"), iterable), "Iterator::next");
+      bindPattern(walker, node.child("pattern"), elementOf(iterable));
       walker.read(node.child("body"));
     }),
   match_expression: readMatch,
@@ -188,10 +198,17 @@ export const expressionReaders: Readers<RustWalker> = {
   try_expression: (walker, node) => member(walker.read(firstPart(node)), "@try"),
   await_expression: (walker, node) => implied(walker.read(firstPart(node)), "@await"),
   reference_expression: (walker, node, wanted) => walker.read(node.child("value"), wanted),
-  ...forTypes("parenthesized_expression unary_expression else_clause", passThrough),
+  ...forTypes("parenthesized_expression else_clause", passThrough),
+  unary_expression(walker, node, wanted) {
+    const operand = walker.read(firstPart(node), wanted);
+    callOperator(walker, node, [operand]);
+    return operand;
+  },
+  compound_assignment_expr: (walker, node) => callOperator(walker, node, walker.readAll(partsOf(node))),
   type_cast_expression: (walker, node) => walker.readAll(partsOf(node))[1],
   binary_expression(walker, node) {
-    const [left] = walker.readAll(partsOf(node));
+    const [left = unknown, right = unknown] = walker.readAll(partsOf(node));
+    callOperator(walker, node, [left, right]);
     return /^([<>=!]=|[<>]|&&|\|\|)$/.test(node.child("operator")?.text ?? "") ? builtin("bool") : left;
   },
   assignment_expression: (walker, node) => void walker.read(node.child("right"), walker.read(node.child("left"))),

@@ -1,10 +1,15 @@
 import { type Declaration, extensionScope, Flag, Space } from "../../facts/model";
 import { childOfType, fieldsOf, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
-import { builtin, instance, member } from "../../facts/terms";
+import { builtin, instance, member, unknown } from "../../facts/terms";
 import { forTypes, type Readers, skip } from "../../facts/walker";
 import { bindPattern } from "./patterns";
+import { publishTraitMethod } from "./traits";
 import { boundsIn, lastNameIn, readGenerics } from "./types";
 import type { RustWalker } from "./walker";
+
+/** The attributes that do not hand a function to anyone. Any other is a procedural macro, or exports the function. */
+const inertAttribute =
+  /^(cfg|cfg_attr|inline|cold|doc|allow|expect|warn|deny|forbid|must_use|deprecated|track_caller|target_feature|test|bench|ignore|should_panic|(rustfmt|clippy)::\w+|(tracing::)?instrument)$/;
 
 function readFunction(walker: RustWalker, node: SyntaxNode): void {
   const { facts } = walker;
@@ -18,6 +23,12 @@ function readFunction(walker: RustWalker, node: SyntaxNode): void {
     facts.owner.kind === "extension"
   ) {
     facts.publish(declaration, [extensionScope(facts.family, ""), declaration.name]);
+  }
+  publishTraitMethod(walker, declaration, node);
+  for (const { text, startLine } of walker.attributesOf(node)) {
+    const name = /^#\[(?:unsafe\()?([\w:]+)/.exec(text)?.[1];
+    if (name && !inertAttribute.test(name))
+      facts.annotate(declaration, { text: name, startLine }, member(unknown, name));
   }
   facts.inBody(declaration, () => {
     readGenerics(walker, node);

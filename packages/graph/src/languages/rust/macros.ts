@@ -1,10 +1,12 @@
 /** Reads macro definitions and invocations. Macros are never expanded, so only the calls written in them are found. */
+
 import { Flag, Space, type Term } from "../../facts/model";
 import { childOfType, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { builtin, call, declared, member, none, spread, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import { macrosScope } from "./crates";
 import { pathHead } from "./imports";
+import { callFormatters } from "./traits";
 import { lastNameIn, readPath } from "./types";
 import type { RustWalker } from "./walker";
 
@@ -38,7 +40,8 @@ const mentionsItems = (tree: SyntaxNode) =>
 
 /** Most macros take expressions or statements, so their arguments are parsed as those. */
 function readArguments(walker: RustWalker, tree: SyntaxNode, name: string): Term[] {
-  if (!mentionsItems(tree) && name !== "vec") return [];
+  const isFormat = /^(format(_args)?|e?print(ln)?|write(ln)?|panic)$/.test(name) && tree.text.includes("{");
+  if (!mentionsItems(tree) && name !== "vec" && !isFormat) return [];
   const inside = tree.text.slice(1, -1);
   const forms = /matches$/.test(name)
     ? [`match ${inside.replace(/,(?![^()]*\))/, " {")} => 0 }`]
@@ -49,9 +52,12 @@ function readArguments(walker: RustWalker, tree: SyntaxNode, name: string): Term
   for (const form of isCustom ? [] : tree.text.startsWith("{") ? forms.toReversed() : forms) {
     const value = walker.parseExpression(form);
     if (!value) continue;
-    return walker.facts.inFragment(tree, () =>
-      value.type === "array_expression" ? walker.readAll(partsOf(value)) : [walker.read(value)],
-    );
+    return walker.facts.inFragment(tree, () => {
+      const args = value.type === "array_expression" ? partsOf(value) : [value];
+      const values = walker.readAll(args);
+      if (isFormat) callFormatters(walker, args, values);
+      return values;
+    });
   }
   scanTokens(walker, tree);
   return [];
