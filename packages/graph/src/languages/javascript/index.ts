@@ -1,16 +1,19 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readBundlerConfig } from "./bundlers";
 import { classReaders } from "./classes";
 import { expressionReaders } from "./expressions";
 import { functionReaders } from "./functions";
+import { findGlobal } from "./globals";
 import { importReaders } from "./imports";
 import { lacksMember, library } from "./library";
 import { readManifest } from "./manifests";
-import { findGlobal, findModule } from "./modules";
+import { findModule, publishStem } from "./modules";
 import { javascriptProfile } from "./profile";
 import { publishGlobals, ScriptWalker } from "./script";
 import { statementReaders } from "./statements";
 import { typeReaders } from "./types";
+import { counterpartsOf } from "./variants";
 
 const readers: Readers<ScriptWalker> = {
   ...typeReaders,
@@ -27,6 +30,8 @@ export const javascript: Language = {
     const walker = new ScriptWalker(facts, parsed, readers);
     walker.readChildren(root);
     publishGlobals(walker);
+    publishStem(facts);
+    readBundlerConfig(facts, root);
   },
   readManifest,
   library,
@@ -35,4 +40,5 @@ export const javascript: Language = {
   lacksMember,
   findModule,
   findGlobal,
+  prototypesOf: counterpartsOf,
 };

@@ -1,13 +1,15 @@
-/** Finds the file that an import means, through relative paths, `tsconfig.json` and `package.json`. */
+/** Finds the file that an import means, through relative paths, `tsconfig.json`, bundlers and `package.json`. */
+
 import { isBuiltin } from "node:module";
-import { type Declaration, isFunction, type Outline, Space } from "../../facts/model";
-import { pick } from "../../resolve/names";
-import { folderOf, foldersAround, inFolder, joinPath } from "../../resolve/paths";
+import type { FactsBuilder } from "../../facts/builder";
+import type { Declaration } from "../../facts/model";
+import { baseNameOf, folderOf, foldersAround, inFolder, joinPath } from "../../resolve/paths";
 import { external, missing, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { firstOf, isRecord, stringsIn } from "../settings";
+import { bundlerAliasesFor } from "./bundlers";
 import { type CompilerSettings, type PackageSettings, packagesScope } from "./manifests";
-import { exportsScope, globalsScope } from "./script";
+import { exportsScope } from "./script";
 
 const extensions = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json"];
 /** The sources that a path ending in `.js` can stand for. */
@@ -83,10 +85,21 @@ const findPackage = (world: World, name: string, from: string) =>
 
 interface Aliases {
   baseUrl?: string;
-  paths?: { map: Record<string, unknown>; folder: string };
+  moduleSuffixes?: string[];
+  paths?: { map: Record<string, unknown>; folder: string; project: string };
 }
 
-function aliasesOf(world: World, path: string, seen = new Set<string>()): Aliases | undefined {
+/** In a path of a `tsconfig.json`, this stands for the folder of the project that inherits the path. */
+const configDir = /^\$\{configDir\}/;
+const pathIn = (folder: string, path: string, project = folder) =>
+  joinPath(configDir.test(path) ? project : folder, path.replace(configDir, "."));
+
+function aliasesOf(
+  world: World,
+  path: string,
+  project = folderOf(path),
+  seen = new Set<string>(),
+): Aliases | undefined {
   const settings = seen.has(path) ? undefined : settingsAt(world, path);
   if (!settings?.parents) return undefined;
   seen.add(path);
@@ -95,11 +108,14 @@ function aliasesOf(world: World, path: string, seen = new Set<string>()): Aliase
     const [name, subpath] = splitPackage(specifier);
     const home = specifier.startsWith(".") ? undefined : findPackage(world, name, path);
     const base = home ? joinPath(folderOf(home.path), subpath) : joinPath(folder, specifier);
-    return firstOf([base, `${base}.json`, inFolder(base, "tsconfig.json")], (guess) => aliasesOf(world, guess, seen));
+    return firstOf([base, `${base}.json`, inFolder(base, "tsconfig.json")], (guess) =>
+      aliasesOf(world, guess, project, seen),
+    );
   };
   const aliases: Aliases = Object.assign({}, ...settings.parents.map(follow));
-  if (settings.baseUrl !== undefined) aliases.baseUrl = joinPath(folder, settings.baseUrl);
-  if (settings.paths) aliases.paths = { map: settings.paths, folder };
+  if (settings.baseUrl !== undefined) aliases.baseUrl = pathIn(folder, settings.baseUrl, project);
+  if (settings.moduleSuffixes) aliases.moduleSuffixes = settings.moduleSuffixes;
+  if (settings.paths) aliases.paths = { map: settings.paths, folder, project };
   // A file that only lists projects leaves the aliases to those beside it.
   const siblings = aliases.paths
     ? []
@@ -118,6 +134,28 @@ const nearestAliases = (world: World, from: string): Aliases | undefined =>
     undefined,
   );
 
+/** The suffixes that tell the variants of a module apart, as in `buzz.ios.ts`, in the order in which they are tried. */
+export function suffixesFor(world: World, from: string): readonly string[] {
+  const find = () => {
+    const isNative = ["react-native", "expo"].some((name) => dependencyOf(world, name, from));
+    const platforms = isNative ? ["", ".native", ".ios", ".android", ".web"] : [];
+    return [...new Set([...(nearestAliases(world, from)?.moduleSuffixes ?? []), ...platforms, ""])];
+  };
+  return world.cached(suffixesFor, folderOf(from), find, [""]);
+}
+
+/** The file that an import in `from` means by a path, which may be one of a module's variants. */
+export function findSource(world: World, path: string, from: string): Declaration | undefined {
+  return firstOf(suffixesFor(world, from), (suffix) =>
+    suffix
+      ? (findFile(
+          world,
+          path.replace(/(\.[cm]?jsx?)?$/, (ending) => suffix + ending),
+        ) ?? findFile(world, inFolder(path, `index${suffix}`)))
+      : findFileOrFolder(world, path),
+  );
+}
+
 /** A file, `missing` where the specifier is ours but names nothing, or undefined where it is not ours. */
 type Found = Declaration | "missing" | undefined;
 
@@ -125,10 +163,10 @@ function findByAlias(world: World, specifier: string, from: string): Found {
   const { baseUrl, paths } = nearestAliases(world, from) ?? {};
   const mapped = paths && matchPattern(paths.map, specifier);
   const found = firstOf(mapped ?? [], (path) =>
-    findFileOrFolder(world, joinPath(baseUrl ?? paths?.folder ?? "", path)),
+    findSource(world, pathIn(baseUrl ?? paths?.folder ?? "", path, paths?.project), from),
   );
   if (found) return found;
-  return baseUrl === undefined ? undefined : findFileOrFolder(world, joinPath(baseUrl, specifier));
+  return baseUrl === undefined ? undefined : findSource(world, joinPath(baseUrl, specifier), from);
 }
 
 function findInPackage(world: World, specifier: string, from: string): Found {
@@ -136,7 +174,7 @@ function findInPackage(world: World, specifier: string, from: string): Found {
   const [name, subpath] = splitPackage(specifier);
   const manifest = isPrivate
     ? firstOf(foldersAround(from), (folder) => world.catalogue.file(inFolder(folder, "package.json")))?.file
-    : findPackage(world, name, from);
+    : findDependency(world, name, from);
   if (!manifest?.settings) return undefined;
   const { exports, imports } = manifest.settings as PackageSettings;
   const folder = folderOf(manifest.path);
@@ -152,29 +190,59 @@ function findInPackage(world: World, specifier: string, from: string): Found {
   );
 }
 
-export function findModule(world: World, written: string, { file }: Declaration): Value {
-  const specifier = written.replace(/\?.*/, "");
-  let found: Found;
-  if (/^\.\.?(\/|$)/.test(specifier))
-    found = findFileOrFolder(world, joinPath(folderOf(file.path), specifier)) ?? "missing";
-  else found = findByAlias(world, specifier, file.path);
-  if (!found && !isBuiltin(specifier)) found = findInPackage(world, specifier, file.path);
-  // No package has such a name, so it is an alias for a file of ours.
-  if (found === "missing" || (!found && /^[@~]\//.test(specifier))) return missing;
-  return found ? moduleOf(found, exportsScope(found.file.path)) : external();
+/** What the nearest manifest that lists a dependency says of it, and that manifest's folder. */
+export function dependencyOf(world: World, name: string, from: string) {
+  return firstOf(foldersAround(from), (folder) => {
+    const settings = world.catalogue.file(inFolder(folder, "package.json"))?.file.settings as
+      | PackageSettings
+      | undefined;
+    const table = settings?.dependencies ?? {};
+    return Object.hasOwn(table, name) ? { folder, standIn: table[name] ?? "" } : undefined;
+  });
 }
 
-/** Scripts share their top-level names, but only a page or a bundle knows which scripts run together. */
-export function findGlobal(world: World, name: string, file: Outline, space: Space, isExplained: boolean) {
-  if (isExplained) return undefined;
-  const found = world.catalogue.nearest(globalsScope, name, file.path, 8);
-  const ambient = pick(
-    world,
-    found.filter((one) => one.file.path.endsWith(".d.ts")),
-    space,
+/** The manifest of a package of ours, by the name that the importer knows it by. */
+function findDependency(world: World, name: string, from: string) {
+  const { folder = "", standIn = "" } = dependencyOf(world, name, from) ?? {};
+  if (standIn.startsWith(".")) return world.catalogue.file(joinPath(folder, standIn, "package.json"))?.file;
+  return findPackage(world, standIn || name, from);
+}
+
+function findByBundlerAlias(world: World, specifier: string, from: string): Found {
+  return firstOf(bundlerAliasesFor(world, from), ([alias, path]) =>
+    specifier === alias || specifier.startsWith(`${alias}/`)
+      ? findSource(world, joinPath(path, specifier.slice(alias.length)), from)
+      : undefined,
   );
-  if (ambient || space !== Space.call) return ambient;
-  const declarations = found.filter(isFunction);
-  if (declarations.length === 0) return undefined;
-  return { is: "declared", declarations, receiver: undefined, bindings: undefined, isGuess: true } satisfies Value;
+}
+
+/** The scope in which a file is found by the last part of a specifier that could mean it. */
+const stemsScope = "js@stems";
+const stemOf = (path: string) => path.replace(/(\.d)?\.[cm]?[jt]sx?$/, "").replace(/\/index$/, "");
+
+export const publishStem = (facts: FactsBuilder): void =>
+  facts.publish(facts.file, [stemsScope, baseNameOf(stemOf(facts.path))]);
+
+/** Whether a specifier that names no declared dependency could be an alias, which we have not seen, for a file of ours. */
+function mayBeOurs(world: World, specifier: string, from: string): boolean {
+  // No package has such a name.
+  if (/^[@~]\//.test(specifier)) return true;
+  const [name] = splitPackage(specifier);
+  const types = `@types/${name.replace(/^@(.*)\//, "$1__")}`;
+  if (isBuiltin(specifier) || specifier.includes(":") || [name, types].some((one) => dependencyOf(world, one, from)))
+    return false;
+  // The first part may be the alias itself, if it has a sign, as in `@app/tax`, or if a folder follows, as in `app/lib/tax`.
+  const tail = stemOf(specifier).replace(/^[@~$#]([^/]*\/)?|^[^/]*\/(?=.*\/)/, "");
+  const namesakes = world.catalogue.nearest(stemsScope, baseNameOf(tail), from, 32);
+  return namesakes.some(({ file }) => file.path !== from && `/${stemOf(file.path)}`.endsWith(`/${tail}`));
+}
+
+export function findModule(world: World, written: string, { file: { path: from } }: Declaration): Value {
+  const specifier = written.replace(/\?.*/, "");
+  let found: Found;
+  if (/^\.\.?(\/|$)/.test(specifier)) found = findSource(world, joinPath(folderOf(from), specifier), from) ?? "missing";
+  else found = findByAlias(world, specifier, from) ?? findByBundlerAlias(world, specifier, from);
+  if (!found && !isBuiltin(specifier)) found = findInPackage(world, specifier, from);
+  if (found === "missing" || (!found && mayBeOurs(world, specifier, from))) return missing;
+  return found ? moduleOf(found, exportsScope(found.file.path)) : external();
 }

@@ -8,6 +8,8 @@ import { Walker } from "../../facts/walker";
 export const exportsScope = (path: string): string => `js:${path}`;
 /** The top-level names of files that are not modules. */
 export const globalsScope = "js@globals";
+/** The scope in which a file that is not a module is found by its path. */
+export const scriptsScope = "js@scripts";
 /** The export that `module.exports = x` and `export = x` make. */
 export const wholeExport = "=";
 
@@ -88,6 +90,7 @@ export class ScriptWalker extends Walker {
 
 export function publishGlobals({ facts, isModule }: ScriptWalker): void {
   if (isModule) return;
+  facts.publish(facts.file, [scriptsScope, facts.path]);
   for (const declaration of facts.outline.declarations) {
     if (declaration.scope === facts.file.inner) facts.publish(declaration, [globalsScope, declaration.name]);
   }

@@ -12,6 +12,13 @@ import { standardModules } from "./standard-modules";
 const foldersScope = "python@folders";
 /** The scope in which a package's `__init__` is found by the name of its folder. */
 const packagesScope = "python@packages";
+/** The scope in which a module is found by its own name, wherever it is. */
+const looseScope = "python@loose";
+/** The scope in which a manifest is found by each dependency that it lists. */
+const dependenciesScope = "python@dependencies";
+const dependencyList = /(^|\/)(pyproject\.toml|setup\.cfg|Pipfile|[^/]*requirements[^/]*(\/[^/]*)?\.(txt|in))$/;
+/** A name at the start of a line or of a quoted requirement, with nothing after it but extras and a version. */
+const requirement = /(?:^[ \t]*|["'])([A-Za-z][\w.-]*)(?=[ \t]*(?:[[<>=~!;@"'#]|$))/gm;
 const manifestName = /^(pyproject\.toml|setup\.cfg|pytest\.ini|tox\.ini)$/;
 const rootSetting =
   /^\s*(?:where|pythonpath|package[-_]dir|sources|python-source|extraPaths)\s*=\s*(.*(?:\n\s+=.*)?)|\bfrom\s*=\s*("[^"]*")/gm;
@@ -21,10 +28,15 @@ export function publishModule(facts: FactsBuilder): void {
   for (const folder of foldersAround(facts.path).slice(0, 3)) facts.publish(facts.file, [foldersScope, folder]);
   if (/^__init__\.pyi?$/.test(facts.file.name))
     facts.publish(facts.file, [packagesScope, baseNameOf(folderOf(facts.path))]);
+  else facts.publish(facts.file, [looseScope, facts.file.name.replace(/\.pyi?$/, "")]);
 }
 
-/** Records the source roots that a project's settings name. */
+/** Records the dependencies and the source roots that a project's settings name. */
 export function readManifest(facts: FactsBuilder, text: string): void {
+  const listed = dependencyList.test(facts.path) ? [...text.matchAll(requirement)] : [];
+  for (const name of new Set(listed.map(([, written = ""]) => written.toLowerCase().replace(/[.-]/g, "_")))) {
+    facts.publish(facts.file, [dependenciesScope, name]);
+  }
   if (!manifestName.test(facts.file.name)) return;
   facts.outline.settings = [...text.matchAll(rootSetting)].flatMap(
     (match) => (match[1] ?? match[2])?.match(/[\w./-]+/g) ?? [],
@@ -79,6 +91,16 @@ function findTopLevel(world: World, name: string, from: string): ModuleValue | u
   return world.cached(findTopLevel, `${folderOf(from)} ${name}`, find, undefined);
 }
 
+/** Whether a name that no source root has could still be a module of ours, on a path that is set when the program runs. */
+function mayBeOurs(world: World, name: string, from: Outline): boolean {
+  const near = (scope: string, key = name) => world.catalogue.nearest(scope, key, from.path, 8);
+  if (standardModules.has(name) || near(dependenciesScope, name.toLowerCase()).length > 0) return false;
+  return (
+    near(looseScope).some(({ file }) => file !== from && !isPackage(world, folderOf(file.path))) ||
+    near(packagesScope).some(({ file }) => !isPackage(world, folderOf(folderOf(file.path))))
+  );
+}
+
 export function findModule(world: World, specifier: string, { file }: Declaration): Value {
   if (specifier === fixturesModule) return { is: "module", scope: specifier, declaration: undefined, path: specifier };
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
@@ -86,7 +108,7 @@ export function findModule(world: World, specifier: string, { file }: Declaratio
   if (dots > 0) return moduleAt(world, joinPath(folderOf(file.path), "../".repeat(dots - 1), ...names)) ?? missing;
   const [head = "", ...rest] = names;
   const top = findTopLevel(world, head, file.path);
-  if (!top) return external();
+  if (!top) return mayBeOurs(world, head, file) ? missing : external();
   // A folder with no `__init__` may merely share its name with a dependency.
   return (
     (rest.length > 0 ? moduleAt(world, joinPath(top.path, ...rest)) : top) ?? (top.declaration ? missing : external())
