@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { linesPattern } from "@x/common";
 import { type Document, renderTerminal } from "@x/research/internal";
 import wrapAnsi from "wrap-ansi";
@@ -24,5 +25,8 @@ export function decorate(answer: Document | string, { root, columns, style }: Te
   if (typeof answer === "string") return linkPlaces(answer);
   const width = Math.min(columns || MAX_WIDTH, MAX_WIDTH);
   const wrap = (text: string, indent: number) => wrapAnsi(text, Math.max(1, width - indent)).split("\n");
-  return renderTerminal(answer, { bold: style.bold, dim: style.dim, code: style.cyan, link, linkPlaces, wrap });
+  const widthOf = (text: string) => [...stripVTControlCharacters(text)].length;
+  const opensLinks = style.link("", root, "1") !== "";
+  const { bold, dim, cyan: code } = style;
+  return renderTerminal(answer, { bold, dim, code, link, linkPlaces, opensLinks, widthOf, wrap });
 }

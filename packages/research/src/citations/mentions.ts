@@ -67,13 +67,14 @@ export function mentionsIn({ type, text }: { type: string; text?: string }): Men
 
 const placeAfterFile = new RegExp(`\\.(?:${extensions})[\\s\`*'")\\],(]{0,4}(?::|#|@|\\bL) ?L?\\d`, "i");
 
-/** Whether text gives line numbers. The model is shown none, so any that it gives are made up. */
-export function givesLines(wording: string): boolean {
-  const plain = wording.normalize("NFKC").replace(/\w+:\/\/\S+/g, "");
-  return (
-    placeAfterFile.test(plain) ||
-    /\blines? ?:? ?\d|#L\d/i.test(plain) ||
-    // Any word before a colon and a digit, except a port of localhost.
-    /(?<!\blocalhos)[\p{L}_)\]][`*]{0,3}:\d/u.test(plain)
-  );
+const withoutAddresses = (wording: string) => wording.normalize("NFKC").replace(/\w+:\/\/\S+/g, "");
+
+/** Whether text points at lines of a file, as "line 4" and `a.ts#L4` do. */
+export function pointsAtLines(wording: string): boolean {
+  const plain = withoutAddresses(wording);
+  return placeAfterFile.test(plain) || /\blines? ?:? ?\d|#L\d/i.test(plain);
 }
+
+/** Whether text has anything that could be a line number: also any word before a colon and a digit, but for a port. */
+export const givesLines = (wording: string): boolean =>
+  pointsAtLines(wording) || /(?<!\blocalhos)[\p{L}_)\]][`*]{0,3}:\d/u.test(withoutAddresses(wording));

@@ -1,4 +1,4 @@
-import type { Link, ModelUsage, Removal, Section, SourceRange } from "../document/types";
+import type { Checks, Link, ModelUsage, Removal, Section, SourceRange } from "../document/types";
 import type { Citation } from "./pin";
 
 /** The answer to a question, as data and as Markdown. */
@@ -26,6 +26,10 @@ export interface Report {
   clusters: number;
   usage: ModelUsage;
   removed: Removal[];
+  /** How far the meaning of the model's claims was checked. Absent from an evidence report. */
+  checks?: Checks;
+  /** With a model's report, how the run went: limits that it reached and calls that failed, each as a sentence. */
+  diagnostics?: string[];
   generation: number;
   commit?: string;
 }

@@ -1,4 +1,5 @@
-import { formatRange, joinBlocks, oneLine, printable } from "./spans";
+import { formatRange, oneLine, printable } from "./spans";
+import { type Group, groupsOf, type ListItem } from "./structure";
 import type { Block, Section, Span } from "./types";
 
 const longestTicks = (value: string) => (value.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
@@ -37,12 +38,28 @@ export function renderSpans(spans: readonly Span[]): string {
     .replace(/^(\d+)([.)] )/, "$1\\$2");
 }
 
-function renderBlock(block: Block): string {
-  if (block.type === "snippet") return fenced(printable(block.text), block.language);
-  return { heading: "### ", item: "- ", paragraph: "" }[block.type] + renderSpans(block.spans);
+function renderList(items: readonly ListItem[], indent = ""): string[] {
+  return items.flatMap(({ block, children }) => {
+    const marker = block.number === undefined ? "- " : `${block.number}. `;
+    return [indent + marker + renderSpans(block.spans), ...renderList(children, indent + " ".repeat(marker.length))];
+  });
 }
 
-export const renderBlocks = (blocks: readonly Block[]): string => joinBlocks(blocks, renderBlock);
+const renderRow = (cells: readonly Span[][]) =>
+  `| ${cells.map((cell) => renderSpans(cell).replace(/^\\\|/, "|").replaceAll("|", "\\|")).join(" | ")} |`;
+
+function renderGroup(group: Group): string {
+  if (group.type === "list") return renderList(group.items).join("\n");
+  if (group.type === "table")
+    return [renderRow(group.header), `|${" --- |".repeat(group.header.length)}`, ...group.rows.map(renderRow)].join(
+      "\n",
+    );
+  const { block } = group;
+  if (block.type === "snippet") return fenced(printable(block.text), block.language);
+  return (block.type === "heading" ? "### " : "") + renderSpans(block.spans);
+}
+
+export const renderBlocks = (blocks: readonly Block[]): string => groupsOf(blocks).map(renderGroup).join("\n\n");
 
 export function renderMarkdown(title: string, byline: string, sections: readonly Section[]): string {
   const body = sections.map((section) => `## ${escapeText(section.title)}\n\n${renderBlocks(section.blocks)}`);

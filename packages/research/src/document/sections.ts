@@ -3,6 +3,7 @@ import type { Block, Section, SectionKind } from "./types";
 /** The heading of each kind of section. */
 export const sectionTitles = {
   overview: "Overview",
+  explanation: "Explanation",
   components: "Core components",
   flow: "Flow and usage",
   configuration: "Configuration",

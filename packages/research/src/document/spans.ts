@@ -60,8 +60,20 @@ export function citedRanges(sections: readonly Section[]): SourceRange[] {
   return distinctRanges(ranges);
 }
 
-/** Renders blocks as text, with an empty line between them except inside a list. */
-export function joinBlocks(blocks: readonly Block[], render: (block: Block) => string): string {
-  const gapBefore = (at: number) => (blocks[at]?.type === "item" && blocks[at - 1]?.type === "item" ? "\n" : "\n\n");
-  return blocks.map((block, at) => (at === 0 ? "" : gapBefore(at)) + render(block)).join("");
+export const overlaps = (a: SourceRange, b: SourceRange): boolean =>
+  a.path === b.path && a.startLine <= b.endLine && b.startLine <= a.endLine;
+
+export const containsLine = (range: SourceRange, place: { path: string; line: number }): boolean =>
+  overlaps(range, lineAt(place));
+
+/** Labels such as `tax.py:4-6`: each path is cut to its shortest ending that no other of `ranges` has. */
+export function shortLabels(ranges: readonly SourceRange[]): (range: SourceRange) => string {
+  const paths = [...new Set(ranges.map(({ path }) => path))];
+  return (range) => {
+    const parts = range.path.split("/");
+    const endings = parts.map((_, at) => parts.slice(-at - 1).join("/"));
+    const isUnique = (ending: string) =>
+      !paths.some((path) => path !== range.path && `/${path}`.endsWith(`/${ending}`));
+    return formatRange({ ...range, path: endings.find(isUnique) ?? range.path });
+  };
 }

@@ -32,12 +32,27 @@ export interface Snippet extends SourceRange {
   text: string;
 }
 
-/** A subheading, a paragraph, a list item or quoted source. */
-export type Block = { type: "heading" | "paragraph" | "item"; spans: Span[] } | Snippet;
+/** A subheading, a paragraph or a list item. `spans` always reads well alone; the other fields only add structure. */
+export interface TextBlock {
+  type: "heading" | "paragraph" | "item";
+  spans: Span[];
+  /** An item's number, in a numbered list. */
+  number?: number;
+  /** How deep an item is nested. It is absent at the top level. */
+  depth?: number;
+  /** The cells of an item that is a table's row. Neighbouring rows make one table. */
+  cells?: Span[][];
+  /** Whether a row holds the names of the columns. */
+  header?: boolean;
+}
+
+/** Text, or quoted source. */
+export type Block = TextBlock | Snippet;
 
 /** What a section is for. Later releases add kinds. */
 export type SectionKind =
   | "overview"
+  | "explanation"
   | "components"
   | "flow"
   | "configuration"
@@ -71,6 +86,20 @@ export interface ModelUsage {
   calls: number;
   inputTokens: number;
   outputTokens: number;
+}
+
+/** How far the claims that a report keeps were checked for meaning. Each claim is counted once. */
+export interface Checks {
+  /** The model that was asked to compare them with the code. */
+  model: string;
+  /** Found to be supported by their cited lines. */
+  supported: number;
+  /** Reworded to agree with the code. */
+  corrected: number;
+  /** With no citation, and so only checked for contradicting the lines that others cite. */
+  uncited: number;
+  /** With no verdict, since the model failed or passed them over. Code still checked their citations and names. */
+  unchecked: number;
 }
 
 /** Something that the model wrote and the checks took out. Its text is unverified. */

@@ -94,7 +94,10 @@ describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PA
       { question: markup, links: [call(markup, path, 1, "b", path)] },
     );
     const { page, requests, errors } = await open(
-      await writeReport({ ...given, model: scriptedModel([`It is ${markup} [1].`]) }),
+      await writeReport({
+        ...given,
+        model: scriptedModel([`It is ${markup} (\`${given.evidence.excerpts[0].path}:1\`).`]),
+      }),
     );
     expect(await page.locator("img, script").count()).toBe(0);
     expect(await page.title()).toBe(markup);

@@ -74,6 +74,15 @@ export function scriptedModel(script, contextTokens = 128_000) {
   return { name: "scripted", contextTokens, requests, generate };
 }
 
+/** A checker that answers each statement with `judge(statement, lines)`, by default "OK". */
+export const scriptedChecker = (judge = () => "OK", contextTokens = undefined) => ({
+  ...scriptedModel(({ prompt }) => {
+    const entries = [...prompt.matchAll(/^Statement (\d+): (.*)\n([\s\S]*?)(?=^Statement \d|^Judge each)/gm)];
+    return entries.map(([, number, statement, lines]) => `${number}. ${judge(statement, lines)}`).join("\n");
+  }, contextTokens),
+  name: "checker",
+});
+
 export function tempFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cairn-report-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

@@ -2,136 +2,150 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeReport } from "../../src/answer/report/write-report";
 import { parseReply } from "../../src/answer/synthesis/parse-reply";
-import { notationOf, renumber } from "../../src/answer/synthesis/statement";
-import { evidenceOf, scriptedModel, shop } from "../report/project";
+import { notationOf } from "../../src/answer/synthesis/statement";
+import { evidenceOf, scriptedChecker, scriptedModel, shop } from "../report/project";
 
 const unread = { "src/refund.py": "class Ledger:\n    def issue_refund(self):\n        pass\n" };
 const given = await evidenceOf(shop, { unread, question: "How is tax added, and is there a VatTable?" });
+const opening = "Tax is added (`tax.py:4-6`).";
 
-const numbered = (text) =>
-  text.replace(
-    /<(\w+)>/g,
-    (_, name) => given.evidence.excerpts.findIndex(({ text }) => text.includes(`def ${name}`)) + 1,
-  );
+const reportOn = (markdown, utility, shown = given.evidence.excerpts) =>
+  writeReport({ ...given, model: scriptedModel([]), utility, answer: { markdown, shown } });
 
-/** What becomes of one statement that the model will not repair: its Markdown, or why it was removed. */
-async function fateOf(statement, heading = "Flow") {
-  const model = scriptedModel([numbered(`Tax is added [<add_tax>].\n\n## ${heading}\n${statement}`), "1. DROP"]);
-  const { removed, markdown } = await writeReport({ ...given, model });
+/** What the checks of code alone make of one statement: its Markdown, or why it was removed. */
+async function fateOf(statement, { heading = "Flow", utility = scriptedModel(() => ""), shown } = {}) {
+  const { removed, markdown } = await reportOn(`${opening}\n\n## ${heading}\n${statement}`, utility, shown);
   return removed[0]?.reason ?? new RegExp(`## ${heading}.*\\n\\n([^]*?)\\n\\n(##|<!--)`).exec(markdown)?.[1];
 }
 
-test.each([
-  ["`add_tax` [<add_tax>] rounds.", "`add_tax` (`src/tax.py:1-6`) rounds."],
-  [
-    "`cart_total` calls `add_tax` ([<cart_total>], [<add_tax>]).",
-    "`cart_total` calls `add_tax` (`src/cart.py:1-7`, `src/tax.py:1-6`).",
-  ],
-  ["It reads argv[1] and `argv[1]` [<run_shop>].", "It reads argv[1] and `argv[1]` (`src/main.py:1-7`)."],
-  ["It rounds[<add_tax>].", "It rounds (`src/tax.py:1-6`)."],
-  ["The add_tax() function rounds.", "The `add_tax()` (`src/tax.py:1-6`) function rounds."],
-  ["`add_tax` rounds.", "`add_tax` (`src/tax.py:1-6`) rounds."],
-  ["See also `Ledger.issue_refund()` in refund.py.", "See also `Ledger.issue_refund()` in refund.py."],
-  ["It runs on Node.js, e.g. JavaScript at 10:30.", "It runs on Node.js, e.g. JavaScript at 10:30."],
-  ["See ![this](https://example.test/a.png) <img src=x>.", "See this \\<img src=x>."],
-  [
-    "```py\ndef add_tax(amount):\n    ...\n  return round(amount*(1+TAX_RATE), 2)\n```",
-    `From \`src/tax.py:4-6\`:\n\n\`\`\`python\n${shop["src/tax.py"].split("\n").slice(3).join("\n")}\`\`\``,
-  ],
-])("keeps %j", async (statement, markdown) => {
-  expect(await fateOf(statement)).toBe(markdown);
+describe("the checks of code", () => {
+  test.each([
+    ["`add_tax` rounds (`tax.py:6`).", "`add_tax` rounds (`src/tax.py:6`)."],
+    ["It rounds (src/tax.py:4-99, ghost.py:1).", "It rounds (`src/tax.py:4-6`)."],
+    ["It rounds (`tax.py:1, 4-6`).", "It rounds (`src/tax.py:1`, `src/tax.py:4-6`)."],
+    ["It rounds (`tax.py:1`, `:4-6`).", "It rounds (`src/tax.py:1`, `src/tax.py:4-6`)."],
+    ["`addTax` rounds (`tax.py#L4-L6`).", "`addTax` rounds (`src/tax.py:4-6`)."],
+    ["`sys` is read (`main.py:2`).", "`sys` is read (`src/main.py:1-2`)."],
+    [
+      "`run_shop` (`main.py:5`) uses `TAX_RATE` (`tax.py:1`).",
+      "`run_shop` (`src/main.py:5`) uses `TAX_RATE` (`src/tax.py:1`).",
+    ],
+    ["It reads `argv[1]` (`main.py:7`).", "It reads `argv[1]` (`src/main.py:7`)."],
+    ["See also `Ledger.issue_refund()` in refund.py.", "See also `Ledger.issue_refund()` in refund.py."],
+    ["It runs on Node.js, e.g. postgres:15 at 10:30.", "It runs on Node.js, e.g. postgres:15 at 10:30."],
+    ["See ![this](https://example.test/a.png) <img src=x>.", "See this \\<img src=x>."],
+    [
+      "```py\ndef add_tax(amount):\n    ...\n  return round(amount*(1+TAX_RATE), 2)\n```",
+      `From \`src/tax.py:4-6\`:\n\n\`\`\`python\n${shop["src/tax.py"].split("\n").slice(3).join("\n")}\`\`\``,
+    ],
+    ["It rounds (`tax.py:40`).", "cited lines that the model was not shown"],
+    ["It pays (`src/refund.py:2`).", "cited lines that the model was not shown"],
+    ["See **src/tax.py**:\u200b4.", "gave line numbers outside a citation"],
+    ["See lines 4-6 (`tax.py:4`).", "gave line numbers outside a citation"],
+    ["See src/vat.py.", 'named "src/vat.py", which is not an indexed file'],
+    ["`add_vat` rounds (`tax.py:4`).", 'named "add_vat", which was not found in the index'],
+    ["It calls addVat first.", 'named "addVat", which was not found in the index'],
+    ["`Ledger.add_tax` rounds.", 'named "Ledger.add_tax", which was not found in the index'],
+    ["`cart_total` sums. (`tax.py:4-6`)", 'cited lines that do not hold "cart_total"'],
+    ["`run_shop` (`tax.py:1`) uses `TAX_RATE` (`main.py:5`).", 'cited lines that do not hold "run_shop"'],
+    ["It sets `TAX_RATE = 0.5` (`tax.py:1`).", 'quoted "TAX_RATE 0.5", which is not in the lines read'],
+    ["```\nreturn amount * 2\n```", "quoted code that is not in the lines read"],
+    ["Read https://example.test/more.", "gave a web address that is not in the lines read"],
+  ])("make of %j: %s", async (statement, fate) => {
+    expect(await fateOf(statement)).toBe(fate);
+  });
+
+  test("cut a citation around the lines that were not shown", async () => {
+    const shown = [
+      { path: "src/tax.py", startLine: 1, endLine: 1 },
+      { path: "src/tax.py", startLine: 4, endLine: 4 },
+      { path: "src/tax.py", startLine: 6, endLine: 6 },
+    ];
+    expect(await fateOf("It rounds (`tax.py:1-6`).", { shown })).toBe("It rounds (`src/tax.py:1-4`, `src/tax.py:6`).");
+  });
+
+  test("let an unknown name what the question asked for and the code lacks", async () => {
+    expect(await fateOf("No `VatTable` is shown.", { heading: "Unknowns" })).toBe("- No `VatTable` is shown.");
+    expect(await fateOf("`VatTable` holds the rates.")).toMatch(/not found in the index/);
+  });
+
+  test("find a real name however many others were looked up before it", async () => {
+    const invented = Array.from({ length: 45 }, (_, at) => `- \`phantom_${at}\` helps.`);
+    const answer = `${opening}\n${invented.join("\n")}\n- \`issue_refund\` pays.`;
+    const { removed, markdown } = await reportOn(answer, scriptedChecker());
+    expect(removed).toHaveLength(45);
+    expect(markdown).toContain("`issue_refund` pays.");
+  });
+
+  test("cite definitions for a model that cites nothing", async () => {
+    expect((await reportOn("`add_tax` rounds.", scriptedChecker())).markdown).toContain(
+      "`add_tax` (`src/tax.py:4-6`) rounds.",
+    );
+  });
 });
 
-test.each([
-  ["It rounds [99].", "cited a source that the model was not shown"],
-  ["It rounds [0].", "cited a source that the model was not shown"],
-  ["See `src/tax.py:4`.", "gave line numbers of its own"],
-  ["See **src/tax.py**:\u200b4.", "gave line numbers of its own"],
-  ["See lines 4-6 [<add_tax>].", "gave line numbers of its own"],
-  ["See src/vat.py.", 'named "src/vat.py", which is not an indexed file'],
-  ["`add_vat` rounds [<add_tax>].", 'named "add_vat", which was not found in the index'],
-  ["It calls addVat first.", 'named "addVat", which was not found in the index'],
-  ["`Ledger.add_tax` rounds.", 'named "Ledger.add_tax", which was not found in the index'],
-  ["`cart_total` [<add_tax>] sums.", 'cited lines that do not hold "cart_total"'],
-  ["[<add_tax>] `cart_total` sums.", 'cited lines that do not hold "cart_total"'],
-  ["`cart_total` sums. [<add_tax>]", 'cited lines that do not hold "cart_total"'],
-  ["`TAX_RATE` [<add_tax>][<run_shop>] is fixed.", 'cited lines that do not hold "TAX_RATE"'],
-  ["It is in `src/main.py` [<add_tax>].", 'cited lines that do not hold "src/main.py"'],
-  ["It sets `TAX_RATE = 0.5` [<add_tax>].", "quoted text that is not in the sources"],
-  ['It says "adds tax at any rate" [<add_tax>].', "quoted text that is not in the sources"],
-  ["```\nreturn amount * 2\n```", "quoted code that is not in the sources"],
-  ["Read https://example.test/more.", "gave a web address that is not in the sources"],
-])("removes %j", async (statement, reason) => {
-  expect(await fateOf(statement)).toBe(reason);
-});
+describe("the check of meaning", () => {
+  const steps = "1. `run_shop` prints (`main.py:7`).\n2. It retries (`cart.py:7`).\n3. It rounds up (`tax.py:6`).";
 
-test("only an unknown may name what the question asked for and the code lacks", async () => {
-  expect(await fateOf("No `VatTable` is shown.", "Unknowns")).toBe("- No `VatTable` is shown.");
-  expect(await fateOf("`VatTable` holds the rates.")).toMatch(/not found in the index/);
-});
+  test("corrects and removes in one call, marks the hole, and says what it did", async () => {
+    const checker = scriptedChecker((statement) =>
+      statement.includes("retries") ? "DROP" : statement.includes("up") ? "FIX It rounds (`tax.py:6`)." : "OK",
+    );
+    const { markdown, byline, removed } = await reportOn(`It adds tax.\n\n${steps}`, checker);
+    expect(checker.requests).toHaveLength(1);
+    expect(markdown).toContain(
+      "1. `run_shop` prints (`src/main.py:7`).\n2. (This step was removed: the checks could not confirm it.)\n3. It rounds (`src/tax.py:6`).",
+    );
+    expect(removed).toEqual([{ text: "It retries (`cart.py:7`).", reason: "was not supported by the code" }]);
+    expect(byline).toContain(
+      "checker checked 2 statements against the cited lines, and 1 with no citation for contradictions only. Statements: 1 corrected, 1 removed.",
+    );
+  });
 
-test("a real name is found however many others were looked up before it", async () => {
-  const invented = Array.from({ length: 45 }, (_, at) => `- \`phantom_${at}\` helps.`);
-  const model = scriptedModel([
-    numbered(`Tax [<add_tax>].\n${invented.join("\n")}\n- \`issue_refund\` pays.`),
-    "1. DROP",
-  ]);
-  const { removed, markdown } = await writeReport({ ...given, model });
-  expect(removed).toHaveLength(45);
-  expect(markdown).toContain("`issue_refund` pays.");
+  test("looks closer at a narrow citation, once, and removes what is still unsupported", async () => {
+    const checker = scriptedChecker((statement, lines) =>
+      statement.includes("fifth") && lines.includes("0.2") ? "OK" : "MORE",
+    );
+    const { markdown, removed } = await reportOn("It adds a fifth (`tax.py:6`). It is cached (`cart.py:7`).", checker);
+    expect(checker.requests).toHaveLength(2);
+    expect(markdown).toContain("It adds a fifth (`src/tax.py:6`).\n");
+    expect(removed).toHaveLength(1);
+  });
+
+  test("can settle a doubt, but cannot pass an invented name, even in a correction", async () => {
+    const sure = { utility: scriptedChecker() };
+    expect(await fateOf("`SHOP_TAX_RATE` sets it (`tax.py:1`).", sure)).toContain("sets it");
+    expect(await fateOf("`add_vat` rounds (`tax.py:6`).", sure)).toMatch(/not found in the index/);
+    const utility = scriptedChecker((statement) => (statement.includes("floors") ? "FIX `add_vat` rounds." : "OK"));
+    expect(await fateOf("It floors (`tax.py:6`).", { utility })).toBe("was not supported by the code");
+  });
+
+  test("admits that it failed, in the byline and not among the unknowns", async () => {
+    const report = await reportOn(steps, scriptedModel([new Error("Overloaded")]));
+    expect(report.byline).toContain("index. The meaning of 3 statements was not checked.");
+    expect([report.unknowns, report.diagnostics]).toEqual([[], [expect.stringContaining("Overloaded")]]);
+  });
 });
 
 describe("reading a reply", () => {
-  const read = (reply) => parseReply(reply, (name) => name === "argv");
-  const outline = (reply) =>
-    read(reply).map((statement) => `${statement.topic}/${statement.form}: ${notationOf(statement)}`);
-
-  test("takes the headings, lists and wrappers that models write", () => {
-    const reply =
-      "```markdown\n# Title\nOne [1].\nTwo [1-3].\n\n**Key Components:**\n1. a\n   b\n### Sources\n[1] x\n## Unknowns\nNone.\n```";
-    expect(outline(reply)).toEqual([
-      "Overview/opens: One [1].",
-      "Overview/continues: Two [1][2][3].",
-      "Core components/item: a b",
-    ]);
-  });
+  const read = (reply) => parseReply(reply, (path) => path === "Makefile");
+  const outline = (reply) => read(reply).map((statement) => `${statement.form}: ${notationOf(statement)}`);
 
   test.each([
-    ["- ```py\n  x = 1\n  ```\n- next", ["Overview/quote: `x = 1`", "Overview/item: next"]],
-    ["| a | b |\n|---|---|\n| `f` [1] | *sums* |", ["Overview/item: a: b", "Overview/item: `f` [1]: sums"]],
-    ["**Flow**\n• one\n• two", ["Flow and usage/item: one", "Flow and usage/item: two"]],
-    ["Vec<T>, __init__, 2*3*4 and a\\_b [1](#x)", ["Overview/opens: Vec<T>, __init__, 2*3*4 and a_b [1]"]],
+    [
+      "```markdown\n# Title\nOne (a.py:1).\nTwo (Makefile:2).\n\n**Parts:**\n1. a\n   b\n\n**Sources**\n- x\n\nUnknowns\nNone.\n```",
+      ["opens: One (`a.py:1`).", "continues: Two (`Makefile:2`).", "title: **Parts:**", "item: a b"],
+    ],
+    ["- ```py\n  x = 1\n  ```\n- next", ["quote: `x = 1`", "item: next"]],
+    ["## A\n### B\n• one\n## Unknowns\n- Why.", ["title: A", "heading: B", "item: one", "unknown: Why."]],
+    ["Vec<T>, __init__, 2*3*4 and a\\_b", ["opens: Vec<T>, __init__, 2*3*4 and a_b"]],
+    ["It is (`app/(shop)/[id].tsx:3-4`).", ["opens: It is (`app/(shop)/[id].tsx:3-4`)."]],
   ])("reads %j", (reply, statements) => {
     expect(outline(reply)).toEqual(statements);
   });
 
-  test("renumbering changes citations, and leaves subscripts", () => {
-    const [statement] = read("Reads argv[1], `m[2]`, grid[1][2] and f()[1] once [1, 2], then argv[1].");
-    expect(notationOf(renumber(statement, (local) => local + 10))).toBe(
-      "Reads argv[1], `m[2]`, grid[1][2] and f()[1] once [11][12], then argv[1].",
-    );
-  });
-
   test("accepts any text", () => {
-    const scraps = fc.constantFrom(
-      "`",
-      "```",
-      "\n",
-      "[",
-      "]",
-      "1",
-      "**",
-      "# ",
-      "- ",
-      ". A",
-      "(",
-      ")",
-      " ",
-      "|",
-      "\r",
-      "\0",
-      "é",
-    );
+    const scraps = fc.constantFrom(..."` ``` \n [ ] 1 ** a.py: ( ) | \r \0 é".split(" "), "# ", "- ", ". A", " ");
     const property = fc.property(fc.array(scraps, { maxLength: 60, size: "max" }), (parts) =>
       read(parts.join("")).every(({ pieces }) => pieces.length > 0),
     );

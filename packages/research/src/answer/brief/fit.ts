@@ -8,6 +8,9 @@ import { type Entry, priorities } from "./types";
 /** Under 2,000 with room to spare, since the agent's own tokenizer may count more than ours. */
 export const briefTokens = 1_700;
 
+/** A model's answer is all of one piece, so it may use more of that room. */
+export const answerBriefTokens = 1_900;
+
 export const markdownOf = ({ title, byline, sections }: Document): string => renderMarkdown(title, byline, sections);
 
 /** Highest priority first. Within a priority the sections take turns, so that none is lost whole. */
@@ -19,7 +22,13 @@ function byPriority(entries: readonly Entry[]): Entry[] {
 }
 
 /** As many of the entries as fit, in their own order. The byline says how many did not. */
-export function fitBrief(title: string, byline: string, entries: readonly Entry[], countTokens: CountTokens): Document {
+export function fitBrief(
+  title: string,
+  byline: string,
+  entries: readonly Entry[],
+  countTokens: CountTokens,
+  maxTokens = briefTokens,
+): Document {
   const documentOf = (kept: ReadonlySet<Entry>) => {
     const groups = [
       ...groupBy(
@@ -32,7 +41,7 @@ export function fitBrief(title: string, byline: string, entries: readonly Entry[
       kept.size < entries.length ? ` ${plural(entries.length - kept.size, "lesser point")} left out for length.` : "";
     return { title, byline: byline + cut, sections };
   };
-  const fits = (kept: ReadonlySet<Entry>) => countTokens(markdownOf(documentOf(kept))) <= briefTokens;
+  const fits = (kept: ReadonlySet<Entry>) => countTokens(markdownOf(documentOf(kept))) <= maxTokens;
   if (fits(new Set(entries))) return documentOf(new Set(entries));
   const kept = new Set<Entry>();
   for (const entry of byPriority(entries)) if (!fits(kept.add(entry))) kept.delete(entry);

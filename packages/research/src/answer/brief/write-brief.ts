@@ -1,19 +1,22 @@
 import { loadTokenCounter } from "@x/providers";
 import type { SearchView, StoredChunk } from "@x/search";
-import { clip, paragraph, text } from "../../document/spans";
-import type { Document, SourceRange } from "../../document/types";
+import { citedRanges, clip, paragraph, plural, text } from "../../document/spans";
+import type { Document, Section, SourceRange } from "../../document/types";
 import { entryPoints } from "../../navigation/entry-points";
 import { centralSymbols } from "../evidence/central";
+import type { CountTokens } from "../model/budget";
 import { connections } from "./connections";
 import { docs, notes } from "./docs";
-import { answer, findings, unknowns } from "./findings";
-import { fitBrief, markdownOf } from "./fit";
+import { findings, unknowns } from "./findings";
+import { answerBriefTokens, fitBrief, markdownOf } from "./fit";
+import { answerEntries, answerSections, withFewerCitations } from "./fit-answer";
 import { patterns } from "./patterns";
 import { project } from "./project";
 import { reuse } from "./reuse";
 import type { BriefInput, BriefOptions, Entry } from "./types";
 
 const longestTitle = 160;
+const longestByline = 700;
 const mostFiles = 12;
 
 const nothingFound: Entry = {
@@ -32,6 +35,37 @@ async function chunksBehind(search: SearchView, sources: readonly SourceRange[])
   );
 }
 
+/** With no model's answer: the best of the evidence, and what surrounds it. */
+async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
+  const { snapshot, report } = input;
+  const files = await snapshot.files();
+  const starts = await entryPoints(snapshot, input);
+  return [
+    ...(report.sources.length === 0 ? [nothingFound] : []),
+    ...(await notes(input)),
+    ...(await findings(input)),
+    ...(await reuse(input)),
+    ...(await connections(input)),
+    ...(await patterns(input, files, starts)),
+    ...(await docs(input)),
+    ...project(input, files, starts),
+    ...unknowns(input),
+  ];
+}
+
+/** A model's answer, between the notes that match the question and its unknowns. */
+async function answerBrief(title: string, byline: string, input: BriefInput, countTokens: CountTokens) {
+  const [before, after] = [await notes(input), input.report.unknowns.length > 0 ? unknowns(input) : []];
+  const entriesOf = (answer: readonly Section[]) => [...before, ...answerEntries(answer), ...after];
+  const answer = answerSections(input.report.sections);
+  const whole = fitBrief(title, byline, entriesOf(answer), countTokens, Number.POSITIVE_INFINITY);
+  if (countTokens(markdownOf(whole)) <= answerBriefTokens) return whole;
+  const thinned = withFewerCitations(answer);
+  const lost = citedRanges(answer).length - citedRanges(thinned).length;
+  const remark = lost > 0 ? ` It has ${plural(lost, "more citation")}.` : "";
+  return fitBrief(title, byline + remark, entriesOf(thinned), countTokens, answerBriefTokens);
+}
+
 /**
  * A report's conclusion in under 2,000 tokens. Only the report is ever reused: notes, docs and connections are read
  * anew each time, so that none of them can be stale.
@@ -45,22 +79,12 @@ export async function writeBrief(options: BriefOptions): Promise<{ document: Doc
     chunks,
     symbols: await centralSymbols(snapshot.graph, chunks, report.question),
   };
-  const files = await snapshot.files();
-  const starts = await entryPoints(snapshot, options);
-  const entries = [
-    ...(report.sources.length === 0 ? [nothingFound] : []),
-    ...(await notes(input)),
-    ...answer(input),
-    ...(await findings(input)),
-    ...(await reuse(input)),
-    ...(await connections(input)),
-    ...(await patterns(input, files, starts)),
-    ...(await docs(input)),
-    ...project(input, files, starts),
-    ...unknowns(input),
-  ];
   const origin = reused ? ` Reused from ${reused.slice(0, 10)}; its cited code is unchanged.` : "";
-  const byline = `${clip(report.byline, 300)}${origin} Full report: ${id}.`;
-  const document = fitBrief(clip(report.question, longestTitle), byline, entries, await loadTokenCounter());
+  const byline = `${clip(report.byline, longestByline)}${origin} Full report: ${id}.`;
+  const title = clip(report.question, longestTitle);
+  const countTokens = await loadTokenCounter();
+  const document = report.model
+    ? await answerBrief(title, byline, input, countTokens)
+    : fitBrief(title, byline, await evidenceEntries(input), countTokens);
   return { document, markdown: markdownOf(document) };
 }

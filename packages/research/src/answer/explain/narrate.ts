@@ -4,7 +4,7 @@ import { clip, type TaskOptions } from "@x/common";
 import type { GraphView } from "@x/graph";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import { fenced } from "../../document/markdown";
-import { oneLine } from "../../document/spans";
+import { formatRange, oneLine } from "../../document/spans";
 import type { ModelUsage, Removal, Span } from "../../document/types";
 import { evidenceCapacity } from "../model/budget";
 import { countedWriter, untrustedText } from "../model/writer";
@@ -75,10 +75,11 @@ export async function narrate(
     for (const [at, step] of asked.entries()) {
       const text = lines.get(at + 1);
       if (!text) continue;
-      // Code cites each hop itself.
-      const pieces = parseInline(text, (name) => step.excerpt.text.includes(`${name}[`)).filter(
-        (piece) => piece.type !== "reference",
-      );
+      // Code cites each hop itself, so a place that the model gives is only text, which the check then rejects.
+      const pieces = parseInline(text, () => false).map((piece): Span => {
+        if (piece.type === "citation") return { type: "code", text: formatRange(piece) };
+        return { type: piece.type === "border" ? "text" : piece.type, text: piece.text };
+      });
       const reason = await narrationProblem(pieces, step, graph);
       if (reason) rejected.set(step, { text, reason });
       else sentences.set(step, pieces);

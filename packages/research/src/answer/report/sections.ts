@@ -7,6 +7,7 @@ import {
   clip,
   code,
   commaSeparated,
+  containsLine,
   item,
   lineAt,
   paragraph,
@@ -15,7 +16,7 @@ import {
   squash,
   text,
 } from "../../document/spans";
-import type { Block, Link, Removal, Section, Span } from "../../document/types";
+import type { Block, Link, Removal, Section, SourceRange, Span } from "../../document/types";
 import { codeLines } from "../evidence/code-lines";
 import { qualifiedName } from "../evidence/excerpt";
 import type { Evidence, Excerpt } from "../evidence/types";
@@ -72,13 +73,10 @@ function unitsToQuote(candidates: readonly Excerpt[], terms: readonly QueryTerm[
   return best.filter(({ score }) => score >= quotable.leastShare * (best[0]?.score ?? 0)).map(({ excerpt }) => excerpt);
 }
 
-const contains = ({ path, startLine, endLine }: Excerpt, place: Link["from"]) =>
-  path === place.path && startLine <= place.line && place.line <= endLine;
-
 /** The best first, except that a unit follows those that call it. */
 function inCallOrder(quoted: readonly Excerpt[], links: readonly Link[]): Excerpt[] {
   const calls = (from: Excerpt, to: Excerpt) =>
-    links.some((link) => link.kind === "calls" && contains(from, link.from) && contains(to, link.to));
+    links.some((link) => link.kind === "calls" && containsLine(from, link.from) && containsLine(to, link.to));
   const [ordered, seen]: [Excerpt[], Set<Excerpt>] = [[], new Set()];
   const place = (unit: Excerpt) => {
     if (seen.has(unit)) return;
@@ -105,9 +103,9 @@ export function componentSections({ excerpts, links }: Evidence, terms: readonly
 }
 
 /** The edges between the best-ranked excerpts, each pair of ends once. */
-export function bestLinks(links: readonly Link[], excerpts: readonly Excerpt[], limit = shown.links): Link[] {
+export function bestLinks(links: readonly Link[], excerpts: readonly SourceRange[], limit = shown.links): Link[] {
   const rankOf = (place: Link["from"]) => {
-    const rank = excerpts.findIndex((excerpt) => contains(excerpt, place));
+    const rank = excerpts.findIndex((excerpt) => containsLine(excerpt, place));
     return rank === -1 ? excerpts.length : rank;
   };
   const costOf = ({ kind, from, to }: Link) =>

@@ -8,11 +8,11 @@ import type { Report } from "../../citations/report";
 import { renderMarkdown } from "../../document/markdown";
 import { section } from "../../document/sections";
 import { citedRanges, paragraph, rangeOf, text } from "../../document/spans";
-import type { ModelUsage, Section } from "../../document/types";
-import type { Evidence } from "../evidence/types";
+import type { Checks, ModelUsage, Section } from "../../document/types";
 import { noUsage } from "../model/writer";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
-import { bestLinks, componentSections, fileSections, linkSection, removalSection, unknownSection } from "./sections";
+import { citedFileSections, citedLinks } from "./cited";
+import { bestLinks, componentSections, fileSections, linkSection, unknownSection } from "./sections";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
   snapshot: Pick<Snapshot, "search" | "text" | "lines" | "files" | "generation" | "commit">;
@@ -28,10 +28,33 @@ export function describeUsage({ calls, inputTokens, outputTokens }: ModelUsage):
   return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${formatCount(outputTokens)} out.`;
 }
 
-function bylineOf({ model, files, clusters, usage }: Pick<Report, "model" | "files" | "clusters" | "usage">): string {
+/** Says which claims got which check, so that "checked" never promises more than was done. */
+function describeChecks({ model, supported, corrected, uncited, unchecked }: Checks, removed: number): string[] {
+  const compared = supported + corrected;
+  const meaning = [
+    ...(compared > 0 ? [`${plural(compared, "statement")} against the cited lines`] : []),
+    ...(uncited > 0 ? [`${formatCount(uncited)} with no citation for contradictions only`] : []),
+  ];
+  const outcome = [
+    ...(corrected > 0 ? [`${formatCount(corrected)} corrected`] : []),
+    ...(removed > 0 ? [`${formatCount(removed)} removed`] : []),
+  ];
+  return [
+    meaning.length > 0 ? `${model} checked ${meaning.join(", and ")}.` : "",
+    unchecked > 0 ? `The meaning of ${plural(unchecked, "statement")} was not checked.` : "",
+    outcome.length > 0 ? `Statements: ${outcome.join(", ")}.` : "",
+  ].filter(Boolean);
+}
+
+type BylineFacts = Pick<Report, "model" | "files" | "clusters" | "usage" | "checks" | "removed">;
+
+function bylineOf({ model, files, clusters, usage, checks, removed }: BylineFacts): string {
   const parts = clusters > 1 ? ` from ${clusters} clusters` : "";
   return [
-    model ? `Written by ${model}${parts}; citations checked against the index.` : "No model wrote this report.",
+    model
+      ? `Written by ${model}${parts}; citations and names checked against the index.`
+      : "No model wrote this report.",
+    ...(checks ? describeChecks(checks, removed.length) : []),
     `Read ${formatCount(files.read)} of ${plural(files.matched, "matching file")}.`,
     ...(usage.calls > 0 ? [describeUsage(usage)] : []),
   ].join(" ");
@@ -44,51 +67,64 @@ export async function publish(title: string, byline: string, all: readonly Secti
   return { markdown: withPins(renderMarkdown(title, byline, sections), citations), byline, sections, citations };
 }
 
-async function evidenceSections(evidence: Evidence, { search }: WriteReportOptions["snapshot"]) {
-  if (evidence.excerpts.length === 0) return [nothingFound];
-  return componentSections(evidence, weighTerms(await search.termFrequencies(evidence.question)));
+/** With no model's answer: the evidence itself, and what exploration could not determine. */
+async function evidenceBody({ evidence, snapshot }: WriteReportOptions, modelError: string | undefined) {
+  const { excerpts, question } = evidence;
+  const links = bestLinks(evidence.links, excerpts);
+  // Whoever reads only the saved page must still learn why it is not the report that was asked for.
+  const unknowns = [...new Set([...(modelError ? [modelError] : []), ...evidence.unknowns])];
+  if (excerpts.length === 0) return { links, unknowns, sections: [nothingFound, unknownSection(unknowns)] };
+  const components = componentSections(evidence, weighTerms(await snapshot.search.termFrequencies(question)));
+  const sections = [...components, linkSection(links), ...fileSections(excerpts), unknownSection(unknowns)];
+  return { links, unknowns, sections };
+}
+
+/** A model's answer and its unknowns, and then the edges and files that it cites. */
+async function answerBody({ evidence, snapshot }: WriteReportOptions, written: Synthesis) {
+  const citations = await openPins(snapshot).citeAll(citedRanges(written.sections));
+  const links = citedLinks(evidence.links, written.sections, citations);
+  const unknowns = [...new Set(written.unknowns)];
+  const sections = [...written.sections, unknownSection(unknowns), linkSection(links), ...citedFileSections(citations)];
+  return { links, unknowns, sections };
 }
 
 async function askModel({ model, ...options }: WriteReportOptions): Promise<Synthesis | undefined> {
-  if (!model || options.evidence.excerpts.length === 0) return undefined;
+  const { evidence, answer } = options;
+  if (!model || (evidence.excerpts.length === 0 && !answer)) return undefined;
   const { synthesize } = await import("../synthesis/synthesize");
-  const synthesis = await synthesize({ ...options, model });
-  if (synthesis.error === undefined) return synthesis;
+  const links = bestLinks(evidence.links, evidence.excerpts, 200);
+  const synthesis = await synthesize({ ...options, model, evidence: { ...evidence, links } });
+  if (synthesis.error === undefined) {
+    for (const message of synthesis.gaps) notify(options, { code: "report_incomplete", message });
+    return synthesis;
+  }
   const error = `${model.name} gave no report, so this is the evidence alone. ${clip(synthesis.error, 600)}`;
   notify(options, { code: "model_gave_no_report", message: error });
-  return { ...synthesis, error, unknowns: [error] };
+  return { ...synthesis, error };
 }
 
-/** Turns evidence into a report. If the model fails, the result is the evidence report, with the cause. */
+/** Turns evidence, or a model's answer, into a report. If the model fails, the result is the evidence report. */
 export async function writeReport(options: WriteReportOptions): Promise<Report> {
   const { evidence, snapshot } = options;
   const { question, excerpts, files } = evidence;
-  const links = bestLinks(evidence.links, excerpts);
-  const synthesis = await askModel({
-    ...options,
-    evidence: { ...evidence, links: bestLinks(evidence.links, excerpts, 200) },
-  });
+  const synthesis = await askModel(options);
   const written = synthesis?.error === undefined ? synthesis : undefined;
+  const { sections, ...body } = await (written
+    ? answerBody(options, written)
+    : evidenceBody(options, synthesis?.error));
   const facts = {
     question,
     sources: excerpts.map(rangeOf),
-    unknowns: [...new Set([...(synthesis?.unknowns ?? []), ...evidence.unknowns])],
+    ...body,
     files,
-    links,
     model: written && options.model?.name,
     modelError: synthesis?.error,
     clusters: written?.clusters ?? 0,
     usage: synthesis?.usage ?? options.spent ?? { ...noUsage },
     removed: synthesis?.removed ?? [],
+    ...(written && { checks: written.checks, diagnostics: [...written.gaps, ...evidence.unknowns] }),
     generation: snapshot.generation,
     commit: snapshot.commit,
   };
-  const sections = [
-    ...(written?.sections ?? (await evidenceSections(evidence, snapshot))),
-    linkSection(links),
-    ...(excerpts.length > 0 ? fileSections(excerpts) : []),
-    unknownSection(facts.unknowns),
-    removalSection(facts.removed),
-  ];
   return { ...facts, ...(await publish(question, bylineOf(facts), sections, snapshot)) };
 }

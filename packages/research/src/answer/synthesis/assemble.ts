@@ -1,63 +1,59 @@
-import { groupBy } from "@x/common";
-import { kindOf } from "../../document/sections";
-import { cite, commaSeparated, paragraph, text } from "../../document/spans";
+import { section } from "../../document/sections";
+import { cite, paragraph, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
 import { snippetOf } from "../evidence/excerpt";
-import { findQuote } from "./quotes";
-import type { Source } from "./sources";
-import { notationOf, type Piece, referencesOf, type Statement, topics, wordingOf } from "./statement";
+import type { Shown } from "./shown";
+import { citationsOf, notationOf, type Piece, type Statement, wordingOf } from "./statement";
 
-/** Sets each run of references as `(path:line-line, …)`, taking the ranges from the evidence. */
-function spansOf(pieces: readonly Piece[], sources: readonly Source[]): Span[] {
-  const spans: Span[] = [];
-  const run = new Set<Source>();
-  for (const [at, piece] of pieces.entries()) {
-    const beforeReference = pieces[at + 1]?.type === "reference";
-    if (piece.type !== "reference") {
-      const trimmed = beforeReference || at === pieces.length - 1;
-      spans.push(trimmed ? { ...piece, text: piece.text.trimEnd() } : piece);
-      continue;
-    }
-    const source = sources[piece.number - 1];
-    if (source) run.add(source);
-    if (beforeReference) continue;
-    spans.push(text(" ("), ...commaSeparated([...run].map(({ excerpt }) => cite(excerpt))), text(")"));
-    run.clear();
+const spansOf = (pieces: readonly Piece[]): Span[] =>
+  pieces.map((piece, at): Span => {
+    if (piece.type === "citation") return piece;
+    const type = piece.type === "border" ? "text" : piece.type;
+    return { type, text: at === pieces.length - 1 ? piece.text.trimEnd() : piece.text };
+  });
+
+function cellsOf(pieces: readonly Piece[]): Span[][] {
+  const cells: Piece[][] = [[]];
+  for (const piece of pieces) {
+    if (piece.type === "border") cells.push([]);
+    else cells.at(-1)?.push(piece);
   }
-  return spans;
+  return cells.map(spansOf);
 }
 
-/** The lines come from the index, so that nothing the model changed or left out is shown as source. */
-function quoteBlocks(statement: Statement, sources: readonly Source[]): Block[] {
-  const excerpt = sources[(referencesOf(statement)[0] ?? 0) - 1]?.excerpt;
-  const found = excerpt && findQuote(wordingOf(statement.pieces), excerpt);
-  if (!found) return [];
-  const snippet = snippetOf(excerpt, found.first, found.last);
-  return [paragraph(text("From "), cite(snippet), text(":")), snippet];
+function blocksOf(statement: Statement, shown: Shown): Block[] {
+  const { form, pieces, depth, number } = statement;
+  const spans = spansOf(pieces);
+  switch (form) {
+    case "quote":
+      // The lines come from the index, so that nothing the model changed or left out is shown as source.
+      return citationsOf(statement).flatMap((range) => [
+        paragraph(text("From "), cite(range), text(":")),
+        snippetOf(shown.excerptAt(range), 0, range.endLine - range.startLine),
+      ]);
+    case "header":
+    case "row":
+      return [{ type: "item", spans, cells: cellsOf(pieces), ...(form === "header" && { header: true }) }];
+    case "item":
+      return [{ type: "item", spans, ...(depth && { depth }), ...(number !== undefined && { number }) }];
+    default:
+      return [{ type: form === "heading" ? "heading" : "paragraph", spans }];
+  }
 }
 
-function blocksOf(statements: readonly Statement[], sources: readonly Source[]): Block[] {
-  const blocks: Block[] = [];
+/** Checked statements as sections, under the model's own headings, and its unknowns as sentences. */
+export function assemble(statements: readonly Statement[], shown: Shown) {
+  const sections: Section[] = [section("overview", [])];
+  const unknowns: string[] = [];
   for (const statement of statements) {
     const { form, pieces } = statement;
+    const blocks = sections.at(-1)?.blocks ?? [];
     const last = blocks.at(-1);
-    if (form === "quote") blocks.push(...quoteBlocks(statement, sources));
-    else if (form === "continues" && last?.type === "paragraph")
-      last.spans.push(text(" "), ...spansOf(pieces, sources));
-    else blocks.push({ type: form === "item" ? "item" : "paragraph", spans: spansOf(pieces, sources) });
+    if (form === "unknown") unknowns.push(notationOf(statement).replaceAll("**", ""));
+    else if (form === "title") sections.push({ kind: "explanation", title: wordingOf(pieces).trim(), blocks: [] });
+    else if (form === "continues" && last?.type === "paragraph") last.spans.push(text(" "), ...spansOf(pieces));
+    else blocks.push(...blocksOf(statement, shown));
   }
-  return blocks;
-}
-
-/** Checked statements as sections, and the model's unknowns as sentences. `sources` is in order of number. */
-export function assemble(statements: readonly Statement[], sources: readonly Source[]) {
-  const byTopic = groupBy(statements, ({ topic }) => topic);
-  const sections: Section[] = topics
-    .filter((topic) => topic !== "Unknowns")
-    .map((title) => ({ kind: kindOf({ title }), title, blocks: blocksOf(byTopic.get(title) ?? [], sources) }));
-  const unknowns = (byTopic.get("Unknowns") ?? [])
-    .filter(({ form }) => form !== "quote")
-    .map(({ pieces }) => notationOf({ pieces: pieces.filter((piece) => piece.type !== "reference") }))
-    .map((sentence) => sentence.replace(/ +(?=[.,;](\s|$))/g, ""));
-  return { sections, unknowns };
+  const filled = sections.filter(({ blocks }) => blocks.length > 0);
+  return { sections: filled.map((each, at): Section => (at === 0 ? { ...each, kind: "overview" } : each)), unknowns };
 }

@@ -1,47 +1,20 @@
 import { chainOf, mentionsIn } from "../../citations/mentions";
-import { type CheckOptions, holds } from "./check";
-import type { Source } from "./sources";
-import { type Piece, referencesOf, type Statement, wordingOf } from "./statement";
+import { cite, text } from "../../document/spans";
+import type { Shown } from "./shown";
+import { citationsOf, isClaim, type Piece, type Statement } from "./statement";
 
-const word = /(?<![\w./\\-])\w+(?:\.\w+){0,5}(?:\(\))?(?![\w/(-]|\.\w)/g;
-/** A unit may be called `open`, but only a word with an underscore or a second hump is surely code. */
-const isSurelyCode = (text: string) => /[a-z\d][A-Z]|_/.test(text);
-
-function definerOf(piece: Piece, { citable, facts }: CheckOptions): Source | undefined {
-  const [mention] = piece.type === "code" ? mentionsIn(piece) : [];
-  if (mention?.kind !== "name") return undefined;
-  const [source, rival] = [...citable.values()].filter(
-    ({ excerpt }) => excerpt.symbol === chainOf(mention.text).at(-1) && holds(excerpt, mention, facts),
+/**
+ * Small models forget to cite. In a reply with no citation at all, each name that exactly one shown unit defines gets
+ * a citation of that unit. The checks then treat it like any other.
+ */
+export function citeDefinitions(statements: readonly Statement[], shown: Shown): readonly Statement[] {
+  if (statements.some((statement) => citationsOf(statement).length > 0)) return statements;
+  const withCitation = (piece: Piece): Piece[] => {
+    const [mention] = piece.type === "code" ? mentionsIn(piece) : [];
+    const [definition, rival] = mention?.kind === "name" ? shown.definitionsOf(chainOf(mention.text).at(-1) ?? "") : [];
+    return definition && !rival ? [piece, text(" ("), cite(definition), text(")")] : [piece];
+  };
+  return statements.map((statement) =>
+    isClaim(statement) ? { ...statement, pieces: statement.pieces.flatMap(withCitation) } : statement,
   );
-  return rival ? undefined : source;
-}
-
-/** Sets as code the names of sources that the model left bare. */
-function markNames(piece: Piece, options: CheckOptions): Piece[] {
-  if (piece.type === "reference" || piece.type === "code") return [piece];
-  const pieces: Piece[] = [];
-  let from = 0;
-  for (const { 0: text, index } of piece.text.matchAll(word)) {
-    const name: Piece = { type: "code", text };
-    if (!isSurelyCode(text) || !definerOf(name, options)) continue;
-    pieces.push({ ...piece, text: piece.text.slice(from, index) }, name);
-    from = index + text.length;
-  }
-  return [...pieces, { ...piece, text: piece.text.slice(from) }].filter((part) => wordingOf([part]) !== "");
-}
-
-/** Small models forget to cite. A statement with no citation gets one for each name that exactly one source defines. */
-export function citeDefinitions(statement: Statement, options: CheckOptions): Statement {
-  if (statement.form === "quote" || statement.topic === "Unknowns" || referencesOf(statement).length > 0)
-    return statement;
-  const cited = new Set<Source>();
-  const pieces = statement.pieces
-    .flatMap((piece) => markNames(piece, options))
-    .flatMap((piece): Piece[] => {
-      const source = definerOf(piece, options);
-      if (!source || cited.has(source)) return [piece];
-      cited.add(source);
-      return [piece, { type: "reference", number: source.number }];
-    });
-  return { ...statement, pieces };
 }

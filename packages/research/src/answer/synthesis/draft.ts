@@ -4,9 +4,9 @@ import type { Job } from "./job";
 import { parseReply } from "./parse-reply";
 import { draftRequest } from "./prompts";
 import type { Source } from "./sources";
-import { renumber, type Statement } from "./statement";
+import type { Statement } from "./statement";
 
-/** What a model wrote about some sources, under the whole report's numbers, or why it wrote nothing. */
+/** What a model wrote about some sources, or why it wrote nothing. */
 export interface Draft {
   sources: readonly Source[];
   statements: Statement[];
@@ -27,7 +27,7 @@ export async function askForStatements(job: Job, request: (words: number) => Req
   const attempt = async (length: number) => {
     const { text, truncated } = await job.writer.ask(request(length));
     // The last statement of a cut-off reply may be half of one.
-    return { statements: parseReply(text, job.isIndexed).slice(0, truncated ? -1 : undefined), truncated };
+    return { statements: parseReply(text, job.isFile).slice(0, truncated ? -1 : undefined), truncated };
   };
   const first = await attempt(words);
   if (!first.truncated && first.statements.length > 0) return first;
@@ -41,15 +41,13 @@ export async function askForStatements(job: Job, request: (words: number) => Req
   throw new CairnError("provider_failed", `The model's reply ${fault}, twice.`);
 }
 
-/** The map step. The model cites from [1]; code turns those into the whole report's numbers. */
+/** The map step. */
 export async function draft(job: Job, sources: readonly Source[], words: number, halvings = 0): Promise<Draft[]> {
   try {
     const request = (length: number) => draftRequest(job.question, sources, job.links, length);
     const { statements, truncated } = await askForStatements(job, request, words);
     if (truncated) job.gaps.push(`The model's account of ${filesOf(sources)} was cut off at its length limit.`);
-    return [
-      { sources, statements: statements.map((written) => renumber(written, (local) => sources[local - 1]?.number)) },
-    ];
+    return [{ sources, statements }];
   } catch (error) {
     job.signal?.throwIfAborted();
     const tooLarge = error instanceof CairnError && error.code === "provider_rejected_input";

@@ -1,5 +1,5 @@
 import type { Snapshot } from "@x/indexer";
-import { holdsText } from "../../citations/holds";
+import { holdsText, spellingOf, wordPartsOf } from "../../citations/holds";
 import { wordsOf } from "../../citations/mentions";
 import type { Excerpt } from "../evidence/types";
 
@@ -9,7 +9,9 @@ export interface Facts {
   filesAt(path: string): string[];
   /** Whether the evidence has this text, white space and the style of quotation marks aside. */
   shows(text: string): boolean;
-  /** Whether one indexed file has all these words. Undefined when a limit was reached before that was known. */
+  /** Whether the evidence has every part of a text that may be put together at run time, such as a route. */
+  showsParts(text: string): boolean;
+  /** Whether one indexed file has all these words, in any spelling. Undefined when a limit was reached before that was known. */
   hasWords(words: readonly string[]): Promise<boolean | undefined>;
 }
 
@@ -28,7 +30,7 @@ export async function gatherFacts({ excerpts, paths, snapshot, signal }: FactOpt
   const vocabularies = new Map<string, Set<string>>();
   const readWords = async (path: string) => {
     if (!vocabularies.has(path))
-      vocabularies.set(path, new Set(wordsOf(`${path} ${(await snapshot.text(path)) ?? ""}`)));
+      vocabularies.set(path, new Set(wordsOf(`${path} ${(await snapshot.text(path)) ?? ""}`).map(spellingOf)));
   };
   for (const { path } of excerpts) await readWords(path);
 
@@ -42,14 +44,17 @@ export async function gatherFacts({ excerpts, paths, snapshot, signal }: FactOpt
     lookedUp.set(word, hits.length < mostHitsPerLookUp);
   };
 
+  const parts = new Set(excerpts.flatMap(({ path, text }) => wordPartsOf(`${path} ${text}`)));
   return {
+    showsParts: (text) => wordPartsOf(text).every((part) => parts.has(part)),
     filesAt(written) {
       const path = `/${written.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}`;
       return paths.filter((known) => `/${known}/`.includes(`${path}/`));
     },
     shows: (text) => excerpts.some((excerpt) => holdsText(excerpt.text, text)),
     async hasWords(words) {
-      const known = () => [...vocabularies.values()].some((vocabulary) => words.every((word) => vocabulary.has(word)));
+      const known = () =>
+        [...vocabularies.values()].some((vocabulary) => words.every((word) => vocabulary.has(spellingOf(word))));
       if (known()) return true;
       // Longer words tend to be rarer, so they are tried first. One complete look-up settles the matter.
       for (const word of words.toSorted((a, b) => b.length - a.length)) {

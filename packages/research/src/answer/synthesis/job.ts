@@ -3,7 +3,7 @@ import type { Link, Removal } from "../../document/types";
 import type { CountTokens } from "../model/budget";
 import type { Writer } from "../model/writer";
 import type { Facts } from "./facts";
-import type { IsIndexed } from "./parse-inline";
+import type { IsFile } from "./parse-inline";
 
 /** What the stages of one synthesis share. */
 export interface Job extends TaskOptions {
@@ -11,11 +11,11 @@ export interface Job extends TaskOptions {
   links: readonly Link[];
   writer: Writer;
   facts: Facts;
-  isIndexed: IsIndexed;
+  isFile: IsFile;
   countTokens: CountTokens;
   /** The most tokens of material that one call may hold. */
   capacity: number;
-  /** What the report has to admit, as sentences. Stages add to it. */
+  /** What went wrong in the run, as sentences. Stages add to it. */
   gaps: string[];
   /** What the checks took out. Stages add to it. */
   removed: Removal[];

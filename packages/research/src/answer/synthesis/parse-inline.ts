@@ -1,58 +1,65 @@
+import { linesPattern } from "@x/common";
 import type { Nodes, Root } from "mdast";
 import { extentOf, parseMarkdown } from "../../citations/markdown";
-import type { Piece } from "./statement";
+import { isPath } from "../../citations/mentions";
+import { joinPieces, type Piece } from "./statement";
 
-/** Text of one style, before the references in it are found. */
-export type TextRun = Exclude<Piece, { type: "reference" }>;
+/** Text of one style, before the citations in it are found. */
+export type TextRun = Exclude<Piece, { type: "citation" }>;
 
-/** Whether the code that the model was shown indexes this name, as in `argv[`. */
-export type IsIndexed = (name: string) => boolean;
+/** Whether a path names an indexed file. It tells the citation `Makefile:3` from `localhost:3000`. */
+export type IsFile = (path: string) => boolean;
 
-const longestRun = 8;
-const reference = /\[(?:\^|sources? ?)?(\d{1,9}(?: ?(?:,|;|-|–|and) ?\d{1,9}){0,20})\]/gi;
 const abbreviation = /\b(e\.g|i\.e|vs|cf|etc)\.\s*$/i;
+/** Further ranges of the same file, as in `a.ts:3-9, 20-24`. */
+const moreLines = String.raw`((?:, ?:?\d{1,9}(?:[-–]\d{1,9})?(?=[,;)]|$)){0,8})`;
+const placeInCode = new RegExp(String.raw`(?<=^|[,;] )(\S[^:]{0,400}?)${linesPattern}${moreLines}(?=$|[,;] )`, "gu");
+const placeInProse = new RegExp(
+  String.raw`(?<![\p{L}\p{N}_./@$+:-])([\p{L}\p{N}_./@$+-]{1,400})${linesPattern}${moreLines}`,
+  "gu",
+);
 
 const textPiece = (text: string): Piece[] => (text === "" ? [] : [{ type: "text", text }]);
 
-/** `1, 3-5` as 1, 3, 4, 5. */
-function numbersIn(list: string): number[] {
-  return [...list.matchAll(/(\d+)(?: ?[-–] ?(\d+))?/g)].flatMap(([, from, to = from]) => {
-    const [first, last] = [Number(from), Number(to)];
-    if (last < first || last - first >= longestRun) return [first, last];
-    return Array.from({ length: last - first + 1 }, (_, step) => first + step);
+function citationsAt(path: string, lines: readonly string[]): Piece[] {
+  return lines.flatMap((written, at): Piece[] => {
+    const [startLine = 0, endLine = startLine] = (written.match(/\d+/g) ?? []).map(Number);
+    return [...textPiece(at > 0 ? ", " : ""), { type: "citation", path, startLine, endLine }];
   });
 }
 
-/** Brackets that touch a word are a subscript, unless they close a clause and no shown code indexes that word. */
-function isSubscript(before: string, after: string, isIndexed: IsIndexed): boolean {
-  const name = /([\w$]{1,80})(\(\))?(\[\w*\])*$/.exec(before.slice(-120))?.[1];
-  if (name === undefined) return false;
-  return isIndexed(name) || !/^(\[\d+\])*([.,;:!?](\s|$)|\s*$)/.test(after);
-}
-
-function findReferences({ type, text }: TextRun, isIndexed: IsIndexed): Piece[] {
+function findCitations({ type, text }: TextRun, isFile: IsFile): Piece[] {
   const pieces: Piece[] = [];
+  const between = (part: string): Piece => ({
+    type: type === "code" && /^[,;] $/.test(part) ? "text" : type,
+    text: part,
+  });
   let from = 0;
-  for (const { 0: written, 1: list = "", index } of text.matchAll(reference)) {
-    const before = text.slice(from, index);
-    if (isSubscript(before, text.slice(index + written.length), isIndexed)) continue;
-    pieces.push({ type, text: before }, ...numbersIn(list).map((number): Piece => ({ type: "reference", number })));
+  for (const match of text.matchAll(type === "code" ? placeInCode : placeInProse)) {
+    const { 0: written, 1: path = "", 2: first, 3: last = first, 4: more = "", index } = match;
+    if (path.includes("//") || !(isPath(path) || isFile(path))) continue;
+    pieces.push(
+      between(text.slice(from, index)),
+      ...citationsAt(path, [`${first}-${last}`, ...more.split(",").slice(1)]),
+    );
     from = index + written.length;
   }
-  pieces.push({ type, text: text.slice(from) });
-  return pieces;
+  return [...pieces, between(text.slice(from))];
 }
 
-/** Drops what separates or wraps references, as in `([1], [2])`, since code sets citations its own way. */
-const tidyReferences = (line: string) =>
-  line
-    .replace(/\b(?:Sources? |source )(?=\[\d)/g, "")
-    .replace(/\(sources? (\d{1,9})\)/gi, "[$1]")
-    .replace(/(?<=(?:^|[\s(\]`])\[\d{1,9}\])(?:,? and |, ?| )(?=\[\d{1,9}\])/g, "")
-    .replace(/(?<![\w)])\(((?:\[\d{1,9}\]){1,20})\)/g, "$1");
+/** Reads the second place of (`a.ts:3-9`, `:20-24`) as lines of the same file. */
+function withImpliedPaths(pieces: readonly Piece[]): Piece[] {
+  let path: string | undefined;
+  return pieces.flatMap((piece, at) => {
+    if (piece.type === "citation") path = piece.path;
+    if (piece.type !== "code" || !path) return [piece];
+    const isListed = pieces[at - 2]?.type === "citation" && /^\d+[-–]\d+$/.test(piece.text);
+    return isListed || /^:\d+[-–]\d+$/.test(piece.text) ? citationsAt(path, [piece.text]) : [piece];
+  });
+}
 
 /**
- * These stay text in a reply. `Vec<T>` is not HTML, `[1]: …` is a reference, and models indent freely. An entity
+ * These stay text in a reply. `Vec<T>` is not HTML, `[1]: …` is no link, and models indent freely. An entity
  * could spell a character that a reader would not see.
  */
 const notMarkup = [
@@ -84,46 +91,38 @@ export function textRunsOf(node: Nodes, source: string, type: TextRun["type"] = 
   const marks = literalMarks(node, source);
   const style = node.type === "strong" && marks === "" ? "strong" : type;
   const runs = node.children.flatMap((child) => textRunsOf(child, source, style));
-  const label = runs.length === 1 ? (runs[0]?.text ?? "") : "";
-  if (node.type === "link" && /^\d+$/.test(label)) return [{ type, text: `[${label}]` }];
   return marks === "" ? runs : [{ type, text: marks }, ...runs, { type, text: marks }];
 }
 
-/** Joins neighbouring runs of one style, so that the checks see whole words, and finds the references in them. */
-export function piecesOf(runs: readonly TextRun[], isIndexed: IsIndexed): Piece[] {
-  const joined: TextRun[] = [];
-  for (const run of runs) {
-    const last = joined.at(-1);
-    if (last?.type === run.type && run.type !== "code") last.text += run.text;
-    else joined.push({ ...run });
-  }
-  return joined
-    .flatMap(({ type, text }): Piece[] => {
-      const line = text.replace(/\s+/g, " ");
-      if (type === "code") return [{ type, text: line.trim() }];
-      return findReferences({ type, text: tidyReferences(line.replaceAll("**", "")) }, isIndexed);
-    })
-    .filter((piece) => piece.type === "reference" || piece.text !== "");
+/** Joins neighbouring runs of one style, and finds the citations in them. */
+export function piecesOf(runs: readonly TextRun[], isFile: IsFile): Piece[] {
+  const pieces = joinPieces(runs).flatMap(({ type, text }) => {
+    const line = text.replace(/\s+/g, " ");
+    return findCitations({ type, text: type === "code" ? line.trim() : line.replaceAll("**", "") }, isFile);
+  });
+  return withImpliedPaths(pieces.filter((piece) => piece.type === "citation" || piece.text !== ""));
 }
 
 /** One line of a model's Markdown. A line that is all markup, such as a lone fence, is taken as plain text. */
-export function parseInline(line: string, isIndexed: IsIndexed): Piece[] {
-  const pieces = piecesOf(textRunsOf(parseModelMarkdown(line), line), isIndexed);
+export function parseInline(line: string, isFile: IsFile): Piece[] {
+  const pieces = piecesOf(textRunsOf(parseModelMarkdown(line), line), isFile);
   return pieces.length > 0 ? pieces : textPiece(line);
 }
 
-/** Splits at full stops. References straight after one belong to the sentence that it ends. */
+/** Splits at full stops outside brackets. Citations straight after one belong to the sentence that it ends. */
 export function sentencesOf(pieces: readonly Piece[]): Piece[][] {
   const parts = pieces.flatMap((piece): Piece[] =>
     piece.type === "text" ? piece.text.split(/(?<=[.!?] )(?=\p{Lu})|(?<=[。！？])/u).flatMap(textPiece) : [piece],
   );
   const sentences: Piece[][] = [];
-  let ended = false;
+  let [ended, openBrackets] = [false, 0];
   for (const part of parts) {
-    const trails = part.type === "reference" || !/[\p{L}\p{N}]/u.test(part.text);
+    const trails = part.type === "citation" || !/[\p{L}\p{N}]/u.test(part.text);
     if (sentences.length === 0 || (ended && !trails)) sentences.push([]);
     sentences.at(-1)?.push(part);
-    const stops: boolean = part.type === "text" && /[.!?。！？]\s*$/.test(part.text) && !abbreviation.test(part.text);
+    const prose = part.type === "text" ? part.text : "";
+    openBrackets = Math.max(0, openBrackets + prose.split("(").length - prose.split(")").length);
+    const stops: boolean = openBrackets === 0 && /[.!?。！？]\s*$/.test(prose) && !abbreviation.test(prose);
     ended = stops || (ended && trails);
   }
   return sentences;

@@ -1,38 +1,23 @@
 /*
- * Turns a model's Markdown into statements, the units that are checked. The Markdown parser finds the blocks.
- * Headings choose the topic, a paragraph is split into sentences, and a list item, a table row or a code block is
- * one statement.
+ * Turns a model's Markdown into statements, the units that are checked. The Markdown parser finds the blocks. A
+ * paragraph is split into sentences, and a heading, a list item, a table's row or a code block is one statement. Each
+ * statement remembers its form, so that `assemble` can rebuild the lists and tables from those that pass.
  */
-import type { Nodes } from "mdast";
-import { type IsIndexed, parseModelMarkdown, piecesOf, sentencesOf, type TextRun, textRunsOf } from "./parse-inline";
-import { type Statement, type Topic, wordingOf } from "./statement";
+import type { List, Nodes } from "mdast";
+import { type IsFile, parseModelMarkdown, piecesOf, sentencesOf, type TextRun, textRunsOf } from "./parse-inline";
+import { border, type Statement, wordingOf } from "./statement";
 
 /** A block of a reply that holds text and no other block. */
-interface Leaf {
-  kind: "heading" | "item" | "paragraph" | "code";
+interface Leaf extends Omit<Statement, "pieces"> {
   runs: TextRun[];
+  /** A heading's level, from 1 to 6. */
+  level?: number;
 }
 
 const longestReply = 100_000;
-const headings: [RegExp, Topic | "skip"][] = [
-  [/^(overview|summary|answer|introduction|conclusion)$/, "Overview"],
-  [/^((core|key|main) )?components?$/, "Core components"],
-  [/^(flow|usage)( and (flow|usage))?( patterns?)?$/, "Flow and usage"],
-  [/^(config(uration)?|settings)$/, "Configuration"],
-  [/^(implementation )?recommendations?$/, "Recommendation"],
-  [/^(unknowns?|gaps|open questions)$/, "Unknowns"],
-  // Code writes these from the evidence.
-  [/^(sources|references|citations|key files|tests)$/, "skip"],
-];
-
-const topicOf = (heading: readonly TextRun[]) => {
-  const words = wordingOf(heading)
-    .toLowerCase()
-    .replace("&", "and")
-    .replace(/[^a-z]+/g, " ")
-    .trim();
-  return headings.find(([pattern]) => pattern.test(words))?.[1];
-};
+const unknownsTitle = /^(unknowns?|open questions)\W*$/i;
+/** Code lists these from what the answer cites. */
+const appendixTitle = /^(sources|references|citations|key files)\W*$/i;
 
 /** Takes off a fence around the whole reply, and characters that a reader would not see. */
 function cleanReply(reply: string): string {
@@ -55,69 +40,85 @@ function linesOf(runs: readonly TextRun[]): TextRun[][] {
   return lines;
 }
 
-/** Models write a heading as a bare or bold line, and an item with `•`. To Markdown both are lines of a paragraph. */
-function splitParagraph(runs: readonly TextRun[], kind: Leaf["kind"]): Leaf[] {
+/** Models write a heading as a bold line, and an item with `•`. To Markdown both are lines of a paragraph. */
+function splitParagraph(runs: readonly TextRun[]): Leaf[] {
   const leaves: Leaf[] = [];
   for (const line of linesOf(runs)) {
     const [first, ...rest] = line;
     const last = leaves.at(-1);
-    if (topicOf(line)) leaves.push({ kind: "heading", runs: line });
+    const isBoldLabel = first?.type === "strong" && rest.length === 0 && !/[.!?]$/.test(first.text);
+    if (isBoldLabel || unknownsTitle.test(wordingOf(line))) leaves.push({ form: "heading", level: 6, runs: line });
     else if (first?.text.startsWith("• "))
-      leaves.push({ kind: "item", runs: [{ ...first, text: first.text.slice(2) }, ...rest] });
-    else if (last && last.kind !== "heading") last.runs.push({ type: "text", text: " " }, ...line);
-    else leaves.push({ kind: last ? "paragraph" : kind, runs: line });
+      leaves.push({ form: "item", runs: [{ ...first, text: first.text.slice(2) }, ...rest] });
+    else if (last && last.form !== "heading") last.runs.push({ type: "text", text: " " }, ...line);
+    else leaves.push({ form: "opens", runs: line });
   }
   return leaves;
 }
 
-/** The leaves under a node, in order. Only the first paragraph of a list item is an item. */
-function leavesOf(node: Nodes, source: string, opensItem = false): Leaf[] {
+/** An item's own paragraphs are one statement. The lists, tables and code under it follow. */
+function listLeaves({ children, ordered, start }: List, source: string, depth: number): Leaf[] {
+  return children.flatMap((item, at): Leaf[] => {
+    const runs = item.children
+      .filter(({ type }) => type === "paragraph")
+      .flatMap((child): TextRun[] => [{ type: "text", text: " " }, ...textRunsOf(child, source)]);
+    const nested = item.children.filter(({ type }) => type !== "paragraph");
+    return [
+      { form: "item", runs: runs.slice(1), ...(depth > 0 && { depth }), ...(ordered && { number: (start ?? 1) + at }) },
+      ...nested.flatMap((child) => leavesOf(child, source, depth + 1)),
+    ];
+  });
+}
+
+/** The leaves under a node, in order. `depth` is the number of lists around it. */
+function leavesOf(node: Nodes, source: string, depth = 0): Leaf[] {
   switch (node.type) {
     case "heading":
-      return [{ kind: "heading", runs: textRunsOf(node, source) }];
+      return [{ form: "heading", level: node.depth, runs: textRunsOf(node, source) }];
     case "paragraph":
-      return splitParagraph(textRunsOf(node, source), opensItem ? "item" : "paragraph");
+      return splitParagraph(textRunsOf(node, source));
     case "code":
-      return [{ kind: "code", runs: [{ type: "code", text: node.value }] }];
-    case "tableRow": {
-      const cells = node.children.flatMap((cell): TextRun[] => [
-        { type: "text", text: ": " },
-        ...textRunsOf(cell, source),
-      ]);
-      return [{ kind: "item", runs: cells.slice(1) }];
-    }
+      return [{ form: "quote", runs: [{ type: "code", text: node.value }] }];
+    case "list":
+      return listLeaves(node, source, depth);
+    case "table":
+      return node.children.map((row, at) => ({
+        form: at === 0 ? "header" : "row",
+        runs: row.children.flatMap((cell) => [border as TextRun, ...textRunsOf(cell, source)]).slice(1),
+      }));
     default:
-      if (!("children" in node)) return [];
-      return node.children.flatMap((child, at) => leavesOf(child, source, node.type === "listItem" && at === 0));
+      return "children" in node ? node.children.flatMap((child) => leavesOf(child, source, depth)) : [];
   }
 }
 
-function statementsOf({ kind, runs }: Leaf, topic: Topic, isIndexed: IsIndexed): Statement[] {
+function statementsOf({ runs, level, ...shape }: Leaf, isFile: IsFile): Statement[] {
   const wording = wordingOf(runs).trim();
-  if (kind === "code") return wording === "" ? [] : [{ topic, form: "quote", pieces: runs }];
+  if (shape.form === "quote") return wording === "" ? [] : [{ ...shape, pieces: runs }];
   if (!/[\p{L}\p{N}]/u.test(wording) || /^(none|n\/a|nothing)\.?$/i.test(wording)) return [];
-  const pieces = piecesOf(runs, isIndexed);
-  if (pieces.every((piece) => piece.type === "reference")) return [];
-  if (kind === "item") return [{ topic, form: "item", pieces }];
-  return sentencesOf(pieces).map((sentence, at) => ({
-    topic,
-    form: at === 0 ? "opens" : "continues",
-    pieces: sentence,
-  }));
+  const pieces = piecesOf(runs, isFile);
+  if (shape.form !== "opens") return [{ ...shape, pieces }];
+  return sentencesOf(pieces).map((sentence, at) => ({ form: at === 0 ? "opens" : "continues", pieces: sentence }));
 }
 
-/** Reads a model's Markdown as statements under our topics. */
-export function parseReply(reply: string, isIndexed: IsIndexed): Statement[] {
+/** Reads a model's Markdown as statements. Its highest level of heading starts the sections. */
+export function parseReply(reply: string, isFile: IsFile): Statement[] {
   const cleaned = cleanReply(reply);
-  // In JSON, `[1]` is an array.
   if (/^(```json|\{|\[\s*["{])/.test(cleaned)) return [];
-  let topic: Topic | "skip" = "Overview";
-  return leavesOf(parseModelMarkdown(cleaned), cleaned).flatMap((leaf) => {
-    if (leaf.kind !== "heading") return topic === "skip" ? [] : statementsOf(leaf, topic, isIndexed);
-    const named = topicOf(leaf.runs);
-    if (named) topic = named;
-    // A subheading often names what the text under it is about; a title only repeats the question.
-    return named || topic === "skip" || topic === "Overview" ? [] : statementsOf(leaf, topic, isIndexed);
+  // A title at the very top only repeats the question.
+  const leaves = leavesOf(parseModelMarkdown(cleaned), cleaned).filter(({ level }, at) => at > 0 || level !== 1);
+  const topLevel = leaves.reduce((top, { level = top }) => Math.min(top, level), 6);
+  let part: "answer" | "unknowns" | "appendix" = "answer";
+  return leaves.flatMap((leaf) => {
+    if (leaf.form === "heading") {
+      const title = wordingOf(leaf.runs).trim();
+      part = unknownsTitle.test(title) ? "unknowns" : appendixTitle.test(title) ? "appendix" : "answer";
+      const form = leaf.level === topLevel ? "title" : "heading";
+      return part === "answer" ? statementsOf({ ...leaf, form }, isFile) : [];
+    }
+    if (part === "answer") return statementsOf(leaf, isFile);
+    return part === "unknowns" && leaf.form !== "quote"
+      ? statementsOf({ form: "unknown", runs: leaf.runs }, isFile)
+      : [];
   });
 }
 
@@ -127,7 +128,7 @@ export function numberedLines({ text, truncated }: { text: string; truncated: bo
     .split("\n")
     .slice(0, truncated ? -1 : undefined);
   const numbered = lines.flatMap((line) => {
-    const [, number, rest] = /^[\s*#-]{0,9}(?:Hop )?(\d{1,3})\**[.):]\** +(\S.*)/i.exec(line) ?? [];
+    const [, number, rest] = /^[\s*#-]{0,9}(?:Hop |Statement )?(\d{1,3})\**[.):]\** +(\S.*)/i.exec(line) ?? [];
     return rest ? [[Number(number), rest.trim()] as const] : [];
   });
   return new Map(numbered.reverse());

@@ -1,113 +1,156 @@
-import { mentionsIn } from "../../citations/mentions";
-import { type CheckOptions, type CheckResult, checkStatement, holds } from "./check";
+/*
+ * Takes an answer's statements through both kinds of check: those of code (`check.ts`), and then at most two calls
+ * in which a model compares each claim with its lines (`verdicts.ts`). A correction must pass the code's checks too.
+ * If the model fails, what code objected to is removed, and the rest is kept and counted as unchecked.
+ */
+import { cite, text } from "../../document/spans";
+import type { Checks } from "../../document/types";
+import type { Writer } from "../model/writer";
+import { type CheckOptions, type CheckResult, checkStatement } from "./check";
 import { citeDefinitions } from "./cite-definitions";
-import { pack } from "./clusters";
 import { causeOf } from "./draft";
 import type { Job } from "./job";
 import { parseInline } from "./parse-inline";
-import { numberedLines } from "./parse-reply";
-import { failureAsSent, repairRequest } from "./prompts";
-import type { Source } from "./sources";
-import { notationOf, referencesOf, type Statement, wordingOf } from "./statement";
+import type { Shown } from "./shown";
+import {
+  border,
+  citationsOf,
+  isClaim,
+  notationOf,
+  type Piece,
+  replaceCitations,
+  type Statement,
+  wordingOf,
+} from "./statement";
+import { askForVerdicts, type Verdict } from "./verdicts";
 
-/** Statements, with the sources that they may cite. */
-interface Written {
-  sources: readonly Source[];
-  statements: readonly Statement[];
+/** The model that checks meaning. */
+export interface Checker {
+  name: string;
+  writer: Writer;
+  capacity: number;
 }
 
-type Checked = CheckResult & Written;
-
-const mostRepairs = 20;
-
-const checksFor = ({ facts, question }: Job, sources: readonly Source[]): CheckOptions => ({
-  facts,
-  question,
-  citable: new Map(sources.map((source) => [source.number, source])),
-});
-
-/** The citations that code adds hold by construction. */
-async function check(statement: Statement, options: CheckOptions): Promise<CheckResult> {
-  const result = await checkStatement(statement, options);
-  return result.problem ? result : { statement: citeDefinitions(result.statement, options) };
+/** One statement on its way through the checks. A `disputed` one was found wanting, and is not yet mended. */
+export interface Reviewed extends CheckResult {
+  written: Statement;
+  state: "unchecked" | "disputed" | "supported" | "corrected" | "dropped";
 }
 
-/** What a failed statement cites, and where its names really are. */
-function sourcesToMend({ statement, sources }: Checked, { facts }: Job): Source[] {
-  const cited = sources.filter(({ number }) => referencesOf(statement).includes(number));
-  const holding = statement.pieces
-    .flatMap(mentionsIn)
-    .flatMap((mention) => sources.filter(({ excerpt }) => holds(excerpt, mention, facts)).slice(0, 2));
-  return [...new Set([...cited, ...holding, ...sources.slice(0, 1)])];
-}
+/** A ceiling on each call, whatever the model's context. An answer of the usual length needs about half of it. */
+const mostTokensPerCall = 16_000;
 
-/** One call for all the failures that fit in it. Gives the corrections that pass the same checks. */
-async function repair(job: Job, failures: readonly Checked[]): Promise<Map<Checked, Statement>> {
-  const asked: Checked[] = [];
-  let room = job.capacity;
-  for (const failure of failures.slice(0, mostRepairs)) {
-    const cost = job.countTokens(failureAsSent(failure, asked.length));
-    if (room - cost < job.capacity / 2) break;
-    room -= cost;
-    asked.push(failure);
+const isConfirmed = ({ state }: Reviewed) => state === "supported" || state === "corrected";
+
+export const isKept = (entry: Reviewed): boolean =>
+  isConfirmed(entry) || (entry.state === "unchecked" && !entry.problem && !entry.doubt);
+
+/** The checks that need no model. */
+export async function checkByCode(job: Job, statements: readonly Statement[], shown: Shown): Promise<Reviewed[]> {
+  const entries: Reviewed[] = [];
+  const seen = new Set<string>();
+  for (const written of citeDefinitions(statements, shown)) {
+    // Small models loop. A short statement, such as a label, may fairly come twice.
+    const notation = notationOf(written);
+    if (citationsOf(written).length > 0 && seen.has(notation)) continue;
+    seen.add(notation);
+    entries.push({ ...(await checkStatement(written, { ...job, shown })), written, state: "unchecked" });
   }
-  const wanted = [...new Set(asked.flatMap((failure) => sourcesToMend(failure, job)))];
-  const [shown] = pack(
-    wanted.filter(({ tokens }) => tokens <= room),
-    room,
+  return entries;
+}
+
+/** A correction takes the place of its statement. It keeps the row's cells, and the citations if it gives none. */
+function correctedStatement(job: Job, statement: Statement, correction: string): Statement {
+  const cells = statement.form === "row" ? correction.replace(/^\| ?| ?\|$/g, "").split(" | ") : [correction];
+  const pieces: Piece[] = cells.flatMap((cell) => [border, ...parseInline(cell, job.isFile)]).slice(1);
+  const lost = citationsOf({ pieces }).length === 0 ? citationsOf(statement) : [];
+  const citations = lost.flatMap((range, at) => [text(at === 0 ? " (" : ", "), cite(range)]);
+  return { ...statement, pieces: lost.length > 0 ? [...pieces, ...citations, text(")")] : pieces };
+}
+
+const claimOf = ({ pieces }: Statement) => wordingOf(replaceCitations(pieces, () => [])).trim();
+
+async function applyVerdict(job: Job, entry: Reviewed, verdict: Verdict, options: CheckOptions): Promise<void> {
+  if (verdict.kind !== "FIX") {
+    const isSupported = verdict.kind === "OK" && !entry.problem;
+    entry.state = isSupported ? "supported" : verdict.kind === "DROP" ? "dropped" : "disputed";
+    return;
+  }
+  const { statement, problem, doubt } = await checkStatement(
+    correctedStatement(job, entry.statement, verdict.correction),
+    options,
   );
-  const mended = new Map<Checked, Statement>();
-  if (!shown) return mended;
-  job.onEvent?.({ type: "progress", step: "Repairing what failed the checks" });
-  const lines = numberedLines(await job.writer.ask(repairRequest(asked, shown)));
-  for (const [at, failure] of asked.entries()) {
-    const line = lines.get(at + 1);
-    if (!line || /^\W*DROP\b|\bFault:/.test(line)) continue;
-    const corrected = { ...failure.statement, pieces: parseInline(line, job.isIndexed) };
-    const { statement, problem } = await check(corrected, checksFor(job, failure.sources));
-    // Taking the citation off a claim does not mend it.
-    if (!problem && referencesOf(statement).length > 0) mended.set(failure, statement);
+  // Taking the citation off a claim does not mend it.
+  const lostCitation = citationsOf(entry.written).length > 0 && citationsOf(statement).length === 0;
+  if (problem || lostCitation || (doubt && doubt !== entry.doubt)) entry.state = "disputed";
+  else {
+    entry.state = claimOf(statement) === claimOf(entry.statement) ? "supported" : "corrected";
+    entry.statement = statement;
   }
-  return mended;
 }
 
-/** Checks every statement, has the failures repaired once, and removes and lists those that still fail. */
-export async function review(job: Job, drafts: readonly Written[]): Promise<Statement[][]> {
-  const checked: Checked[][] = [];
-  for (const draft of drafts) {
-    const options = checksFor(job, draft.sources);
-    // Small models loop.
-    const distinct = new Map(
-      draft.statements.map((statement) => [`${statement.topic} ${notationOf(statement)}`, statement]),
-    );
-    const results: Checked[] = [];
-    for (const statement of distinct.values()) results.push({ ...draft, ...(await check(statement, options)) });
-    checked.push(results);
-  }
-  const failures = checked.flat().filter(({ problem, statement }) => problem && statement.form !== "quote");
-  const mended = await repair(job, failures).catch((error: unknown) => {
+/** Has the checker judge every claim, and look again at those that it could not settle. It updates `entries`. */
+export async function checkMeaning(job: Job, entries: readonly Reviewed[], shown: Shown, checker: Checker) {
+  const capacity = Math.min(checker.capacity, mostTokensPerCall);
+  let open = entries.filter(({ statement }) => isClaim(statement));
+  try {
+    for (const isLastLook of [false, true]) {
+      if (open.length === 0) return;
+      const step = isLastLook ? "Looking closer at disputed statements" : "Checking each statement against its lines";
+      job.onEvent?.({ type: "progress", step });
+      const { countTokens } = job;
+      const verdicts = await askForVerdicts(open, { writer: checker.writer, shown, countTokens, capacity, isLastLook });
+      if (verdicts.size === 0) break;
+      for (const entry of open) {
+        const verdict = verdicts.get(entry);
+        if (verdict) await applyVerdict(job, entry, verdict, { ...job, shown });
+      }
+      open = open.filter(({ state }) => state === "disputed" || state === "unchecked");
+    }
+    if (open.some((entry) => entry.state === "unchecked" && isKept(entry)))
+      job.gaps.push(`${checker.name} gave no verdict on some statements, so their meaning was not checked.`);
+  } catch (error) {
     job.signal?.throwIfAborted();
-    job.gaps.push(`Statements that failed the checks could not be repaired: ${causeOf(error)}`);
-    return new Map<Checked, Statement>();
-  });
-  return checked.map((results) => keepSound(job, results, mended));
+    job.gaps.push(`${checker.name} could not finish checking the statements against their lines: ${causeOf(error)}`);
+  }
 }
 
 /** "This class…" after a removed sentence would seem to be about whatever came before that. */
-const leansBack = ({ form, pieces }: Statement) =>
-  form === "continues" && /^\s*(This|These|It|Its|They|That)\b/.test(wordingOf(pieces));
+const leansBack = (statement: Statement) =>
+  statement.form === "continues" &&
+  citationsOf(statement).length === 0 &&
+  /^\s*(This|These|It|Its|They|That)\b/.test(wordingOf(statement.pieces));
 
-function keepSound(job: Job, results: readonly Checked[], mended: ReadonlyMap<Checked, Statement>): Statement[] {
-  const kept: Statement[] = [];
+/** What stands in for a removed statement, where the statements after it would otherwise be misread. */
+function placeholderFor(statement: Statement, next: Statement | undefined): Statement[] {
+  const saying = (words: string) => [{ ...statement, pieces: [text(words)] }];
+  if (statement.form === "title" || statement.form === "heading") return saying("Further details");
+  if (statement.number !== undefined) return saying("(This step was removed: the checks could not confirm it.)");
+  const hasChildren = statement.form === "item" && (next?.depth ?? 0) > (statement.depth ?? 0);
+  return hasChildren ? saying("(This point was removed: the checks could not confirm it.)") : [];
+}
+
+/** The statements that stay, and how many claims got which check. The others are added to `job.removed`. */
+export function keepSound(job: Job, entries: readonly Reviewed[]) {
+  const statements: Statement[] = [];
+  const counts: Omit<Checks, "model"> = { supported: 0, corrected: 0, uncited: 0, unchecked: 0 };
   let [lastLost, openingLost] = [false, false];
-  for (const result of results) {
-    const { statement, problem } = result;
-    const dangles: boolean = lastLost && leansBack(statement) && referencesOf(statement).length === 0;
-    const sound = problem ? mended.get(result) : dangles ? undefined : statement;
-    if (sound) kept.push(openingLost && sound.form === "continues" ? { ...sound, form: "opens" } : sound);
-    else job.removed.push({ text: notationOf(statement), reason: problem ?? "went on about a removed statement" });
-    lastLost = !sound;
+  for (const [at, entry] of entries.entries()) {
+    const { statement, state } = entry;
+    const dangles: boolean = lastLost && leansBack(statement);
+    lastLost = dangles || !isKept(entry);
+    if (lastLost) {
+      const objection = isKept(entry) ? "went on about a removed statement" : (entry.problem ?? entry.doubt);
+      job.removed.push({ text: notationOf(entry.written), reason: objection ?? "was not supported by the code" });
+      statements.push(...placeholderFor(statement, entries[at + 1]?.statement));
+    } else {
+      statements.push(openingLost && statement.form === "continues" ? { ...statement, form: "opens" } : statement);
+      const isCited = citationsOf(statement).length > 0;
+      if (state === "corrected") counts.corrected++;
+      else if (state === "supported") counts[isCited ? "supported" : "uncited"]++;
+      else if (isClaim(statement)) counts.unchecked++;
+    }
     openingLost = lastLost && (openingLost || statement.form === "opens");
   }
-  return kept;
+  return { statements, counts };
 }

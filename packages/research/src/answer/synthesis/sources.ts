@@ -1,12 +1,23 @@
-import { excerptAsSent } from "../evidence/excerpt";
+import { fenced } from "../../document/markdown";
+import { clip, dedent, oneLine } from "../../document/spans";
+import { qualifiedName } from "../evidence/excerpt";
 import type { Excerpt } from "../evidence/types";
 import type { CountTokens } from "../model/budget";
 
-/** An excerpt that a model may be shown, under its number in the whole report. */
+/** An excerpt that a model may be shown, with its rank in the evidence. */
 export interface Source {
   number: number;
   excerpt: Excerpt;
   tokens: number;
+}
+
+/** Lines as a prompt holds them: under their path and the name of their unit, each after its number. */
+export function numberedListing(excerpt: Excerpt): string {
+  const name = qualifiedName(excerpt);
+  const lines = dedent(excerpt.text.split("\n"))
+    .split("\n")
+    .flatMap((line, at) => (line === "" ? [] : [`${excerpt.startLine + at} ${line}`]));
+  return `${oneLine(excerpt.path + (name ? `, in ${clip(name, 100)}` : ""))}\n${fenced(lines.join("\n"), "")}\n`;
 }
 
 function halves(excerpt: Excerpt): Excerpt[] {
@@ -24,7 +35,7 @@ export function numberSources(excerpts: readonly Excerpt[], maxTokens: number, c
   const sources: Source[] = [];
   const tooLong: Excerpt[] = [];
   const add = (excerpt: Excerpt) => {
-    const tokens = countTokens(excerptAsSent(excerpt));
+    const tokens = countTokens(numberedListing(excerpt));
     if (tokens <= maxTokens) sources.push({ number: sources.length + 1, excerpt, tokens });
     else if (excerpt.text.includes("\n")) halves(excerpt).forEach(add);
     else tooLong.push(excerpt);

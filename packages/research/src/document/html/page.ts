@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { plural } from "@x/common";
 import { kindOf } from "../sections";
-import { dedent, formatRange } from "../spans";
-import type { Block, Document, Link, Listing, Section, SourceRange, Span } from "../types";
+import { dedent, formatRange, shortLabels } from "../spans";
+import { type Group, groupsOf, isNumbered, type ListItem } from "../structure";
+import type { Document, Link, Listing, Section, SourceRange, Span } from "../types";
 import { diagram } from "./diagram";
 import { highlight } from "./highlight";
 import { html, Markup } from "./markup";
@@ -36,19 +37,39 @@ function listing(highlighted: readonly Markup[][], firstLine: number, marked?: S
   return html`<pre tabindex="0"><span class="lines">${lines}</span></pre>`;
 }
 
-function renderSpan(span: Span, { citations }: Page): Markup {
-  if (span.type === "citation")
-    return html`<a class="cite" href="${panelAt(span, citations, true) ?? "#closed"}">${formatRange(span)}</a>`;
-  if (span.type === "code") return html`<code>${span.text}</code>`;
-  return span.type === "strong" ? html`<strong>${span.text}</strong>` : html`${span.text}`;
+function renderSpans(spans: readonly Span[], { citations }: Page): Markup[] {
+  const label = shortLabels(citations);
+  return spans.map((span) => {
+    if (span.type === "citation") {
+      const panel = panelAt(span, citations, true) ?? "#closed";
+      return html`<a class="cite" href="${panel}" title="${formatRange(span)}">${label(span)}</a>`;
+    }
+    if (span.type === "code") return html`<code>${span.text}</code>`;
+    return span.type === "strong" ? html`<strong>${span.text}</strong>` : html`${span.text}`;
+  });
 }
 
-function renderBlock(block: Block, at: number, blocks: readonly Block[], page: Page): Markup {
+function renderList(items: readonly ListItem[], page: Page): Markup {
+  const entries = items.map(({ block, children }) => {
+    const content = [renderSpans(block.spans, page), children.length > 0 ? renderList(children, page) : ""];
+    return block.number === undefined ? html`<li>${content}</li>` : html`<li value="${block.number}">${content}</li>`;
+  });
+  return isNumbered(items) ? html`<ol>${entries}</ol>` : html`<ul>${entries}</ul>`;
+}
+
+function renderGroup(group: Group, page: Page): Markup {
+  if (group.type === "list") return renderList(group.items, page);
+  if (group.type === "table") {
+    const header = group.header.map((cell) => html`<th>${renderSpans(cell, page)}</th>`);
+    const rows = group.rows.map(
+      (row) => html`<tr>${row.map((cell) => html`<td>${renderSpans(cell, page)}</td>`)}</tr>`,
+    );
+    return html`<div class="table"><table><thead><tr>${header}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  }
+  const { block } = group;
   if (block.type === "snippet") return listing(highlight(block.text.split("\n"), block.language), block.startLine);
-  const content = block.spans.map((span) => renderSpan(span, page));
-  if (block.type !== "item") return block.type === "heading" ? html`<h3>${content}</h3>` : html`<p>${content}</p>`;
-  const [opens, closes] = [blocks[at - 1]?.type !== "item", blocks[at + 1]?.type !== "item"];
-  return html`${opens ? html`<ul>` : ""}<li>${content}</li>${closes ? html`</ul>` : ""}`;
+  const content = renderSpans(block.spans, page);
+  return block.type === "heading" ? html`<h3>${content}</h3>` : html`<p>${content}</p>`;
 }
 
 function renderSection(section: Section, number: number, page: Page): Markup {
@@ -57,7 +78,7 @@ function renderSection(section: Section, number: number, page: Page): Markup {
   const figure =
     kindOf(section) === "links" && links.length > 0 ? diagram(links, (line) => panelAt(line, citations, false)) : "";
   return html`<section id="section-${number}"><h2>${title}</h2>${figure}
-${blocks.map((block, at) => renderBlock(block, at, blocks, page))}</section>\n`;
+${groupsOf(blocks).map((group) => renderGroup(group, page))}</section>\n`;
 }
 
 /** CSS shows the panel that the address names, so the page needs no script. */

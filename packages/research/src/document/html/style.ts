@@ -17,10 +17,14 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 16px/1.6 sys
 main { max-width: 56rem; margin: 0 auto; padding: 3rem 1.5rem 5rem; overflow-wrap: anywhere; }
 h1 { margin: .3rem 0 .6rem; font-size: 2rem; line-height: 1.2; letter-spacing: -.015em; }
 h2 { margin: 2.6rem 0 .8rem; padding-bottom: .35rem; border-bottom: 1px solid var(--rule); font-size: 1.25rem; }
-h3 { margin: 1.8rem 0 .4rem; font-size: 1rem; font-weight: 400; }
+h3 { margin: 1.8rem 0 .4rem; font-size: 1rem; font-weight: 600; }
 h3 code { padding: 0; background: none; font-size: .95rem; font-weight: 700; }
-p, ul { margin: .55rem 0; }
+p, ul, ol { margin: .55rem 0; }
 ul { padding-left: 1.25rem; }
+ol { padding-left: 1.7rem; }
+.table { margin: .8rem 0; overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: .93rem; overflow-wrap: normal; }
+th, td { padding: .4rem .9rem .4rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 li { margin: .3rem 0; }
 li::marker, .byline, figcaption, footer { color: var(--soft); }
 .brand { color: var(--accent); font-size: .75rem; font-weight: 700; letter-spacing: .12em; text-transform: uppercase; }

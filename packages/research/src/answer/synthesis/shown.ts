@@ -1,0 +1,84 @@
+import { groupBy } from "@x/common";
+import type { Snapshot } from "@x/indexer";
+import type { StoredChunk } from "@x/search";
+import { overlaps } from "../../document/spans";
+import type { SourceRange } from "../../document/types";
+import type { Excerpt } from "../evidence/types";
+
+/** The lines that a model was shown, which are all that it may cite. */
+export interface Shown {
+  /** Each unbroken run of them. */
+  excerpts: Excerpt[];
+  /** The parts of a range that were shown. Its path may be the end of a path, if only one file fits. */
+  bound(range: SourceRange): SourceRange[];
+  /** The text of a range that `bound` gave, and the unit that it lies in. */
+  excerptAt(range: SourceRange): Excerpt;
+  /** The shown parts of the functions and types that have this name. */
+  definitionsOf(name: string): SourceRange[];
+}
+
+interface ShownFile {
+  lines: readonly string[];
+  chunks: readonly StoredChunk[];
+  runs: SourceRange[];
+}
+
+/** Joins ranges of one file that overlap, touch, or have only empty lines between them. */
+export function mergeRanges(ranges: readonly SourceRange[], lines: readonly string[] = []): SourceRange[] {
+  const runs: SourceRange[] = [];
+  for (const { path, startLine, endLine } of ranges.toSorted((a, b) => a.startLine - b.startLine)) {
+    const last = runs.at(-1);
+    let reach = last?.endLine ?? 0;
+    while (lines[reach]?.trim() === "") reach++;
+    if (last && startLine <= reach + 1) last.endLine = Math.max(last.endLine, endLine);
+    else runs.push({ path, startLine, endLine });
+  }
+  return runs;
+}
+
+const within = (runs: readonly SourceRange[], { startLine, endLine }: Omit<SourceRange, "path">): SourceRange[] =>
+  runs
+    .map((run) => ({ ...run, startLine: Math.max(run.startLine, startLine), endLine: Math.min(run.endLine, endLine) }))
+    .filter((part) => part.startLine <= part.endLine);
+
+export async function openShown(
+  ranges: readonly SourceRange[],
+  snapshot: Pick<Snapshot, "lines" | "search">,
+): Promise<Shown> {
+  const files = new Map<string, ShownFile>();
+  for (const [path, ofFile] of groupBy(ranges, (range) => range.path)) {
+    const lines = await snapshot.lines(path);
+    if (!lines) continue;
+    const runs = within(mergeRanges(ofFile, lines), { startLine: 1, endLine: lines.length });
+    files.set(path, { lines, runs, chunks: await snapshot.search.chunks(path) });
+  }
+
+  function excerptAt(range: SourceRange): Excerpt {
+    const { lines = [], chunks = [] } = files.get(range.path) ?? {};
+    const around = chunks.filter((chunk) => overlaps(chunk, range));
+    const units = new Set(around.map((chunk) => chunk.symbol).filter(Boolean));
+    const { symbol, scope } = (units.size === 1 && around.find((chunk) => chunk.symbol)) || {
+      scope: around[0]?.scope,
+      symbol: undefined,
+    };
+    const text = lines.slice(range.startLine - 1, range.endLine).join("\n");
+    return { ...range, text, symbol, scope, language: chunks[0]?.language ?? "text", kind: "block", score: 0 };
+  }
+
+  return {
+    excerpts: [...files.values()].flatMap(({ runs }) => runs.map(excerptAt)),
+    excerptAt,
+    bound(range) {
+      const written = range.path.replaceAll("\\", "/").replace(/^(\.{0,3}|…)\//, "");
+      const paths = files.has(written) ? [written] : [...files.keys()].filter((path) => path.endsWith(`/${written}`));
+      const fitting = paths
+        .map((path) => within(files.get(path)?.runs ?? [], range))
+        .filter((parts) => parts.length > 0);
+      return fitting.length === 1 ? fitting.flat() : [];
+    },
+    definitionsOf: (name) =>
+      [...files.values()].flatMap(({ chunks, runs }) =>
+        chunks.filter(({ symbol }) => symbol === name).flatMap((chunk) => within(runs, chunk)),
+      ),
+  };
+}
