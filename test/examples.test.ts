@@ -14,7 +14,7 @@ symlinkSync(join(root, "node_modules"), join(top, "node_modules"), "junction");
 const prompts = [];
 const scriptedModel = createServer(async (request, response) => {
   prompts.push(await text(request));
-  const message = { role: "assistant", content: "The program starts in `main` [1]." };
+  const message = { role: "assistant", content: "The program starts in `main`." };
   response.setHeader("content-type", "application/json");
   response.end(JSON.stringify({ choices: [{ index: 0, message, finish_reason: "stop" }] }));
 });

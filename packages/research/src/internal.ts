@@ -12,5 +12,6 @@ export { isObject, parseJsonObject } from "./config/parse";
 export { configSchema } from "./config/schema";
 export { describeSettings, type Setting } from "./config/trust";
 export const loadEvidence = () => import("./answer/evidence");
+export const loadReports = () => import("./answer/report/write-report");
 export { renderTerminal } from "./document/terminal";
 export type { Document } from "./document/types";

@@ -20,7 +20,7 @@ async function open(files, options = {}) {
 test("a host's model is shown the evidence, unless the call asks for none", async () => {
   const model = new MockLanguageModelV3({
     doGenerate: {
-      content: [{ type: "text", text: "## Overview\n\n`issue_refund` pays the order's total back [1]." }],
+      content: [{ type: "text", text: "## Overview\n\n`issue_refund` pays the order's total back (`refund.py:1-3`)." }],
       finishReason: { unified: "stop" },
       usage: { inputTokens: { total: 1 }, outputTokens: { total: 1 } },
       warnings: [],

@@ -13,7 +13,7 @@ import { placesIn, replacePlaces } from "../citations/places";
 import type { Report } from "../citations/report";
 import { type CitationStatus, isIntact, statusOf } from "../citations/status";
 import { citedRanges, formatRange, lineAt, rangeOf } from "../document/spans";
-import type { Block, SourceRange } from "../document/types";
+import type { Block, SourceRange, Span } from "../document/types";
 import { type FindingStore, openFindingStore } from "./finding-store";
 import type { MemoryOptions, MemorySnapshot } from "./folder";
 import type { Memory } from "./notes";
@@ -100,10 +100,11 @@ function readStored(store: FindingStore, id: string, options: MemoryOptions): St
 /** The report with every range at the place where its text is now. */
 async function relocate(report: Report, follow: CitationStatus["follow"], pins: Pins): Promise<Report> {
   const moved = <Range extends SourceRange>(range: Range): Range => ({ ...range, ...rangeOf(follow(range) ?? range) });
+  const movedSpans = (spans: Span[]) => spans.map((span) => (span.type === "citation" ? moved(span) : span));
   const movedBlock = (block: Block): Block =>
     block.type === "snippet"
       ? moved(block)
-      : { ...block, spans: block.spans.map((span) => (span.type === "citation" ? moved(span) : span)) };
+      : { ...block, spans: movedSpans(block.spans), ...(block.cells && { cells: block.cells.map(movedSpans) }) };
   // Read again, since the lines around a citation may have changed.
   const citations = await pins.citeAll(report.citations.map(moved));
   return {

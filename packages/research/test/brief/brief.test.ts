@@ -82,10 +82,10 @@ test("samples the most imported, the newest and an entry point before a leaf", (
 
 describe("an earlier finding", () => {
   async function answered(utility) {
-    const model = scriptedModel(() => "## Overview\n`add_tax` [1] applies the rate.");
+    const model = scriptedModel(() => "## Overview\n`add_tax` (`src/tax.py:4-6`) applies the rate.");
     const project = await openBriefs(shop, { model: async (role) => (role === "synthesis" ? model : utility) });
     await project.brief();
-    return { ...project, calls: () => model.requests.length };
+    return { ...project, calls: () => model.requests.filter(({ prompt }) => !prompt.includes("Statement 1:")).length };
   }
 
   test("costs the utility model no call until a relevant file appears", async () => {

@@ -2,7 +2,6 @@ import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
 import { bestWindow, type QueryTerm, weighTerms } from "@x/search/internal";
-import { kindOf } from "../../document/sections";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
 import type { Span } from "../../document/types";
 import { codeLines } from "../evidence/code-lines";
@@ -70,11 +69,11 @@ function findingItems(chunks: readonly StoredChunk[], terms: readonly QueryTerm[
   });
 }
 
-/** Lists the best units, each with its doc line or its most relevant line. With no model's answer, the best lines are quoted too. */
+/** Lists the best units, each with its doc line or its most relevant line. The best lines are quoted too. */
 export async function findings({ snapshot, report, chunks }: BriefInput): Promise<Entry[]> {
   const terms = weighTerms(await snapshot.search.termFrequencies(report.question));
   const snippets = chunks
-    .slice(0, report.model ? 0 : shown.named)
+    .slice(0, shown.named)
     .filter(isQuotable)
     .slice(0, shown.snippets)
     .map((chunk, rank): Entry => {
@@ -86,26 +85,6 @@ export async function findings({ snapshot, report, chunks }: BriefInput): Promis
       };
     });
   return [...findingItems(chunks, terms), ...snippets];
-}
-
-/** What the model wrote, which the checks have already passed. */
-export function answer({ report }: BriefInput): Entry[] {
-  const written = report.model ? report.sections : [];
-  const lead = written.find((section) => kindOf(section) === "overview") ?? written[0];
-  const further = written.filter(
-    (section) => section !== lead && (kindOf(section) === "flow" || kindOf(section) === "configuration"),
-  );
-  return [...(lead ? [lead] : []), ...further].flatMap((section) =>
-    section.blocks
-      .filter((block, at) => block.type !== "snippet" && section.blocks[at + 1]?.type !== "snippet")
-      .map(
-        (block, at): Entry => ({
-          section: "Answer",
-          priority: section === lead && at === 0 ? "essential" : "useful",
-          blocks: [block],
-        }),
-      ),
-  );
 }
 
 export const unknowns = ({ report }: BriefInput): Entry[] =>
