@@ -9,6 +9,7 @@ import { createMcpHandler, type McpServer } from "@modelcontextprotocol/server";
 import { CairnError, messageOf } from "@x/common";
 
 const ROUTE = "/mcp";
+const METHODS = ["GET", "POST", "DELETE"];
 const MAX_BODY_BYTES = 256 * 1024;
 const REQUESTS_PER_SECOND = 100;
 const BURST = 200;
@@ -61,16 +62,26 @@ function limitRate(): Guard {
 const onlyRoute: Guard = ({ url = "" }, response) =>
   url.split("?")[0] === ROUTE || refuse(response, 404, `The server is at ${ROUTE}.`);
 
+/** The SDK's check of the host reads `a@localhost` as `localhost`, and then fails to make a URL of it. */
+const plainHost: Guard = ({ headers: { host = "" } }, response) =>
+  (!/[@/\\?#\s]/.test(host) && URL.canParse(`http://${host}`)) ||
+  refuse(response, 403, "The Host header must be a host, with or without a port.");
+
+const knownMethod: Guard = ({ method = "" }, response) =>
+  METHODS.includes(method) || refuse(response, 405, "Send requests with POST.", { allow: METHODS.join(", ") });
+
 function guardsFor({ host, allowedHosts = [], token }: HttpOptions): Guard[] {
   const addresses = () => Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
   const own = isLoopback(host) ? [host] : [host, hostname(), ...addresses()];
   const names = [...LOOPBACK_NAMES, ...[...own, ...allowedHosts].map(asUrlHost)];
   return [
+    plainHost,
     hostHeaderValidation(names),
     originValidation(names),
     ...(token ? [requireToken(token)] : []),
     limitRate(),
     onlyRoute,
+    knownMethod,
   ];
 }
 

@@ -1,10 +1,10 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { findRoot } from "../src";
 import { discover } from "../src/discovery/discover";
 import { findIgnoredClones } from "../src/discovery/ignored-clones";
 import { readSource } from "../src/prepare/read-source";
-import { scratch } from "./scratch";
+import { listener, scratch } from "./scratch";
 
 async function found(root, options = {}) {
   const entries = [...(await discover(root, options))].filter(([path]) => !/\.git(ignore|modules)$/.test(path));
@@ -112,4 +112,35 @@ it("refuses an index that came with the repository", async () => {
   const folder = scratch({ ".cairn/index.db": "", "a.py": "" });
   folder.commit();
   await expect(discover(folder.root)).rejects.toThrow(/git rm -rf \.cairn/);
+});
+
+it.each([
+  ["link", "120000"],
+  ["submodule", "160000"],
+])("refuses a .cairn that is committed as a %s", async (_, mode) => {
+  const folder = scratch({ "a.py": "data" });
+  folder.commit();
+  folder.git("update-index", "--add", "--cacheinfo", `${mode},${folder.git("rev-parse", "HEAD:a.py").trim()},.cairn`);
+  await expect(discover(folder.root)).rejects.toThrow(/git rm -rf \.cairn/);
+});
+
+it("says when git refuses another user's checkout, and gives the remedy", async () => {
+  const folder = scratch({ "a.py": "" });
+  folder.commit();
+  // Git's own switch for its tests. The machine's settings are left out, since they may declare every folder safe.
+  vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+  vi.stubEnv("GIT_CONFIG_GLOBAL", folder.at("absent"));
+  vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+  const task = listener();
+  expect([...(await discover(folder.root, {}, task)).keys()]).toEqual(["a.py"]);
+  expect(task.notices).toEqual([expect.stringContaining(`--add safe.directory "${folder.root}"`)]);
+});
+
+it.skipIf(process.platform === "win32")("does not run a git that the repository brings (not on Windows)", async () => {
+  const folder = scratch({ "a.py": "" });
+  folder.commit();
+  folder.write({ "node_modules/.bin/git": `#!/bin/sh\n: > '${folder.at("ran")}'\n` });
+  chmodSync(folder.at("node_modules/.bin/git"), 0o755);
+  vi.stubEnv("PATH", `${folder.at("node_modules/.bin")}:${process.env.PATH}`);
+  expect(await found(folder.root)).toEqual(["a.py", "node_modules (installed packages)"]);
 });

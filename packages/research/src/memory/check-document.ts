@@ -7,6 +7,7 @@ import { parsePins, withPins } from "../citations/pin-comment";
 import { placesIn, replacePlaces, type WrittenPlace } from "../citations/places";
 import { formatRange, rangeOf } from "../document/spans";
 import type { SourceRange } from "../document/types";
+import { missingPathsIn, type PathOptions } from "./named-paths";
 
 /** The result of checking one citation of a document. Its range is the one that the document gives. */
 export interface CheckedCitation extends SourceRange {
@@ -18,12 +19,8 @@ export interface CheckedCitation extends SourceRange {
   problem?: string;
 }
 
-export interface DocumentOptions {
+export interface DocumentOptions extends PathOptions {
   pins: Pins;
-  /** Every indexed path. */
-  paths: ReadonlySet<string>;
-  /** The document's folder, from the root: links are relative to it. */
-  folder: string;
 }
 
 interface Checked extends Pick<CheckedCitation, "state" | "problem"> {
@@ -39,7 +36,12 @@ function resolvePath({ path: written, fragment }: WrittenPlace, { paths, folder 
   const path = posix.normalize(written.replaceAll("\\", "/")).replace(/^\//, "");
   const spellings = [path, posix.join(folder, path)];
   const exact = (fragment ? spellings.reverse() : spellings).find((spelling) => paths.has(spelling));
-  return exact ? [exact] : [...paths].filter((known) => known.endsWith(`/${path}`));
+  if (exact) return [exact];
+  // An accented letter has two Unicode spellings, and the document may use another one than the disk.
+  const composed = spellings.map((spelling) => spelling.normalize());
+  const same = [...paths].find((known) => composed.includes(known.normalize()));
+  const ending = `/${path.normalize()}`;
+  return same ? [same] : [...paths].filter((known) => known.normalize().endsWith(ending));
 }
 
 /** Whether a place that matches no single file was meant as one. `localhost:3000` and `12:30` have the same form. */
@@ -125,5 +127,5 @@ export async function checkDocument(markdown: string, options: DocumentOptions) 
   // Where moved code takes the very lines of a changed citation, the stale pin wins, so the drift stays visible.
   const staleLast = [...checked.values()].sort((a, b) => Number(!!a.problem) - Number(!!b.problem));
   const pins = new Map(staleLast.flatMap(({ pin }) => (pin ? [[formatRange(pin), pin] as const] : [])));
-  return { citations, fixed: withPins(followed, [...pins.values()]) };
+  return { citations, missingPaths: missingPathsIn(markdown, options), fixed: withPins(followed, [...pins.values()]) };
 }

@@ -159,7 +159,7 @@ test("opens a note in format 1", async () => {
   ]);
 });
 
-test.skipIf(process.platform === "win32")("follows no link out of the root", async () => {
+test.skipIf(process.platform === "win32")("follows no link out of the root (not on Windows)", async () => {
   const outside = tempFolder();
   writeFileSync(join(outside, "private.md"), "Private");
   const { root, run, remove } = await openProject({ ...shop, ".cairn-memory/README.md": "Our notes" });

@@ -129,3 +129,14 @@ test("places never overlap, so rewriting them keeps the rest of any text", () =>
   });
   fc.assert(property, { seed: 8, numRuns: 2000 });
 });
+
+test("a back-ticked path that is gone fails, but not an ignored file, a pattern or another project's file", async () => {
+  const { verify, write } = await withDocument(
+    "`src/tax.py`, `../src/cart.py`, `src/built.js`, `src/*.py`, `lib/theirs.py`, `setup.py`\n\n`src/gone.py`, `../src/old.py`\n",
+  );
+  write(".gitignore", "built.js\n");
+  write("src/built.js", "");
+  const { failed, result, render } = await verify();
+  expect(result.documents[0].missingPaths.map(({ path }) => path)).toEqual(["src/gone.py", "../src/old.py"]);
+  expect([failed, render().split("\n")[0]]).toEqual([true, "docs/a.md:3: src/gone.py: there is no such file"]);
+});

@@ -1,8 +1,10 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { findExecutable } from "@x/programs/find";
+import { executableNames } from "@x/programs/platform";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { serverKinds } from "../../src/navigation/language-servers/servers";
 import { project, scratchFolder } from "./project";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -99,15 +101,21 @@ describe("a server that does not answer", () => {
 });
 
 describe("trust", () => {
-  test.skipIf(process.platform === "win32")("a program in the repository is not used, even through a link", () => {
-    const [root, outside] = [scratchFolder(), scratchFolder()];
-    writeFileSync(join(root, "gopls"), "#!/bin/sh\n");
-    chmodSync(join(root, "gopls"), 0o755);
-    symlinkSync(join(root, "gopls"), join(outside, "gopls"));
-    vi.stubEnv("PATH", [root, ".", "", outside].join(delimiter));
-    expect([findExecutable("gopls", root), findExecutable(join(root, "gopls"), root)]).toEqual([undefined, undefined]);
-    expect(findExecutable("gopls", scratchFolder())).toBe(join(root, "gopls"));
-  });
+  test.skipIf(process.platform === "win32")(
+    "a program in the repository is not used, even through a link (not on Windows)",
+    () => {
+      const [root, outside] = [scratchFolder(), scratchFolder()];
+      writeFileSync(join(root, "gopls"), "#!/bin/sh\n");
+      chmodSync(join(root, "gopls"), 0o755);
+      symlinkSync(join(root, "gopls"), join(outside, "gopls"));
+      vi.stubEnv("PATH", [root, ".", "", outside].join(delimiter));
+      expect([findExecutable("gopls", root), findExecutable(join(root, "gopls"), root)]).toEqual([
+        undefined,
+        undefined,
+      ]);
+      expect(findExecutable("gopls", scratchFolder())).toBe(join(root, "gopls"));
+    },
+  );
 
   test("a server that can run the repository's code waits for it", async () => {
     const files = {
@@ -123,5 +131,31 @@ describe("trust", () => {
     expect(await noticesWhen(true)).toMatchObject([
       { code: "server_failed", message: expect.stringMatching(/started/) },
     ]);
+  });
+});
+
+describe("what a server needs", () => {
+  test("with only TypeScript 7, which has no tsserver.js, the remedy is given and trust is not asked for", async () => {
+    const program = join(scratchFolder(), executableNames("typescript-language-server", process.platform)[0]);
+    writeFileSync(program, "", { mode: 0o755 });
+    vi.stubEnv("PATH", dirname(program));
+    const { ask, write } = await project(
+      {
+        "a.ts": "class Tank { drainAll() {} }\nexport const run = (x) => x.drainAll();\n",
+        "node_modules/typescript/package.json": '{ "version": "7.0.0" }',
+      },
+      { servers: {} },
+    );
+    const notices = async () => (await ask("callers", { symbol: "drainAll" })).noticeDetails;
+    expect(await notices()).toMatchObject([{ message: expect.stringContaining("Install typescript@6") }]);
+    write({ "node_modules/typescript/lib/tsserver.js": "" });
+    expect(await notices()).toMatchObject([{ code: "server_needs_trust" }]);
+  });
+
+  test("jdtls imports Maven and Gradle projects, offline and only with trust", () => {
+    const launch = serverKinds.find(({ command }) => command[0] === "jdtls").launch({ scratch: "data" });
+    const importer = { enabled: true, offline: { enabled: true } };
+    expect(launch.needsTrust).toBe(true);
+    expect(launch.initializationOptions.settings.java.import).toEqual({ gradle: importer, maven: importer });
   });
 });

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { CairnError, codeOf, messageOf, plural } from "@x/common";
 import { realPath, replaceFile, within } from "@x/files/disk";
@@ -8,6 +8,7 @@ import { openPins } from "../../citations/pin";
 import { formatRange, printable } from "../../document/spans";
 import { type CheckedCitation, checkDocument } from "../../memory/check-document";
 import { readText } from "../../memory/folder";
+import type { MissingPath } from "../../memory/named-paths";
 import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 import type { verifyInput } from "./operations";
@@ -16,6 +17,8 @@ import type { verifyInput } from "./operations";
 export interface VerifiedDocument {
   file: string;
   citations: CheckedCitation[];
+  /** Files that it names in back-ticks with no line, and that are gone. */
+  missingPaths?: MissingPath[];
   /** Whether `fix` changed the file. */
   rewritten: boolean;
 }
@@ -51,7 +54,7 @@ function rewrite(path: string, markdown: string, root: string): void {
   replaceFile(path, mark + (before.includes("\r\n") ? markdown.replaceAll("\n", "\r\n") : markdown));
 }
 
-function renderDocument({ file, citations, rewritten }: VerifiedDocument): string[] {
+function renderDocument({ file, citations, missingPaths = [], rewritten }: VerifiedDocument): string[] {
   const findings = citations.flatMap((citation) => {
     const finding = citation.movedTo ? `moved to ${formatRange(citation.movedTo)}` : citation.problem;
     return finding ? [`${file}:${citation.line}: ${formatRange(citation)}: ${finding}`] : [];
@@ -61,7 +64,8 @@ function renderDocument({ file, citations, rewritten }: VerifiedDocument): strin
     return count === 0 ? [] : [`${count} ${state === "unhashed" ? "plausible but with no hash" : state}`];
   });
   const summary = [plural(citations.length, "citation"), ...counts].join(", ");
-  return [...findings, `${file}: ${summary}.${rewritten ? " Rewritten." : ""}`];
+  const gone = missingPaths.map(({ path, line }) => `${file}:${line}: ${path}: there is no such file`);
+  return [...findings, ...gone, `${file}: ${summary}.${rewritten ? " Rewritten." : ""}`];
 }
 
 export const verify: Implementation<z.output<typeof verifyInput>, { ok: boolean; documents: VerifiedDocument[] }> = {
@@ -70,17 +74,29 @@ export const verify: Implementation<z.output<typeof verifyInput>, { ok: boolean;
     return context.read(async (snapshot) => {
       const pins = openPins(snapshot);
       const paths = new Set((await snapshot.files()).map(({ path }) => path));
+      const isOnDisk = (path: string) => existsSync(resolve(context.root, path));
       const documents: VerifiedDocument[] = [];
       for (const { file, path, markdown } of read) {
         context.signal?.throwIfAborted();
         const folder = posix.dirname(within(context.root, path) ?? "");
-        const { citations, fixed } = await checkDocument(markdown, { pins, paths, folder });
+        const { citations, missingPaths, fixed } = await checkDocument(markdown, {
+          pins,
+          paths,
+          folder,
+          isOnDisk,
+        }).catch((cause: unknown) => {
+          if (codeOf(cause) !== "invalid_input") throw cause;
+          throw new CairnError("invalid_input", `Cannot verify ${file}. ${messageOf(cause)}`, { value: file, cause });
+        });
         const rewritten = fix && citations.some(({ state }) => state === "moved" || state === "unhashed");
         if (rewritten) rewrite(path, fixed, context.root);
-        documents.push({ file, citations, rewritten });
+        documents.push({ file, citations, ...(missingPaths.length > 0 && { missingPaths }), rewritten });
       }
       const drifted = ({ problem, movedTo }: CheckedCitation) => problem || (movedTo && strict && !fix);
-      return { ok: !documents.some(({ citations }) => citations.some(drifted)), documents };
+      return {
+        ok: !documents.some(({ citations, missingPaths }) => missingPaths || citations.some(drifted)),
+        documents,
+      };
     });
   },
   render: ({ documents }) => printable(documents.flatMap(renderDocument).join("\n")),

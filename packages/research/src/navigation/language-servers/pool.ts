@@ -64,6 +64,9 @@ async function clientFor(access: ServerAccess, kind: ServerKind): Promise<Langua
   }
   const slot = await access.resource(`language server ${kind.command[0]}`, () => new ServerSlot());
   const launch = kind.launch({ program, root, scratch: slot.scratch });
+  if (launch.obstacle) {
+    return { code: "server_not_installed", message: `${name} might settle the open sites, but ${launch.obstacle}.` };
+  }
   if (launch.needsTrust && !access.trusted) {
     return {
       code: "server_needs_trust",

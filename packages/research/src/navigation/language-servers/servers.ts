@@ -1,6 +1,7 @@
 // The language servers that Cairn can use, and how to start each one safely.
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { realPath } from "@x/files/disk";
 import { findExecutable, outsideOf } from "@x/programs/find";
 
@@ -11,6 +12,8 @@ export interface Launch {
   initializationOptions?: object;
   /** It could run code that the repository chooses, whatever it is told. */
   needsTrust?: boolean;
+  /** Why it cannot work here, and what to do about that. */
+  obstacle?: string;
   /** The notification that says it has loaded the project. A server without one delays its answers until then. */
   ready?: { method: string; test(params: Record<string, unknown>): boolean };
 }
@@ -22,21 +25,24 @@ export interface ServerKind {
   launch(place: { program: string; root: string; scratch: string }): Launch;
 }
 
-/** A TypeScript that was installed with the server, or beside it. Left alone, the server loads the repository's. */
-function ownTypeScript(program: string, root: string): string | undefined {
-  const beside = [program, findExecutable("tsserver", root)].flatMap((path) => (path ? [realPath(path)] : []));
-  for (const path of beside) {
-    try {
-      const found = createRequire(join(dirname(path), "index.js")).resolve("typescript/lib/tsserver.js");
-      if (outsideOf(root)(found)) return found;
-    } catch {
-      // Not installed there.
-    }
-  }
-  return undefined;
+/** The server program of the TypeScript that is installed for a folder. TypeScript 7 has none. */
+function tsserverFor(folder: string): string | undefined {
+  const candidates = createRequire(join(folder, "index.js")).resolve.paths("typescript") ?? [];
+  return candidates.map((modules) => join(modules, "typescript/lib/tsserver.js")).find((path) => existsSync(path));
 }
 
-/** Each is set up to write nothing in the repository, fetch nothing and, where it can be, run nothing of it. */
+/** A TypeScript that was installed with the server, or beside it. Left alone, the server loads the repository's. */
+const ownTypeScript = (program: string, root: string): string | undefined =>
+  [program, findExecutable("tsserver", root)]
+    .flatMap((path) => (path && tsserverFor(dirname(realPath(path)))) ?? [])
+    .find(outsideOf(root));
+
+const noTsserver =
+  "it needs tsserver.js, which TypeScript 7 does not have, and no other TypeScript was found. Install typescript@6 beside it";
+
+const offlineImporter = { enabled: true, offline: { enabled: true } };
+
+/** As far as it can be, each is set up to write nothing in the repository, fetch nothing and run nothing of it. */
 export const serverKinds: readonly ServerKind[] = [
   { languages: ["python"], command: ["pyright-langserver", "--stdio"], launch: () => ({}) },
   {
@@ -44,7 +50,9 @@ export const serverKinds: readonly ServerKind[] = [
     command: ["typescript-language-server", "--stdio"],
     launch({ program, root }) {
       const path = ownTypeScript(program, root);
+      const lacksTsserver = basename(program).startsWith("typescript-language-server") && !path && !tsserverFor(root);
       return {
+        obstacle: lacksTsserver ? noTsserver : undefined,
         needsTrust: path === undefined,
         initializationOptions: {
           disableAutomaticTypingAcquisition: true,
@@ -82,10 +90,12 @@ export const serverKinds: readonly ServerKind[] = [
     command: ["jdtls"],
     launch: ({ scratch }) => ({
       needsTrust: true,
-      args: ["-data", scratch],
+      args: ["--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false", "-data", scratch],
       initializationOptions: {
         settings: {
-          java: { import: { gradle: { enabled: false }, maven: { enabled: false } }, autobuild: { enabled: false } },
+          // Beside a pom.xml or a Gradle file, jdtls makes no project of its own, and so would see each file alone.
+          // Its importers must therefore run. They evaluate the build, which is why it needs trust.
+          java: { import: { gradle: offlineImporter, maven: offlineImporter }, autobuild: { enabled: false } },
         },
       },
       ready: { method: "language/status", test: ({ type }) => type === "ServiceReady" },
