@@ -60,19 +60,21 @@ describe("stdio", () => {
 });
 
 describe("HTTP", () => {
-  const post = (url, headers = {}, body = initialize) =>
+  const post = (url, headers = {}, body = initialize, method = "POST") =>
     new Promise((resolve, reject) => {
       const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
-      request(url, { method: "POST", headers: all }, (response) => resolve(response.resume().statusCode))
+      request(url, { method, headers: all }, (response) => resolve(response.resume().statusCode))
         .on("error", reject)
         .end(body);
     });
 
-  test("a foreign Host or Origin, a large body and a flood are refused", async () => {
+  test("a foreign or malformed Host, a foreign Origin, TRACE, a large body and a flood are refused", async () => {
     const url = await startHttp(scratch());
     expect(url.hostname).toBe("127.0.0.1");
     expect(await post(url, { origin: "http://localhost:3000" })).toBe(200);
     expect(await post(url, { host: "rebound.example.test" })).toBe(403);
+    expect(await post(url, { host: "a@localhost" })).toBe(403);
+    expect(await post(url, {}, "", "TRACE")).toBe(405);
     expect(await post(url, { origin: "https://page.example.test" })).toBe(403);
     expect(await post(url, {}, " ".repeat(300_000))).toBe(413);
     expect(await post(url, {}, "{")).toBe(400);

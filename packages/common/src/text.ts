@@ -44,3 +44,9 @@ export function countLines(text: string): number {
 
 /** The lines that `countLines` counts, without their ends. */
 export const splitLines = (text: string): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+
+/** Writes line breaks as escapes, so that a file's name cannot start a line of its own in an answer. */
+export const escapeLineBreaks = (text: string): string =>
+  text
+    .replaceAll("\n", "\\n")
+    .replace(/[\v\f\r\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);

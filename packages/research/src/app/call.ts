@@ -1,5 +1,13 @@
 // One call of an operation: its input is checked, it runs once, and what it read and noticed goes into its outcome.
-import { type CairnEvent, estimateTokens, type Notice, type TaskOptions, type Wording, withAdvice } from "@x/common";
+import {
+  type CairnEvent,
+  escapeLineBreaks,
+  estimateTokens,
+  type Notice,
+  type TaskOptions,
+  type Wording,
+  withAdvice,
+} from "@x/common";
 import type { OperationContext } from "../commands/context";
 import type { Operation, Provenance } from "../commands/operation";
 import { overrunNotice } from "../commands/paging";
@@ -7,6 +15,7 @@ import { rootRelative } from "../commands/paths";
 import { parseInput } from "../config/issues";
 import type { Document } from "../document/types";
 import { fitPage } from "./budget";
+import { withPrintableNames } from "./printable-names";
 import { streamWithin } from "./stream";
 import { wordedError, wordedListener } from "./wording";
 
@@ -46,8 +55,10 @@ interface CallRecord {
 function startCall(shared: SharedContext, { signal, waitMs, wording, ...options }: WordedCall) {
   const record: CallRecord = { notices: [] };
   const listener = wordedListener(options.onEvent, wording);
-  const onEvent = (event: CairnEvent) => {
+  const onEvent = (given: CairnEvent) => {
     if (signal?.aborted) return;
+    // A notice may name a file, and a name may hold a line feed.
+    const event = given.type === "notice" ? { ...given, message: escapeLineBreaks(given.message) } : given;
     if (event.type === "notice") {
       const { code = "other", message, advice } = event;
       // One code can be reported about several things, such as two unreadable notes, and each of them is kept.
@@ -106,7 +117,8 @@ export async function runOperation(
   if (overrun) context.notice(overrun);
 
   const notices = record.notices.map((notice) => withAdvice(notice, wording));
-  const render = (page: object) => implementation.render?.(page, input, wording) ?? JSON.stringify(page, null, 2);
+  const render = (page: object) =>
+    implementation.render?.(withPrintableNames(page), input, wording) ?? JSON.stringify(page, null, 2);
   const budget = maxTokens && maxTokens - estimateTokens(notices.join("\n"));
   const data = budget === undefined ? whole : fitPage(whole, implementation, { input, budget, render });
   const details = notices.length > 0 ? { noticeDetails: [...record.notices] } : {};

@@ -17,6 +17,8 @@ export interface Extent {
 /** The parser's time grows with the square of the nesting, so absurd nesting is refused before it starts. */
 const deepestNesting = 100;
 const tooDeep = new RegExp(String.raw`^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){${deepestNesting + 1}}`, "m");
+/** The same holds for emphasis. A long row of stars that opens nothing is a rule or a masked key, and is cheap. */
+const tooEmphatic = /(?<![*_])[*_]{1000,}[\p{L}\p{N}]/u;
 
 /** The syntax tree of a text. `disable` names constructs of the parser, such as `htmlText`, to leave as plain text. */
 export function parseMarkdown(markdown: string, { disable = [] }: { disable?: string[] } = {}): Root {
@@ -26,6 +28,8 @@ export function parseMarkdown(markdown: string, { disable = [] }: { disable?: st
       `The Markdown nests lists or quotations more than ${deepestNesting} deep. Flatten them.`,
     );
   }
+  if (tooEmphatic.test(markdown))
+    throw new CairnError("invalid_input", "The Markdown opens 1,000 or more levels of emphasis. Flatten them.");
   return fromMarkdown(markdown, {
     extensions: [gfm(), { disable: { null: disable } }],
     mdastExtensions: [gfmFromMarkdown()],

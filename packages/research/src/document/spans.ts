@@ -1,3 +1,4 @@
+import { escapeLineBreaks } from "@x/common";
 import type { Block, Section, SourceRange, Span } from "./types";
 
 export { clip, plural, someOf } from "@x/common";
@@ -19,7 +20,7 @@ export const formatLines = ({ startLine, endLine }: SourceRange): string =>
   startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 
 /** `src/a.ts:3-9`, or `src/a.ts:3` for one line. */
-export const formatRange = (range: SourceRange): string => `${range.path}:${formatLines(range)}`;
+export const formatRange = (range: SourceRange): string => `${escapeLineBreaks(range.path)}:${formatLines(range)}`;
 
 export const distinctRanges = (ranges: readonly SourceRange[]): SourceRange[] => [
   ...new Map(ranges.map((range) => [formatRange(range), rangeOf(range)])).values(),

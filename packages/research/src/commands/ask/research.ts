@@ -1,5 +1,4 @@
-import { writeFile } from "node:fs/promises";
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { CairnError, memoize, messageOf, parsePlace } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
@@ -14,6 +13,7 @@ import type { OperationContext } from "../context";
 import { memoryOptions } from "../memory/options";
 import { serverAccess } from "../navigate/options";
 import type { Implementation } from "../operation";
+import { writePageFile } from "../page-file";
 import type { reportInput, researchInput } from "./operations";
 
 /** A report, and the id under which it is kept. */
@@ -39,12 +39,10 @@ const utilityModel = (context: OperationContext) =>
 
 const documentOf = ({ question, byline, sections }: Report): Document => ({ title: question, byline, sections });
 
-async function writePage({ cwd }: OperationContext, file: string | undefined, report: Report): Promise<void> {
+async function writePage(context: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
   const { renderHtml } = await import("../../answer/report/html");
-  await writeFile(resolve(cwd, file), renderHtml(report)).catch((cause: unknown) => {
-    throw new CairnError("invalid_input", `Could not write ${file}: ${messageOf(cause)}`, { value: file, cause });
-  });
+  writePageFile(file, renderHtml(report), context);
 }
 
 /** The folders and files to keep to, or undefined for all. */
