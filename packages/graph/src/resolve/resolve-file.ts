@@ -113,9 +113,21 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
   return type?.is === "instance" ? { ...resolution, name: type.declaration.name } : resolution;
 }
 
-function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]): void {
-  const resolutions = sites.map((site) => resolveSite(world, site, outline));
-  const operators = sites.map((site) =>
+const itemsPerStep = 64;
+
+/** Like `map`, but it pauses after every few items. */
+function* mapInSteps<Item, Result>(items: readonly Item[], map: (item: Item, at: number) => Result) {
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(map(item, results.length));
+    if (results.length % itemsPerStep === 0) yield;
+  }
+  return results;
+}
+
+function* addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]) {
+  const resolutions = yield* mapInSteps(sites, (site) => resolveSite(world, site, outline));
+  const operators = yield* mapInSteps(sites, (site) =>
     site.kind === "calls" && site.role === "plain" ? resolveCallOperator(world, site, outline) : undefined,
   );
   // This run will be repeated once more files are loaded. Until then most receivers look unknown, and looking their
@@ -124,7 +136,7 @@ function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[],
   const { importsFolders } = world.languageOf(outline);
   const byName = new Map<string, Resolution>();
   const lastMentions = new Map<number | string, number>();
-  sites.forEach((site, at) => {
+  yield* mapInSteps(sites, (site, at) => {
     const { kind, name, line } = site;
     let resolution = resolutions[at];
     const operator = operators[at];
@@ -144,8 +156,15 @@ function addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[],
   });
 }
 
-/** Resolves a file. The tracker then holds the keys that the result depends on, and says if it is only provisional. */
-export function resolveFile(world: World, outline: Outline, { positions, sites, damaged }: Body): ResolvedFile {
+/**
+ * Resolves a file. The tracker then holds the keys that the result depends on, and says if it is only provisional.
+ * A large file can take seconds, so this pauses often, and the caller can attend to signals and queries.
+ */
+export function* resolveInSteps(
+  world: World,
+  outline: Outline,
+  { positions, sites, damaged }: Body,
+): Generator<void, ResolvedFile> {
   const { path, language, declarations } = outline;
   const symbols = declarations.flatMap((one, at) =>
     isSymbol(one) && positions[at] ? symbolOf(one, positions[at]) : [],
@@ -153,10 +172,10 @@ export function resolveFile(world: World, outline: Outline, { positions, sites, 
   const edges: ResolvedEdge[] = [];
   world.tracker.begin();
   try {
-    declarations.forEach((one, at) => {
+    yield* mapInSteps(declarations, (one, at) => {
       if (isSymbol(one)) addEdgesOfDeclaration(world, one, positions[at]?.line ?? 1, edges);
     });
-    addEdgesOfSites(world, outline, sites, edges);
+    yield* addEdgesOfSites(world, outline, sites, edges);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     // Types that outgrow the stack must not stop an index. Answers that this file could change will say so.
@@ -169,4 +188,13 @@ export function resolveFile(world: World, outline: Outline, { positions, sites, 
     return { path, language, symbols, edges: [], damaged: [whole] };
   }
   return { path, language, symbols, edges: edges.sort((a, b) => a.line - b.line), damaged };
+}
+
+/** Resolves a file with no pause. */
+export function resolveFile(world: World, outline: Outline, body: Body): ResolvedFile {
+  const steps = resolveInSteps(world, outline, body);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }

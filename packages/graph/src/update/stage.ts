@@ -24,7 +24,7 @@ import type { PreparedGraphFile } from "../facts/pack";
 import { unpackBody, unpackOutline } from "../facts/unpack";
 import type { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
-import { resolveFile } from "../resolve/resolve-file";
+import { resolveInSteps } from "../resolve/resolve-file";
 import { World } from "../resolve/world";
 import type { GraphSink, ResolvedFile } from "../resolved";
 import { Loader } from "./loader";
@@ -201,8 +201,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     for (let waiting = tasks; waiting.length > 0; ) {
       const unfinished: Task[] = [];
       for (const task of waiting) {
-        await this.#yieldToEventLoop();
-        const file = resolveFile(this.#world, task.outline, unpackBody(task.outline, task.body));
+        const file = await this.#resolveFile(task);
         if (tracker.isProvisional) {
           if (this.#isLazy) unfinished.push(task);
           else this.#tasks.set(file.path, task);
@@ -215,6 +214,15 @@ export class GraphStage implements Stage<PreparedGraphFile> {
       waiting = unfinished;
     }
     return { resolved, lookups };
+  }
+
+  async #resolveFile({ outline, body }: Task): Promise<ResolvedFile> {
+    const steps = resolveInSteps(this.#world, outline, unpackBody(outline, body));
+    for (;;) {
+      await this.#yieldToEventLoop();
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
   }
 
   async #yieldToEventLoop(): Promise<void> {
