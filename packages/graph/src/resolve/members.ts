@@ -286,6 +286,9 @@ function absentMember(world: World, type: Value, mro: readonly Value[], query: M
   const outsideType = mro.find((base) => base.is === "external" || isLibraryInstance(base));
   if (outsideType) {
     if (asksForContent && query.space !== Space.method) return opaque;
+    // What a class of ours inherits from outside may hand out values of that class, as Django's `Parcel.objects` does.
+    const isOnOurClass = query.isStatic && type.is === "instance" && !isOnLibraryType;
+    if (isOnOurClass && !world.languageOf(query.file).staticallyTyped) return { ...external(), args: [type] };
     return { ...external(), args: "args" in outsideType ? outsideType.args : nothing };
   }
 

@@ -99,12 +99,18 @@ function sourceOf(world: World, { source }: Site): number {
 /** The module at the head of an imported path. */
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
-/** A site that names something else than its target gives its edge the target's name. */
+/** An implicit site that has no name, such as `return {1, 2}`, gives its edge the target's name. */
 type SiteResolution = Resolution & { name?: string };
 
 function resolveSite(world: World, site: Site, file: Outline): SiteResolution | undefined {
   const { kind, role } = site;
   if (role === "annotation") return resolveAnnotation(world, site, file);
+  if (kind === "calls" && role === "implicit" && site.name === "") {
+    const made = site.term.operands[0] && evaluate(world, site.term.operands[0], file);
+    if (made?.is !== "type") return undefined;
+    const resolution = resolveImplicitCall(world, site, file);
+    return resolution && { ...resolution, name: made.declaration.name };
+  }
   if (kind === "calls") return (role === "implicit" ? resolveImplicitCall : resolveCall)(world, site, file);
   const resolution = resolveMention(world, site, file);
   if (role !== "implicit") return resolution;

@@ -177,3 +177,30 @@ test.each([
     .map(({ source, name, doubt }) => `${symbols.find(({ id }) => id === source).name} ${name}${doubt ? "?" : ""}`);
   expect(found.filter((line) => !line.startsWith("A ")).sort()).toEqual(expected);
 });
+
+test("a function whose head is a macro may be the body of a prototype", () =>
+  check(
+    `
+    //- hooks.c
+    void flush(void) {}
+    HOOK(on_start) { flush(); }
+    //- boot.c
+    int on_start(void);
+    int boot(void) { return on_start(); }`,
+    `
+    on_start@hooks.c:2 -> flush
+    boot -> on_start@boot.c:1 [on_start@hooks.c:2]`,
+  ));
+
+test("what a class inherits from outside may hand out values of that class", () =>
+  check(
+    `
+    //- a.py
+    from orm import Model
+    class Parcel(Model):
+        def weigh(self): pass
+    Parcel.objects.first().weigh()`,
+    `
+    a.py -> first (external)
+    a.py -> weigh (receiver) [Parcel.weigh]`,
+  ));

@@ -77,7 +77,7 @@ function readCall(walker: CWalker, node: SyntaxNode): Term {
   const result = walker.facts.call(isCast ? undefined : token, callee, args, walker.read);
   const made = token && constructedBy(token.text, callee);
   if (token && made) {
-    const text = firstPart((target?.child("name") ?? target)?.child("arguments"))?.text ?? token.text;
+    const text = firstPart((target?.child("name") ?? target)?.child("arguments"))?.text ?? "";
     walker.facts.implicitCall({ text, startLine: token.startLine }, classOf(made), result.operands.slice(1));
   }
   return result;
@@ -188,7 +188,7 @@ export const expressionReaders: Readers<CWalker> = {
     if (value?.type !== "initializer_list" || !wanted || !walker.isCpp) returned.push(walker.read(value));
     else
       walker.facts.implicitCall(
-        { text: "return", startLine: node.startLine },
+        { text: "", startLine: node.startLine },
         classOf(wanted),
         walker.readAll(partsOf(value)),
       );

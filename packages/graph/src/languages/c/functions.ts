@@ -45,12 +45,12 @@ function readInitialisers(walker: CWalker, node: SyntaxNode): void {
     if (isBase) walker.facts.call(token, readName(walker, name, Space.call), partsOf(list), walker.read);
     else if (token && type) {
       const field = facts.mentionMember(self(type), token, Space.data);
-      facts.implicitCall(token, classOf(field), walker.readAll(partsOf(list)));
+      facts.implicitCall({ text: "", startLine: token.startLine }, classOf(field), walker.readAll(partsOf(list)));
     } else walker.readChildren(list);
     namesBase ||= isBase === true;
   }
   if (type && !namesBase && facts.owner.kind === "constructor" && node.type === "function_definition") {
-    facts.implicitCall({ text: facts.owner.name, startLine: node.startLine }, classOf(superOf(type)));
+    facts.implicitCall({ text: "", startLine: node.startLine }, classOf(superOf(type)));
   }
 }
 
@@ -121,6 +121,12 @@ function readMacroFunction(walker: CWalker, node: SyntaxNode, macro: SyntaxNode,
 export function readFunction(walker: CWalker, node: SyntaxNode, declarator: SyntaxNode | undefined): boolean {
   const { facts } = walker;
   const found = functionIn(declarator);
+  const head = node.child("type");
+  // C's grammar reads `HOOK(on_start) { … }` as a type and a name in parentheses.
+  if (!found && head && declarator?.type === "parenthesized_declarator" && node.type === "function_definition") {
+    readMacroFunction(walker, node, head, declarator);
+    return true;
+  }
   if (!found) return false;
   const { name, callable } = found;
   if (!node.child("type") && /^[A-Z][A-Z\d_]+$/.test(name.text) && name.text !== facts.owner.name) {
