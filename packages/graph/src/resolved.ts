@@ -45,5 +45,10 @@ export interface GraphSink {
   /** Adds the files, each replacing any earlier version of its path. */
   put(files: readonly ResolvedFile[]): Promise<void>;
   remove(paths: readonly string[]): Promise<void>;
+  /** Keeps the packed occurrences of any file, with or without a graph. A path must be removed before it is added again. */
+  occurrences: {
+    add(files: readonly { path: string; occurrences?: Uint8Array }[]): Promise<void>;
+    remove(paths: readonly string[]): Promise<void>;
+  };
   finish(): Promise<void>;
 }

@@ -58,6 +58,33 @@ export interface GraphEdge {
   asValue?: boolean;
 }
 
+/**
+ * Why a place is a gap.
+ * - `outside`: code outside the repository may call the symbol. `implicit`: the language runs it without naming it.
+ * - `value`, `callback`, `pending` and `unparsed` are as the reasons of those names.
+ * - `candidate`: the site has several possible targets. `receiver` and `member`: a call, or a read or write, on a
+ *   receiver of unknown type. `shape`: an object may fit an interface that it does not name.
+ * - `no-graph`, `template`, `string` and `config`: the name is written in a language with no graph, or in one of those.
+ * - `file`: the symbol's file is named by its path. `unread`: the name is in code, in a form that gives no edge.
+ */
+export type GapCause =
+  | "outside"
+  | "implicit"
+  | "value"
+  | "callback"
+  | "pending"
+  | "unparsed"
+  | "candidate"
+  | "receiver"
+  | "member"
+  | "shape"
+  | "no-graph"
+  | "template"
+  | "string"
+  | "config"
+  | "file"
+  | "unread";
+
 /** A place that the graph could not settle, and that could change an answer. */
 export interface CoverageGap {
   path: string;
@@ -65,9 +92,13 @@ export interface CoverageGap {
   name: string;
   /**
    * `ambiguous` and `pending` are the site's state. `callback`: it calls whatever a value holds. `value`: the function
-   * is passed on here, and whatever receives it may call it. `unparsed`: the region has a syntax error.
+   * is passed on here, and whatever receives it may call it. `unparsed`: the region has a syntax error, or its language has no graph.
    */
   reason: "ambiguous" | "pending" | "callback" | "value" | "unparsed";
+  /** The finer cause. More may be added. */
+  cause?: GapCause;
+  /** With `outside`, `implicit` and `shape`: the annotation, the interface or the rule behind the use. */
+  by?: string;
   candidates?: GraphSymbol[];
   /** With `unparsed`, when the fault is Cairn's and the region may have no syntax error: what went wrong. */
   failure?: string;
@@ -79,7 +110,10 @@ export type StopReason = "exhausted" | "found" | "depth" | "nodes";
 /** Whether an answer is whole. It lists only what could change this answer. */
 export interface Coverage {
   complete: boolean;
+  /** Grouped by cause, with the likeliest cause first. */
   gaps: CoverageGap[];
+  /** The annotation by which a test runner calls the symbol. That caller is known, and so is no gap. */
+  testMark?: string;
   /** The bound that cut the walk short, if one did. `gaps` means only that there may be more of them than are listed. */
   bound?: "depth" | "nodes" | "gaps";
 }
@@ -239,9 +273,11 @@ export interface GraphView {
   /** How a call of `from` leads to `to`. */
   path(from: SymbolQuery, to: SymbolQuery, limits?: WalkLimits): Promise<PathAnswer>;
   /** What depends on the symbols, and which tests reach them. */
-  impact(symbol: SymbolQuery, limits?: WalkLimits): Promise<ImpactAnswer>;
+  impact(symbol: SymbolQuery, limits?: WalkLimits & GapLimit): Promise<ImpactAnswer>;
   /** Unsettled sites with one of the names, such as the calls of a function that was deleted. */
   unsettled(names: readonly string[]): Promise<CoverageGap[]>;
+  /** Where the names are written with no site: in strings, templates, configuration and languages with no graph. */
+  occurrences(names: readonly string[]): Promise<CoverageGap[]>;
 
   /** For each file that others use, how many do. */
   fileUsage(): Promise<Map<string, number>>;

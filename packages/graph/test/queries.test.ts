@@ -149,7 +149,7 @@ def main():
   });
 
   test("lists a callback call only for a function that is used as a value", async () => {
-    expect(gaps(await (await graphOf(files)).callers("hook"))).toEqual(["a.py:8 callback", "a.py:10 value"]);
+    expect(gaps(await (await graphOf(files)).callers("hook"))).toEqual(["a.py:10 value", "a.py:8 callback"]);
   });
 
   test("lists a syntax error only if it holds the name", async () => {

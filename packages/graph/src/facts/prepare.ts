@@ -5,6 +5,9 @@ import type { Registry } from "../profile/profile";
 import { FactsBuilder } from "./builder";
 import type { Extractor } from "./extractor";
 import type { Damage } from "./model";
+import { occurrencesInCode } from "./occurrences/in-code";
+import { occurrencesInText } from "./occurrences/in-text";
+import { type Occurrence, packOccurrences } from "./occurrences/model";
 import { type PreparedGraphFile, pack } from "./pack";
 import { damageIn, identifiersIn } from "./syntax";
 
@@ -26,6 +29,10 @@ function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
   }));
 }
 
+function withOccurrences(file: PreparedGraphFile, language: string, found: readonly Occurrence[]): PreparedGraphFile {
+  return found.length === 0 ? file : { ...file, occurrences: packOccurrences(language, found) };
+}
+
 function prepareCode({ path, parsed }: GraphSource, language: Extractor): PreparedGraphFile {
   const lineCount = Math.max(1, countLines(parsed.text));
   const start = () => new FactsBuilder(path, parsed.language, language.family, lineCount);
@@ -39,7 +46,8 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor): Prepar
     const facts = start();
     language.extract(facts, parsed, parsed.root);
     facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
-    return pack(facts, language);
+    const occurrences = occurrencesInCode(parsed.text, parsed.root, facts, language);
+    return withOccurrences(pack(facts, language), parsed.language, occurrences);
   } catch (error) {
     // One file must not stop an index. It is recorded as damaged, so the answers that it could change say so.
     const failure = `a fault in Cairn's ${parsed.language} extractor left it out of the graph: ${messageOf(error)}`;
@@ -54,5 +62,6 @@ export function prepareWith(languages: Registry<Extractor>, source: GraphSource)
   const facts = new FactsBuilder(source.path, "", "", 1);
   // Languages of one family may share a reader, which must see the file only once.
   for (const read of new Set(languages.all.map(({ readManifest }) => readManifest))) read?.(facts, source.text);
-  return pack(facts, {});
+  const { language: name, text } = source.parsed;
+  return withOccurrences(pack(facts, {}), name, source.generated ? [] : occurrencesInText(source.path, name, text));
 }

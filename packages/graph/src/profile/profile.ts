@@ -1,10 +1,46 @@
+import type { GraphSymbol, SymbolKind } from "../types";
 import type { CommentSyntax } from "./comments";
+
+/** Symbols that run although no code names them. An answer about one is never complete. */
+export interface UnnamedUse {
+  kind: SymbolKind;
+  name: RegExp;
+  /** What runs it, as a clause: "the language calls it for an operator". */
+  by: string;
+  /** Set when the caller is the runtime, and so never the repository's own code. */
+  cause?: "outside";
+}
+
+/** What the proof of coverage must know of a language. With none of it, a symbol is used only under its own name. */
+interface UseRules {
+  /** The other names by which conventions reach a symbol, such as `remark` for `getRemark`. */
+  derivedNames?(symbol: GraphSymbol): string[];
+  /** Joins several names in one key or string, as `__` does in `weight__gt`. */
+  nameSeparator?: string;
+  /** A global pattern whose first group is a name that a string captures, as `{LIMIT}` does in Rust. */
+  namesInStrings?: RegExp;
+  /** A pattern whose first group is the name of a file's default export, which importers may call anything. */
+  defaultExport?: RegExp;
+  unnamedUses?: readonly UnnamedUse[];
+  /** The annotations that only tell a test runner what to run. */
+  testMarks?: RegExp;
+  /** The symbols that a program can find by a plain name in a string. By default, all. */
+  foundByName?: "members" | "functions" | "all";
+  /** A member can be written without a receiver. */
+  bareMembers?: boolean;
+  /** A module can be passed around, so a receiver of unknown type may be one. */
+  modulesAreValues?: boolean;
+  /** An object fits an interface by its shape, and the resolver gives no edge for that. */
+  fitsByShape?: boolean;
+  /** The scripts of pages and single-file components are written in this language. */
+  runsInPages?: boolean;
+}
 
 /**
  * What is known of a language without parsing it. Queries and other packages read profiles, so a language's
  * `profile.ts` must import nothing from its extractor.
  */
-export interface LanguageProfile {
+export interface LanguageProfile extends UseRules {
   /** The chunker's names for the languages that this profile covers, such as `c` and `cpp`. */
   names: readonly string[];
   /** Languages of one family can use each other's symbols. Each keeps its own profile, extractor and rules. */

@@ -1,85 +1,94 @@
-/** Finds the gaps of an answer: the places that the graph could not settle, and that could change it. */
+/**
+ * Proves that an answer is complete, or finds its gaps. A symbol's resolved edges are the answer. It is complete only if
+ * every other way to use the symbol is ruled out:
+ *
+ * 1. Sites that the resolver could not settle, and regions that did not parse. This file finds those.
+ * 2. Occurrences of its name that no site accounts for, in any file (`occurrences.ts`).
+ * 3. Uses that do not name it, by the language or by code outside the repository (`unnamed.ts`).
+ *
+ * For the method `Cart.total`, `x.total()` with an untyped `x` is of the first kind, `{{ cart.total }}` of the second,
+ * and a dependency's annotation on it of the third. `bill.total()` is resolved to another symbol, and so is no gap.
+ */
 import { nearestFirst } from "@x/common";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
-import { isUnsettled, keyOf } from "../store/keys";
-import type { Coverage, CoverageGap, GraphSymbol, StopReason } from "../types";
+import { isInDoubt, isUnsettled, keyOf } from "../store/keys";
+import type { CoverageGap, GraphSymbol } from "../types";
+import { gapsAt, unparsedGaps } from "./gaps";
 import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
-import { byPlace, isRoutine } from "./symbols";
+import { type Found, type OccurrenceTest, occurrenceGaps } from "./occurrences";
+import { isVisibleAt, type Subject, subjectsOf } from "./subjects";
+import { isRoutine } from "./symbols";
+import { implicitGaps, outsideGaps, shapeGaps } from "./unnamed";
 
-export function coverageOf(gaps: readonly CoverageGap[], stop?: StopReason | "gaps"): Coverage {
-  const once = new Map(gaps.map((gap) => [`${gap.path}:${gap.line}:${gap.name}`, gap]));
-  const coverage: Coverage = { complete: once.size === 0, gaps: [...once.values()].sort(byPlace) };
-  return stop === "depth" || stop === "nodes" || stop === "gaps"
-    ? { ...coverage, complete: false, bound: stop }
-    : coverage;
+/** Which of the possible uses could change the answer at hand. */
+export interface Relevance {
+  edge(edge: ResolvedEdge): boolean;
+  /** By default, every occurrence. */
+  occurrence?: OccurrenceTest;
+  /** The symbols whose unnamed uses count. By default, all. */
+  unnamed?: readonly GraphSymbol[];
+  /** The symbols whose callers outside the repository count. By default, the same. */
+  outside?: readonly GraphSymbol[];
 }
 
-function reasonOf({ state, kind, doubt }: ResolvedEdge): CoverageGap["reason"] {
-  if (state === "ambiguous") return kind === "calls" && doubt === "value" ? "callback" : state;
-  return state === "pending" ? state : "value";
+/** Whether a site with no proven target may stand for a subject that has its name. */
+function mayStandFor(subject: Subject, edge: ResolvedEdge, path: string): boolean {
+  const { symbol, isMember, isDerived } = subject;
+  if (isDerived && isRoutine(symbol)) return false;
+  if (edge.doubt !== "receiver") return !subject.localTo || isVisibleAt(subject, path, edge.line);
+  if (edge.kind === "calls" && edge.candidates?.length && !edge.moreCandidates && !isDerived) {
+    // Every method of this name is among the candidates. A field that holds a function is not.
+    return symbol.kind === "field";
+  }
+  // A receiver of unknown type may be a module, where modules are values.
+  const isReached = isMember || (!!subject.profile?.modulesAreValues && isRoutine(symbol) && edge.kind === "calls");
+  return isReached && (edge.kind === "calls" && isMember ? true : isVisibleAt(subject, path, edge.line));
 }
 
-export async function gapsAt(lookup: Lookup, sites: readonly EdgeSite[]): Promise<CoverageGap[]> {
-  await lookup.loadEnds(sites);
-  return sites.map(({ file: { path }, edge }) => {
-    const gap: CoverageGap = { path, line: edge.line, name: edge.name, reason: reasonOf(edge) };
-    return edge.candidates ? { ...gap, candidates: lookup.symbols(edge.candidates) } : gap;
-  });
-}
-
-/** The regions of a file that did not parse and hold a name that passes the test. */
-export function unparsedGaps(
-  { path, damaged }: ResolvedFile,
-  test: (name: string, region: ResolvedFile["damaged"][number]) => boolean,
-): CoverageGap[] {
-  return damaged.flatMap((region) => {
-    const name = region.names.find((written) => test(written, region));
-    if (name === undefined) return [];
-    const gap: CoverageGap = { path, line: region.startLine, name, reason: "unparsed" };
-    return region.failure ? { ...gap, failure: region.failure } : gap;
-  });
-}
-
-/** The regions inside the symbols that did not parse. */
-export async function unparsedWithin(lookup: Lookup, symbols: readonly GraphSymbol[], names?: ReadonlySet<string>) {
-  return (await lookup.filesOf(symbols)).flatMap((file) => {
-    const own = file.damaged.length > 0 ? symbols.filter(({ path }) => path === file.path) : [];
-    return unparsedGaps(
-      file,
-      (name, { startLine, endLine }) =>
-        (names?.has(name) ?? true) && own.some((symbol) => symbol.startLine <= endLine && symbol.endLine >= startLine),
-    );
-  });
-}
-
-/**
- * Finds what may use the symbols but is not proved to: relevant unsettled sites that may mean one of them, and regions
- * that did not parse and hold one of their names. The nearest files come first, and reading stops at `limit` gaps.
- */
-export async function possibleUsesOf(
+async function siteGaps(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
-  isRelevant: (edge: ResolvedEdge) => boolean,
-  limit = 100,
-): Promise<{ gaps: CoverageGap[]; stop?: "gaps" }> {
+  subjects: ReadonlyMap<string, Subject[]>,
+  isRelevant: Relevance["edge"],
+  limit: number,
+): Promise<Found> {
   const ids = new Set(idsOf(symbols));
-  const names = new Set(symbols.map((symbol) => `${lookup.profileOf(symbol)?.family} ${symbol.name}`));
-  const isNamed = (name: string, file: ResolvedFile) => names.has(`${lookup.profileOf(file)?.family} ${name}`);
+  const named = (name: string, file: ResolvedFile) =>
+    subjects.get(name)?.filter(({ profile }) => profile?.family === lookup.profileOf(file)?.family) ?? [];
   const mayMean = (edge: ResolvedEdge, file: ResolvedFile) => {
     if (edge.candidates?.some((id) => ids.has(id))) return true;
-    const isOpen = edge.moreCandidates || (!edge.candidates?.length && edge.doubt !== "value");
-    return isOpen && isNamed(edge.name, file);
+    const isOpen =
+      edge.doubt === "receiver" || edge.moreCandidates || (!edge.candidates?.length && edge.doubt !== "value");
+    return isOpen && named(edge.name, file).some((subject) => mayStandFor(subject, edge, file.path));
   };
-  const keys = symbols.flatMap(({ id, name }) => [keyOf.doubt(name), keyOf.candidate(id)]);
+  const keys = [...[...subjects.keys()].map(keyOf.doubt), ...[...ids].map(keyOf.candidate)];
   let gaps: CoverageGap[] = [];
   const paths = nearestFirst(await lookup.store.pathsWith(keys), symbols[0]?.path ?? "");
   for await (const files of lookup.batches(paths)) {
-    const sites = sitesIn(files, (edge, file) => isUnsettled(edge) && isRelevant(edge) && mayMean(edge, file));
-    const unparsed = files.flatMap((file) => unparsedGaps(file, (name) => isNamed(name, file)));
+    const sites = sitesIn(files, (edge, file) => isInDoubt(edge) && mayMean(edge, file) && isRelevant(edge));
+    const unparsed = files.flatMap((file) =>
+      unparsedGaps(file, (name) => named(name, file).some((one) => !one.isDerived)),
+    );
     gaps = gaps.concat(await gapsAt(lookup, sites), unparsed);
     if (gaps.length >= limit && files.at(-1)?.path !== paths.at(-1)) return { gaps, stop: "gaps" };
   }
   return { gaps };
+}
+
+/** Finds what may use the symbols but is not proved to. Each search reads the nearest files first, up to `limit` gaps. */
+export async function possibleUsesOf(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  { edge, occurrence = () => true, unnamed = symbols, outside = unnamed }: Relevance,
+  limit = 100,
+): Promise<Found & { testMark?: string }> {
+  const subjects = await subjectsOf(lookup, symbols);
+  const sites = await siteGaps(lookup, symbols, subjects, edge, limit);
+  const written = await occurrenceGaps(lookup, subjects, occurrence, limit);
+  const { gaps: fromOutside, testMark } = await outsideGaps(lookup, outside);
+  const byShape = unnamed.length > 0 ? await shapeGaps(lookup, symbols, edge) : [];
+  const gaps = sites.gaps.concat(written.gaps, fromOutside, implicitGaps(lookup, unnamed), byShape);
+  return { gaps, stop: sites.stop ?? written.stop, testMark };
 }
 
 /** A value is taken for an argument of a call that starts at most this many lines above it. */

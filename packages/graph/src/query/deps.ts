@@ -1,12 +1,15 @@
 /** Answers which files a file or a folder uses, and which use it. */
 import { CairnError, compareText } from "@x/common";
+import { baseNameOf } from "../facts/occurrences/model";
 import type { ResolvedEdge } from "../resolved";
-import { isUnsettled, keyOf } from "../store/keys";
+import { isUnplacedImport, isUnsettled, keyOf } from "../store/keys";
 import { isLink } from "../store/summary";
 import type { CoverageGap, Dependency, DepsAnswer, GraphSymbol } from "../types";
-import { coverageOf, gapsAt } from "./coverage";
+import { coverageOf, gapsAt } from "./gaps";
 import { type EdgeSite, type Lookup, sitesIn } from "./lookup";
+import { fileGaps, type OccurrenceTest, occurrenceGaps } from "./occurrences";
 import { listLanguages } from "./spelling";
+import { subjectsOf } from "./subjects";
 
 const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "reexports";
 
@@ -62,7 +65,8 @@ async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
 }
 
 async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
-  const ids = (await lookup.read([...inside])).flatMap(({ symbols }) => symbols.map(({ id }) => id));
+  const symbols = (await lookup.read([...inside])).flatMap((file) => file.symbols);
+  const ids = symbols.map(({ id }) => id);
   const own = new Set(ids);
   const keys = [...[...inside].map(keyOf.link), ...ids.map(keyOf.candidate)];
   const tally = new Tally();
@@ -79,13 +83,20 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   }
   const list = tally.list();
   const known = new Set(list.map(({ path }) => path));
-  return {
-    list,
-    gaps: await gapsAt(
-      lookup,
-      doubts.filter(({ file }) => !known.has(file.path)),
-    ),
-  };
+  const isNew = (path: string) => !known.has(path) && !inside.has(path);
+  // A file that has no graph uses this one by naming what it declares, and a setting does so by a dotted path.
+  const tiesFiles: OccurrenceTest = ({ origin, qualifier }, path) =>
+    isNew(path) && (origin === "string" || origin === "config" ? qualifier !== "" : origin !== "code");
+  const topLevel = symbols.filter(({ name, qualifiedName, kind }) => name === qualifiedName && kind !== "module");
+  const named = await occurrenceGaps(lookup, await subjectsOf(lookup, topLevel), tiesFiles, 100);
+  const names = new Set(topLevel.flatMap(({ name, kind }) => (kind === "file" ? baseNameOf(name) : name)));
+  const unplaced = await lookup.sitesWith(
+    [...names].map(keyOf.doubt),
+    (edge) => isUnplacedImport(edge) && names.has(edge.name),
+  );
+  const sites = [...doubts, ...unplaced].filter(({ file }) => isNew(file.path));
+  const byPath = await fileGaps(lookup, [...inside], (_, path) => isNew(path));
+  return { list, gaps: [...(await gapsAt(lookup, sites)), ...named.gaps, ...byPath], stop: named.stop };
 }
 
 /** A call on a receiver of unknown type ties a file to no other, so it is neither a dependency nor a gap. */
@@ -103,6 +114,6 @@ export async function deps(
     dependencies: uses?.list ?? [],
     dependents: users?.list ?? [],
     external: uses?.external ?? [],
-    coverage: coverageOf([...(uses?.gaps ?? []), ...(users?.gaps ?? [])]),
+    coverage: coverageOf([...(uses?.gaps ?? []), ...(users?.gaps ?? [])], users?.stop),
   };
 }

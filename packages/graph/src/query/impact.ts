@@ -1,10 +1,12 @@
 /** Answers what a change to some symbols may affect, by walking up through their users. */
 import type { ResolvedEdge } from "../resolved";
-import type { Dependent, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
+import type { Dependent, GapLimit, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
-import { coverageOf, possibleUsesOf } from "./coverage";
+import { possibleUsesOf } from "./coverage";
+import { coverageOf } from "./gaps";
 import { bodiesOf, membersOf } from "./hierarchy";
 import { idsOf, type Lookup } from "./lookup";
+import { fileGaps } from "./occurrences";
 import { symbolsOf } from "./spelling";
 import { distinct, encloses, isTest, isType } from "./symbols";
 import { symbolsAt, upstream } from "./walks";
@@ -23,7 +25,7 @@ async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Pro
 export async function impact(
   lookup: Lookup,
   query: SymbolQuery,
-  { maxDepth = 12, maxNodes = 2000, signal }: WalkLimits = {},
+  { maxDepth = 12, maxNodes = 2000, signal, maxGaps }: WalkLimits & GapLimit = {},
 ): Promise<ImpactAnswer> {
   const symbols = await bodiesOf(lookup, await symbolsOf(lookup, query));
   const seeds = typeof query === "string" ? await withMembers(lookup, symbols) : symbols;
@@ -49,13 +51,25 @@ export async function impact(
       found.set(symbol.id, { symbol, depth, hop: via.hop });
   }
   const addsDependent = (edge: ResolvedEdge) => !nodes.has(edge.source) && follows(edge);
-  const doubts = await possibleUsesOf(lookup, symbolsAt(lookup, nodes.keys()).filter(spreads), addsDependent);
+  const reached = symbolsAt(lookup, nodes.keys()).filter(spreads);
+  const relevance = {
+    edge: addsDependent,
+    unnamed: reached.filter((symbol) => changed.has(symbol.id) || !isTest(symbol)),
+    // A dependent that a framework calls is listed already, and its caller is no part of the repository.
+    outside: reached.filter((symbol) => changed.has(symbol.id) || symbol.declarationOnly),
+  };
+  const doubts = await possibleUsesOf(lookup, reached, relevance, maxGaps);
+  const files = seeds.filter(({ kind }) => kind === "file").map(({ path }) => path);
+  const gaps = [...doubts.gaps, ...(await fileGaps(lookup, files, () => true))];
   const all = [...found.values()];
   return {
     symbols,
     dependents: all.filter(({ symbol }) => !isTest(symbol)),
     tests: all.filter(({ symbol }) => isTest(symbol)),
     stop,
-    coverage: coverageOf(doubts.gaps, stop === "exhausted" ? doubts.stop : stop),
+    coverage: {
+      ...coverageOf(gaps, stop === "exhausted" ? doubts.stop : stop),
+      ...(doubts.testMark && { testMark: doubts.testMark }),
+    },
   };
 }

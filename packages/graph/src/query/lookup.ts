@@ -33,7 +33,7 @@ export class Lookup {
 
   constructor(
     readonly store: GraphStore,
-    private readonly profiles: Registry,
+    readonly profiles: Registry,
     { symbols, languages }: SymbolCache,
   ) {
     this.#symbols = symbols;

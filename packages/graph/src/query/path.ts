@@ -1,11 +1,14 @@
 /** Answers how one symbol comes to run another. */
+import { groupBy } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
-import type { CoverageGap, GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
+import type { GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
 import { type Trace, trace } from "../walk/trace";
-import { coverageOf, gapsAt, unparsedWithin } from "./coverage";
+import { possibleUsesOf } from "./coverage";
+import { coverageOf, gapOf, gapsAt, unparsedWithin } from "./gaps";
 import { withConstructors } from "./hierarchy";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
+import type { Found } from "./occurrences";
 import { callable, landsOn } from "./uses";
 import { downstream, symbolIdOf, symbolsAt, upstream, type WalkStep } from "./walks";
 
@@ -34,9 +37,10 @@ function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymb
 
 /**
  * What could hide a path, once every candidate of every ambiguous call has been followed: calls into files that are
- * not indexed, and calls through values if anything that leads to the goal is used as one.
+ * not indexed, calls through values if anything that leads to the goal is used as one, and unproven uses of what leads
+ * to the goal, where they are written in code that the walk reached or in a file with no graph.
  */
-async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<CoverageGap[]> {
+async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<Found> {
   const back = await trace(upstream(lookup, isProvenCall), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
   const leading = symbolsAt(lookup, back.nodes.keys());
   const [ids, names] = [new Set(idsOf(leading)), new Set(leading.map(({ name }) => name))];
@@ -51,7 +55,19 @@ async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[
   const sources = new Set(idsOf(reached));
   const files = await lookup.filesOf(reached);
   const sites = sitesIn(files, (edge) => edge.kind === "calls" && sources.has(edge.source) && hides(edge));
-  return [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names))];
+  const byPath = groupBy(reached, ({ path }) => path);
+  const { gaps, stop } = await possibleUsesOf(lookup, leading, {
+    edge: ({ source, candidates }) => sources.has(source) && !candidates?.length,
+    occurrence: ({ origin, line }, path) =>
+      (origin !== "code" && origin !== "string") ||
+      !!byPath.get(path)?.some(({ startLine, endLine }) => startLine <= line && line <= endLine),
+  });
+  // Regions that did not parse matter only inside what the walk reached.
+  const unproven = gaps.filter(({ cause }) => cause !== "unparsed");
+  return {
+    gaps: [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names)), ...unproven],
+    stop,
+  };
 }
 
 /** Tries proven calls first, then properties and functions passed as values, and only then the candidates of ambiguous calls. */
@@ -83,16 +99,14 @@ export async function path(
     const hops = hopsTo(widest, widest.goal);
     const doubts = hops.filter(({ state }) => state !== "resolved");
     const gaps = doubts.map(({ path, line, to }) => ({
-      path,
-      line,
-      name: to.name,
-      reason: "ambiguous" as const,
+      ...gapOf({ path, line, name: to.name }, "candidate"),
       candidates: [to],
     }));
     return { from, to, found: true, hops, stop: "found", coverage: coverageOf(gaps) };
   }
   const node = furthestNode(lookup, proven, to);
   const hops = hopsTo(proven, node);
-  const coverage = coverageOf(await pathGaps(lookup, widest, to), widest.stop);
+  const { gaps, stop } = await pathGaps(lookup, widest, to);
+  const coverage = coverageOf(gaps, widest.stop === "exhausted" ? stop : widest.stop);
   return { from, to, found: false, hops, furthest: hops.at(-1)?.to ?? from[0], stop: widest.stop, coverage };
 }

@@ -1,13 +1,15 @@
 /** The queries of one step: callers, callees, references, implementations and definitions. */
 import type { ResolvedEdge } from "../resolved";
 import { isUnsettled, keyOf } from "../store/keys";
-import type { Coverage, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
+import type { Coverage, CoverageGap, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
-import { coverageOf, gapsAt, possibleUsesOf, unparsedGaps, unparsedWithin, valueGaps } from "./coverage";
+import { possibleUsesOf, type Relevance, valueGaps } from "./coverage";
+import { coverageOf, gapsAt, unparsedGaps, unparsedWithin } from "./gaps";
 import { bodiesOf, dispatchEdgesTo, subtypeSites, withConstructors } from "./hierarchy";
 import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { placeIn, symbolsOf } from "./spelling";
 import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
+import { lookalikeGaps } from "./unnamed";
 
 const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIVE_INFINITY };
 
@@ -40,12 +42,8 @@ async function callTargetsFor(lookup: Lookup, symbols: readonly GraphSymbol[]) {
   };
 }
 
-async function usesOf(
-  lookup: Lookup,
-  symbols: readonly GraphSymbol[],
-  wanted: (edge: ResolvedEdge) => boolean,
-  { maxGaps }: GapLimit,
-) {
+async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], relevance: Relevance, { maxGaps }: GapLimit) {
+  const wanted = relevance.edge;
   const { targets, virtual } = await callTargetsFor(lookup, symbols);
   const direct = new Set(idsOf(targets).filter((id) => !virtual.has(id)));
   const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
@@ -56,26 +54,38 @@ async function usesOf(
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
     return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
   };
-  return { sites, join, doubts: await possibleUsesOf(lookup, targets, wanted, maxGaps) };
+  const { gaps, stop, testMark } = await possibleUsesOf(lookup, targets, relevance, maxGaps);
+  const coverageWith = (more: readonly CoverageGap[] = []): Coverage => ({
+    ...coverageOf([...gaps, ...more], stop),
+    ...(testMark && { testMark }),
+  });
+  return { sites, join, coverageWith };
 }
 
 export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const symbols = await callable(lookup, query);
-  const mayRun = (edge: ResolvedEdge) => edge.kind === "calls" || !!edge.asValue || readsProperty(lookup, edge);
-  const { sites, join, doubts } = await usesOf(lookup, symbols, mayRun, limit);
+  const mayRun = (edge: ResolvedEdge) =>
+    edge.kind === "calls" ||
+    !!edge.asValue ||
+    edge.doubt === "receiver" ||
+    edge.state === "pending" ||
+    readsProperty(lookup, edge);
+  // A key sets a field or supplies a method. It runs nothing.
+  const relevance: Relevance = { edge: mayRun, occurrence: ({ form }) => form !== "key" };
+  const { sites, join, coverageWith } = await usesOf(lookup, symbols, relevance, limit);
   const values = await valueGaps(
     lookup,
     sites.filter(({ edge }) => edge.asValue),
   );
   const edges = await join(sites.filter(({ edge }) => !edge.asValue));
-  return { symbols, edges, coverage: coverageOf([...doubts.gaps, ...values], doubts.stop) };
+  return { symbols, edges, coverage: coverageWith(values) };
 }
 
 export async function references(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
   const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols))]);
-  const { sites, join, doubts } = await usesOf(lookup, meant, ({ kind }) => kind !== "defines", limit);
-  return { symbols, edges: await join(sites), coverage: coverageOf(doubts.gaps, doubts.stop) };
+  const { sites, join, coverageWith } = await usesOf(lookup, meant, { edge: ({ kind }) => kind !== "defines" }, limit);
+  return { symbols, edges: await join(sites), coverage: coverageWith() };
 }
 
 export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {
@@ -108,9 +118,17 @@ export async function implementations(lookup: Lookup, query: SymbolQuery): Promi
     return sites.map(({ edge }) => ({ from: edge.target ?? 0, to: edge.source }));
   };
   const { nodes } = await trace({ neighbours }, { from: idsOf(symbols), ...unbounded });
-  const doubts = await possibleUsesOf(lookup, lookup.symbols(nodes.keys()), ({ kind }) => kind === "implements");
+  const family = lookup.symbols(nodes.keys());
+  const doubts = await possibleUsesOf(lookup, family, {
+    edge: ({ kind }) => kind === "implements",
+    // Only code can declare a subtype or an override.
+    occurrence: ({ origin, form }) =>
+      origin === "foreign" || origin === "script" || (origin === "code" && form !== "member"),
+    unnamed: [],
+  });
+  const lookalikes = await lookalikeGaps(lookup, family);
   const edges = await lookup.edges([...found.values()]);
-  return { symbols, edges: edges.sort(byPlace), coverage: coverageOf(doubts.gaps, doubts.stop) };
+  return { symbols, edges: edges.sort(byPlace), coverage: coverageOf([...doubts.gaps, ...lookalikes], doubts.stop) };
 }
 
 /** What the names written on a line stand for, unless the line itself defines something. */

@@ -9,6 +9,7 @@ import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
 import { emptySymbolCache, Lookup, sitesIn } from "./lookup";
+import { occurrencesOf } from "./occurrences";
 import { path } from "./path";
 import { find } from "./spelling";
 import { byPlace, overlapping } from "./symbols";
@@ -63,6 +64,7 @@ export function viewOf(store: GraphStore, profiles: Registry, symbolCache = empt
     path: (from, to, limits) => path(lookup, from, to, limits),
     impact: (symbol, limits) => impact(lookup, symbol, limits),
     unsettled: (names) => unsettled(lookup, names),
+    occurrences: (names) => occurrencesOf(lookup, names),
     fileUsage: () => store.usage(),
     fileLinks: () => store.links(),
     symbolUsage: (paths) => symbolUsage(lookup, paths),

@@ -9,17 +9,19 @@ import type { Language } from "./language";
 import { resolveFile } from "./resolve-file";
 import { World } from "./world";
 
-/** Resolves files against each other, in memory. Manifests count, so pass those too. Only code is in the result. */
-export async function resolveWith(
+export async function prepareAll(
   languages: Registry<Language>,
   files: readonly { path: string; text: string }[],
-): Promise<ResolvedFile[]> {
+): Promise<PreparedGraphFile[]> {
   const prepared: PreparedGraphFile[] = [];
   for (const { path, text } of new Map(files.map((file) => [file.path, file])).values()) {
     const parsed = await parseFile({ path, text });
     prepared.push(prepareWith(languages, { path, text: parsed.text, generated: false, parsed }));
   }
-  prepared.sort((a, b) => compareText(a.path, b.path));
+  return prepared.sort((a, b) => compareText(a.path, b.path));
+}
+
+export function resolvePrepared(languages: Registry<Language>, prepared: readonly PreparedGraphFile[]): ResolvedFile[] {
   const world = new World(languages);
   const unpacked = prepared.map(({ path, outline, body }) => ({ outline: unpackOutline(path, outline), body }));
   for (const { outline } of unpacked) world.catalogue.add(outline);
@@ -27,3 +29,7 @@ export async function resolveWith(
     body ? [resolveFile(world, outline, unpackBody(outline, body))] : [],
   );
 }
+
+/** Resolves files against each other, in memory. Manifests count, so pass those too. Only code is in the result. */
+export const resolveWith = async (languages: Registry<Language>, files: readonly { path: string; text: string }[]) =>
+  resolvePrepared(languages, await prepareAll(languages, files));

@@ -1,3 +1,4 @@
+import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 
 /**
@@ -38,9 +39,25 @@ export const keyOf = {
   doubt: (name: string) => hash(2, name),
   /** It has a resolved edge into the file. */
   link: (path: string) => hash(3, path),
+  /** It imports a module with this base name. */
+  import: (name: string) => hash(4, name),
+  /** It has an import that could not be placed. */
+  unplacedImport: hash(5, ""),
 };
 
 export const isUnsettled = ({ state }: Pick<ResolvedEdge, "state">) => state === "ambiguous" || state === "pending";
+
+/** Unsettled, or taken for external only because no method of ours has its name. */
+export const isInDoubt = (edge: ResolvedEdge) => isUnsettled(edge) || edge.doubt === "receiver";
+
+export const isUnplacedImport = (edge: ResolvedEdge) =>
+  (edge.kind === "imports" || edge.kind === "reexports") && isUnsettled(edge);
+
+/** The keys of a file in the index of occurrences. There `name` is any name, and `link` the base name of a path. */
+export const keysOfOccurrences = ({ occurrences }: FileOccurrences): Set<number> =>
+  new Set(
+    occurrences.map(({ name, form }) => keyOf[form === "file" ? "link" : form === "import" ? form : "name"](name)),
+  );
 
 /** Every key of a file but its links, which depend on other files. */
 export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
@@ -54,7 +71,8 @@ export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
     }
     const keyOfTarget = edge.kind === "implements" ? keyOf.subtype : keyOf.use;
     if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
-    if (isUnsettled(edge)) keys.add(keyOf.doubt(edge.name));
+    if (isInDoubt(edge)) keys.add(keyOf.doubt(edge.name));
+    if (isUnplacedImport(edge)) keys.add(keyOf.unplacedImport);
     // The candidates of an unknown receiver are many, and share the site's name.
     if (edge.doubt === "receiver") continue;
     for (const id of edge.candidates ?? []) keys.add(isUnsettled(edge) ? keyOf.candidate(id) : keyOfTarget(id));

@@ -1,7 +1,8 @@
 import { groupBy } from "@x/common";
+import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { EdgeState, LanguageStats } from "../types";
-import { keyOf, keysOf } from "./keys";
+import { keyOf, keysOf, keysOfOccurrences } from "./keys";
 import { addUsers, foreignTargets, linksOf, namesOf } from "./summary";
 import type { GraphStore } from "./types";
 
@@ -18,7 +19,7 @@ function statsOf(language: string, files: readonly ResolvedFile[]): LanguageStat
 }
 
 /** A graph that is held whole, with no database. */
-export function memoryStore(files: readonly ResolvedFile[]): GraphStore {
+export function memoryStore(files: readonly ResolvedFile[], occurrences: readonly FileOccurrences[] = []): GraphStore {
   const byPath = new Map(files.map((file) => [file.path, file]));
   const homes = new Map(files.flatMap(({ path, symbols }) => symbols.map(({ id }) => [id, path] as const)));
   const links = new Map<string, string[]>();
@@ -32,7 +33,14 @@ export function memoryStore(files: readonly ResolvedFile[]): GraphStore {
       if (!holders.get(key)?.push(file.path)) holders.set(key, [file.path]);
     }
   }
+  const occurrencesByPath = new Map(occurrences.map((file) => [file.path, file]));
+  const writers = new Map<number, string[]>();
+  for (const file of occurrences) {
+    for (const key of keysOfOccurrences(file)) if (!writers.get(key)?.push(file.path)) writers.set(key, [file.path]);
+  }
   return {
+    pathsWithOccurrences: async (keys) => [...new Set(keys.flatMap((key) => writers.get(key) ?? []))].sort(),
+    readOccurrences: async (paths) => [...new Set(paths)].flatMap((path) => occurrencesByPath.get(path) ?? []),
     paths: async () => [...byPath.keys()].sort(),
     pathsWith: async (keys) => [...new Set(keys.flatMap((key) => holders.get(key) ?? []))].sort(),
     countFiles: async (keys) => new Map(keys.map((key) => [key, holders.get(key)?.length ?? 0])),

@@ -6,10 +6,19 @@ import type { Database } from "@x/storage/sql";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { GraphSink, ResolvedFile } from "../resolved";
 import { keyOf, keysOf } from "./keys";
+import { OccurrenceWriter } from "./occurrences";
 import { pack } from "./packing";
 import { FileCache, sqlStore } from "./sql-store";
 import { addUsers, countStates, foreignTargets, linksOf, namesOf } from "./summary";
-import { entryOf, filesWithSummaries, generationalTables, insertRows, slotCount, tablesOf } from "./tables";
+import {
+  entryOf,
+  filesWithSummaries,
+  generationalTables,
+  insertRows,
+  slotCount,
+  tablesOf,
+  writeEntries,
+} from "./tables";
 
 const fileColumns = [
   "slot",
@@ -34,8 +43,8 @@ interface Staged {
 }
 
 /** Counts up from the last slot in use, and starts again among the free ones when half of all are spent. */
-async function slotAllocator(database: Database): Promise<() => number> {
-  const files = tablesOf(database).selectFrom("graph_files");
+async function slotAllocator(database: Database, table: "graph_files" | "graph_occurrences"): Promise<() => number> {
+  const files = tablesOf(database).selectFrom(table);
   const row = await files.select(({ fn }) => fn.max("slot").as("last")).executeTakeFirst();
   let slot = row?.last ?? 0;
   if (slot < slotCount / 2) return () => ++slot;
@@ -57,6 +66,7 @@ class Sink implements GraphSink {
     private readonly database: Database,
     private readonly generation: number,
     private readonly nextSlot: () => number,
+    readonly occurrences: OccurrenceWriter,
   ) {}
 
   async put(files: readonly ResolvedFile[]): Promise<void> {
@@ -102,7 +112,8 @@ class Sink implements GraphSink {
     for (const batch of inBatches(summaries, 2000)) {
       await insertRows(this.database, "graph_summaries", ["slot", "links", "names"], batch);
     }
-    await this.#writeEntries(entries);
+    await writeEntries(this.database, "graph_index", entries);
+    await this.occurrences.finish();
     await this.#writeUsage();
   }
 
@@ -147,21 +158,6 @@ class Sink implements GraphSink {
     }
   }
 
-  /** Entries are written in order, so that a new index only grows at its end, which is fastest. */
-  async #writeEntries(entries: readonly number[]): Promise<void> {
-    const sorted = Float64Array.from(entries).sort();
-    for (let start = 0; start < sorted.length; start += 100_000) {
-      const numbers = this.database.dialect.numbersTable([...sorted.subarray(start, start + 100_000)]);
-      await tablesOf(this.database)
-        .insertInto("graph_index")
-        .columns(["entry"])
-        // Without `where`, SQLite reads the `on conflict` as part of a join.
-        .expression(({ selectFrom }) => selectFrom(numbers).select("value").where(sql.lit(true)))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
-  }
-
   async #writeUsage(): Promise<void> {
     const usage = new Map([...this.#usageChange].filter(([, change]) => change !== 0));
     if (usage.size === 0) return;
@@ -183,5 +179,6 @@ export async function openSink(
   { generation, fromScratch }: { generation: number; fromScratch: boolean },
 ): Promise<GraphSink> {
   if (fromScratch) await retireAll(database, generationalTables, generation);
-  return new Sink(database, generation, await slotAllocator(database));
+  const occurrences = new OccurrenceWriter(database, generation, await slotAllocator(database, "graph_occurrences"));
+  return new Sink(database, generation, await slotAllocator(database, "graph_files"), occurrences);
 }

@@ -1,10 +1,12 @@
-import { inBatches } from "@x/common";
+import { BoundedCache, inBatches } from "@x/common";
 import { selectTuples } from "@x/storage/bulk";
 import { visibleAt } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import type { SelectQueryBuilder } from "kysely";
+import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";
+import { occurrenceReader } from "./occurrences";
 import { unpack } from "./packing";
 import { entryOf, type FileRow, filesWithSummaries, slotCount, slotOfEntry, tablesOf } from "./tables";
 import type { GraphStore } from "./types";
@@ -43,10 +45,11 @@ type Version = [path: string, slot: number, stamp: string];
 /** What has been read of one generation, which its later readers need not read again. */
 export interface VersionCache {
   versions: Map<string, Version>;
+  occurrences: BoundedCache<string, FileOccurrences>;
   usage?: Map<string, number>;
 }
 
-export const emptyVersionCache = (): VersionCache => ({ versions: new Map() });
+export const emptyVersionCache = (): VersionCache => ({ versions: new Map(), occurrences: new BoundedCache(2000) });
 
 /** One generation of the graph's tables. */
 export function sqlStore(
@@ -131,6 +134,7 @@ export function sqlStore(
   }
 
   return {
+    ...occurrenceReader(database, generation, versionCache.occurrences),
     read,
     stats,
     paths: () => loadVersions(visibleVersions),

@@ -3,7 +3,8 @@ import { bulkInsertInto, selectTuples } from "@x/storage/bulk";
 import { collectTables, createGenerationalTable, type Generational, rollBackTables } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
-import { keyBits, keyOf, keysOf } from "./keys";
+import { unpackOccurrences } from "../facts/occurrences/model";
+import { keyBits, keyOf, keysOf, keysOfOccurrences } from "./keys";
 import { unpack } from "./packing";
 
 /** One version of a file, with counts of its symbols and of its edges in each state. */
@@ -30,6 +31,9 @@ type Tables = {
   /** The paths that a file uses and the names that it defines, as JSON arrays. */
   graph_summaries: { slot: number; links: string; names: string };
   graph_index: { entry: number };
+  /** The names in a file that no site accounts for. These rows have slots and an index of their own. */
+  graph_occurrences: { slot: number; path: string; packed: Uint8Array } & Generational;
+  graph_occurrence_index: { entry: number };
 };
 
 export const tablesOf = ({ kysely }: Database) => kysely.withTables<Tables>();
@@ -46,7 +50,7 @@ export const slotCount = 2 ** (53 - keyBits);
 export const entryOf = (key: number, slot: number) => key * slotCount + slot;
 export const slotOfEntry = sql.raw<number>(`(entry % ${slotCount})`);
 
-export const generationalTables = ["graph_files", "graph_usage"];
+export const generationalTables = ["graph_files", "graph_usage", "graph_occurrences"];
 /** With more files than this to drop, one scan of the index is quicker than working out their entries. */
 const scanAboveFiles = 300;
 
@@ -60,7 +64,14 @@ export async function createTables(database: Database): Promise<void> {
   );
   await createGenerationalTable(database, "graph_usage", "path text not null, users integer not null");
   const { blobType, wideKeyType } = database.dialect;
+  await createGenerationalTable(
+    database,
+    "graph_occurrences",
+    `slot integer primary key, path text not null, packed ${blobType} not null`,
+  );
   const statements = [
+    "index if not exists graph_occurrences_path on graph_occurrences (path)",
+    `table if not exists graph_occurrence_index (entry ${wideKeyType} primary key)`,
     "index if not exists graph_files_path on graph_files (path)",
     "index if not exists graph_usage_path on graph_usage (path)",
     `table if not exists graph_contents (slot integer primary key, packed ${blobType} not null)`,
@@ -68,6 +79,25 @@ export async function createTables(database: Database): Promise<void> {
     `table if not exists graph_index (entry ${wideKeyType} primary key)`,
   ];
   for (const statement of statements) await sql.raw(`create ${statement}`).execute(database.kysely);
+}
+
+/** Entries are written in order, so that a new index only grows at its end, which is fastest. */
+export async function writeEntries(
+  database: Database,
+  table: "graph_index" | "graph_occurrence_index",
+  entries: readonly number[],
+): Promise<void> {
+  const sorted = Float64Array.from(entries).sort();
+  for (let start = 0; start < sorted.length; start += 100_000) {
+    const numbers = database.dialect.numbersTable([...sorted.subarray(start, start + 100_000)]);
+    await tablesOf(database)
+      .insertInto(table)
+      .columns(["entry"])
+      // Without `where`, SQLite reads the `on conflict` as part of a join.
+      .expression(({ selectFrom }) => selectFrom(numbers).select("value").where(sql.lit(true)))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
 }
 
 async function entriesOfSlots(database: Database, slots: readonly number[]): Promise<number[]> {
@@ -112,12 +142,33 @@ async function emptySlots(database: Database, chosen: ReturnType<typeof allSlots
   }
 }
 
+const occurrenceSlots = (database: Database) => tablesOf(database).selectFrom("graph_occurrences").select("slot");
+
+/** Deletes the index entries of some rows of `graph_occurrences`, which the caller deletes afterwards. */
+async function emptyOccurrenceSlots(database: Database, chosen: ReturnType<typeof occurrenceSlots>): Promise<void> {
+  const index = tablesOf(database).deleteFrom("graph_occurrence_index");
+  const rows = await chosen
+    .select(["path", "packed"])
+    .limit(scanAboveFiles + 1)
+    .execute();
+  if (rows.length > scanAboveFiles) {
+    await index.where(slotOfEntry, "in", chosen).execute();
+  } else if (rows.length > 0) {
+    const entries = rows.flatMap(({ slot, path, packed }) =>
+      [...keysOfOccurrences(unpackOccurrences(path, packed))].map((key) => entryOf(key, slot)),
+    );
+    await index.where(({ ref }) => database.dialect.isAmong(ref("entry"), entries)).execute();
+  }
+}
+
 export async function rollBack(database: Database, published: number): Promise<void> {
   await emptySlots(database, allSlots(database).where("added", ">", published));
+  await emptyOccurrenceSlots(database, occurrenceSlots(database).where("added", ">", published));
   await rollBackTables(database, generationalTables, published);
 }
 
 export async function collect(database: Database, published: number): Promise<void> {
   await emptySlots(database, allSlots(database).where("retired", "<=", published));
+  await emptyOccurrenceSlots(database, occurrenceSlots(database).where("retired", "<=", published));
   await collectTables(database, generationalTables, published);
 }

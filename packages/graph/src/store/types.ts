@@ -1,3 +1,4 @@
+import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";
 
@@ -11,6 +12,9 @@ export interface GraphStore {
   countFiles(keys: readonly number[]): Promise<Map<number, number>>;
   /** The files that exist, in the order asked. They are shared, and must not be changed. */
   read(paths: readonly string[]): Promise<ResolvedFile[]>;
+  /** The paths whose occurrences may hold any of the keys, in order. Such a file need not have a graph. */
+  pathsWithOccurrences(keys: readonly number[]): Promise<string[]>;
+  readOccurrences(paths: readonly string[]): Promise<FileOccurrences[]>;
   /** Every name that is defined, some more than once. */
   names(): Promise<string[]>;
   links(): Promise<Map<string, string[]>>;

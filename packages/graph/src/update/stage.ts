@@ -84,6 +84,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
       ({ path, outline, body }) => [hashText(path), path, outline, body ?? null, this.options.generation] as const,
     );
     await insertRows(this.database, "graph_facts", ["file", "path", "outline", "body", "added"], rows);
+    await this.sink.occurrences.add(files);
     await this.#dropEdges(
       files.filter(({ path, body }) => !body && before.get(path)?.language).map(({ path }) => path),
     );
@@ -166,6 +167,7 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     const found = rows.filter(({ path }) => wanted.has(path));
     const foundPaths = found.map(({ path }) => path);
     await retireFacts(this.database, this.options.generation, hashes, foundPaths);
+    if (foundPaths.length > 0) await this.sink.occurrences.remove(foundPaths);
     return new Map(found.map(({ path, outline }) => [path, unpackOutline(path, outline)]));
   }
 

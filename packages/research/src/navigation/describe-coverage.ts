@@ -1,21 +1,37 @@
 // The words for what keeps an answer from being complete. Plain-text listings and Markdown explanations share them.
 import { type Advice, plural } from "@x/common";
-import type { CoverageGap } from "@x/graph";
+import type { CoverageGap, GapCause } from "@x/graph";
 import { nameOf } from "./results";
 import type { CoverageReport, SymbolPlace } from "./types";
 
 const MAX_CANDIDATES_NAMED = 3;
 
-const reasons: Record<CoverageGap["reason"], string> = {
-  ambiguous: "ambiguous",
-  pending: "target not indexed",
-  callback: "call through a value",
+const causes: Record<GapCause, string> = {
+  outside: "called from outside the repository",
+  implicit: "run without being named",
   value: "used as a value",
+  candidate: "ambiguous",
+  pending: "target not indexed",
+  receiver: "called on a receiver of unknown type",
+  shape: "may fit an interface by its shape",
+  "no-graph": "named in code that has no graph",
+  template: "named in a template",
+  file: "its file is named by path",
   unparsed: "syntax error",
+  callback: "call through a value",
+  member: "read or written on a receiver of unknown type",
+  unread: "named in a form that gives no edge",
+  string: "named in a string",
+  config: "named in configuration",
 };
 
+/** What kind of gap a site is. */
+export const describeCause = ({ reason, cause }: Pick<CoverageGap, "reason" | "cause">) =>
+  causes[cause ?? (reason === "ambiguous" ? "candidate" : reason)];
+
 /** Why a site is a gap. A failure of Cairn's own extractor is never called the user's syntax error. */
-export const describeGap = ({ reason, failure }: Pick<CoverageGap, "reason" | "failure">) => failure ?? reasons[reason];
+export const describeGap = (gap: Pick<CoverageGap, "reason" | "cause" | "by" | "failure">) =>
+  gap.failure ?? [describeCause(gap), gap.by].filter(Boolean).join(": ");
 
 const walkLimits = {
   depth: { cause: "the walk stopped at its depth", option: "depth" },
@@ -26,11 +42,12 @@ const walkLimitOf = ({ bound }: CoverageReport) => (bound && bound !== "gaps" ? 
 
 /** One sentence that says whether the answer is complete and, if it is not, why. */
 export function describeCoverage(coverage: CoverageReport): string {
-  const { complete, total, bound } = coverage;
-  if (complete) return "Coverage complete.";
+  const { complete, total, bound, testMark } = coverage;
+  if (complete)
+    return `Coverage complete.${testMark ? ` A test runner calls it, as it is marked with ${testMark}.` : ""}`;
   const sites = `${bound === "gaps" ? "at least " : ""}${plural(total, "site")} could change this answer`;
-  const causes = [walkLimitOf(coverage)?.cause, (total > 0 || bound === "gaps") && sites];
-  return `Coverage incomplete: ${causes.filter(Boolean).join(", and ")}.`;
+  const parts = [walkLimitOf(coverage)?.cause, (total > 0 || bound === "gaps") && sites];
+  return `Coverage incomplete: ${parts.filter(Boolean).join(", and ")}.`;
 }
 
 /** How to lift the limit that stopped the walk, if one did. */

@@ -8,6 +8,8 @@ import { languageByPath } from "./languages";
 import { bySourceFirst } from "./results";
 
 const MAX_SITES = 200;
+/** The gaps that are sites in code, where a server can look for a definition. */
+const causesToAsk = new Set<CoverageGap["cause"]>(["candidate", "receiver", "member", "pending"]);
 
 export interface ServerOptions extends TaskOptions {
   /** Lets language servers resolve what the graph cannot. Without it, none is asked. */
@@ -53,7 +55,7 @@ export async function resolveGaps(
   askMore?: (client: LanguageClient, signal: AbortSignal) => Promise<void>,
 ): Promise<Resolutions> {
   const resolutions: Resolutions = new Map();
-  const open = gaps.filter(({ reason }) => reason === "ambiguous" || reason === "pending");
+  const open = gaps.filter(({ cause }) => causesToAsk.has(cause));
   if (open.length === 0 || !servers) return resolutions;
   const languages = await languageByPath(snapshot);
   const byLanguage = groupBy(open.sort(bySourceFirst).slice(0, MAX_SITES), ({ path }) => languages.get(path) ?? "");

@@ -7,6 +7,7 @@ import { withText } from "./source-lines";
 import type { CoverageReport, Definition, Site, Step, SymbolPlace } from "./types";
 
 const MAX_CANDIDATES = 10;
+const MIN_GAPS = 100;
 
 export const placeOf = ({ path, line, name, qualifiedName }: Definition): SymbolPlace => ({
   path,
@@ -41,13 +42,28 @@ export async function stepsOf(snapshot: Snapshot, hops: readonly Hop[]): Promise
   return withText(snapshot, steps);
 }
 
-/** Coverage with its first `limit` gaps, each with the text of its line. */
+/** Which of an answer's gaps to list. */
+export interface GapPage {
+  gaps: number;
+  gapOffset?: number;
+}
+
+/** How many gaps to look for. It grows in steps, so that the pages within a step are cut from one list. */
+export function gapSearchLimit({ gaps, gapOffset = 0 }: GapPage): number {
+  return Math.max(MIN_GAPS, 10 ** Math.ceil(Math.log10(gaps + gapOffset + 1)));
+}
+
+/** Coverage with one page of its gaps, each with the text of its line. A number asks for that many from the start. */
 export async function reportCoverage(
   snapshot: Snapshot,
   { gaps, ...coverage }: Coverage,
-  limit: number,
+  page: GapPage | number,
 ): Promise<CoverageReport> {
-  const first = [...gaps].sort(bySourceFirst).slice(0, limit);
-  const places = first.map((gap) => ({ ...gap, candidates: gap.candidates?.slice(0, MAX_CANDIDATES).map(placeOf) }));
-  return { ...coverage, gaps: await withText(snapshot, places), total: gaps.length };
+  const { gaps: limit, gapOffset = 0 } = typeof page === "number" ? { gaps: page } : page;
+  const end = gapOffset + limit;
+  const places = gaps
+    .slice(gapOffset, end)
+    .map((gap) => ({ ...gap, candidates: gap.candidates?.slice(0, MAX_CANDIDATES).map(placeOf) }));
+  const report = { ...coverage, gaps: await withText(snapshot, places), total: gaps.length };
+  return end < gaps.length ? { ...report, nextGapOffset: end } : report;
 }

@@ -31,7 +31,7 @@ export interface Site {
 /** One hop of a walk through the graph, with the text of the line on which it is written. */
 export type Step = Omit<Hop, "from" | "to"> & { name: string; from: SymbolPlace; to: SymbolPlace; text: string };
 
-/** A line that only text search ties to a symbol: a string key, a template, a comment. */
+/** A gap that only its text ties to a symbol: a string, a template, a setting, or code with no graph. */
 export interface Mention {
   path: string;
   line: number;
@@ -46,6 +46,10 @@ export interface CoverageReport {
   gaps: (Omit<CoverageGap, "candidates"> & { text: string; candidates?: SymbolPlace[] })[];
   /** How many such sites were found. */
   total: number;
+  /** Pass it as `gapOffset` for the next gaps. Absent when none is left. */
+  nextGapOffset?: number;
+  /** The annotation by which a test runner calls the symbol. */
+  testMark?: string;
   /** The limit that stopped the walk, or the search for gaps. */
   bound?: "depth" | "nodes" | "gaps";
 }

@@ -1,16 +1,22 @@
 // Finds the uses of a symbol, and what a symbol uses. The graph answers first. A language server then resolves the
-// sites that the graph left ambiguous or pending, and adds uses that the graph missed. Last, text search finds lines
-// that hold the name and that neither of them explains, such as a string key in a table of handlers.
-import { type Coverage, type GraphEdge, type GraphSymbol, type GraphView, type SymbolQuery, trace } from "@x/graph";
+// sites that the graph left ambiguous or pending, and adds uses that the graph missed.
+import {
+  type Coverage,
+  type GapCause,
+  type GraphEdge,
+  type GraphSymbol,
+  type GraphView,
+  type SymbolQuery,
+  trace,
+} from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { ServerLocation } from "./language-servers/client";
-import { findMentions } from "./mentions";
 import { type Resolutions, resolveGaps, type ServerOptions, withoutGaps, withTarget } from "./resolve-gaps";
-import { bySourceFirst, siteKey, siteOf } from "./results";
+import { bySourceFirst, type GapPage, gapSearchLimit, siteKey, siteOf } from "./results";
+import { withText } from "./source-lines";
 import type { Mention, Site } from "./types";
 
 const MAX_SYMBOLS_ASKED = 5;
-const MIN_GAPS = 100;
 
 export interface FoundSites {
   /** The symbols that the query matched. */
@@ -19,12 +25,13 @@ export interface FoundSites {
   coverage: Coverage;
 }
 
-export interface UsesOptions extends ServerOptions {
-  /** Whether to confirm by text search. True by default. */
+export interface UsesOptions extends ServerOptions, Partial<GapPage> {
+  /** Whether to give `mentions`. True by default. */
   text?: boolean;
-  /** How many gaps and mentions will be shown. More make the searches for them go further. */
-  gaps?: number;
 }
+
+/** The gaps that are no site of the graph, so that only their text ties them to a symbol. */
+const textCauses = new Set<GapCause | undefined>(["no-graph", "template", "unread", "string", "config"]);
 
 type Relation = "callers" | "references";
 const lineKey = ({ path, line }: ServerLocation) => `${path}:${line}`;
@@ -95,20 +102,22 @@ async function consultServers(
   };
 }
 
-/** Who calls or uses a symbol: the graph's sites, a language server's, and the lines that only text search finds. */
+/** Who calls or uses a symbol: the graph's sites, a language server's, and the gaps that are only text. */
 export async function findUses(
   snapshot: Snapshot,
   symbol: SymbolQuery,
   relation: Relation,
-  { text = true, gaps = 0, ...options }: UsesOptions = {},
+  { text = true, gaps = 0, gapOffset, ...options }: UsesOptions = {},
 ): Promise<FoundSites & { mentions: Mention[] }> {
-  const answer = await snapshot.graph[relation](symbol, { maxGaps: Math.max(MIN_GAPS, 2 * gaps) });
+  const answer = await snapshot.graph[relation](symbol, { maxGaps: gapSearchLimit({ gaps, gapOffset }) });
   const { edges, coverage } = await consultServers(snapshot, answer, relation, options);
   const sites = [...answer.edges.map((edge) => siteOf(edge)), ...edges.map((edge) => siteOf(edge, "language server"))];
   sites.sort((a, b) => Number(a.dispatch ?? false) - Number(b.dispatch ?? false) || bySourceFirst(a, b));
-  const known = new Set([...sites, ...answer.coverage.gaps].map(siteKey));
-  const search = { ...options, known, gaps, callsOnly: relation === "callers" };
-  const mentions = text ? await findMentions(snapshot, answer.symbols, search) : [];
+  const written = text ? coverage.gaps.filter(({ cause }) => textCauses.has(cause)) : [];
+  const mentions = await withText(
+    snapshot,
+    written.map(({ path, line, name }) => ({ path, line, name, source: "text" as const })),
+  );
   return { symbols: answer.symbols, sites, mentions, coverage };
 }
 

@@ -17,26 +17,24 @@ const till = {
   "README.md": "# Till\n\nCall `rate()` for the rate.\n",
 };
 
-test("callers show the calling line, and a string key that only text search finds", async () => {
+test("callers show the calling line, and a string key as a gap", async () => {
   const { shown } = await (await project(till)).ask("callers", { symbol: "rate" });
   expect(shown).toBe(`rate (function, tax.py:1)
 
 1 call:
   till.py:3  total  return rate()
 
-Text search alone finds the name on 1 more line:
-  till.py:6  [text]  JOBS = {"nightly": "tax:rate"}
-
-Coverage complete.`);
+Coverage incomplete: 1 site could change this answer.
+Named in a string:
+  till.py:6  rate  JOBS = {"nightly": "tax:rate"}`);
 });
 
-test("references also find the docs", async () => {
+test("references repeat a string as a mention, and leave out the docs", async () => {
   const { edges, mentions } = await (await project(till)).ask("references", { symbol: "rate" });
   expect([...edges, ...mentions].map(({ path, line, source }) => `${path}:${line} ${source}`)).toEqual([
     "till.py:1 graph",
     "till.py:3 graph",
     "till.py:6 text",
-    "README.md:3 text",
   ]);
 });
 
@@ -67,11 +65,18 @@ test("a listing that was cut short gives its advice in the caller's words", asyn
   expect((await ask("impact", { symbol: "tax.py:rate", maxNodes: 1 }, { wording })).shown).toContain("<maxNodes");
 });
 
+test("gaps come in pages, and an answer with gaps never says that there are no calls", async () => {
+  const { ask } = await project({ "tax.py": tax, "jobs.py": 'run("tax:rate")\n'.repeat(3) });
+  const { coverage, shown } = await ask("callers", { symbol: "rate", gaps: 1, gapOffset: 1 });
+  expect(coverage).toMatchObject({ total: 3, nextGapOffset: 2, gaps: [{ line: 2, cause: "string" }] });
+  expect(shown).toContain("No proven calls");
+});
+
 test("a gap that Cairn's extractor caused is not called a syntax error", () => {
   const gap = { path: "a.py", line: 1, name: "f", text: "f()", reason: "unparsed" };
   const shown = (gap) => renderCoverage({ complete: false, total: 1, gaps: [gap] }, () => undefined);
-  expect(shown(gap)).toContain("f: syntax error");
-  expect(shown({ ...gap, failure: "a fault in Cairn" })).toContain("f: a fault in Cairn");
+  expect(shown(gap)).toContain("Syntax error:");
+  expect(shown({ ...gap, failure: "a fault in Cairn" })).toContain("A fault in Cairn:");
 });
 
 test("a file may be spelt in any way, and its lines follow an edit", async () => {

@@ -8,4 +8,14 @@ export const cProfile: LanguageProfile = {
   comments: slashComments,
   overloads: "arguments",
   importLine: { pattern: "^\\s*#\\s*include\\b", extensions: [".h", ".hh", ".hpp"] },
+  bareMembers: true,
+  foundByName: "functions",
+  unnamedUses: [
+    { kind: "method", name: /^operator\b/, by: "the language calls it for an operator or a conversion" },
+    { kind: "function", name: /^operator\b/, by: "the language calls it for an operator" },
+    { kind: "method", name: /^~/, by: "the language calls it when an object's life ends" },
+    { kind: "constructor", name: /./, by: "the language calls it to copy, to convert, or to make a field" },
+    { kind: "method", name: /^(begin|end)$/, by: "a range-based for loop calls it" },
+    { kind: "function", name: /^(w?main|WinMain|DllMain)$/, by: "the program starts here", cause: "outside" },
+  ],
 };

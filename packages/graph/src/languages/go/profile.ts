@@ -7,4 +7,13 @@ export const goProfile: LanguageProfile = {
   comments: slashComments,
   overloads: "arguments",
   importsFolders: true,
+  foundByName: "members",
+  unnamedUses: [
+    {
+      kind: "method",
+      name: /^(String|GoString|Format|Error|Unwrap|Is|As|ServeHTTP|RoundTrip|Len|Less|Swap|Push|Pop|Read|Write|Close|Seek|Flush|ReadFrom|WriteTo|WriteHeader|Scan|Value|LogValue|(Unm|M)arshal[A-Z]\w*)$/,
+      by: "it may satisfy an interface of the standard library",
+    },
+    { kind: "function", name: /^(main|init)$/, by: "the runtime calls it at the start", cause: "outside" },
+  ],
 };

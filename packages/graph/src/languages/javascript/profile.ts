@@ -7,4 +7,16 @@ export const javascriptProfile: LanguageProfile = {
   family: "js",
   comments: slashComments,
   overloads: "signatures",
+  modulesAreValues: true,
+  fitsByShape: true,
+  runsInPages: true,
+  defaultExport:
+    /^(?:export default (?:async |abstract )?(?:function\*? |class )?|module\.exports = (?:function |class )?)([\w$]+)/m,
+  unnamedUses: [
+    {
+      kind: "method",
+      name: /^(toString|valueOf|toJSON|then)$|Symbol\./,
+      by: "the language calls it to convert, await or iterate",
+    },
+  ],
 };

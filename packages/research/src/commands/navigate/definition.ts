@@ -21,7 +21,7 @@ export const definition: Implementation<z.output<typeof definitionInput>, Defini
       return {
         symbols: await withText(snapshot, items),
         ...paging,
-        coverage: await reportCoverage(snapshot, coverage, input.gaps),
+        coverage: await reportCoverage(snapshot, coverage, input),
       };
     }),
   pageField: "symbols",

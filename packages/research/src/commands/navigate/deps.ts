@@ -42,7 +42,7 @@ export const deps: Implementation<Input, Deps> = {
       const dependents = answer.dependents.slice(
         ...[start, end].map((offset) => Math.max(0, offset - counts.dependencies)),
       );
-      const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
+      const coverage = await reportCoverage(snapshot, answer.coverage, input);
       const paging = pagingOf(counts.dependencies + counts.dependents, end);
       return withDiagram({ ...answer, dependencies, dependents, counts, ...paging, coverage }, input);
     }),
@@ -58,7 +58,10 @@ export const deps: Implementation<Input, Deps> = {
         plural(edges, "edge"),
         someOf(names, 4),
       ]);
-      return section(`${heading} ${plural(count, "file")}:`, rows) ?? `${heading} ${plural(count, "file")}.`;
+      return (
+        section(`${heading} ${plural(count, "file")}:`, rows) ??
+        `${heading} ${plural(count, count === 0 && !coverage.complete ? "proven file" : "file")}.`
+      );
     };
     return (
       diagram ??

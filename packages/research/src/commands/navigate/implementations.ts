@@ -6,7 +6,7 @@ import { findImplementations } from "../../navigation/uses";
 import type { Implementation } from "../operation";
 import type { implementationsInput } from "./operations";
 import { normaliseSymbol } from "./options";
-import { at, marks, paragraphs, renderCoverage, renderMatches, section } from "./render";
+import { at, marks, paragraphs, renderCoverage, renderMatches, renderNone, section } from "./render";
 import { pageOfSites, shortenSites, type Uses } from "./sites";
 
 export const implementations: Implementation<z.output<typeof implementationsInput>, Uses> = {
@@ -21,7 +21,7 @@ export const implementations: Implementation<z.output<typeof implementationsInpu
     const via = ({ target }: Site) =>
       target && (named.size > 1 || !named.has(target.qualifiedName)) && `of ${target.qualifiedName}`;
     const rows = edges.map((site) => [at(site), nameOf(site.within), site.text, marks(via(site))]);
-    const list = section(`${plural(total, "implementation")}:`, rows) ?? "No implementations.";
+    const list = section(`${plural(total, "implementation")}:`, rows) ?? renderNone("implementations", coverage);
     return diagram ?? paragraphs(renderMatches(symbols, matches), list, renderCoverage(coverage, wording));
   },
 };

@@ -4,24 +4,27 @@ import { pageFields, textField } from "../fields";
 import { defineOperation } from "../operation";
 
 const symbol = textField("A symbol, as name, Type.name, a::b, file:line or file:name");
-const gaps = z.int().min(0).max(10_000).default(10).describe("The most unsettled sites to list");
+const gapFields = {
+  gaps: z.int().min(0).max(10_000).default(10).describe("The most unsettled sites to list"),
+  gapOffset: z.int().min(0).max(100_000).optional().describe("How many of those sites to skip"),
+};
 const servers = z.boolean().default(true).describe("Let a language server settle what the graph leaves open");
 const format = z.enum(["text", "mermaid", "dot"]).default("text").describe("Text, or a diagram");
 const depth = (levels: number) => z.int().min(1).max(100).default(levels).describe("The most hops to follow");
 const maxNodes = (nodes: number) => z.int().min(1).max(1_000_000).default(nodes).describe("The most symbols to visit");
 
-export const definitionInput = z.strictObject({ symbol, servers, gaps, ...pageFields(20) });
-export const implementationsInput = z.strictObject({ symbol, format, gaps, ...pageFields(50) });
+export const definitionInput = z.strictObject({ symbol, servers, ...gapFields, ...pageFields(20) });
+export const implementationsInput = z.strictObject({ symbol, format, ...gapFields, ...pageFields(50) });
 export const calleesInput = implementationsInput.extend({ servers });
 export const usesInput = calleesInput.extend({
-  text: z.boolean().default(true).describe("Confirm by text search, which finds string keys and templates"),
+  text: z.boolean().default(true).describe("Repeat the gaps in strings, templates and settings as mentions"),
 });
 
 export const depsInput = z.strictObject({
   path: textField("A file or folder"),
   direction: z.enum(["both", "out", "in"]).default("both").describe("What it uses (out), what uses it (in), or both"),
   format,
-  gaps,
+  ...gapFields,
   ...pageFields(40),
 });
 
@@ -31,7 +34,7 @@ export const pathInput = z.strictObject({
   depth: depth(20),
   maxNodes: maxNodes(10_000),
   format,
-  gaps,
+  ...gapFields,
 });
 
 export const outlineInput = z.strictObject({ path: textField("A source file"), ...pageFields(200) });
@@ -46,7 +49,7 @@ export const impactInput = z.strictObject({
   depth: depth(12),
   maxNodes: maxNodes(2000),
   format,
-  gaps,
+  ...gapFields,
   ...pageFields(30),
 });
 

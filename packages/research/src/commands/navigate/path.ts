@@ -39,7 +39,7 @@ function renderOutcome({ found, hops, furthest, coverage }: Path, { from, to }: 
     hops.length > 0 && furthest
       ? `The furthest point reached is ${nameOf(furthest)}:`
       : `${from} has no proven call in the repository.`;
-  return `No path from ${from} to ${to}. ${reach}`;
+  return `No ${coverage.complete ? "" : "proven "}path from ${from} to ${to}. ${reach}`;
 }
 
 export const path: Implementation<z.output<typeof pathInput>, Path> = {
@@ -52,7 +52,7 @@ export const path: Implementation<z.output<typeof pathInput>, Path> = {
         limits,
       );
       const hops = await stepsOf(snapshot, answer.hops);
-      const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
+      const coverage = await reportCoverage(snapshot, answer.coverage, input);
       return {
         ...answer,
         from: answer.from.slice(0, MAX_ENDS).map(placeOf),

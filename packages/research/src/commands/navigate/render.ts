@@ -1,11 +1,12 @@
 // The pieces of plain text that the navigation commands share.
-import { type Wording, withAdvice } from "@x/common";
-import { describeCandidates, describeCoverage, describeGap, walkAdvice } from "../../navigation/describe-coverage";
+import { groupBy, type Wording, withAdvice } from "@x/common";
+import { describeCandidates, describeCause, describeCoverage, walkAdvice } from "../../navigation/describe-coverage";
 import type { CoverageReport, Definition, Site, Step } from "../../navigation/types";
 
 /** Padding costs an agent tokens, so a cell that is this much longer than the shortest does not widen its column. */
 const MAX_PADDING = 32;
 const MAX_LISTED = 8;
+const MAX_GAPS_AT_ONCE = 50;
 
 export const at = ({ path, line }: { path: string; line: number }) => `${path}:${line}`;
 export const paragraphs = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
@@ -51,22 +52,32 @@ export function renderMatches(symbols: readonly Definition[], total = symbols.le
   return `${total} symbols match. Name one as Type.name or file:line.\n${table(rows)}${rest}`;
 }
 
-/** Whether the answer is complete, and the sites that could change it. */
-export function renderCoverage(coverage: CoverageReport, wording: Wording, { withCandidates = false } = {}): string {
-  const { gaps, total } = coverage;
-  const heading = withAdvice({ message: describeCoverage(coverage), advice: walkAdvice(coverage) }, wording);
-  const rows = gaps.map((gap) => [
-    at(gap),
-    `${gap.name}: ${describeGap(gap)}`,
-    gap.text,
-    marks(withCandidates && describeCandidates(gap.candidates)),
-  ]);
-  return (section(heading, rows) ?? heading) + renderOmitted(gaps.length, total, wording);
+/** A short list is best asked for whole, and a long one page by page. */
+function restOfGaps(shown: number, next: number, total: number) {
+  const advice =
+    shown === 0 || (shown === next && total <= MAX_GAPS_AT_ONCE)
+      ? { purpose: "list them", option: "gaps", value: total }
+      : { purpose: "list the next", option: "gapOffset", value: next };
+  return { message: `and ${total - next} more.`, advice };
 }
 
-/** The last line of a list that the `gaps` option cut short, or nothing when the list is whole. */
-export function renderOmitted(shown: number, total: number, wording: Wording): string {
-  if (total <= shown) return "";
-  const advice = { purpose: "list them", option: "gaps", value: total };
-  return `\n  ${withAdvice({ message: `and ${total - shown} more.`, advice }, wording)}`;
+/** Whether the answer is complete, and the sites that could change it. */
+export function renderCoverage(coverage: CoverageReport, wording: Wording, { withCandidates = false } = {}): string {
+  const { gaps, total, nextGapOffset } = coverage;
+  const heading = withAdvice({ message: describeCoverage(coverage), advice: walkAdvice(coverage) }, wording);
+  const groups = [...groupBy(gaps, (gap) => gap.failure ?? describeCause(gap))].map(([cause, same]) => {
+    const rows = same.map((gap) => [
+      at(gap),
+      gap.name,
+      gap.text,
+      marks(gap.by, withCandidates && describeCandidates(gap.candidates)),
+    ]);
+    return section(`${cause.charAt(0).toUpperCase()}${cause.slice(1)}:`, rows);
+  });
+  const rest = nextGapOffset !== undefined && `  ${withAdvice(restOfGaps(gaps.length, nextGapOffset, total), wording)}`;
+  return [heading, ...groups, rest].filter(Boolean).join("\n");
 }
+
+/** What an empty list says. It claims that there is none only when that is proved. */
+export const renderNone = (things: string, { complete }: CoverageReport) =>
+  complete ? `No ${things}.` : `No proven ${things}, but there may be some: see below.`;

@@ -35,7 +35,7 @@ export async function pageOfSites(
   input: Input,
 ): Promise<Uses> {
   const { items, ...paging } = pageOf(sites, input);
-  const coverage = await reportCoverage(snapshot, found.coverage, input.gaps);
+  const coverage = await reportCoverage(snapshot, found.coverage, input);
   const page = {
     symbols: symbols.slice(0, MAX_SYMBOLS).map(definitionOf),
     matches: symbols.length,

@@ -7,7 +7,7 @@ import { findUses } from "../../navigation/uses";
 import type { Implementation } from "../operation";
 import type { usesInput } from "./operations";
 import { normaliseSymbol, serverOptions } from "./options";
-import { at, marks, paragraphs, renderCoverage, renderMatches, renderOmitted, section, serverMark } from "./render";
+import { at, marks, paragraphs, renderCoverage, renderMatches, renderNone, section, serverMark } from "./render";
 import { pageOfSites, type ShownSite, shortenSites, type Uses } from "./sites";
 
 export type ConfirmedUses = Uses & { mentions: Mention[]; mentionsTotal: number };
@@ -19,8 +19,8 @@ const kindMarks: Partial<Record<Site["kind"], string>> = {
 };
 
 /** One list, or one for each target when the sites do not all mean the same symbol. */
-function renderSites({ edges, total, matches }: Uses, noun: string): string {
-  if (total === 0) return `No ${noun}s.`;
+function renderSites({ edges, total, matches, coverage }: Uses, noun: string): string {
+  if (total === 0) return renderNone(`${noun}s`, coverage);
   const row = (site: ShownSite) => [
     at(site),
     nameOf(site.within),
@@ -45,24 +45,20 @@ function usesOperation(
     run: (context, input) =>
       context.read(async (snapshot) => {
         const symbol = normaliseSymbol(context, input.symbol);
-        const options = { ...serverOptions(context, input), text: input.text, gaps: input.gaps };
+        const options = {
+          ...serverOptions(context, input),
+          text: input.text,
+          gaps: input.gaps,
+          gapOffset: input.gapOffset,
+        };
         const { mentions, ...found } = await findUses(snapshot, symbol, relation, options);
         const uses = await pageOfSites(snapshot, found, input);
         return { ...uses, mentions: mentions.slice(0, input.gaps), mentionsTotal: mentions.length };
       }),
     shorten: shortenSites,
     render(result, _input, wording) {
-      const { mentions, mentionsTotal: total } = result;
-      const list = section(
-        `Text search alone finds the name on ${plural(total, "more line")}:`,
-        mentions.map((mention) => [at(mention), "[text]", mention.text]),
-      );
-      const textual = list && list + renderOmitted(mentions.length, total, wording);
       const matches = renderMatches(result.symbols, result.matches);
-      return (
-        result.diagram ??
-        paragraphs(matches, renderSites(result, noun), textual, renderCoverage(result.coverage, wording))
-      );
+      return result.diagram ?? paragraphs(matches, renderSites(result, noun), renderCoverage(result.coverage, wording));
     },
   };
 }

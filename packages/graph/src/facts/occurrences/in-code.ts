@@ -1,0 +1,149 @@
+/** Finds the occurrences in a file that has a graph, by comparing the tokens of its tree with the extractor's facts. */
+import type { LanguageProfile } from "../../profile/profile";
+import type { FactsBuilder } from "../builder";
+import type { SyntaxNode } from "../syntax";
+import type { Form, Occurrence } from "./model";
+import { Scanner } from "./scanner";
+
+// Grammars name their nodes alike, so these patterns serve every language. A node that none matches is read as code.
+const nodeKinds = Object.entries({
+  inert:
+    /comment|^(?:jsx_text|text|regex|shebang|hash_bang_line|system_lib_string|lifetime|label|label_name|package_clause|package_declaration)$|^char(?:acter)?_literal$/,
+  string: /^(?:(?:raw_|interpreted_|template_|verbatim_|encapsed_)?string(?:_literal)?|text_block|heredoc_body)$/,
+  symbol: /^simple_symbol$/,
+  keyword:
+    /^(?:this|self|super|true|false|null|none|nil|undefined|crate)$|^(?:primitive|predefined|void|boolean)_type$|number|integer|float|_specifier$/,
+});
+const kindsByType = new Map<string, string>();
+
+function kindOf(type: string): string {
+  let kind = kindsByType.get(type);
+  if (kind === undefined) {
+    kind = nodeKinds.find(([, pattern]) => pattern.test(type))?.[0] ?? "code";
+    kindsByType.set(type, kind);
+  }
+  return kind;
+}
+
+/** Calls whose first argument is a title or a message, even when it is a single word. */
+const takesProse =
+  /(?:^|\.|::)(?:describe|it|test|suite|bench|Run|print\w*|log|debug|info|warn(?:ing)?|\w*(?:Error|Exception))$/;
+
+/** Whether a string can only be text: documentation, a title, a message, or something to compare with. */
+function isOnlyText({ parent, field }: SyntaxNode, start: number): boolean {
+  if (!parent) return false;
+  if (parent.type === "expression_statement" || parent.type === "literal_type") return true;
+  if (/^(?:binary_expression|comparison_operator)$/.test(parent.type)) {
+    return parent.children.some(({ type }) => /^[=!]==?$/.test(type));
+  }
+  if (/case|switch_label/.test(parent.type)) return field !== "body";
+  const callee =
+    parent.parent?.child("function") ?? parent.parent?.child("constructor") ?? parent.parent?.child("type");
+  return parent.children[1]?.startOffset === start && !!callee && takesProse.test(callee.text.slice(-40));
+}
+
+/** Whether a name declares a parameter, as in a prototype or a function type, for which extractors bind nothing. */
+function isParameterName(node: SyntaxNode): boolean {
+  let declared = node;
+  while (declared.parent?.type.endsWith("declarator") && declared.field !== "size") declared = declared.parent;
+  return /parameter/.test(declared.parent?.type ?? "") && /^(?:name|pattern|declarator)$/.test(declared.field ?? "");
+}
+
+function scanString(scanner: Scanner, node: SyntaxNode, importLines: ReadonlySet<number>, profile: LanguageProfile) {
+  const { text, startOffset, parent } = node;
+  const [opening = "", quotes = ""] = /^[^"'`]{0,4}("""|'''|["'`])/.exec(text) ?? [];
+  const start = startOffset + opening.length;
+  const end = Math.max(start, startOffset + (quotes ? text.lastIndexOf(quotes) : text.length));
+  if (/import|include/.test(parent?.type ?? "") || node.field === "source" || importLines.has(node.startLine)) {
+    scanner.path(start, end, "string", "import");
+  } else if (!isOnlyText(node, startOffset)) {
+    scanner.string(start, end);
+  }
+  for (const { 1: name = "", index } of profile.namesInStrings ? text.matchAll(profile.namesInStrings) : []) {
+    scanner.add(name, startOffset + index, "code", "name");
+  }
+}
+
+function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile): void {
+  const importLines = new Set(facts.body.sites.filter(({ kind }) => kind === "imports").map(({ line }) => line));
+  const { text } = scanner;
+  let scanned = 0;
+  /** Text that is in no token was blanked so that the rest would parse. */
+  const skipTo = (start: number, end: number) => {
+    let at = scanned;
+    while (at < start && text.charCodeAt(at) <= 32) at++;
+    if (at < start) scanner.code(at, start, "code", profile.comments);
+    scanned = Math.max(scanned, end);
+  };
+  const waiting = [root];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    const { startOffset, endOffset, children } = node;
+    const kind = node.isNamed ? kindOf(node.type) : "keyword";
+    if (kind !== "inert" && kind !== "string" && children.length > 0) {
+      for (let at = children.length - 1; at >= 0; at--) waiting.push(children[at] as SyntaxNode);
+      continue;
+    }
+    skipTo(startOffset, endOffset);
+    if (kind === "string") {
+      scanString(scanner, node, importLines, profile);
+      waiting.push(...children.filter(({ type }) => /interpolation|substitution/.test(type)));
+    } else if (kind === "symbol") {
+      scanner.string(startOffset, endOffset);
+    } else if (kind === "code" && !node.type.endsWith("identifier")) {
+      scanner.code(startOffset, endOffset, "code", profile.comments);
+    } else if (kind === "code" && !isParameterName(node)) {
+      const form = node.type.startsWith("shorthand_property") ? "key" : scanner.formAt(startOffset, endOffset);
+      // An assignment looks like a keyword argument, and a member may stand on the line after its dot.
+      const actual = form === "key" && node.field === "left" ? "name" : form;
+      const isMember = /^(?:field|property|attribute)$/.test(node.field ?? "") && actual !== "key";
+      scanner.add(node.text, startOffset, "code", isMember ? "member" : actual);
+    }
+  }
+  skipTo(text.length, text.length);
+}
+
+/** Where a line has more tokens of a name than facts, the facts are taken to explain the tokens in this order. */
+const explainedFirst: readonly Form[] = ["member", "qualifier", "name", "key"];
+
+function withoutExplained(found: readonly Occurrence[], { outline, body, locals }: FactsBuilder): Occurrence[] {
+  const facts = new Map<number, string[]>();
+  const note = (name: string, line = 0) => facts.get(line)?.push(name) ?? facts.set(line, [name]);
+  for (const { name, line } of body.sites) note(name, line);
+  for (const [at, { name }] of outline.declarations.entries()) note(name, body.positions[at]?.line);
+  const left = found.filter(({ origin, form }) => origin !== "code" || !explainedFirst.includes(form));
+  for (const form of explainedFirst) {
+    for (const occurrence of found) {
+      if (occurrence.origin !== "code" || occurrence.form !== form) continue;
+      const { name, line } = occurrence;
+      const names = facts.get(line) ?? [];
+      const at = names.indexOf(name);
+      if (at !== -1) names[at] = "";
+      // The uses of a local are sites, so a bare token that is left over is where the local is bound.
+      else if (form !== "name" || !locals.boundNames.has(name)) left.push(occurrence);
+    }
+  }
+  // A region that did not parse is a gap already.
+  const isDamaged = ({ name, line }: Occurrence) =>
+    body.damaged.some(({ startLine, endLine, names }) => startLine <= line && line <= endLine && names.includes(name));
+  return left.filter((occurrence) => !isDamaged(occurrence));
+}
+
+export function occurrencesInCode(text: string, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile) {
+  const scanner = new Scanner(text);
+  scanTree(scanner, root, facts, profile);
+  const exported = profile.defaultExport?.exec(text);
+  if (exported) {
+    // Exporting a name does not use it, so its token is only marked.
+    const line = scanner.lineAt(exported.index);
+    const token = scanner.found.find((one) => one.line === line && one.name === exported[1]);
+    if (token) token.form = "default";
+  }
+  const found = withoutExplained(scanner.found, facts);
+  const { nameSeparator } = profile;
+  if (!nameSeparator) return found;
+  return found.flatMap((whole) => {
+    const parts = whole.form === "key" || whole.origin === "string" ? whole.name.split(nameSeparator) : [];
+    const isJoined = parts.length > 1 && !parts.includes("");
+    return isJoined ? [whole, ...parts.map((name): Occurrence => ({ ...whole, name, form: "key" }))] : whole;
+  });
+}

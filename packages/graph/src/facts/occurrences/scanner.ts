@@ -1,0 +1,180 @@
+/** Reads names out of text with no grammar: code, strings, templates and configuration. */
+import { escapePattern, memoize } from "@x/common";
+import { type CommentSyntax, slashComments } from "../../profile/comments";
+import { baseNameOf, type Form, type Occurrence, type Origin } from "./model";
+
+const word = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+const words = new RegExp(word, "gu");
+const dottedName = String.raw`${word}(?:(?:\.|::?|#|@|->|\\+)${word})*`;
+const dottedNames = new RegExp(dottedName, "gu");
+/** `total`, `-total`, `shop.views:total` or `Cart#total`, and nothing else. */
+const onlyName = new RegExp(`^[-+@#:.&]?${dottedName}$`, "u");
+/** Code in a string, such as `tick()` or `@guard.allows(#id)`. */
+const onlyCall = new RegExp(String.raw`^[@#!]?${dottedName}\(.*\);?$`, "u");
+const onlyPath = /^(?:[\w@~$.{}-]*\/[\w@~$./{}[\]+-]*[\w\]]|[\w.-]+\.[a-z]{1,6})$/;
+const paths = /(?<![\w@~$./-])[\w@~$./-]*[\w-]\.[a-z]{1,6}\b(?![./(])/g;
+/** A name that no sentence would hold: it has a dot, an underscore or a capital inside it. */
+const unlikeProse = /[\p{L}\p{N}](?:[._:#]+\p{L})|\p{Ll}\p{Lu}/u;
+/** Longer strings are data or prose, unless they hold markup. */
+const longestName = 300;
+
+const templateMarks = /\{\{|\{%|<%|[$#]\{|<[a-zA-Z][\w:.-]*(?:>|\s+[@:*[(#\w])/;
+
+/** The parts of a template that may hold code. Each has a bound, so that a mark which is never closed costs little. */
+const templateParts = new RegExp(
+  [
+    String.raw`\{#\s[^]{0,4000}?#\}|\{\{-?\s*(?:!|/\*)[^]{0,4000}?\}\}|<%--[^]{0,4000}?--%>|<!--(?:(?!\{[{%]|<%)[^]){0,4000}?-->`,
+    String.raw`(?<style><style\b[^>]{0,400}>[^<]*)`,
+    String.raw`(?<=<script\b[^<>]{0,400})>(?<script>[^]*?)(?:</script|$)`,
+    String.raw`(?<code>\{\{[^]{0,4000}?\}\}|\{%[^]{0,4000}?%\}|<%[^]{0,20000}?%>|<\?(?!xml)[^]{0,20000}?\?>|\{(?:[^{}]|\{[^{}]{0,2000}\}){0,4000}\})`,
+    String.raw`(?<=\s)(?<attribute>[^\s"'<>={}]{1,80})=(?<value>"[^"]{0,4000}"|'[^']{0,4000}')`,
+    String.raw`<(?<tag>[A-Z][\w.]*|[a-z]\w*(?:-\w+)+)`,
+    // Razor and Velocity start an expression with a sign, in the middle of text.
+    String.raw`(?<!\w)[@$](?<signed>[A-Za-z_][\w.]*(?:\([^\n<]{0,400}\))?)`,
+  ].join("|"),
+  "dg",
+);
+
+/** Attributes whose value is prose, or means something to the browser alone. Any other may hold an expression. */
+const inertAttribute =
+  /^(?:class|style|id|for|type|title|alt|placeholder|label|content|rel|role|lang|method|target|value|width|height|charset|autocomplete|d|fill|stroke|viewBox|xmlns.*|aria-.*)$/;
+const linkAttribute = /^(?:src|href|action)$/;
+
+const lexerOf = memoize(({ line, block }: CommentSyntax) => {
+  const comments = [
+    ...(block ? [`${escapePattern(block[0])}[^]*?(?:${escapePattern(block[1])}|$)`] : []),
+    ...line.map((mark) => `${escapePattern(mark)}.*`),
+  ];
+  const strings = String.raw`"""[^]*?"""|"(?:[^"\\\n]|\\.){0,2000}"|(?<![\w'])'(?:[^'\\\n]|\\.){0,2000}'`;
+  return new RegExp([...comments, `(${strings})`, String.raw`(?<!\p{N})(${word})`].join("|"), "gu");
+}, new WeakMap());
+
+const noComments: CommentSyntax = { line: [] };
+
+/** Collects the occurrences of one file. Every method takes a range of offsets into its text. */
+export class Scanner {
+  readonly found: Occurrence[] = [];
+  readonly #lineStarts = [0];
+
+  constructor(readonly text: string) {
+    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
+  }
+
+  lineAt(offset: number): number {
+    let [low, high] = [0, this.#lineStarts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  add(name: string, offset: number, origin: Origin, form: Form, qualifier = ""): void {
+    if (name) this.found.push({ name, line: this.lineAt(offset), origin, form, qualifier });
+  }
+
+  /** How the name at a range is written, judged by the punctuation around it. */
+  formAt(start: number, end: number): Form {
+    const before = this.text.slice(Math.max(0, start - 3), start);
+    if (/(?:(?<!\.)\.|->|::)$/.test(before)) return "member";
+    const after = this.text.slice(end, end + 3);
+    if (/^(?:\.|->|::)\w/.test(after)) return "qualifier";
+    return /^(?::(?!:)| ?=(?![=>]))/.test(after) ? "key" : "name";
+  }
+
+  /** Reads code: every word outside comments, and what its strings may name. */
+  code(start: number, end: number, origin: Origin, comments = noComments): void {
+    for (const { 1: quoted, 2: name, index } of this.text.slice(start, end).matchAll(lexerOf(comments))) {
+      const at = start + index;
+      if (name) {
+        const form = this.formAt(at, at + name.length);
+        // With no grammar, `a ? b : c` and `b = 1` cannot be told from keys.
+        this.add(name, at, origin, form === "key" && origin !== "template" ? "name" : form);
+        if (name.startsWith("$")) this.add(name.slice(1), at, origin, form);
+      } else if (quoted?.includes("{") && origin !== "code") {
+        this.template(at + 1, at + quoted.length - 1, origin);
+      } else if (quoted) {
+        this.string(at + 1, at + quoted.length - 1, origin === "template" || origin === "code" ? "string" : origin);
+      }
+    }
+  }
+
+  /** Reads the content of a string. A sentence names nothing. A name, a path, a call or markup may. */
+  string(start: number, end: number, origin: Origin = "string"): void {
+    const content = this.text.slice(start, end);
+    const isShort = content.length <= longestName;
+    if (isShort && onlyPath.test(content)) this.path(start, end, origin);
+    if (isShort && onlyName.test(content)) this.dotted(start, end, origin);
+    else if (isShort && onlyCall.test(content)) this.dotted(start, start + content.indexOf("("), origin, end);
+    else if (templateMarks.test(content)) this.template(start, end);
+  }
+
+  path(start: number, end: number, origin: Origin, form: Form = "file"): void {
+    const path = this.text.slice(start, end);
+    this.add(baseNameOf(path), start, origin, form, path);
+  }
+
+  /** Reads `a.b.c`, and then the arguments that may follow it up to `argumentsEnd`. */
+  dotted(start: number, end: number, origin: Origin, argumentsEnd = end): void {
+    let qualifier = "";
+    for (const { 0: name, index } of this.text.slice(start, end).matchAll(words)) {
+      const isLast = start + index + name.length === end;
+      this.add(name, start + index, origin, qualifier ? "member" : isLast ? "name" : "qualifier", qualifier);
+      qualifier = name;
+    }
+    if (argumentsEnd > end) this.code(end, argumentsEnd, origin);
+  }
+
+  /** Reads markup. Its text is prose, and its scripts, expressions, components and most attributes are not. */
+  template(start: number, end: number, origin: Origin = "template"): void {
+    for (const { groups = {}, indices } of this.text.slice(start, end).matchAll(templateParts)) {
+      const rangeOf = (group: string, inset = 0): [number, number] => {
+        const [from, to] = indices?.groups?.[group] ?? [0, 0];
+        return [start + from + inset, start + to - inset];
+      };
+      const { script, code, attribute, value = "", tag, signed } = groups;
+      if (script) {
+        this.code(...rangeOf("script"), "script", slashComments);
+        if (/\{[{%]|<%/.test(script)) this.template(...rangeOf("script"), origin);
+      } else if (code) this.code(...rangeOf("code", 1), origin);
+      else if (signed) this.code(...rangeOf("signed"), origin);
+      else if (tag)
+        this.add(
+          tag.replace(/(?:^|-)(\w)/g, (_, first) => first.toUpperCase()),
+          rangeOf("tag")[0],
+          origin,
+          "name",
+        );
+      else if (attribute) {
+        const range = rangeOf("value", 1);
+        if (!inertAttribute.test(attribute) && !linkAttribute.test(attribute) && !/\{[{%]/.test(value))
+          this.code(...range, origin);
+        else if (linkAttribute.test(attribute) && onlyPath.test(value.slice(1, -1))) this.path(...range, origin);
+        else this.template(...range, origin);
+      }
+    }
+  }
+
+  /** Reads settings or a build script: keys, values that are one name, paths, and names that no sentence would hold. */
+  config(comments: CommentSyntax): void {
+    const marks = comments.line.map((mark) => String.raw`(?<!\S)${escapePattern(mark)}.*`);
+    if (comments.block?.[0] === "<!--") marks.push("<!--[^]*?(?:-->|$)");
+    const text = this.text.replace(new RegExp([...marks, String.raw`\bhttps?://[^\s"'<]+`].join("|"), "g"), (part) =>
+      " ".repeat(part.length),
+    );
+    for (const { 0: name, index: start } of text.matchAll(dottedNames)) {
+      const end = start + name.length;
+      const [before, after] = [text.slice(Math.max(0, start - 4), start), text.slice(end, end + 4)];
+      if (/^["']?\s?[:=]/.test(after) && !unlikeProse.test(name.replaceAll("_", "").toLowerCase())) {
+        this.add(name, start, "config", "key");
+      } else if (
+        unlikeProse.test(name) ||
+        (/(?:["'>[,]|[:=,-] ?)$/.test(before) && /^(?:["'<\],]| *(?:\r?\n|$))/.test(after))
+      ) {
+        if (name.length <= longestName && !/\w-$/.test(before)) this.dotted(start, end, "config");
+      }
+    }
+    for (const { 0: path, index } of text.matchAll(paths)) this.path(index, index + path.length, "config");
+  }
+}

@@ -1,0 +1,106 @@
+/** Finds the uses that do not name a symbol: by the language itself, by code outside the repository, and by shape. */
+import { groupBy } from "@x/common";
+import type { ResolvedEdge } from "../resolved";
+import { keyOf } from "../store/keys";
+import type { CoverageGap, GraphSymbol } from "../types";
+import { gapOf } from "./gaps";
+import { idsOf, type Lookup, sitesIn } from "./lookup";
+import { ownerIn } from "./subjects";
+import { isTest, isType, ownerName } from "./symbols";
+
+/** The symbols that the language or its standard library runs without naming them, such as operators. */
+export function implicitGaps(lookup: Lookup, symbols: readonly GraphSymbol[]): CoverageGap[] {
+  return symbols.flatMap((symbol) => {
+    const rule = lookup
+      .profileOf(symbol)
+      ?.unnamedUses?.find(({ kind, name }) => kind === symbol.kind && name.test(symbol.name));
+    return rule ? { ...gapOf(symbol, rule.cause ?? "implicit"), by: rule.by } : [];
+  });
+}
+
+/**
+ * The symbols that override a member of an outside type, or that carry an outside annotation. A mark that only makes a
+ * function a test is no gap, as its one caller is known: it is returned as `testMark`.
+ */
+export async function outsideGaps(lookup: Lookup, symbols: readonly GraphSymbol[]) {
+  const ids = new Set(idsOf(symbols));
+  const sites = sitesIn(
+    await lookup.filesOf(symbols),
+    ({ state, kind, source }) =>
+      state === "external" && (kind === "implements" || kind === "references") && ids.has(source),
+  );
+  const gaps: CoverageGap[] = [];
+  let testMark: string | undefined;
+  for (const { edge } of sites) {
+    const symbol = lookup.symbol(edge.source);
+    // Code that is handed a subtype calls its methods, which have edges of their own, and cannot name the type.
+    if (!symbol || (edge.kind === "implements" && isType(symbol))) continue;
+    if (edge.kind === "references" && isTest(symbol) && lookup.profileOf(symbol)?.testMarks?.test(edge.name)) {
+      testMark ??= edge.name;
+      continue;
+    }
+    const relation = edge.kind === "references" ? "is marked with" : edge.doubt ? "may implement" : "implements";
+    gaps.push({ ...gapOf(symbol, "outside"), by: `it ${relation} ${edge.name || "an outside type"}` });
+  }
+  return { gaps, testMark };
+}
+
+/** Where an object need only have the right shape: the uses of an interface's member that has a method's name. */
+export async function shapeGaps(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  isRelevant: (edge: ResolvedEdge) => boolean,
+): Promise<CoverageGap[]> {
+  const methods = symbols.filter(
+    (symbol) => symbol.kind === "method" && !symbol.declarationOnly && lookup.profileOf(symbol)?.fitsByShape,
+  );
+  const known = new Set(idsOf(symbols));
+  const namesakes = await lookup.symbolsNamed(methods.map(({ name }) => name));
+  const contracts = new Set<number>();
+  for (const member of namesakes) {
+    const mayDeclare = member.declarationOnly || member.kind === "field";
+    if (!mayDeclare || known.has(member.id) || !lookup.profileOf(member)?.fitsByShape) continue;
+    const file = await lookup.file(member.path);
+    const owner = file && ownerIn(file, member);
+    if (owner?.kind === "interface" || owner?.kind === "type") contracts.add(member.id);
+  }
+  const sites = await lookup.sitesWith(
+    [...contracts].map(keyOf.use),
+    (edge) => contracts.has(edge.target ?? 0) && isRelevant(edge),
+  );
+  return sites.map(({ file: { path }, edge }) => ({
+    ...gapOf({ path, ...edge }, "shape"),
+    by: lookup.symbol(edge.target)?.qualifiedName,
+  }));
+}
+
+/**
+ * The classes and objects that have every method of an interface, or of a method's interface, and do not name it.
+ * `family` holds the symbols asked about and their known implementations.
+ */
+export async function lookalikeGaps(lookup: Lookup, family: readonly GraphSymbol[]): Promise<CoverageGap[]> {
+  const known = new Set(idsOf(family));
+  const gaps: CoverageGap[] = [];
+  for (const symbol of family) {
+    const file = lookup.profileOf(symbol)?.fitsByShape ? await lookup.file(symbol.path) : undefined;
+    const contract = file && (isType(symbol) ? symbol : ownerIn(file, symbol));
+    if (!file || (contract?.kind !== "interface" && contract?.kind !== "type")) continue;
+    const declared = file.symbols.filter(
+      (member) => member.kind === "method" && ownerIn(file, member)?.id === contract.id,
+    );
+    const names = new Set(declared.map(({ name }) => name));
+    const bodies = (await lookup.symbolsNamed([...names])).filter(
+      (method) => method.kind === "method" && !method.declarationOnly && lookup.profileOf(method)?.fitsByShape,
+    );
+    for (const methods of groupBy(bodies, (method) => `${method.path} ${ownerName(method)}`).values()) {
+      const [first] = methods;
+      if (!first || new Set(methods.map(({ name }) => name)).size < names.size) continue;
+      const home = await lookup.file(first.path);
+      const found = isType(symbol)
+        ? ((home && ownerIn(home, first)) ?? first)
+        : methods.find(({ name }) => name === symbol.name);
+      if (found && !known.has(found.id)) gaps.push({ ...gapOf(found, "shape"), by: contract.qualifiedName });
+    }
+  }
+  return gaps;
+}

@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { buildGraph } from "../src";
+
+const graphOf = (files) => buildGraph(Object.entries(files).map(([path, text]) => ({ path, text })));
+const shown = ({ coverage }) => coverage.gaps.map(({ path, line, cause }) => `${path}:${line} ${cause}`);
+
+const price = { "price.ts": "export function price() {}\n" };
+const cart = {
+  "shop/cart.py": "class Cart:\n    weight = 0\n    def total(self):\n        pass\ndef index():\n    pass\n",
+};
+const visit = { "Visit.java": "class Visit {\n  String getRemark() { return null; }\n}\n" };
+
+test.each([
+  ["a component's script", price, "price", "A.vue", "<script setup>\nprice(3);\n</script>", "2 no-graph"],
+  ["a component's attribute", price, "price", "A.vue", '<b @click="price()">x</b>', "1 template"],
+  ["a Svelte expression", price, "price", "A.svelte", "<b>{price()}</b>", "1 template"],
+  ["markup in a string", price, "price", "a.ts", 'const a = `<b onclick="price()">`;', "1 template"],
+  ["a Django template", cart, "Cart.total", "a.html", "<p>\n{{ cart.total }}</p>", "2 template"],
+  ["a template inside a script", cart, "Cart.total", "a.html", '<script>f("{{ cart.total }}")</script>', "1 template"],
+  ["a text template", cart, "Cart.total", "mail.txt", "Dear {% if cart.total %}", "1 template"],
+  ["reflection", cart, "Cart.total", "a.py", 'def f(x):\n    getattr(x, "total")', "2 string"],
+  ["a dotted path in settings", cart, "index", "a.py", 'VIEW = "shop.cart.index"', "1 string"],
+  ["a dotted path in YAML", cart, "index", "a.yml", "run: serve shop.cart:index --fast", "1 config"],
+  ["an untyped receiver", cart, "Cart.total", "a.py", "def f(x, go):\n    go(x.total)", "2 member"],
+  ["a property in a template", visit, "getRemark", "a.html", '<td th:text="*{remark}">', "1 template"],
+  ["a property in Scala", visit, "getRemark", "A.scala", `val a = s"is \${v.getRemark}"`, "1 no-graph"],
+  ["a language that Cairn does not know", visit, "getRemark", "a.clj", "(.getRemark v)", "1 no-graph"],
+  ["a bean's setting", visit, "getRemark", "a.xml", '<property name="remark"/>', "1 config"],
+])("%s is a gap of callers and of impact", async (_, files, symbol, path, text, gap) => {
+  const graph = await graphOf({ ...files, [path]: text });
+  expect(shown(await graph.callers(symbol))).toEqual([`${path}:${gap}`]);
+  expect(shown(await graph.impact(symbol))).toEqual([`${path}:${gap}`]);
+});
+
+test("prose, comments, translations, locals and other symbols are no gaps", async () => {
+  const graph = await graphOf({
+    ...cart,
+    "a.py": 'def f(total):\n    """total"""\n    print("the total is", total)  # total\n    return total == "total"\n',
+    "b.py": 'class Bill:\n    def total(self): ...\nBill().total()\nVIEW = "other.index"\n',
+    "a.html": '<p class="total">Your total</p><!-- total -->{# total #}',
+    "a.scala": '// total\nval a = "the total"',
+    "a.yml": "# total\nabout: the total of it\n",
+    "README.md": "Call `total()`.",
+    "locales/en.json": '{ "sum": "total" }',
+  });
+  expect((await graph.callers("Cart.total")).coverage).toEqual({ complete: true, gaps: [] });
+  expect((await graph.callers("index")).coverage).toEqual({ complete: true, gaps: [] });
+});
+
+test("a field is found in keyword arguments and lookups", async () => {
+  const graph = await graphOf({
+    ...cart,
+    "a.py": 'def f(q):\n    q.filter(weight__gt=1)\n    q.order_by("-weight")\n',
+  });
+  expect(shown(await graph.references("Cart.weight"))).toEqual(["a.py:2 unread", "a.py:3 string"]);
+});
+
+test("a caller outside the repository is stated, and a test runner leaves the answer complete", async () => {
+  const graph = await graphOf({
+    "Job.java": "import a.Nightly;\nclass Job {\n  @Nightly\n  void sweep() {}\n}\n",
+    "JobTest.java": "import org.junit.Test;\nclass JobTest {\n  @Test\n  void sweeps() {}\n}\n",
+    "a.py": "class A:\n    def __len__(self):\n        return 1\n",
+  });
+  expect((await graph.impact("sweep")).coverage.gaps).toMatchObject([
+    { cause: "outside", by: "it is marked with Nightly" },
+  ]);
+  expect((await graph.callers("sweeps")).coverage).toEqual({ complete: true, gaps: [], testMark: "Test" });
+  expect(shown(await graph.callers("__len__"))).toEqual(["a.py:2 implicit"]);
+});
+
+test("a class may fit an interface by its shape", async () => {
+  const graph = await graphOf({
+    "sink.ts": "export interface Sink {\n  put(): void;\n}\nexport function drain(s: Sink) {\n  s.put();\n}\n",
+    "disk.ts": "export class Disk {\n  put() {}\n}\n",
+  });
+  expect(shown(await graph.callers("Disk.put"))).toEqual(["sink.ts:5 shape"]);
+  expect(shown(await graph.implementations("Sink"))).toEqual(["disk.ts:1 shape"]);
+});
+
+test("a file, and its default export, are used by what names its path", async () => {
+  const graph = await graphOf({
+    "lib/tax.js": "export default function tax() {}\n",
+    "A.vue": '<script>\nimport levy from "./lib/tax";\n</script>',
+    "a.html": '<script src="/lib/tax.js"></script><script src="/other/tax.js"></script>',
+  });
+  expect(shown(await graph.deps("lib/tax.js"))).toEqual(expect.arrayContaining(["A.vue:2 file", "a.html:1 file"]));
+  expect(shown(await graph.callers("tax"))).toContain("A.vue:2 file");
+});
+
+test("a missing path is not proved while a string on the way names the goal", async () => {
+  const graph = await graphOf({
+    ...cart,
+    "a.py": 'def go(x):\n    return hasattr(x, "total")\ndef idle():\n    pass\n',
+  });
+  expect(shown(await graph.path("go", "Cart.total"))).toEqual(["a.py:2 string"]);
+  expect((await graph.path("idle", "Cart.total")).coverage.complete).toBe(true);
+});
