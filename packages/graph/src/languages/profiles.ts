@@ -1,11 +1,11 @@
 /** The profiles of the built-in languages. Importing this file loads no extractor. */
 import { markComments } from "../profile/comments";
+import { otherCommentSyntax } from "../profile/other-comments";
 import { type LanguageProfile, Registry } from "../profile/profile";
 import { cProfile } from "./c/profile";
 import { goProfile } from "./go/profile";
 import { javaProfile } from "./java/profile";
 import { javascriptProfile } from "./javascript/profile";
-import { otherCommentSyntax } from "./other-comments";
 import { pythonProfile } from "./python/profile";
 import { rustProfile } from "./rust/profile";
 

@@ -8,7 +8,7 @@
  *
  * The folder's `index.ts` joins the three. List it in `languages/index.ts`, list the profile in `languages/profiles.ts`,
  * and raise `factsVersion`. Entry points are apart from the graph: they go in a `project.ts`, listed in
- * `languages/projects.ts`. Take the language out of `languages/other-comments.ts` if it is there.
+ * `languages/projects.ts`. Take the language out of `profile/other-comments.ts` if it is there.
  *
  * Languages that call each other name the same `family`, and declare their symbols in the same scopes. Each keeps its
  * own extractor, library and rules. Rules about how a name is looked up come from the language of the file in which the
