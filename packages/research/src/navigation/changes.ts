@@ -1,21 +1,12 @@
-// Maps the hunks of a diff to the symbols that they change, and finds the sites that still name what was removed.
-import { posix } from "node:path";
-import { escapePattern, groupBy, inBatches } from "@x/common";
+// Maps the hunks of a diff to the symbols that they change.
 import type { GraphEdge, GraphSymbol } from "@x/graph";
-import { importLinePattern } from "@x/graph/internal";
 import type { Snapshot } from "@x/indexer";
 import type { Diff, Hunk } from "./git-diff";
 import { languageByPath } from "./languages";
-import { bySourceFirst, siteKey } from "./results";
 import { isComment } from "./source-lines";
-
-const MAX_IMPORTS = 5000;
-const NAMES_PER_PATTERN = 20;
 
 export interface Changes {
   symbols: GraphSymbol[];
-  /** Sites that still name something that the diff removed. */
-  broken: { path: string; line: number; name: string }[];
   /** Changed files that the graph does not cover: deleted, or in a language that has none. */
   otherFiles: string[];
 }
@@ -77,50 +68,13 @@ async function changedSymbolsIn(snapshot: Snapshot, file: GraphSymbol, hunks: re
   return [...changed].filter((symbol) => symbol !== undefined);
 }
 
-/** Regular expressions for the lines that import one of the files by its name. */
-function importPatterns(paths: readonly string[]): string[] {
-  return [...groupBy(paths, importLinePattern)].flatMap(([lineStart, files]) => {
-    if (lineStart === undefined) return [];
-    const stems = [...new Set(files.map((path) => escapePattern(posix.parse(path).name)))];
-    return [...inBatches(stems, NAMES_PER_PATTERN)].map((batch) => `${lineStart}.*\\b(${batch.join("|")})\\b`);
-  });
-}
-
-/** An import of a module that is gone looks like one of a library, so those are found by the module's name. */
-async function importsOfDeleted({ graph, search }: Snapshot, deleted: readonly string[]): Promise<Changes["broken"]> {
-  const orphans: Changes["broken"] = [];
-  for (const pattern of importPatterns(deleted)) {
-    for (const { path, startLine } of (await search.regex(pattern, { limit: MAX_IMPORTS })).hits) {
-      const outside = (await graph.edgesIn({ path })).filter(({ state }) => state === "external");
-      const imported = new Set(outside.filter(({ line }) => line === startLine).map(({ name }) => name));
-      orphans.push(...outside.filter(({ name }) => imported.has(name)));
-    }
-  }
-  return orphans;
-}
-
-/** The symbols whose own lines a diff touches, and those that use a name which it removed. */
+/** The symbols whose own lines a diff touches. */
 export async function changesOf(snapshot: Snapshot, diff: Diff): Promise<Changes> {
-  const { graph } = snapshot;
-  const symbols: GraphSymbol[] = [];
-  const otherFiles: string[] = [];
-  const deleted: string[] = [];
-  const languages = await languageByPath(snapshot);
-  const removedNames = new Set<string>();
+  const changes: Changes = { symbols: [], otherFiles: [] };
   for (const [path, hunks] of diff) {
-    const file = await graph.fileSymbol(path);
-    if (file) symbols.push(...(await changedSymbolsIn(snapshot, file, hunks)));
-    else otherFiles.push(path);
-    if (!file && (await snapshot.text(path)) !== undefined) continue;
-    if (!file) deleted.push(path);
-    const removedCode = hunks.flatMap(({ removed }) => codeIn(removed, languages.get(path)));
-    for (const name of namesIn(removedCode)) removedNames.add(name);
+    const file = await snapshot.graph.fileSymbol(path);
+    if (file) changes.symbols.push(...(await changedSymbolsIn(snapshot, file, hunks)));
+    else changes.otherFiles.push(path);
   }
-  const pending = (await graph.unsettled([...removedNames])).filter(({ reason }) => reason === "pending");
-  const sites = [...pending, ...(await importsOfDeleted(snapshot, deleted))].sort(bySourceFirst);
-  const broken = [...new Map(sites.map((site) => [siteKey(site), site])).values()];
-  for (const { path, line } of broken) {
-    symbols.push(...(await graph.symbolsIn({ path, startLine: line, endLine: line })).slice(-1));
-  }
-  return { symbols: [...new Map(symbols.map((symbol) => [symbol.id, symbol])).values()], broken, otherFiles };
+  return changes;
 }

@@ -2,7 +2,8 @@ import { CairnError, groupBy, plural, someOf } from "@x/common";
 import type { StopReason } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
-import { readDiff } from "../../navigation/git-diff";
+import type { BrokenSite } from "../../navigation/diff/broken";
+import { readChange } from "../../navigation/git-diff";
 import { type FoundImpact, findImpact, type TestFile } from "../../navigation/impact";
 import { definitionOf, nameOf, reportCoverage, stepsOf } from "../../navigation/results";
 import { withText } from "../../navigation/source-lines";
@@ -23,11 +24,14 @@ export interface Impact extends Paging, Diagram {
   /** Each step runs from a dependent to what it uses, nearest first. */
   dependents: (Step & { depth: number })[];
   tests: TestFile[];
-  /** Sites that still name something that the diff removed. */
-  broken: { path: string; line: number; name: string; text: string }[];
+  /** Uses of what the diff removed, renamed or gave another signature. The proven ones come first. */
+  broken: (BrokenSite & { text: string })[];
   /** Changed files that the graph does not cover. */
   otherFiles: string[];
-  counts: Record<"symbols" | "dependents" | "dependentFiles" | "tests" | "broken" | "otherFiles", number>;
+  counts: Record<"symbols" | "dependents" | "dependentFiles" | "tests" | "broken" | "otherFiles", number> & {
+    /** How many of `broken` are not proved. */
+    possiblyBroken?: number;
+  };
   stop: StopReason;
   coverage: CoverageReport;
 }
@@ -53,10 +57,7 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
     symbols: (isDiff ? page(answer.symbols) : answer.symbols.slice(0, input.limit)).map(definitionOf),
     dependents: steps.map((step, index) => ({ ...step, depth: shown[index]?.depth ?? 0 })),
     tests: page(tests),
-    broken: await withText(
-      snapshot,
-      page(broken).map(({ path, line, name }) => ({ path, line, name })),
-    ),
+    broken: await withText(snapshot, page(broken)),
     otherFiles: page(otherFiles),
     counts: {
       symbols: answer.symbols.length,
@@ -64,6 +65,7 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
       dependentFiles: new Set(answer.dependents.map(({ symbol }) => symbol.path)).size,
       tests: tests.length,
       broken: broken.length,
+      ...(isDiff && { possiblyBroken: broken.filter(({ possible }) => possible).length }),
       otherFiles: otherFiles.length,
     },
     ...pagingOf(
@@ -76,23 +78,49 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
   return withDiagram(result, input);
 }
 
-function renderChanges({ symbols, broken, otherFiles, counts }: Impact): string {
-  const changed = symbols.map((symbol) => [at(symbol), nameOf(symbol)]);
+const causes: Record<NonNullable<BrokenSite["cause"]>, string> = {
+  removed: "removed or renamed",
+  signature: "signature changed",
+  redirected: "now means",
+  override: "what it overrode has changed",
+  unimplemented: "no longer implemented",
+};
+
+function renderBroken({ broken, counts }: Impact): string {
+  const rows = (sites: Impact["broken"]) =>
+    sites.map((site) => [
+      at(site),
+      `${site.name}: ${[causes[site.cause ?? "removed"], site.now].filter(Boolean).join(" ")}`,
+      site.text,
+    ]);
+  const possible = counts.possiblyBroken ?? 0;
   return paragraphs(
-    counts.symbols === 0
-      ? "The diff changes no symbol."
-      : section(`The diff affects ${plural(counts.symbols, "symbol")} directly:`, changed),
-    otherFiles.length > 0 &&
-      `Changed, and not in the graph: ${someOf(otherFiles, otherFiles.length, counts.otherFiles)}`,
     section(
-      `What it removed is still named at ${plural(counts.broken, "site")}:`,
-      broken.map((site) => [at(site), site.name, site.text]),
+      `The diff breaks ${plural(counts.broken - possible, "site")}:`,
+      rows(broken.filter((site) => !site.possible)),
     ),
+    section(`The diff may break ${plural(possible, "site")}:`, rows(broken.filter((site) => site.possible))),
   );
 }
 
-function renderDependents({ dependents, counts }: Impact): string {
-  if (counts.dependents === 0) return "No dependents outside tests.";
+function renderChanges(result: Impact): string {
+  const { symbols, otherFiles, counts } = result;
+  const changed = symbols.map((symbol) => [at(symbol), nameOf(symbol)]);
+  return paragraphs(
+    renderBroken(result),
+    counts.symbols === 0
+      ? counts.broken === 0 && "The diff changes no symbol."
+      : section(`The diff affects ${plural(counts.symbols, "symbol")} directly:`, changed),
+    otherFiles.length > 0 &&
+      `Changed, and not in the graph: ${someOf(otherFiles, otherFiles.length, counts.otherFiles)}`,
+  );
+}
+
+function renderDependents({ dependents, counts, coverage }: Impact): string {
+  if (counts.dependents === 0) {
+    const which = [counts.broken > 0 && "other", !coverage.complete && "proven"].filter(Boolean);
+    return ["No", ...which, "dependents outside tests."].join(" ");
+  }
   const levels = [...groupBy(dependents, ({ depth }) => depth)].map(([depth, steps]) => {
     const row = (step: Step) => {
       const isWritten = step.kind !== "defines" && at(step) !== at(step.to);
@@ -123,7 +151,7 @@ export const impact: Implementation<Input, Impact> = {
         advice: { purpose: "start from the uncommitted changes", option: "diff", value: "HEAD" },
       });
     }
-    const diff = input.diff === undefined ? undefined : await readDiff(context, input.diff);
+    const diff = input.diff === undefined ? undefined : await readChange(context, input.diff);
     const subject = diff ?? normaliseSymbol(context, input.symbol ?? "");
     const limits = { maxDepth: input.depth, maxNodes: input.maxNodes, signal: context.signal };
     return context.read(async (snapshot) => pageOfImpact(snapshot, await findImpact(snapshot, subject, limits), input));
@@ -140,7 +168,11 @@ export const impact: Implementation<Input, Impact> = {
   },
   render(result, { diff }, wording) {
     const subject = diff === undefined ? renderMatches(result.symbols, result.counts.symbols) : renderChanges(result);
-    if (result.counts.symbols === 0) return result.diagram ?? subject;
+    if (result.counts.symbols === 0) {
+      return (
+        result.diagram ?? paragraphs(subject, !result.coverage.complete && renderCoverage(result.coverage, wording))
+      );
+    }
     return (
       result.diagram ??
       paragraphs(subject, renderDependents(result), renderTests(result), renderCoverage(result.coverage, wording))
