@@ -91,12 +91,15 @@ export const tools = {
         .string()
         .optional()
         .describe("A symbol (name, Type.name, file:name, file:line); a path for deps and outline"),
+      diff: z.string().optional().describe("For impact: a git range such as main...HEAD or SHA^!"),
       limit: z.int().optional(),
       ...paging,
     }),
     annotations: readOnly,
     budget: DEFAULT_BUDGET,
-    plan({ query, target, ...page }) {
+    plan({ query, target, diff, ...page }) {
+      if (diff && query !== "impact") throw new CairnError("invalid_input", "Only the query impact takes a diff.");
+      if (diff) return { operation: operations.impact, input: { diff, symbol: target || undefined, ...page } };
       if (query === "map") return { operation: operations.map, input: {} };
       if (query === "impact" && !target) return { operation: operations.impact, input: { diff: "HEAD", ...page } };
       const field = fileQueries.some((name) => name === query) ? "path" : "symbol";
