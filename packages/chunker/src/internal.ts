@@ -2,5 +2,7 @@ export { chunkParsed } from "./chunk/chunk-file";
 export { chunkerFingerprint } from "./fingerprint";
 export { languageOf } from "./languages/detect";
 export { LineTable } from "./lines";
+export { holds } from "./mask/conditions";
+export { conditionalArms, isModernSymbol } from "./mask/csharp";
 export { parseFile } from "./parse/parse-file";
 export type { ParsedFile, SyntaxNode } from "./syntax-node";

@@ -1,4 +1,5 @@
 import { maskC } from "../mask/c";
+import { maskCSharp } from "../mask/csharp";
 import type { Masker } from "../mask/mask";
 import { maskRust } from "../mask/rust";
 import type { Limits } from "../options";
@@ -9,6 +10,7 @@ import { loadParser, type Parsed } from "./parser";
 const MASKERS = new Map<string, { mask: Masker; learnsFromErrors?: true }>([
   ["c", { mask: maskC }],
   ["cpp", { mask: maskC }],
+  ["csharp", { mask: maskCSharp }],
   ["rust", { mask: maskRust, learnsFromErrors: true }],
 ]);
 

@@ -53,6 +53,7 @@ export const operations = [
   "expected",
   "parameter",
   "local",
+  "named",
 ] as const;
 export type Operation = (typeof operations)[number];
 

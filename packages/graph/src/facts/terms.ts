@@ -123,5 +123,8 @@ export const parameterOf = (callable: Term | undefined, position: number): Term 
 /** Marks a value as held in a local variable. Calling it is then `ambiguous`, since the variable may be reassigned. */
 export const local = (value: Term): Term => (value.op === "local" ? value : term("local", [value]));
 
+/** An argument that is passed by name, or a parameter that can be. Its value is that of the term inside. */
+export const named = (name: string, value: Term): Term => term("named", [value], name);
+
 /** The type of a function's result. */
 export const resultOf = (callable: Term): Term => parameterOf(callable, -1);

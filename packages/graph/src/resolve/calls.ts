@@ -11,10 +11,11 @@ import {
   Space,
   type Term,
 } from "../facts/model";
-import { contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
+import { applyTypeArguments, contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
+import { methodOrExtension } from "./extension-functions";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
 import { findInheritedMember, mroOf, ownMembers } from "./members";
-import { type Arguments, chooseOverloads, narrowed, parameterType } from "./overloads";
+import { type Arguments, chooseOverloads, narrowed, parameterPosition, parameterType, withLeading } from "./overloads";
 import {
   type DeclaredValue,
   externalInstance,
@@ -38,13 +39,35 @@ export function argumentsOf(world: World, { operands }: Term, file: Outline): Ar
     count: operands.length - 1,
     isOpen: operands.some(({ op }) => op === "spread"),
     at: (position) => contentOf(world, operands[position + 1], file),
+    nameAt: (position) => (operands[position + 1]?.op === "named" ? operands[position + 1]?.name : undefined),
   };
+}
+
+/** The callee in a language that has extension functions. */
+function calleeWithExtensions(world: World, call: Term, written: Term, found: Value, file: Outline): Value {
+  const [plain, ...typeArguments] = written.op === "apply" ? written.operands : [written];
+  if (plain?.op !== "member" && plain?.op !== "name") return found;
+  const receiver = plain.op === "member" ? contentOf(world, plain.operands[0], file) : undefined;
+  const callee = methodOrExtension(world, found, {
+    receiver,
+    name: plain.name,
+    args: argumentsOf(world, call, file),
+    file,
+  });
+  if (callee === found || typeArguments.length === 0) return callee;
+  return applyTypeArguments(
+    world,
+    callee,
+    typeArguments.map((one) => contentOf(world, one, file)),
+  );
 }
 
 /** What a call's callee denotes. In some languages the arguments' types bring further names into scope. */
 export function calleeOf(world: World, call: Term, file: Outline): Value {
   const [written] = call.operands;
   const callee = written ? evaluate(world, written, file) : unknownValue;
+  if (written && world.languageOf(file).extensionFunctions)
+    return calleeWithExtensions(world, call, written, callee, file);
   if (written?.op !== "name" || callee.is !== "external") return callee;
   return world.languageOf(file).findByArguments?.(world, written.name, argumentsOf(world, call, file), file) ?? callee;
 }
@@ -67,7 +90,9 @@ export function functionsOf(world: World, callee: Value): DeclaredValue | undefi
 const receiverCount = ({ isStatic, declarations: [first] }: DeclaredValue) =>
   Number(isStatic === true && first !== undefined && has(first, Flag.explicitSelf));
 
-function withoutReceiver(functions: DeclaredValue, args: Arguments): Arguments {
+/** The arguments as the function's parameters take them, which may be with the receiver or without it. */
+function asPassed(functions: DeclaredValue, args: Arguments): Arguments {
+  if (functions.leading) return withLeading(functions.leading, args);
   return receiverCount(functions) ? { ...args, count: args.count - 1, at: (position) => args.at(position + 1) } : args;
 }
 
@@ -79,16 +104,16 @@ export function chooseAmong(world: World, functions: DeclaredValue, args: Argume
     world.languageOf(file).overloads === "signatures"
       ? narrowed(declarations, (declaration) => has(declaration, Flag.bodiless))
       : declarations;
-  return chooseOverloads(world, offered, bindings, withoutReceiver(functions, args), file);
+  return chooseOverloads(world, offered, bindings, asPassed(functions, args), file);
 }
 
 /** Fills in the type parameters in `type`, from the receiver and from the arguments of the call. */
 function specialise(world: World, type: Value, callee: Declaration, functions: DeclaredValue, given: Arguments): Value {
   if (!mentionsTypeParameter(type)) return substitute(type, undefined, functions.receiver);
-  const args = withoutReceiver(functions, given);
+  const args = asPassed(functions, given);
   const bindings = new Map(functions.bindings);
   for (let at = 0; at < args.count; at++) {
-    const wanted = parameterType(world, callee, at);
+    const wanted = parameterType(world, callee, parameterPosition(callee, args, at));
     if (wanted && mentionsTypeParameter(wanted)) infer(world, wanted, args.at(at), bindings);
   }
   return substitute(type, bindings, functions.receiver);
@@ -145,7 +170,9 @@ export function resultOfCall(world: World, call: Term, file: Outline): Value {
 
 /** The type that a call wants for the argument at a position. */
 export function expectedArgument(world: World, call: Term, position: number, file: Outline): Value {
-  const callee = contentOf(world, call.operands[0], file);
+  const callee = world.languageOf(file).extensionFunctions
+    ? settle(world, calleeOf(world, call, file))
+    : contentOf(world, call.operands[0], file);
   const args = argumentsOf(world, call, file);
   if (callee.is === "external") {
     return mayHoldOurs(callee) || anyArgument(args, (value) => value.is === "unknown" || mayHoldOurs(value))
@@ -155,7 +182,9 @@ export function expectedArgument(world: World, call: Term, position: number, fil
   const functions = functionsOf(world, callee);
   if (!functions) return signatureOf(world, callee)?.parameters[position] ?? unknownValue;
   const [chosen] = chooseAmong(world, functions, args, file);
-  const wanted = chosen && parameterType(world, chosen, position - receiverCount(functions));
+  const passed = asPassed(functions, args);
+  const wanted =
+    chosen && parameterType(world, chosen, parameterPosition(chosen, passed, position + passed.count - args.count));
   if (!chosen || !wanted) return unknownValue;
   // For `F: Fn(T)`, it is the bound that types a closure.
   const shape = wanted.is === "instance" && wanted.declaration.kind === "typeParameter" && signatureOf(world, wanted);

@@ -6,6 +6,7 @@ import { directKey } from "./catalogue";
 import { bindTypeArguments, ownInstance, substitute } from "./generics";
 import { findMember, supertypesOf } from "./members";
 import { findName, valueOfDeclarations } from "./names";
+import { narrowed } from "./overloads";
 import {
   externalInstance,
   instanceOf,
@@ -91,14 +92,16 @@ function classOf(value: Value): Value {
   return value.is === "external" ? { ...value, isInstance: false } : value.is === "missing" ? value : unknownValue;
 }
 
-function applyTypeArguments(world: World, generic: Value, args: readonly Value[]): Value {
+export function applyTypeArguments(world: World, generic: Value, args: readonly Value[]): Value {
   if (generic.is === "type" || generic.is === "external") return { ...generic, args };
   if (generic.is !== "declared") return generic;
   const bindings = new Map(generic.bindings);
   for (const declaration of generic.declarations) {
     for (const [parameter, value] of bindTypeArguments(world, declaration, args) ?? []) bindings.set(parameter, value);
   }
-  return { ...generic, bindings };
+  const takesThem = (one: Declaration) =>
+    !world.languageOf(one.file).exactTypeArguments || one.typeParameters.length === args.length;
+  return { ...generic, declarations: narrowed(generic.declarations, takesThem), bindings };
 }
 
 function firstKnown(world: World, choices: readonly Term[], file: Outline): Value {
@@ -143,6 +146,7 @@ function compute(world: World, term: Term, file: Outline): Value {
     case "instance":
       return instantiate(world, contentOf(world, first, file), contents(1));
     case "local":
+    case "named":
       return contentOf(world, first, file);
     case "builtin":
       return builtinValue(world, term.name, contents(0), file);

@@ -3,6 +3,7 @@ import { type Declaration, nothing } from "../facts/model";
 import { signatureOf } from "./calls";
 import { evaluate, typeOf } from "./evaluate";
 import { mroOf } from "./members";
+import { partsOfType } from "./parts";
 import { type Bindings, instanceOf, isKnown, isTypeParameter, unionOf, unknownValue, type Value } from "./values";
 import type { World } from "./world";
 
@@ -20,10 +21,12 @@ function typeParametersOf(world: World, generic: Declaration): readonly (Declara
 export function bindTypeArguments(world: World, generic: Declaration, args: readonly Value[]): Bindings | undefined {
   if (args.length === 0 || generic.typeParameters.length === 0) return undefined;
   const bindings = new Map<Declaration, Value>();
-  typeParametersOf(world, generic).forEach((parameter, at) => {
-    const argument = args[at];
-    if (parameter && argument && argument.is !== "unknown") bindings.set(parameter, argument);
-  });
+  for (const part of partsOfType(world, generic)) {
+    typeParametersOf(world, part).forEach((parameter, at) => {
+      const argument = args[at];
+      if (parameter && argument && argument.is !== "unknown") bindings.set(parameter, argument);
+    });
+  }
   return bindings;
 }
 

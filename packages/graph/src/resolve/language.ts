@@ -52,6 +52,15 @@ interface TypeRules {
   opaqueResults?: boolean;
   /** Some interfaces are implemented by any class with their methods. Publish those methods in `shapesScope`. */
   shapes?: boolean;
+  /** Type arguments tell overloads apart: their number must match, and a `List<A>` is no `List<B>`. */
+  exactTypeArguments?: boolean;
+  /** Methods and properties are capitalised as types are, so the name of an outside member says nothing of its type. */
+  capitalisedMembers?: boolean;
+  /**
+   * Whether overload `a` wins over `b` when `count` arguments fit both equally well. Without `isSure`, the type of some
+   * argument is not known, so the two may only seem to be equal.
+   */
+  winsTie?(a: Declaration, b: Declaration, count: number, isSure: boolean): boolean;
   /** A variable can hold a class and be used as a type, as in Python. */
   typesAreValues?: boolean;
   /** Among supertypes, the least deeply nested member wins rather than the leftmost, as with Go's embedded fields. */
@@ -104,6 +113,18 @@ interface LookupHooks {
    * of one repository that use the same package name are told apart.
    */
   visible?(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[];
+  /**
+   * The extension functions of a name that `file` can call, in groups from the nearest scope outwards. Each has its
+   * receiver as its first parameter. See `extension-functions.ts`.
+   */
+  extensionFunctions?(world: World, name: string, file: Outline): readonly (readonly Declaration[])[];
+  /**
+   * All the declarations of a type that is written in parts, itself included. It is asked only of a type whose `inner` is
+   * a string. The parts share their members, supertypes and type arguments.
+   */
+  typeParts?(world: World, type: Declaration): readonly Declaration[];
+  /** Like `Flag.optional`, where it takes a manifest to tell what the default build leaves out. */
+  isLeftOut?(world: World, declaration: Declaration): boolean;
   /** The definition behind a declaration that has no body, such as a C prototype, as a call in `file` reaches it. */
   link?(world: World, declaration: Declaration, file: Outline): Linked;
   /** The reverse of `link`. The definition gets an `implements` edge to each of these declarations. */

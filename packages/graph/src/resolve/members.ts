@@ -14,6 +14,7 @@ import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
 import { bindTypeArguments, substitute } from "./generics";
 import { bestInSpace, findInScope, findName, outside, pick } from "./names";
 import { hasParametersOf, narrowed } from "./overloads";
+import { isSameType, partsOfType } from "./parts";
 import {
   type Bindings,
   type DeclaredValue,
@@ -83,8 +84,8 @@ export function supertypesOf(world: World, type: Value): readonly Value[] {
   if (type.is !== "instance") return nothing;
   const { declaration } = type;
   const bindings = bindTypeArguments(world, declaration, type.args);
-  const own = declaration.bases.map((base) =>
-    substitute(contentOf(world, base, declaration.file), bindings, undefined),
+  const own = partsOfType(world, declaration).flatMap(({ bases, file }) =>
+    bases.map((base) => substitute(contentOf(world, base, file), bindings, undefined)),
   );
   if (!world.languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
   const extensions = world.cached(
@@ -141,6 +142,10 @@ export function ownMembers(
     own = isLibrary(declaration)
       ? (world.libraryOf(declaration.file).membersOf(declaration, name) ?? nothing)
       : world.catalogue.get(declaration.inner, name);
+    // Two projects can each have a type of this name in parts.
+    if (typeof declaration.inner === "string" && world.languageOf(declaration.file).typeParts) {
+      own = own.filter(({ parent }) => parent && isSameType(world, declaration, parent));
+    }
   }
   // A field and a method can share a name.
   const isSettled = own.length > 0 && (space === undefined || bestInSpace(world, own, space).length > 0);
@@ -367,6 +372,9 @@ export function findMember(world: World, owner: Value, name: string, space: Spac
 }
 
 function memberOfOutside(world: World, owner: ExternalValue, name: string, space: Space, file: Outline): Value {
+  if (space !== Space.type && world.languageOf(file).capitalisedMembers) {
+    return findMember(world, { ...owner, isInstance: true }, name, space, file);
+  }
   const added = memberOfOne(world, owner, { name, space, file, receiver: owner, isStatic: true });
   const found = added ?? outside(world, name, file);
   return found.is === "external" ? { ...found, args: owner.args } : found;

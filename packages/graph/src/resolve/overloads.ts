@@ -3,6 +3,7 @@ import { constructorName, type Declaration, Flag, has, type Outline } from "../f
 import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
 import { mroOf, ownMembers } from "./members";
+import { isSameType } from "./parts";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 
@@ -15,6 +16,22 @@ export interface Arguments {
   /** Some argument is spread, so there may be any number. */
   isOpen: boolean;
   at(position: number): Value;
+  /** The name by which an argument is passed, if it has one. */
+  nameAt?(position: number): string | undefined;
+}
+
+/** The arguments with one more before them. */
+export const withLeading = (first: Value, args: Arguments): Arguments => ({
+  count: args.count + 1,
+  isOpen: args.isOpen,
+  at: (position) => (position === 0 ? first : args.at(position - 1)),
+  nameAt: (position) => (position === 0 ? undefined : args.nameAt?.(position - 1)),
+});
+
+/** The position of the parameter that takes an argument. It is -1 for a name that no parameter has. */
+export function parameterPosition(callee: Declaration, args: Arguments, position: number): number {
+  const wanted = isLibrary(callee) ? undefined : args.nameAt?.(position);
+  return wanted ? callee.parameters.findIndex(({ op, name }) => op === "named" && name === wanted) : position;
 }
 
 export function parameterType(world: World, callee: Declaration, position: number): Value | undefined {
@@ -34,7 +51,8 @@ const outsideName = (value: Value) =>
 function fitOfTypeArguments(world: World, given: Value, wanted: Value, file: Outline): number {
   const [argument, parameter] = ["args" in given && given.args[0], "args" in wanted && wanted.args[0]];
   const fit = argument && parameter ? fitOf(world, argument, parameter, file, false) : Fit.exact;
-  if (fit === Fit.never && world.languageOf(file).implicitConstructors) return Fit.never;
+  const { implicitConstructors, exactTypeArguments } = world.languageOf(file);
+  if (fit === Fit.never && (implicitConstructors || exactTypeArguments)) return Fit.never;
   return fit === Fit.exact || fit === Fit.unsure ? Fit.exact : Fit.exact - 1;
 }
 
@@ -49,7 +67,7 @@ function fitByConstructor(world: World, given: Value, wanted: Value, file: Outli
 
 /** How well an argument fits a parameter. It says `never` only when that is proved, since it rules an overload out. */
 function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
-  const { conversion, implicitConstructors } = world.languageOf(file);
+  const { conversion, implicitConstructors, exactTypeArguments } = world.languageOf(file);
   const wantedName = outsideName(wanted);
   if (isTypeParameter(wanted))
     return isTypeParameter(given) && given.declaration === wanted.declaration ? Fit.exact : Fit.generic;
@@ -63,10 +81,12 @@ function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayCons
   const mro = mroOf(world, given);
   const distance = mro.findIndex((type) =>
     wantedName === undefined
-      ? type.is === "instance" && wanted.is === "instance" && type.declaration === wanted.declaration
+      ? type.is === "instance" && wanted.is === "instance" && isSameType(world, type.declaration, wanted.declaration)
       : outsideName(type) === wantedName,
   );
   if (distance === 0) return fitOfTypeArguments(world, given, wanted, file);
+  const supertype = exactTypeArguments ? mro[distance] : undefined;
+  if (supertype && fitOfTypeArguments(world, supertype, wanted, file) === Fit.never) return Fit.never;
   if (distance > 0) return Math.max(Fit.converted, Fit.exact - 1 - distance);
   const givenName = given.is === "none" ? "@none" : (outsideName(given) ?? "@ours");
   const converted = conversion?.(givenName, wantedName ?? "@ours");
@@ -85,7 +105,7 @@ function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayCons
   return wantedName === undefined || mro.every(isListed) ? Fit.never : Fit.unsure;
 }
 
-const takes = (callee: Declaration, { count, isOpen }: Arguments) =>
+export const takes = (callee: Declaration, { count, isOpen }: Arguments) =>
   (isOpen || count >= callee.required) &&
   (has(callee, Flag.variadic) || count <= callee.parameters.length + Number(isOpen));
 
@@ -111,6 +131,24 @@ function beats(a: readonly number[], b: readonly number[]): boolean {
 const itemsOf = (value: Value) =>
   value.is === "instance" && value.declaration.name === "@Array" ? value.args[0] : undefined;
 
+/** How well each argument fits its parameter. */
+export function fitsOf(
+  world: World,
+  callee: Declaration,
+  bindings: Bindings | undefined,
+  args: Arguments,
+  file: Outline,
+): number[] {
+  return Array.from({ length: args.count }, (_, at) => {
+    const position = parameterPosition(callee, args, at);
+    if (position < 0) return Fit.never;
+    const wanted = parameterType(world, callee, position);
+    const isRest = has(callee, Flag.variadic) && position === callee.parameters.length - 1 && at === args.count - 1;
+    const given = isRest ? (itemsOf(args.at(at)) ?? args.at(at)) : args.at(at);
+    return wanted ? fitOf(world, given, substitute(wanted, bindings, undefined), file) : Fit.unsure;
+  });
+}
+
 /** The overloads that a call may mean: by arity, then by the argument types that are known. Never empty. */
 export function chooseOverloads(
   world: World,
@@ -121,20 +159,20 @@ export function chooseOverloads(
 ): readonly Declaration[] {
   const possible = narrowed(overloads, (callee) => takes(callee, args));
   if (possible.length < 2) return possible;
-  const fitsOf = (callee: Declaration) =>
-    Array.from({ length: args.count }, (_, at) => {
-      const wanted = parameterType(world, callee, at);
-      const isRest = has(callee, Flag.variadic) && at === callee.parameters.length - 1 && at === args.count - 1;
-      const given = isRest ? (itemsOf(args.at(at)) ?? args.at(at)) : args.at(at);
-      return wanted ? fitOf(world, given, substitute(wanted, bindings, undefined), file) : Fit.unsure;
-    });
   const scored = narrowed(
-    possible.map((callee) => ({ callee, fits: fitsOf(callee) })),
+    possible.map((callee) => ({ callee, fits: fitsOf(world, callee, bindings, args, file) })),
     ({ fits }) => !fits.includes(Fit.never),
   );
   const best = narrowed(scored, ({ fits }) => !scored.some((rival) => beats(rival.fits, fits)));
+  const { winsTie } = world.languageOf(file);
+  const losesTie = ({ callee, fits }: (typeof best)[number]) =>
+    best.some(
+      (rival) =>
+        rival.fits.every((fit, at) => fit === fits[at]) &&
+        winsTie?.(rival.callee, callee, args.count, !fits.includes(Fit.unsure)),
+    );
   return narrowed(
-    best.map(({ callee }) => callee),
+    narrowed(best, (one) => !losesTie(one)).map(({ callee }) => callee),
     (callee) => !has(callee, Flag.variadic),
   );
 }

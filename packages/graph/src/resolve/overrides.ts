@@ -4,6 +4,7 @@ import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
 import { findInheritedMember, mroOf, ownMembers, supertypesOf } from "./members";
 import { hasParametersOf } from "./overloads";
+import { partsOfType } from "./parts";
 import { implementationsAmong, link } from "./resolutions";
 import { type InstanceValue, instanceOf, isLibrary, type Value } from "./values";
 import type { World } from "./world";
@@ -49,7 +50,9 @@ function overriddenIn(world: World, supertype: Value, method: Declaration): read
   if (found?.is !== "declared") return nothing;
   const open = found.declarations.filter((one) => !isLibrary(one) && !has(one, Flag.final));
   if (world.languageOf(method.file).overloads === "signatures") return implementationsAmong(open);
-  const alike = open.filter((one) => isFunction(one) && one.parameters.length === method.parameters.length);
+  const alike = open.filter(
+    (one) => (isFunction(one) || has(one, Flag.getter)) && one.parameters.length === method.parameters.length,
+  );
   const same = alike.filter((one) => hasParametersOf(method, one));
   // An alias can make the same type read differently, which matters only among overloads.
   return same.length > 0 || alike.length > 1 || world.languageOf(method.file).overloads === "inherited" ? same : alike;
@@ -68,7 +71,8 @@ export function overriddenBy(world: World, method: Declaration): readonly Declar
   } else if (!owner) {
     overridden = overriddenIn(world, contentOf(world, parent.bases[0], file), method);
   } else {
-    const inherits = owner.is === "instance" && owner.declaration.bases.length > 0;
+    const inherits =
+      owner.is === "instance" && partsOfType(world, owner.declaration).some(({ bases }) => bases.length > 0);
     overridden = inherits ? supertypesOf(world, owner).flatMap((base) => overriddenIn(world, base, method)) : nothing;
   }
   return [...new Set(overridden.map((one) => link(world, one, file).target))].filter(

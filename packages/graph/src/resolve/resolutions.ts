@@ -16,6 +16,7 @@ import { methodsScope } from "./catalogue";
 import { evaluate, instantiate, settle } from "./evaluate";
 import type { Linked } from "./language";
 import { type Arguments, acceptsImplicitly, narrowed } from "./overloads";
+import { isLeftOut } from "./parts";
 import { type DeclaredValue, isLibrary, type Value } from "./values";
 import type { World } from "./world";
 
@@ -75,7 +76,7 @@ export const link = (world: World, declaration: Declaration, file: Outline): Lin
  * Resolves to declarations that fit equally well. They may be one function that is declared twice, or for two builds.
  */
 function resolveTied(world: World, tied: readonly Declaration[], file: Outline): Resolution {
-  const links = narrowed(tied, (declaration) => !has(declaration, Flag.optional)).map((one) => link(world, one, file));
+  const links = narrowed(tied, (declaration) => !isLeftOut(world, declaration)).map((one) => link(world, one, file));
   const [first] = links;
   if (!first) return isPending;
   if (links.every(({ target }) => target === first.target)) {

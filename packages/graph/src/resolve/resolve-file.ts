@@ -81,7 +81,9 @@ function addEdgesOfDeclaration(world: World, declaration: Declaration, line: num
   const owner = ownerOf(world, declaration);
   if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
   const isType = kind === "class" || kind === "type";
-  const overridden = kind === "method" ? overriddenBy(world, declaration) : [];
+  // A property that only stores its value is a field, and can implement an interface's property all the same.
+  const overridden =
+    kind === "method" || (kind === "field" && has(declaration, Flag.getter)) ? overriddenBy(world, declaration) : [];
   const contract = kind === "method" && overridden.length === 0 ? outsideContractOf(world, declaration) : undefined;
   if (contract) edges.push({ kind: "implements", state: "external", source: id, line, ...contract });
   const satisfied = isType ? satisfiedInterfaces(world, declaration) : [];

@@ -44,6 +44,8 @@ export interface DeclaredValue {
   isGuess?: boolean;
   /** Reached through the type rather than through a value of it. */
   isStatic?: boolean;
+  /** The receiver of an extension function, which is passed before the arguments that are written. */
+  leading?: Value;
 }
 
 export interface SignatureValue {

@@ -1,4 +1,4 @@
-import { holds } from "../conditions";
+import { holds } from "@x/chunker/internal";
 
 const onLinux = /^(1|_*linux_*|__unix_*|__GNUC__|__GLIBC__|__x86_64__|OS_LINUX|OS_POSIX)$/;
 const elsewhere =

@@ -1,4 +1,4 @@
-import { holds } from "../conditions";
+import { holds } from "@x/chunker/internal";
 
 const systems =
   "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos";
