@@ -22,6 +22,28 @@ export interface Completion {
   usage: Usage;
 }
 
+/** A function that a model may ask to have called. */
+export interface Tool {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  inputSchema: Record<string, unknown>;
+}
+
+/** A request that offers tools. */
+export interface ToolPrompt extends Prompt {
+  tools: readonly Tool[];
+  /** False when the model has to answer in text. */
+  mayCall: boolean;
+  /** Text that comes before `prompt`. Later requests will start with the same parts, so a vendor may cache them. */
+  cached: readonly string[];
+}
+
+/** What a model answered, with the calls that it asked for. Their inputs are not validated. */
+export interface ToolCompletion extends Completion {
+  calls: { name: string; input: unknown }[];
+}
+
 /** Any back end, behind one call that has its own time-out and retries. */
 export interface TextModel {
   /** For people: `openai/gpt-5`. */
@@ -29,6 +51,8 @@ export interface TextModel {
   /** Input and output together. */
   readonly contextTokens: number;
   generate(prompt: Prompt): Promise<Completion>;
+  /** Present if the back end has tool calls. */
+  generateWithTools?(prompt: ToolPrompt): Promise<ToolCompletion>;
 }
 
 /** What one request to an embedder may hold, and how many may run at once. */

@@ -102,16 +102,22 @@ describe("with no model", () => {
 });
 
 describe("with scripted models", () => {
-  const synthesis = () => scriptedModel(() => "## Overview\nThis is the code [1].");
+  const synthesis = () => scriptedModel(() => "This is the code (`src/tax.py:4-6`).");
   const filler = Object.fromEntries(
     Array.from({ length: 9 }, (_, at) => [`lib/pad${at}.py`, `pad${at} = 0\n`.repeat(300)]),
   );
 
-  test("a small repository takes a single pass", async () => {
-    const utility = scriptedModel(() => "standard rate");
-    const result = await ask(shop, "How is tax added?", {}, withModels({ utility, synthesis: synthesis() }));
-    expect(result.clusters).toBe(1);
+  test("at depth 0, the evidence is written up in a single pass", async () => {
+    const [utility, writer] = [scriptedModel(() => "standard rate"), synthesis()];
+    const result = await ask(shop, "How is tax added?", { depth: 0 }, withModels({ utility, synthesis: writer }));
+    expect([result.clusters, writer.requests.length]).toEqual([1, 1]);
     expect(result.usage.calls).toBe(utility.requests.length + 1);
+  });
+
+  test("a utility model that is cut off before any search costs a notice", async () => {
+    const utility = scriptedModel(() => ({ text: "", truncated: true }));
+    const result = await ask(tied, "How is an order refunded?", {}, withModels({ utility }));
+    expect(result.notices).toEqual([expect.stringContaining("cut off at its length limit")]);
   });
 
   test("follow-ups see their ancestors, and stay within four calls", async () => {

@@ -13,10 +13,15 @@ const files = {
 const realNames = ["add_tax", "cart_total", "run_shop", "read_notes", "TAX_RATE"];
 
 const name = fc.constantFrom(...realNames, ...realNames, "phantom_total", "Phantom.add_tax", "add_tax(phantom)");
-const number = fc.oneof(
-  { weight: 5, arbitrary: fc.integer({ min: 1, max: 5 }) },
-  { weight: 1, arbitrary: fc.constantFrom(0, 6, 99, 1e8) },
-);
+const cited = fc
+  .oneof(
+    {
+      weight: 5,
+      arbitrary: fc.constantFrom("src/tax.py:1-6", "cart.py:4-7", "main.py:5-7", "src/notes.py:4-5", "test_tax.py:4-5"),
+    },
+    { weight: 1, arbitrary: fc.constantFrom("src/tax.py:0", "src/tax.py:4-900", "src/tax.py:99", "phantom.py:1-3") },
+  )
+  .map((range) => `\`${range}\``);
 const place = fc
   .tuple(
     fc.constantFrom("src/tax.py", "phantom.py", "ghost/keys.py"),
@@ -25,13 +30,13 @@ const place = fc
   )
   .map((parts) => parts.join(""));
 const statement = fc.oneof(
-  { weight: 6, arbitrary: fc.tuple(name, number).map(([name, number]) => `\`${name}\` [${number}] matters.`) },
-  fc.tuple(name, number, number).map(([name, a, b]) => `- \`${name}\` [${a}, ${b}]`),
+  { weight: 6, arbitrary: fc.tuple(name, cited).map(([name, cited]) => `\`${name}\` (${cited}) matters.`) },
+  fc.tuple(name, cited, cited).map(([name, a, b]) => `- \`${name}\` (${a}, ${b})`),
   fc.tuple(fc.constantFrom("`", "**", ""), place).map(([mark, place]) => `See ${mark}${place}${mark}.`),
   place.map((place) => `### ${place}`),
   fc.constantFrom(
     planted,
-    "It is in src/phantom.py [1].",
+    "It is in src/phantom.py (`src/tax.py:1-6`).",
     "```python\ndef add_tax(phantom):\n```",
     "```python\ndef add_tax(amount):\n```",
     "```",
@@ -80,8 +85,12 @@ test("a hostile model gets no false citation into a report", async () => {
       )) {
         expect(report.citations).toContainEqual(expect.objectContaining({ path, startLine: +start, endLine: +end }));
       }
-      for (const [, name, path, start, end] of visible.matchAll(/(\w+_\w+) \(([\w/.]+):(\d+)-(\d+)/g)) {
-        expect(linesAt({ path, startLine: +start, endLine: +end })).toContain(name);
+      // A claim may rest on several places, and one of them has to hold its name.
+      for (const [, name, group] of visible.matchAll(/(\w+_\w+) \(([\w/.]+:\d[^)]*)\)/g)) {
+        const cited = [...group.matchAll(/([\w/.]+):(\d+)(?:-(\d+))?/g)].map(([, path, start, end = start]) =>
+          linesAt({ path, startLine: +start, endLine: +end }),
+        );
+        expect(cited.join("\n")).toContain(name);
         seen.besideNames++;
       }
       for (const block of report.sections.flatMap(({ blocks }) => blocks)) {

@@ -68,7 +68,10 @@ export function createPlanner(model: TextModel, { signal, onEvent }: TaskOptions
   async function ask(prompt: string, asked: readonly string[]): Promise<string[]> {
     if (hasFailed || writer.usage.calls >= mostCalls) return [];
     try {
-      return parseQueries((await writer.ask({ system, prompt })).text, asked);
+      const { text, truncated } = await writer.ask({ system, prompt });
+      const queries = parseQueries(text, asked);
+      if (truncated && queries.length === 0) throw new Error("It was cut off at its length limit before any search.");
+      return queries;
     } catch (error) {
       signal?.throwIfAborted();
       const message = `The utility model ${model.name} failed, so symbols and edges alone led the search. ${clip(messageOf(error), 400)}`;

@@ -19,6 +19,12 @@ export interface Writer {
 
 export const noUsage: Readonly<ModelUsage> = { calls: 0, inputTokens: 0, outputTokens: 0 };
 
+export const addUsage = (a: ModelUsage, b: ModelUsage = noUsage): ModelUsage => ({
+  calls: a.calls + b.calls,
+  inputTokens: a.inputTokens + b.inputTokens,
+  outputTokens: a.outputTokens + b.outputTokens,
+});
+
 /** A call that fails counts too. */
 export function countedWriter(model: TextModel, spent: ModelUsage = noUsage, signal?: AbortSignal): Writer {
   const usage = { ...spent };

@@ -18,7 +18,7 @@ export const researchInput = z.strictObject({
     .min(0)
     .max(MAX_DEPTH)
     .optional()
-    .describe("How many levels to explore beyond the first search. By default it adapts"),
+    .describe("How many rounds of reading follow the first search. By default it adapts"),
   paths: scopeFields().paths,
   html,
 });

@@ -4,7 +4,8 @@ import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import { gatherEvidence } from "../../answer/evidence/gather";
 import { filesOf, hasNewFile, searchRelevantFiles } from "../../answer/evidence/relevant-files";
-import { noUsage } from "../../answer/model/writer";
+import type { Investigation } from "../../answer/investigation/investigate";
+import { addUsage, noUsage } from "../../answer/model/writer";
 import { writeReport } from "../../answer/report/write-report";
 import type { Report } from "../../citations/report";
 import type { Document } from "../../document/types";
@@ -24,6 +25,9 @@ export interface Answer extends Report {
 }
 
 type ResearchInput = z.output<typeof researchInput>;
+
+/** A survey is written in clusters of this size. Other evidence is split only if it outgrows the model's context. */
+const surveyClusterTokens = 30_000;
 
 /** Research can do without this model, so one that cannot be opened costs only a notice. */
 const utilityModel = (context: OperationContext) =>
@@ -77,9 +81,32 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
   }
 
   const gather = memoize(() => gatherEvidence({ ...options, utility, synthesis: model }));
-  const relevantFiles = utility
-    ? await searchRelevantFiles(snapshot.search, question, { paths, signal })
-    : filesOf((await gather()).evidence.excerpts);
+  /** The model chooses what it reads. If there is none, or it cannot, code chooses. */
+  async function write(): Promise<Report> {
+    const writing = { snapshot, model, utility, concurrency, signal, onEvent };
+    const {
+      evidence,
+      answer,
+      isSurvey,
+      spent = noUsage,
+    }: Partial<Investigation> = model
+      ? await (await import("../../answer/investigation/investigate")).investigate({ ...options, model })
+      : {};
+    if (evidence) return writeReport({ ...writing, evidence, answer, spent });
+    const gathered = await gather();
+    const clusterTokens = isSurvey ? surveyClusterTokens : undefined;
+    return writeReport({
+      ...writing,
+      evidence: gathered.evidence,
+      clusterTokens,
+      spent: addUsage(spent, gathered.spent),
+    });
+  }
+
+  const relevantFiles =
+    model || utility
+      ? await searchRelevantFiles(snapshot.search, question, { paths, signal })
+      : filesOf((await gather()).evidence.excerpts);
   const earlier = input.brief ? await recallFinding(memory, snapshot, { question, variant }) : undefined;
   if (earlier && relevantFiles.length > 0 && !hasNewFile(relevantFiles, earlier.relevantFiles)) {
     const { report, created } = earlier;
@@ -87,8 +114,7 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
     return { ...report, id, reused: created, usage: { ...noUsage }, markdown: await present(report, created) };
   }
 
-  const { evidence, spent } = await gather();
-  const report = await writeReport({ evidence, snapshot, model, spent, concurrency, signal, onEvent });
+  const report = await write();
   const markdown = await present(report);
   await saveFinding(memory, snapshot, { report, brief: input.brief ? markdown : undefined, relevantFiles }, variant);
   await writePage(context, input.html, report);

@@ -1,0 +1,36 @@
+// The kinds of request. A new kind is one entry here: the text protocol and its help are made from this table.
+import { outlineFile, readTarget } from "./code-requests";
+import { findCallees, findCallers, findPath } from "./graph-requests";
+import { findPattern, findText, listFiles, searchWords } from "./text-requests";
+import type { Found, ReadContext, ReadRequest } from "./types";
+
+interface RequestKind {
+  /** What follows the kind's name, and what comes back. */
+  usage: string;
+  /** Other words that people and models use for it. */
+  aliases?: string[];
+  answer(context: ReadContext, request: ReadRequest): Promise<Found>;
+}
+
+export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, RequestKind>([
+  [
+    "read",
+    {
+      usage:
+        "NAME | Type.name | FILE:name,name | FILE:10-40,70-90 | FILE:25 (the function there) | FILE (its outline if long)",
+      aliases: ["symbol", "lines", "open", "show", "cat"],
+      answer: readTarget,
+    },
+  ],
+  ["outline", { usage: "FILE", answer: outlineFile }],
+  ["callers", { usage: "NAME (all uses)", aliases: ["references", "uses"], answer: findCallers }],
+  ["callees", { usage: "NAME", answer: findCallees }],
+  ["path", { usage: "NAME -> NAME (the chain of calls)", answer: findPath }],
+  ["grep", { usage: "REGEX [in:PATH]", aliases: ["regex", "rg"], answer: findPattern }],
+  ["text", { usage: "EXACT TEXT [in:PATH]", answer: findText }],
+  ["search", { usage: "WORDS THE CODE WOULD USE [in:PATH]", answer: searchWords }],
+  ["files", { usage: "FOLDER | WORD IN THE PATH", aliases: ["ls", "folder"], answer: listFiles }],
+]);
+
+export const formatRequest = ({ kind, target, within }: ReadRequest): string =>
+  `${kind} ${target}${within === undefined ? "" : ` in:${within}`}`;
