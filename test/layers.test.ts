@@ -19,7 +19,13 @@ const orders = {
     ["citations"],
     ["document"],
   ],
-  "packages/research/src/answer": [["brief", "explain"], ["report"], ["synthesis"], ["evidence"], ["model"]],
+  "packages/research/src/answer": [
+    ["brief", "explain"],
+    ["report", "investigation"],
+    ["synthesis"],
+    ["evidence", "reading"],
+    ["model"],
+  ],
   "packages/graph/src": [
     ["index.ts", "internal.ts"],
     ["builtin"],

@@ -48,6 +48,7 @@ export function fromLanguageModel(model: LanguageModel, options: LanguageModelOp
     name,
     label: name,
     secrets: [],
+    hasTools: true,
     contextTokens: options.contextTokens ?? documentedContext(name) ?? 32_768,
     complete: (prompt) => completeWithSdk(model, prompt),
   };

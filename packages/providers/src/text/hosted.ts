@@ -35,6 +35,8 @@ export async function hostedBackend(provider: Provider, settings: TextModelSetti
     name: `${provider}/${model}`,
     label: service.label,
     secrets: service.secrets,
+    // A server that imitates OpenAI may ignore tools without saying so.
+    hasTools: !imitation,
     contextTokens: settings.context_tokens ?? reported ?? documentedContext(model) ?? UNKNOWN_CONTEXT,
     complete: async (prompt) => completeWithSdk(await loadModel(provider, { ...service, connection }), prompt, options),
   });
