@@ -2,7 +2,7 @@
 // Usage: node bench/parsing.mjs REPOSITORY...
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { decodeText } from "@x/chunker";
 import { chunkParsed, parseFile } from "@x/chunker/internal";
 import { Language, Parser } from "web-tree-sitter";
@@ -11,8 +11,9 @@ const SOURCE = /\.(?:c|h|cc|cpp|rs|py|js|ts|go|java)$/;
 const parsers = new Map();
 
 async function bareParser(language) {
-  const wasm = new URL(`../packages/chunker/grammars/tree-sitter-${language}.wasm`, import.meta.url);
-  if (!parsers.has(language)) parsers.set(language, new Parser().setLanguage(await Language.load(fileURLToPath(wasm))));
+  const wasm = new URL(`../packages/chunker/grammars/tree-sitter-${language}.wasm.gz`, import.meta.url);
+  if (!parsers.has(language))
+    parsers.set(language, new Parser().setLanguage(await Language.load(gunzipSync(readFileSync(wasm)))));
   return parsers.get(language);
 }
 

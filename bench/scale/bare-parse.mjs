@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
+import { gunzipSync } from "node:zlib";
 import { languageOf } from "@x/chunker/internal";
 import { Language, Parser } from "web-tree-sitter";
 
@@ -17,8 +17,8 @@ async function parseShare({ files, next }) {
     const text = readFileSync(files[at], "utf8");
     const grammar = files[at].endsWith(".tsx") ? "tsx" : languageOf(files[at], text);
     if (!parsers.has(grammar)) {
-      const wasm = new URL(`../../packages/chunker/grammars/tree-sitter-${grammar}.wasm`, import.meta.url);
-      parsers.set(grammar, new Parser().setLanguage(await Language.load(fileURLToPath(wasm))));
+      const wasm = new URL(`../../packages/chunker/grammars/tree-sitter-${grammar}.wasm.gz`, import.meta.url);
+      parsers.set(grammar, new Parser().setLanguage(await Language.load(gunzipSync(readFileSync(wasm)))));
     }
     parsers.get(grammar).parse(text).delete();
   }

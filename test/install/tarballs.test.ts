@@ -92,7 +92,9 @@ describe("the chunker alone", () => {
         if (diagnostics.length === 0 && chunks.some(({ symbol }) => symbol)) console.log(path);
       }`;
     const parsed = (await runFrom(app, program)).trim().split("\n");
-    const shipped = readdirSync(join(app, "node_modules/@x/chunker/grammars")).filter((file) => file.endsWith(".wasm"));
+    const shipped = readdirSync(join(app, "node_modules/@x/chunker/grammars")).filter((file) =>
+      file.endsWith(".wasm.gz"),
+    );
     expect(parsed).toEqual(Object.keys(samples));
     expect(parsed).toHaveLength(shipped.length);
   });

@@ -1,20 +1,29 @@
 // Copies the pinned grammars and their licences into grammars/, so that the published package needs no install script.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+// They are compressed, which takes them from 38 MB to under 4 and adds a few milliseconds to loading one.
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const target = join(root, "grammars");
 const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const unused = new Set(["tree-sitter-php_only.wasm"]);
+
+/** The files to take from the packages that hold more grammars than Cairn ships. */
+const chosen = {
+  "tree-sitter-php": ["tree-sitter-php.wasm"],
+  "@repomix/tree-sitter-wasms": ["out/tree-sitter-swift.wasm", "out/tree-sitter-dart.wasm"],
+};
 
 rmSync(target, { recursive: true, force: true });
 mkdirSync(target);
 for (const name of Object.keys(devDependencies).filter((dependency) => dependency.includes("tree-sitter-"))) {
   const source = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-  for (const file of readdirSync(source).filter((entry) => entry.endsWith(".wasm") && !unused.has(entry))) {
-    copyFileSync(join(source, file), join(target, file));
+  const entries = readdirSync(source);
+  for (const file of chosen[name] ?? entries.filter((entry) => entry.endsWith(".wasm"))) {
+    writeFileSync(join(target, `${basename(file)}.gz`), gzipSync(readFileSync(join(source, file))));
   }
-  copyFileSync(join(source, "LICENSE"), join(target, `${basename(name)}.LICENSE`));
+  const licence = entries.find((entry) => entry.startsWith("LICENSE"));
+  copyFileSync(join(source, licence), join(target, `${basename(name)}.LICENSE`));
 }

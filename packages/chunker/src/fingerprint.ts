@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { CairnError, messageOf } from "@x/common";
 import { dependencies, devDependencies, version } from "../package.json";
 import { limitsOf } from "./options";
@@ -21,7 +22,8 @@ export function chunkerFingerprint(options: ChunkOptions = {}): string {
 
 export function readGrammar({ language, wasm }: Grammar): Uint8Array {
   try {
-    return readFileSync(wasm);
+    const bytes = readFileSync(wasm);
+    return wasm.endsWith(".gz") ? gunzipSync(bytes) : bytes;
   } catch (cause) {
     const message = `Cannot read the ${language} grammar (${messageOf(cause)}). Set "wasm" to the path of a .wasm file.`;
     throw new CairnError("invalid_config", message, { value: wasm, cause });

@@ -1,4 +1,5 @@
 export { chunkParsed } from "./chunk/chunk-file";
+export { type DefinitionTag, type Tag, tagsOf } from "./chunk/tags";
 export { chunkerFingerprint } from "./fingerprint";
 export { languageOf } from "./languages/detect";
 export { LineTable } from "./lines";

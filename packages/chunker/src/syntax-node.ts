@@ -1,3 +1,5 @@
+import type { Grammar } from "./types";
+
 /** A node of a syntax tree, held in plain memory: cheap to walk in any direction, and never to be freed. */
 export interface SyntaxNode {
   readonly type: string;
@@ -31,6 +33,7 @@ export interface ParsedFile {
   path: string;
   language: string;
   text: string;
+  grammar?: Grammar;
   /** Absent when the language has no grammar, or when the file is past a limit. */
   root?: SyntaxNode;
   /** Why a file that has a grammar has no tree. */

@@ -41,20 +41,27 @@ export interface ChunkedFile {
 export interface Grammar {
   /** The name that chunks carry. It replaces a built-in language of the same name. */
   language: string;
-  /** The path of the compiled grammar. */
+  /** The path of the compiled grammar, which may be compressed as `.wasm.gz`. */
   wasm: string;
   /** File extensions, such as `.lua`. */
   extensions?: string[];
   /** The named definitions: node type to the kind of its chunk. */
   units: Record<string, ChunkKind>;
+  /** Functions whose call is a definition, as `def` is in Elixir: their name to the kind of the chunk. */
+  definers?: Record<string, ChunkKind>;
   /** Nodes that give a value a name. One whose value is a unit, as in `const f = () => {}`, takes its kind. */
   bindings?: string[];
   /** Nodes that belong to the unit inside them, such as an `export` statement. */
   wrappers?: string[];
-  /** Nodes that only hold other statements, such as `#ifdef`. Units are sought inside them. */
+  /**
+   * Nodes that only hold other statements, such as `#ifdef`. Units are sought inside them. A unit that holds
+   * its members directly, with no body, is listed here too.
+   */
   groups?: string[];
   /** Nodes that belong to the unit after them, such as attributes. Comments always do. */
   prefixes?: string[];
+  /** Nodes that belong to the unit before them, such as a body that stands beside its signature. */
+  suffixes?: string[];
   /** Units that add members to a type that is defined elsewhere, such as Rust's `impl`. */
   extenders?: string[];
   /** Units that only lend their name as a scope, and are never a chunk themselves. */
@@ -65,6 +72,8 @@ export interface Grammar {
   imports?: string[];
   /** Functions that import the module named by their argument, such as `require`. */
   importCalls?: string[];
+  /** Nodes that call something. By default, those whose type ends in `call` or `invocation`, or in that and `_expression`. */
+  calls?: string[];
 }
 
 /** How files are parsed and cut. Every size is a positive whole number, unless it says otherwise. */

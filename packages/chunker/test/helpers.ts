@@ -42,4 +42,18 @@ export const samples = {
   "a.kt":
     "import kiln.fire\n\nclass Oven {\n  /** Bakes it. Slowly. */\n  fun bake(heat: Int) {\n    fire(heat)\n  }\n}\n",
   "a.sh": 'source kiln.sh\n\n# Bakes it. Slowly.\nbake() {\n  fire "$1"\n}\n',
+  "a.swift":
+    "import Kiln\n\nclass Oven {\n  /// Bakes it. Slowly.\n  func bake(heat: Int) {\n    kiln.fire(heat)\n  }\n}\n",
+  "a.scala":
+    "import kiln.Fire\n\nclass Oven {\n  /** Bakes it. Slowly. */\n  def bake(heat: Int) = {\n    kiln.fire[Int](heat)\n  }\n}\n",
+  "a.dart":
+    "import 'kiln.dart';\n\nclass Oven {\n  /// Bakes it. Slowly.\n  @override\n  void bake(int heat) {\n    kiln.fire(heat);\n  }\n}\n",
+  "a.ex":
+    "defmodule Oven do\n  alias Kiln.Fire\n\n  # Bakes it. Slowly.\n  def bake(heat) when heat > 0 do\n    Kiln.fire(heat)\n  end\nend\n",
+  "a.lua":
+    'local kiln = require("kiln")\n\n-- Bakes it. Slowly.\nfunction Oven:bake(heat)\n  return kiln.fire(heat)\nend\n',
+  "a.m":
+    '#import "Kiln.h"\n\n@implementation Oven\n// Bakes it. Slowly.\n- (void)bake:(int)heat {\n  [kiln fire:heat];\n}\n@end\n',
+  "a.zig":
+    'const kiln = @import("kiln");\n\nconst Oven = struct {\n    /// Bakes it. Slowly.\n    pub fn bake(heat: u8) void {\n        kiln.fire(heat);\n    }\n};\n',
 };

@@ -19,6 +19,12 @@ test.each([
   ["a.php", "php", "kiln\\Fire", "Oven", "public function bake($heat)", ["$heat"]],
   ["a.kt", "kotlin", "kiln.fire", "Oven", "fun bake(heat: Int)", ["heat: Int"]],
   ["a.sh", "bash", "kiln.sh", undefined, "bake()", []],
+  ["a.swift", "swift", "Kiln", "Oven", "func bake(heat: Int)", ["heat: Int"]],
+  ["a.scala", "scala", "kiln.Fire", "Oven", "def bake(heat: Int)", ["heat: Int"]],
+  ["a.dart", "dart", "kiln.dart", "Oven", "void bake(int heat)", ["int heat"]],
+  ["a.lua", "lua", "kiln", "Oven", "function Oven:bake(heat)", ["heat"]],
+  ["a.m", "objc", "Kiln.h", "Oven", "- (void)bake:(int)heat", [":(int)heat"]],
+  ["a.zig", "zig", "kiln", "Oven", "pub fn bake(heat: u8) void", ["heat: u8"]],
 ])(
   "%s: a function carries its scope, signature, parameters and doc",
   async (path, language, module, scope, signature, parameters) => {
@@ -38,11 +44,13 @@ test.each([
   ["oven.h", "#include <vector>\n", "cpp"],
   ["bin/deploy", "#!/usr/bin/env python3\n", "python"],
   ["src\\Makefile", "", "make"],
+  ["oven.h", "@interface Oven : NSObject\n@end\n", "objc"],
+  ["fit.m", "function y = fit(x)\n", "text"],
   ["A.YML", "", "yaml"],
   ["constructor", "", "text"],
 ])("%s with %j is %s", (path, text, language) => expect(languageOf(path, text)).toBe(language));
 
-const wasm = fileURLToPath(new URL("../grammars/tree-sitter-python.wasm", import.meta.url));
+const wasm = fileURLToPath(new URL("../grammars/tree-sitter-python.wasm.gz", import.meta.url));
 const starlark = { language: "starlark", wasm, extensions: [".bzl"], units: { function_definition: "function" } };
 const rule = "def rule():\n    a()\n    b()\n";
 
@@ -64,4 +72,14 @@ test("the fingerprint follows the options", () => {
   expect(chunkerFingerprint({ maxUnitLines: 100 })).toBe(chunkerFingerprint());
   const variants = [{}, { pieceLines: 30 }, { grammars: [starlark] }, { extensions: { ".x": "c" } }];
   expect(new Set(variants.map(chunkerFingerprint)).size).toBe(4);
+});
+
+test("in Elixir, a call of def is a definition", async () => {
+  const { chunks, imports } = await chunkFile({ path: "a.ex", text: samples["a.ex"], maxUnitLines: 3 });
+  expect(imports).toEqual(["Kiln.Fire"]);
+  expect(chunks.find(({ symbol }) => symbol === "bake")).toMatchObject({
+    scope: "Oven",
+    startLine: 4,
+    doc: "Bakes it.",
+  });
 });

@@ -37,7 +37,7 @@ test("a host's model is shown the evidence, unless the call asks for none", asyn
 test("a host's embedder and grammar are used", async () => {
   const limits = { inputsPerBatch: 8, tokensPerBatch: 9999, tokensPerInput: 999, concurrency: 1 };
   const embed = async (texts) => texts.map((text) => Float32Array.from(/refund|money/.test(text) ? [1, 0] : [0, 1]));
-  const wasm = fileURLToPath(new URL("../../chunker/grammars/tree-sitter-python.wasm", import.meta.url));
+  const wasm = fileURLToPath(new URL("../../chunker/grammars/tree-sitter-python.wasm.gz", import.meta.url));
   const grammars = [{ language: "snake", wasm, extensions: [".snake"], units: { function_definition: "function" } }];
   const files = { "a.snake": refund, "b.snake": "def other():\n    pass\n" };
   const codebase = await open(files, { embedder: { id: "host", local: true, limits, embed }, grammars });

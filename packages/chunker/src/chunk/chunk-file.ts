@@ -9,8 +9,8 @@
 // For example, a file with three imports and a class of 300 lines gives one chunk for the imports, one for the head
 // of the class, and one for each sizeable method, with the class as its scope.
 //
-// Markdown and reStructuredText are cut at headings, notebooks at cells, and all other text at blank lines.
-import { grammarOf } from "../languages/detect";
+// Markdown and reStructuredText are cut at headings, notebooks at cells, SQL, protobuf and HCL at statements, and all
+// other text at blank lines.
 import { LineTable } from "../lines";
 import { limitsOf } from "../options";
 import { parseFile } from "../parse/parse-file";
@@ -23,6 +23,7 @@ import { viewNotebook } from "./notebook";
 import { outline } from "./outline";
 import { cutSections, markdownHeadings, rstHeadings } from "./sections";
 import { type Definition, type Label, paragraphs, type SourceText, type Span, wholeOrPieces } from "./spans";
+import { cutStatements, statementFormats } from "./statements";
 
 /** Where a file is to be cut, with the definitions and syntax errors that were found in it. */
 interface Plan extends Partial<Pick<ChunkedFile, "diagnostics">> {
@@ -35,13 +36,15 @@ const DOCUMENT_FORMATS = new Map<string, (source: SourceText) => Plan>([
   ["markdown", (source) => ({ source, spans: cutSections(source, markdownHeadings(source.lines)) })],
   ["rst", (source) => ({ source, spans: cutSections(source, rstHeadings(source.lines)) })],
   ["notebook", planNotebook],
+  ...Object.entries(statementFormats).map(
+    ([language, format]) => [language, (source: SourceText) => ({ source, ...cutStatements(source, format) })] as const,
+  ),
 ]);
 
 /** Cuts a file into chunks along its functions, classes, headings or cells. Every non-blank line lands in one. */
 export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
   const parsed = await parseFile(input);
-  const { path, language, root } = parsed;
-  const grammar = grammarOf(path, language, input);
+  const { path, language, root, grammar } = parsed;
   const { text, chunks, diagnostics } = chunkParsed(parsed, input);
   return { path, language, text, chunks, imports: root && grammar ? importsOf(root, grammar) : [], diagnostics };
 }
@@ -55,9 +58,8 @@ export function chunkParsed(
   return { text: source.lines.text, chunks: assemble(parsed, source, spans, definitions), diagnostics };
 }
 
-function plan({ path, language, text, root, failure }: ParsedFile, options: ChunkOptions): Plan {
+function plan({ language, text, grammar, root, failure }: ParsedFile, options: ChunkOptions): Plan {
   const source = { ...limitsOf(options), lines: new LineTable(text) };
-  const grammar = grammarOf(path, language, options);
   if (root && grammar) return planCode(source, root, grammar);
   return DOCUMENT_FORMATS.get(language)?.(source) ?? planPlain(source, failure);
 }

@@ -16,7 +16,7 @@ export function describe(unit: Unit, statement: SyntaxNode, comments: SyntaxNode
   return { signature: signatureOf(unit, statement), ...(parameters && { parameters }), ...(doc && { doc }) };
 }
 
-function signatureOf(unit: Unit, statement: SyntaxNode): string {
+export function signatureOf(unit: Unit, statement: SyntaxNode): string {
   const body = bodyOf(unit.node);
   const start = undecoratedStart(statement) ?? statement.startOffset;
   const comment = body && unit.node.children.find((child) => isComment(child) && child.startOffset > unit.nameOffset);
@@ -39,11 +39,13 @@ function undecoratedStart(node: SyntaxNode): number | undefined {
 }
 
 function parametersOf(node: SyntaxNode): string[] {
+  const direct = node.namedChildren.filter(({ type }) => type === "parameter" || type === "method_parameter");
+  if (direct.length > 0) return direct.map(({ text }) => oneLine(text));
   const single = node.child("parameter");
   if (single) return [single.text];
   const list =
     [node, ...declarators(node)].findLast((holder) => holder.child("parameters"))?.child("parameters") ??
-    node.namedChildren.find((child) => child.type.endsWith("value_parameters"));
+    node.namedChildren.find((child) => /(?:^|value_)parameters$|^formal_parameter_list$/.test(child.type));
   const parameters = (list?.namedChildren ?? []).filter((child) => !isComment(child)).map(({ text }) => oneLine(text));
   return parameters.join() === "void" ? [] : parameters;
 }

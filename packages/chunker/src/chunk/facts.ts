@@ -5,7 +5,7 @@ import type { ChunkedFile, Grammar } from "../types";
 import { isComment } from "./units";
 
 const MODULE_FIELDS = ["source", "module_name", "path", "argument"];
-const CALL = /^(?:call|call_expression|command)$/;
+const CALL = /^(?:call|call_expression|command|function_call|builtin_function)$/;
 
 /** The modules that a file imports, as written, at any depth. */
 export function importsOf(root: SyntaxNode, { imports = [], importCalls = [] }: Grammar): string[] {
@@ -31,6 +31,8 @@ export function importsOf(root: SyntaxNode, { imports = [], importCalls = [] }: 
 function modulesIn(node: SyntaxNode): string[] {
   const unaliased = (module: SyntaxNode) =>
     (module.child("alias") && (module.child("name") ?? module.child("path"))) || module;
+  const steps = node.namedChildren.filter((child) => child.field === "path");
+  if (steps.length > 1) return [steps.map(({ text }) => text).join(".")];
   for (const field of MODULE_FIELDS) {
     const module = node.child(field) ?? node.namedChildren[0]?.child("source");
     if (module) return [unaliased(module).text];
@@ -43,10 +45,11 @@ function modulesIn(node: SyntaxNode): string[] {
 }
 
 function moduleInCall(node: SyntaxNode, names: string[]): string[] | undefined {
-  if (!node.type.startsWith("c") || !CALL.test(node.type) || !names.includes(node.children[0]?.text ?? ""))
-    return undefined;
-  const argument = node.child("argument") ?? node.child("arguments")?.namedChildren[0];
-  return argument && /string|word/.test(argument.type) ? [argument.text] : undefined;
+  if (!CALL.test(node.type) || !names.includes(node.children[0]?.text ?? "")) return undefined;
+  const argument =
+    node.child("argument") ??
+    node.namedChildren.find(({ type }) => /^argument(?:s|_list)$/.test(type))?.namedChildren[0];
+  return argument && /string|word|alias/.test(argument.type) ? [argument.text] : undefined;
 }
 
 /** The line ranges that did not parse. Ranges that touch are joined. */

@@ -46,6 +46,11 @@ function itemsIn(
       if (startsLine(node, source) || leading.length > 0) leading.push(node);
       continue;
     }
+    const owner = grammar.suffixes?.includes(node.type) ? items.at(-1) : undefined;
+    if (owner) {
+      owner.last = node.endLine;
+      continue;
+    }
     const unit = unitOf(node, grammar);
     if (!unit && shouldOpen(node, context)) {
       // Some grammars put the comment of a body's first statement before the body.
@@ -132,7 +137,8 @@ function unitItem(
 
 function membersOf({ node, kind }: Unit, label: Label, context: Context): Item[] {
   const body = bodyOf(node);
-  if (!body) return kind === "block" ? itemsIn(node, label, context) : [];
+  if (!body)
+    return kind === "block" || context.grammar.groups?.includes(node.type) ? itemsIn(node, label, context) : [];
   const before = node.namedChildren.slice(0, node.namedChildren.indexOf(body));
   const leading = before.slice(before.findLastIndex((child) => !isComment(child)) + 1);
   return itemsIn(

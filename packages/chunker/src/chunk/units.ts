@@ -10,16 +10,19 @@ export interface Unit {
   owner: string | undefined;
   /** The node that has the parameters and the body. */
   node: SyntaxNode;
+  nameNode: SyntaxNode;
   nameOffset: number;
 }
 
-const NAME_FIELDS = ["name", "declarator", "left", "key", "property", "type"];
+const NAME_FIELDS = ["name", "declarator", "left", "key", "property", "pattern", "type"];
 const IDENTIFIER = /identifier$|^(?:name|constant|word)$/;
 /** Assigning to one of these names the value, but says nothing of an owner. */
 const NOT_OWNERS = /^(?:module|exports|prototype|this|self|window|globalThis)$/;
 const MAX_NAME_LENGTH = 200;
 
 export const isComment = (node: SyntaxNode): boolean => node.type.endsWith("comment");
+
+export const isName = (node: SyntaxNode): boolean => node.children.length === 0 && IDENTIFIER.test(node.type);
 
 export const isCallable = (kind: ChunkKind): boolean => kind === "function" || kind === "method";
 
@@ -31,7 +34,16 @@ export function unitOf(statement: SyntaxNode, grammar: Grammar): Unit | undefine
   }
   if (grammar.bindings?.includes(statement.type)) return bindingOf(statement, grammar);
   const kind = kindOf(statement, grammar);
-  return kind && namedUnit(statement, kind, statement);
+  return kind ? namedUnit(statement, kind, statement) : grammar.definers && definerUnit(statement, grammar.definers);
+}
+
+/** `def bake(heat) when heat > 0 do` is a call of `def`, and the name is where its first argument starts. */
+function definerUnit(call: SyntaxNode, definers: Record<string, ChunkKind>): Unit | undefined {
+  const [definer, args] = call.namedChildren;
+  const kind = definer && isName(definer) && Object.hasOwn(definers, definer.text) && definers[definer.text];
+  let name = kind ? args?.namedChildren[0] : undefined;
+  while (name?.namedChildren[0]) name = name.namedChildren[0];
+  return kind && name ? namedUnit(call, kind, call, name) : undefined;
 }
 
 function kindOf(node: SyntaxNode, { units }: Grammar): ChunkKind | undefined {
@@ -53,14 +65,14 @@ function bindingOf(node: SyntaxNode, grammar: Grammar): Unit | undefined {
     return unit?.name === "exports" ? (namedUnit(value, kind, value) ?? unit) : unit;
   }
   // An import, an export list or the setting of a property defines nothing.
-  if (value && grammar.importCalls?.includes(value.child("function")?.text ?? "")) return undefined;
+  if (value && grammar.importCalls?.includes(value.children[0]?.text ?? "")) return undefined;
   const unit = namedUnit(node, "block", node);
   return unit?.owner || unit?.name === "exports" ? undefined : unit;
 }
 
 /** Looks through `a = b = value`, and through a call that only wraps a function, such as `memo(() => {})`. */
 function boundValue(binding: SyntaxNode, grammar: Grammar): SyntaxNode | undefined {
-  const value = binding.child("value") ?? binding.child("right");
+  const value = binding.child("value") ?? binding.child("right") ?? unlabelledValue(binding);
   if (value && grammar.bindings?.includes(value.type)) return boundValue(value, grammar);
   const [first] = value?.child("arguments")?.namedChildren ?? [];
   const wraps =
@@ -69,6 +81,13 @@ function boundValue(binding: SyntaxNode, grammar: Grammar): SyntaxNode | undefin
     first.endLine > first.startLine &&
     value?.child("function")?.children.length === 0;
   return wraps ? first : value;
+}
+
+/** Some grammars give a binding's value no field: it is the last child, or the first of a list there. */
+function unlabelledValue({ namedChildren }: SyntaxNode): SyntaxNode | undefined {
+  const last = namedChildren.length > 1 ? namedChildren.at(-1) : undefined;
+  if (!last || last.field) return undefined;
+  return last.type === "expression_list" ? last.namedChildren[0] : last;
 }
 
 /** `f(int)` declares a function, and `(*f)(int)` a variable. */
@@ -88,15 +107,19 @@ export function declarators(node: SyntaxNode): SyntaxNode[] {
   return chain;
 }
 
-function namedUnit(declaration: SyntaxNode, kind: ChunkKind, node: SyntaxNode): Unit | undefined {
-  const nameNode = nameNodeOf(declaration);
+function namedUnit(
+  declaration: SyntaxNode,
+  kind: ChunkKind,
+  node: SyntaxNode,
+  nameNode = nameNodeOf(declaration),
+): Unit | undefined {
   if (!nameNode || nameNode.endOffset - nameNode.startOffset > MAX_NAME_LENGTH) return undefined;
   const parts = nameParts(nameNode);
   const name = parts.pop();
   if (!name) return undefined;
   const receiver = declaration.child("receiver")?.namedChildren[0]?.child("type");
   const owners = receiver ? nameParts(receiver) : parts.filter((part) => !NOT_OWNERS.test(part));
-  return { kind, name, owner: owners.join(".") || undefined, node, nameOffset: nameNode.startOffset };
+  return { kind, name, owner: owners.join(".") || undefined, node, nameNode, nameOffset: nameNode.startOffset };
 }
 
 function nameNodeOf(node: SyntaxNode): SyntaxNode | undefined {
@@ -105,17 +128,22 @@ function nameNodeOf(node: SyntaxNode): SyntaxNode | undefined {
     const innermost = declarators(node).at(-1);
     return innermost?.type.endsWith("_declarator") ? innermost.child("name") : innermost;
   }
-  if (field) return node.child(field);
-  return node.namedChildren.find((child) => !child.field && IDENTIFIER.test(child.type));
+  const bare = node.namedChildren.find((child) => !child.field && IDENTIFIER.test(child.type));
+  const named = field && node.child(field);
+  // In `const limit: u8 = 3` the name has no field, and comes before the type.
+  if (named) return field === "type" && bare && bare.startOffset < named.startOffset ? bare : named;
+  const [first] = node.namedChildren;
+  return first?.type === "variable_list" ? first.child("name") : bare;
 }
 
 /** `&mut a::B<T>` gives `a` and `B`. A pattern such as `{ a, b }` gives nothing. */
 function nameParts(node: SyntaxNode): string[] {
   if (node.type === "string") return [node.text.slice(1, -1)];
-  if (/pattern|^subscript|^computed/.test(node.type)) return [];
+  if (node.child("bound_identifier")) return [node.text];
+  if (/pattern|^subscript|^bracket_index|^computed/.test(node.type)) return [];
   const [path = "", operator] = node.text.split(/\b(operator\b[^(]*(?:\(\))?)/);
   const bare = path.replace(/^(?:[&*\s]|'\w+|(?:mut|dyn|const)\s)+/, "").replace(/(?<=\w)(?:<.*>|\[.*\])/s, "");
-  const parts = bare.split(/::|\.|->/).map((part) => part.trim());
+  const parts = bare.split(/::?|\.|->/).map((part) => part.trim());
   return [...parts, operator?.trim() ?? ""].filter(Boolean);
 }
 
@@ -124,7 +152,7 @@ export function bodyOf(node: SyntaxNode): SyntaxNode | undefined {
   const inner = node.child("type");
   return (
     node.child("body") ??
-    node.namedChildren.find((child) => child.type.endsWith("_body")) ??
+    node.namedChildren.find((child) => /_body$|^(?:do_block|compound_statement)$/.test(child.type)) ??
     (inner && /^(?:struct|interface)_type$/.test(inner.type) ? inner : inner?.child("body"))
   );
 }

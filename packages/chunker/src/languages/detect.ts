@@ -19,19 +19,13 @@ const OTHER_FILES: Record<string, string> = {
   csv: ".csv .tsv",
   graphql: ".graphql .gql",
   protobuf: ".proto",
-  terraform: ".tf",
+  terraform: ".tf .tfvars .hcl",
   make: ".mk makefile gnumakefile makefile.am",
   cmake: ".cmake cmakelists.txt",
   dockerfile: ".dockerfile dockerfile containerfile",
-  swift: ".swift",
-  scala: ".scala",
   groovy: ".groovy .gradle jenkinsfile",
-  lua: ".lua",
   perl: ".pl .pm",
-  dart: ".dart",
-  elixir: ".ex .exs",
   haskell: ".hs",
-  zig: ".zig",
   powershell: ".ps1",
   vue: ".vue",
   svelte: ".svelte",
@@ -46,14 +40,18 @@ const INTERPRETERS: [RegExp, string][] = [
   [/\bruby\b/, "ruby"],
   [/\bphp\b/, "php"],
   [/\bperl\b/, "perl"],
+  [/\blua/, "lua"],
 ];
 
 const CPP_ONLY =
   /^[ \t]*(?:namespace(?: [\w:]+)?\s*\{|template ?<|class \w[\w ]*(?:[:{;]|\n\{)|struct [\w ]+:[ \w]|(?:public|private|protected):|using [\w ]+[=:;]|enum class |virtual |# *include <[a-z_]+>)|^[^\n/*"]{0,200}\w::[\w~]/m;
 
+/** MATLAB also uses `.m`, and C also uses `.h`. */
+const OBJECTIVE_C = /^[ \t]*(?:@(?:interface|implementation|protocol|import)\b|#import\b)/m;
+
 const loadKnownFiles = memoize(listKnownFiles);
 
-/** The language of a file, by its name. The text decides for `.h` files, and for scripts with a `#!` line. */
+/** The language of a file, by its name. The text decides for `.h` and `.m` files, and for scripts with a `#!` line. */
 export function languageOf(path: string, text = "", { extensions = {}, grammars = [] }: ChunkOptions = {}): string {
   const name = fileNameOf(path);
   const [mapped] = Object.entries(extensions)
@@ -61,6 +59,7 @@ export function languageOf(path: string, text = "", { extensions = {}, grammars 
     .sort(([a], [b]) => b.length - a.length);
   const chosen = mapped?.[1] ?? grammars.find((grammar) => lists(grammar, name))?.language;
   if (chosen) return chosen;
+  if (/\.[hm]$/.test(name) && OBJECTIVE_C.test(text)) return "objc";
   if (name.endsWith(".h") && CPP_ONLY.test(text)) return "cpp";
   const knownFiles = loadKnownFiles();
   return knownFiles.get(name) ?? knownFiles.get(name.slice(Math.max(0, name.lastIndexOf(".")))) ?? byInterpreter(text);
@@ -79,7 +78,7 @@ export function grammarOf(path: string, language: string, { grammars = [] }: Chu
 function shippedPath(file: string): string {
   // The build puts this module in dist/, one level nearer to the package's root than its source is.
   const root = import.meta.url.endsWith(".ts") ? "../.." : "..";
-  return fileURLToPath(new URL(`${root}/grammars/${file}`, import.meta.url));
+  return fileURLToPath(new URL(`${root}/grammars/${file}.gz`, import.meta.url));
 }
 
 const fileNameOf = (path: string) =>

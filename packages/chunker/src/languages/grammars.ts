@@ -1,4 +1,5 @@
 import type { Grammar } from "../types";
+import { symbolGrammars } from "./symbol-grammars";
 
 const javascript: Grammar = {
   language: "javascript",
@@ -254,19 +255,9 @@ const kotlin: Grammar = {
   imports: ["import"],
 };
 
-const bash: Grammar = {
-  language: "bash",
-  wasm: "tree-sitter-bash.wasm",
-  extensions: [".sh", ".bash", ".zsh", ".ksh"],
-  units: { function_definition: "function" },
-  bindings: ["variable_assignment"],
-  wrappers: ["declaration_command"],
-  importCalls: ["source", "."],
-};
-
 const tsx: Grammar = { ...typescript, wasm: "tree-sitter-tsx.wasm", extensions: [".tsx"] };
 
-/** The shipped grammars, in the form that a host uses for its own. Here `wasm` is a file in `grammars/`. */
+/** The shipped grammars, in the form that a host uses for its own. Here `wasm` names a compressed file in `grammars/`. */
 export const shippedGrammars = [
   rust,
   python,
@@ -281,5 +272,5 @@ export const shippedGrammars = [
   ruby,
   php,
   kotlin,
-  bash,
+  ...symbolGrammars,
 ];

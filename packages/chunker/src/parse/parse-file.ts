@@ -14,5 +14,12 @@ export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
   if (!grammar) return { path, language, text, parseFragment: () => undefined };
   const { loadMaskingParser } = await import("./masking-parser");
   const parse = await loadMaskingParser(grammar);
-  return { path, language, text, ...parse(text, limits), parseFragment: (fragment) => parse(fragment, limits).root };
+  return {
+    path,
+    language,
+    text,
+    grammar,
+    ...parse(text, limits),
+    parseFragment: (fragment) => parse(fragment, limits).root,
+  };
 }

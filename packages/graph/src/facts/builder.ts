@@ -42,6 +42,8 @@ export interface DeclareOptions {
   body?: SyntaxNode;
   /** Where its lines begin, if before the node: at a decorator or an attribute. */
   start?: SyntaxNode;
+  /** Its signature, if that cannot be read from the node. */
+  signature?: string;
 }
 
 /** Collects the facts of one file as a language's extractor walks it. */
@@ -91,7 +93,7 @@ export class FactsBuilder {
       line: (typeof name === "string" ? node : name).startLine + this.lineOffset,
       startLine: (options.start ?? node).startLine + this.lineOffset,
       endLine: node.endLine + this.lineOffset,
-      signature: isSymbol(declaration) ? signatureOf(node, options.body) : "",
+      signature: isSymbol(declaration) ? (options.signature ?? signatureOf(node, options.body)) : "",
     });
     return declaration;
   }

@@ -33,7 +33,8 @@ function withOccurrences(file: PreparedGraphFile, language: string, found: reado
   return found.length === 0 ? file : { ...file, occurrences: packOccurrences(language, found) };
 }
 
-function prepareCode({ path, parsed }: GraphSource, language: Extractor): PreparedGraphFile {
+/** The facts of a stand-in explain no name, so with one every name in the text is an occurrence. */
+function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStandIn = false): PreparedGraphFile {
   const lineCount = Math.max(1, countLines(parsed.text));
   const start = () => new FactsBuilder(path, parsed.language, language.family, lineCount);
   const whollyDamaged = (failure?: string) => {
@@ -45,8 +46,10 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor): Prepar
   try {
     const facts = start();
     language.extract(facts, parsed, parsed.root);
-    facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
-    const occurrences = occurrencesInCode(parsed.text, parsed.root, facts, language);
+    if (!isStandIn) facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
+    const occurrences = isStandIn
+      ? occurrencesInText(path, parsed.language, parsed.text)
+      : occurrencesInCode(parsed.text, parsed.root, facts, language);
     return withOccurrences(pack(facts, language), parsed.language, occurrences);
   } catch (error) {
     // One file must not stop an index. It is recorded as damaged, so the answers that it could change say so.
@@ -59,6 +62,8 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor): Prepar
 export function prepareWith(languages: Registry<Extractor>, source: GraphSource): PreparedGraphFile {
   const language = source.generated ? undefined : languages.named(source.parsed.language);
   if (language) return prepareCode(source, language);
+  const standIn = source.parsed.root && !source.generated && languages.standIn?.(source.parsed.language);
+  if (standIn) return prepareCode(source, standIn, true);
   const facts = new FactsBuilder(source.path, "", "", 1);
   // Languages of one family may share a reader, which must see the file only once.
   for (const read of new Set(languages.all.map(({ readManifest }) => readManifest))) read?.(facts, source.text);

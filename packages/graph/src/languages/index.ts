@@ -1,19 +1,24 @@
 /** The built-in languages. Each is also listed in `profiles.ts`; `resolve/language.ts` says how to write one. */
+import { memoize } from "@x/common";
 import { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
 import { c } from "./c";
 import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
+import { namesOnly } from "./names-only";
 import { python } from "./python";
 import { rust } from "./rust";
 
-export const languages = new Registry<Language>([
-  // One line for each language.
-  javascript,
-  python,
-  go,
-  java,
-  c,
-  rust,
-]);
+export const languages = new Registry<Language>(
+  [
+    // One line for each language.
+    javascript,
+    python,
+    go,
+    java,
+    c,
+    rust,
+  ],
+  memoize(namesOnly),
+);

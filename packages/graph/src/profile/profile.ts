@@ -70,7 +70,11 @@ export interface LanguageProfile extends UseRules {
 export class Registry<Entry extends LanguageProfile = LanguageProfile> {
   readonly #byName: ReadonlyMap<string, Entry>;
 
-  constructor(readonly all: readonly Entry[]) {
+  /** `standIn` makes an entry for a language that has a grammar and no entry of its own. */
+  constructor(
+    readonly all: readonly Entry[],
+    readonly standIn?: (language: string) => Entry,
+  ) {
     this.#byName = new Map(all.flatMap((entry) => entry.names.map((name) => [name, entry] as const)));
   }
 

@@ -10,6 +10,7 @@ import { type EdgeSite, type Lookup, sitesIn } from "./lookup";
 import { fileGaps, type OccurrenceTest, occurrenceGaps } from "./occurrences";
 import { listLanguages } from "./spelling";
 import { subjectsOf } from "./subjects";
+import { unresolvedLanguageGaps } from "./unnamed";
 
 const isImport = ({ kind }: ResolvedEdge) => kind === "imports" || kind === "reexports";
 
@@ -48,6 +49,12 @@ async function outgoing(lookup: Lookup, inside: ReadonlySet<string>) {
   for await (const files of lookup.batches([...inside])) {
     const links = sitesIn(files, isLink);
     await lookup.load(links.map(({ edge }) => edge.target));
+    gaps.push(
+      ...unresolvedLanguageGaps(
+        lookup,
+        files.flatMap(({ symbols }) => symbols.slice(0, 1)),
+      ),
+    );
     for (const site of links) {
       const target = lookup.symbol(site.edge.target);
       if (target && !inside.has(target.path)) tally.add(target.path, site, target);
@@ -96,7 +103,19 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   );
   const sites = [...doubts, ...unplaced].filter(({ file }) => isNew(file.path));
   const byPath = await fileGaps(lookup, [...inside], (_, path) => isNew(path));
-  return { list, gaps: [...(await gapsAt(lookup, sites)), ...named.gaps, ...byPath], stop: named.stop };
+  return {
+    list,
+    gaps: [
+      ...(await gapsAt(lookup, sites)),
+      ...named.gaps,
+      ...byPath,
+      ...unresolvedLanguageGaps(
+        lookup,
+        symbols.filter(({ kind }) => kind === "file"),
+      ),
+    ],
+    stop: named.stop,
+  };
 }
 
 /** A call on a receiver of unknown type ties a file to no other, so it is neither a dependency nor a gap. */

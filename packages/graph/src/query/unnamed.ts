@@ -8,9 +8,16 @@ import { idsOf, type Lookup, sitesIn } from "./lookup";
 import { ownerIn } from "./subjects";
 import { isTest, isType, ownerName } from "./symbols";
 
+/** A language with no resolver has no rules by which to prove anything, so each of its symbols is a gap. */
+export const unresolvedLanguageGaps = (lookup: Lookup, symbols: readonly GraphSymbol[]): CoverageGap[] =>
+  symbols
+    .filter((symbol) => !lookup.profileOf(symbol))
+    .map((symbol) => ({ ...gapOf(symbol, "no-graph"), by: "its language is matched by names alone" }));
+
 /** The symbols that the language or its standard library runs without naming them, such as operators. */
 export function implicitGaps(lookup: Lookup, symbols: readonly GraphSymbol[]): CoverageGap[] {
   return symbols.flatMap((symbol) => {
+    if (!lookup.profileOf(symbol)) return unresolvedLanguageGaps(lookup, [symbol]);
     const rule = lookup
       .profileOf(symbol)
       ?.unnamedUses?.find(({ kind, name }) => kind === symbol.kind && name.test(symbol.name));

@@ -9,7 +9,7 @@ import { bodiesOf, dispatchEdgesTo, subtypeSites, withConstructors } from "./hie
 import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { placeIn, symbolsOf } from "./spelling";
 import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
-import { lookalikeGaps } from "./unnamed";
+import { lookalikeGaps, unresolvedLanguageGaps } from "./unnamed";
 
 const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIVE_INFINITY };
 
@@ -101,7 +101,11 @@ export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeA
     lookup,
     sites.filter(({ edge }) => isUnsettled(edge)),
   );
-  const coverage = coverageOf([...doubts, ...(await unparsedWithin(lookup, symbols))]);
+  const coverage = coverageOf([
+    ...doubts,
+    ...(await unparsedWithin(lookup, symbols)),
+    ...unresolvedLanguageGaps(lookup, symbols),
+  ]);
   return { symbols, edges: (await lookup.edges(sites)).sort(byPlace), coverage };
 }
 

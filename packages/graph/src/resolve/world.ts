@@ -18,7 +18,7 @@ export class World {
 
   /** The language of a file that has code. */
   languageOf(file: Outline): Language {
-    const language = this.languages.named(file.language);
+    const language = this.languages.named(file.language) ?? (file.language && this.languages.standIn?.(file.language));
     if (!language) throw new Error(`${file.path} holds no code, so nothing in it can be resolved.`);
     return language;
   }

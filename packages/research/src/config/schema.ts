@@ -83,21 +83,25 @@ const indexing = z.strictObject({
 });
 
 const nodeTypes = z.array(z.string()).optional();
+const unitKinds = z.record(z.string(), z.enum(["function", "method", "class", "type", "module", "block"]));
 
 const grammar = z.strictObject({
   language: z.string().min(1),
   wasm: z.string().min(1),
   extensions: z.array(z.string()).optional(),
-  units: z.record(z.string(), z.enum(["function", "method", "class", "type", "module", "block"])),
+  units: unitKinds,
+  definers: unitKinds.optional(),
   bindings: nodeTypes,
   wrappers: nodeTypes,
   groups: nodeTypes,
   prefixes: nodeTypes,
+  suffixes: nodeTypes,
   namespaces: nodeTypes,
   extenders: nodeTypes,
   docstrings: z.boolean().optional(),
   imports: nodeTypes,
   import_calls: nodeTypes,
+  calls: nodeTypes,
 });
 
 const lines = (least: number, description: string) => z.int().min(least).max(10_000).optional().describe(description);

@@ -1,46 +1,36 @@
 // Where a symbol is defined, and what a file defines.
-import { CairnError, notify, type TaskOptions } from "@x/common";
+
+import { CairnError, codeOf, notify, type TaskOptions } from "@x/common";
 import type { Coverage, SymbolQuery } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import type { StoredChunk } from "@x/search";
+import { namedStatements, outlineFromChunks } from "./chunk-definitions";
 import { resolveGaps, type ServerOptions, withoutGaps } from "./resolve-gaps";
 import { definitionOf } from "./results";
 import type { Definition, Site } from "./types";
 
 export type FoundDefinition = Definition & { source: Site["source"] };
 
-/** The graph's definitions of a symbol, followed by those that only a language server could find. */
+/** The graph's definitions of a symbol, then named statements, then those that only a language server could find. */
 export async function findDefinitions(
   snapshot: Snapshot,
   symbol: SymbolQuery,
   options: ServerOptions = {},
 ): Promise<{ definitions: FoundDefinition[]; coverage: Coverage }> {
-  const { symbols, coverage } = await snapshot.graph.definition(symbol);
+  const named = typeof symbol === "string" ? await namedStatements(snapshot, symbol) : [];
+  const { symbols, coverage } = await snapshot.graph.definition(symbol).catch((error: unknown) => {
+    if (named.length === 0 || codeOf(error) !== "not_found") throw error;
+    return { symbols: [], coverage: { complete: true, gaps: [] } };
+  });
   const resolutions = await resolveGaps(snapshot, coverage, options);
   const fromServers = [...resolutions.values()].flat().filter(({ id }) => !symbols.some((known) => known.id === id));
   return {
     definitions: [
       ...symbols.map((each) => ({ ...definitionOf(each), source: "graph" as const })),
+      ...named.map((each) => ({ ...each, source: "graph" as const })),
       ...fromServers.map((each) => ({ ...definitionOf(each), source: "language server" as const })),
     ],
     coverage: withoutGaps(coverage, (gap) => resolutions.has(gap)),
   };
-}
-
-const unitKinds = ["function", "method", "class", "type"] as const;
-
-/** The outline of a file that has no graph. A long function that was split into several chunks is listed once. */
-function outlineFromChunks(chunks: readonly StoredChunk[]): Definition[] {
-  const units: Definition[] = [];
-  for (const { path, symbol: name, scope, signature, startLine, endLine, ...chunk } of chunks) {
-    if (!name) continue;
-    const qualifiedName = scope ? `${scope}.${name}` : name;
-    const kind = unitKinds.find((known) => known === chunk.kind) ?? (chunk.kind === "block" ? "variable" : "module");
-    const last = units.at(-1);
-    if (last?.qualifiedName === qualifiedName && last.signature === signature) last.endLine = endLine;
-    else units.push({ path, kind, name, qualifiedName, signature, line: startLine, startLine, endLine });
-  }
-  return units;
 }
 
 /** The symbols of a file, in the order in which they are written. */
