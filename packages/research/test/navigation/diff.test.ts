@@ -80,6 +80,12 @@ test.each([
   ["an implementation", shapes, { "square.ts": ["area", "size"] }, ["square.ts:2 unimplemented"]],
   ["an override", pets, { "Dog.java": ["feed", "treat"] }, ["Dog.java:1 unimplemented?", "Home.java:3 redirected?"]],
   ["an overload", pets, { "Pet.java": ["walk(int", "stroll(int"] }, ["Home.java:4 redirected?"]],
+  [
+    "a language with no graph",
+    { "till.sh": "total() {\n  echo 1\n}\n", "shop.sh": "# total\ntotal\n" },
+    { "till.sh": ["total", "sum"] },
+    ["shop.sh:2 removed?"],
+  ],
 ])("a change of %s", async (_, files, edits, expected) => {
   expect(await breaks(files, edits)).toEqual(expected);
 });

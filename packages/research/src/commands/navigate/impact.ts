@@ -5,7 +5,7 @@ import type * as z from "zod";
 import type { BrokenSite } from "../../navigation/diff/broken";
 import { readChange } from "../../navigation/git-diff";
 import { type FoundImpact, findImpact, type TestFile } from "../../navigation/impact";
-import { definitionOf, nameOf, reportCoverage, stepsOf } from "../../navigation/results";
+import { definitionOf, gapSearchLimit, nameOf, reportCoverage, stepsOf } from "../../navigation/results";
 import { withText } from "../../navigation/source-lines";
 import type { CoverageReport, Definition, Step } from "../../navigation/types";
 import type { Implementation } from "../operation";
@@ -52,7 +52,7 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
     snapshot,
     shown.map(({ hop }) => hop),
   );
-  const coverage = await reportCoverage(snapshot, answer.coverage, input.gaps);
+  const coverage = await reportCoverage(snapshot, answer.coverage, input);
   const result = {
     symbols: (isDiff ? page(answer.symbols) : answer.symbols.slice(0, input.limit)).map(definitionOf),
     dependents: steps.map((step, index) => ({ ...step, depth: shown[index]?.depth ?? 0 })),
@@ -153,7 +153,12 @@ export const impact: Implementation<Input, Impact> = {
     }
     const diff = input.diff === undefined ? undefined : await readChange(context, input.diff);
     const subject = diff ?? normaliseSymbol(context, input.symbol ?? "");
-    const limits = { maxDepth: input.depth, maxNodes: input.maxNodes, signal: context.signal };
+    const limits = {
+      maxDepth: input.depth,
+      maxNodes: input.maxNodes,
+      maxGaps: gapSearchLimit(input),
+      signal: context.signal,
+    };
     return context.read(async (snapshot) => pageOfImpact(snapshot, await findImpact(snapshot, subject, limits), input));
   },
   shorten(page, count, input) {

@@ -12,6 +12,7 @@ import type { Snapshot } from "@x/indexer";
 import type { Change } from "../git-diff";
 import { languageByPath } from "../languages";
 import { bySourceFirst, siteKey } from "../results";
+import { columnsOf, isComment } from "../source-lines";
 import { type Altered, type Comparison, compareDeclarations, presentSignature } from "./declarations";
 import { oldGraphOf } from "./old-graph";
 import { callsAt, fitOf } from "./signatures";
@@ -229,9 +230,24 @@ async function suspectsOf({ graph, search }: Snapshot, { diff }: Change, { alter
   const sites = [
     ...unsettled.filter(({ reason }) => reason === "pending"),
     ...(successors.length > 0 ? (await graph.references(successors)).edges : []),
+    ...(await graph.occurrences(names)),
   ];
   const paths = [...(words.length > 0 ? await search.filesWith(words) : []), ...sites.map(({ path }) => path)];
   return [...new Set(paths)];
+}
+
+/** The graph reads a shell script as configuration, so it keeps no occurrence for a call of a shell function. */
+async function wordsInShellScripts(snapshot: Snapshot, names: readonly string[]): Promise<Place[]> {
+  if (names.length === 0) return [];
+  const languages = await languageByPath(snapshot);
+  const places: Place[] = [];
+  for (const path of (await snapshot.search.filesWith(names)).filter((each) => languages.get(each) === "bash")) {
+    for (const [at, text] of ((await snapshot.lines(path)) ?? []).entries()) {
+      const name = names.find((each) => columnsOf(text, each).length > 0);
+      if (name && !isComment(text, "bash")) places.push({ path, line: at + 1, name });
+    }
+  }
+  return places;
 }
 
 /** The sites that the change breaks, then those that it may break. `isWhole` is false if a limit left files out. */
@@ -267,7 +283,16 @@ export async function findBroken(
     isWhole = old.isWhole;
   }
 
-  const loose = await snapshot.graph.unsettled(namesWithoutGraph);
+  // Some occurrences have no edge on either side: those on the diff's own lines, and those of a name with no symbol.
+  const goneNames = new Set([...altered.values()].filter(isGone).map(({ symbol }) => symbol.name));
+  const isWrittenByDiff = ({ path, line }: Place) =>
+    change.diff.get(path)?.some(({ start, added }) => line >= start && line < start + added);
+  const loose = [
+    ...(await snapshot.graph.occurrences([...goneNames])).filter(isWrittenByDiff),
+    ...(await snapshot.graph.occurrences(namesWithoutGraph)),
+    ...(await snapshot.graph.unsettled(namesWithoutGraph)),
+    ...(await wordsInShellScripts(snapshot, namesWithoutGraph)),
+  ];
   found.push(...loose.map(({ path, line, name }) => ({ path, line, name, cause: "removed" as const, possible: true })));
 
   found.sort((a, b) => Number(a.possible ?? false) - Number(b.possible ?? false) || bySourceFirst(a, b));
