@@ -94,6 +94,13 @@ interface LookupHooks {
    * repository and is not.
    */
   findModule(world: World, specifier: string, context: Declaration): Value;
+  /**
+   * `owner.name`, for a language whose order of lookup is not that of a type and then its supertypes, as where a class
+   * is an object with ancestors of its own. It is asked before the resolver's own search.
+   */
+  findMember?(world: World, owner: Value, name: string, space: Space, file: Outline): Value | undefined;
+  /** The methods that a method overrides. A language that has `findMember` needs this too. */
+  findOverridden?(world: World, method: Declaration): readonly Declaration[];
   /** A member that the module does not declare, such as a module inside a package. */
   findSubmodule?(world: World, module: ModuleValue, name: string, file: Outline): Value | undefined;
   /**

@@ -335,6 +335,8 @@ function memberOfUnion(world: World, union: readonly Value[], name: string, spac
 
 /** `owner.name`, as written in `file`. */
 export function findMember(world: World, owner: Value, name: string, space: Space, file: Outline): Value {
+  const byLanguage = world.languageOf(file).findMember?.(world, owner, name, space, file);
+  if (byLanguage) return byLanguage;
   switch (owner.is) {
     case "module": {
       // Data and bundles can be imported, but show nothing of what is inside.

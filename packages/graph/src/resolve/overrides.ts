@@ -61,6 +61,8 @@ function overriddenIn(world: World, supertype: Value, method: Declaration): read
 /** The methods that a method overrides or satisfies. Dispatch can go from any of them to it. */
 export function overriddenBy(world: World, method: Declaration): readonly Declaration[] {
   const { parent, file } = method;
+  const byLanguage = world.languageOf(file).findOverridden?.(world, method);
+  if (byLanguage) return byLanguage;
   if (!parent || link(world, method, file).target !== method) return nothing;
   const isTraitMethod = parent.kind === "extension" && parent.bases.length > 0;
   const owner = isTraitMethod ? undefined : ownInstance(world, parent);

@@ -68,6 +68,8 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
   const importLines = new Set(facts.body.sites.filter(({ kind }) => kind === "imports").map(({ line }) => line));
   const { text } = scanner;
   let scanned = 0;
+  let explained: Map<number, string[]> | undefined;
+  const namesWithFacts = () => (explained ??= namesByLine(facts));
   /** Text that is in no token was blanked so that the rest would parse. */
   const skipTo = (start: number, end: number) => {
     let at = scanned;
@@ -88,7 +90,9 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
       scanString(scanner, node, importLines, profile);
       waiting.push(...children.filter(({ type }) => /interpolation|substitution/.test(type)));
     } else if (kind === "symbol") {
-      scanner.string(startOffset, endOffset);
+      // A symbol such as `:paid?` is a name in a string, unless the extractor has said what it means.
+      const name = node.text.slice(1);
+      if (!namesWithFacts().get(node.startLine)?.includes(name)) scanner.add(name, startOffset, "string", "name");
     } else if (kind === "code" && !node.type.endsWith("identifier")) {
       scanner.code(startOffset, endOffset, "code", profile.comments);
     } else if (kind === "code" && !isParameterName(node)) {
@@ -105,11 +109,22 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
 /** Where a line has more tokens of a name than facts, the facts are taken to explain the tokens in this order. */
 const explainedFirst: readonly Form[] = ["member", "qualifier", "name", "key"];
 
-function withoutExplained(found: readonly Occurrence[], { outline, body, locals }: FactsBuilder): Occurrence[] {
-  const facts = new Map<number, string[]>();
-  const note = (name: string, line = 0) => facts.get(line)?.push(name) ?? facts.set(line, [name]);
+/** The names of the sites and declarations on each line. */
+function namesByLine({ outline, body }: FactsBuilder): Map<number, string[]> {
+  const names = new Map<number, string[]>();
+  const note = (name: string, line = 0) => {
+    // The setter `total=` is written with the token `total`.
+    const written = /\w=$/.test(name) ? [name, name.slice(0, -1)] : [name];
+    if (!names.get(line)?.push(...written)) names.set(line, written);
+  };
   for (const { name, line } of body.sites) note(name, line);
   for (const [at, { name }] of outline.declarations.entries()) note(name, body.positions[at]?.line);
+  return names;
+}
+
+function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): Occurrence[] {
+  const { body, locals } = builder;
+  const facts = namesByLine(builder);
   const left = found.filter(({ origin, form }) => origin !== "code" || !explainedFirst.includes(form));
   for (const form of explainedFirst) {
     for (const occurrence of found) {
