@@ -3,6 +3,7 @@ import { memoize } from "@x/common";
 import { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
 import { c } from "./c";
+import { csharp } from "./csharp";
 import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
@@ -19,6 +20,7 @@ export const languages = new Registry<Language>(
     java,
     c,
     rust,
+    csharp,
   ],
   memoize(namesOnly),
 );

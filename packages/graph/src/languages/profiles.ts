@@ -3,6 +3,7 @@ import { markComments } from "../profile/comments";
 import { otherCommentSyntax } from "../profile/other-comments";
 import { type LanguageProfile, Registry } from "../profile/profile";
 import { cProfile } from "./c/profile";
+import { csharpProfile } from "./csharp/profile";
 import { goProfile } from "./go/profile";
 import { javaProfile } from "./java/profile";
 import { javascriptProfile } from "./javascript/profile";
@@ -17,6 +18,7 @@ export const profiles = new Registry([
   javaProfile,
   cProfile,
   rustProfile,
+  csharpProfile,
 ]);
 
 /** The profile of a language, by the chunker's name for it. Undefined for a language that has no graph. */

@@ -2,6 +2,7 @@
 
 import type { ProjectProfile } from "../profile/project";
 import { cProject } from "./c/project";
+import { csharpProject } from "./csharp/project";
 import { goProject } from "./go/project";
 import { javaProject } from "./java/project";
 import { javascriptProject } from "./javascript/project";
@@ -15,4 +16,5 @@ export const projectProfiles: readonly ProjectProfile[] = [
   javaProject,
   cProject,
   rustProject,
+  csharpProject,
 ];

@@ -2,7 +2,7 @@
 import { type CommentSyntax, hashComments, slashComments } from "./comments";
 
 const byLanguages: Record<string, CommentSyntax> = {
-  "csharp kotlin swift objc scala groovy dart zig protobuf css json": slashComments,
+  "kotlin swift objc scala groovy dart zig protobuf css json": slashComments,
   "bash perl yaml toml make cmake dockerfile graphql": hashComments,
   ruby: { line: ["#"], block: ["=begin", "=end"] },
   // `#[` starts an attribute in PHP.

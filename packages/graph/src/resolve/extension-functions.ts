@@ -50,7 +50,7 @@ function findExtension(world: World, found: Value, { receiver, name, args, file 
       ({ one, fits }) => fits[0] !== Fit.unsure && !(isOutside(receiver) && isLeftOut(world, one)),
     );
     // A method that the library describes would come first, but its description does not say which calls it takes.
-    const hasRival = found.is === "declared" && found.declarations.some(isLibrary);
+    const hasRival = found.is === "declared" && found.declarations.some((one) => isLibrary(one) && isFunction(one));
     const isGuess = !isProved || hasRival;
     const declarations = fitting.map(({ one }) => one);
     return { is: "declared", declarations, receiver, bindings: undefined, isGuess, leading: receiver };

@@ -52,6 +52,8 @@ interface TypeRules {
   opaqueResults?: boolean;
   /** Some interfaces are implemented by any class with their methods. Publish those methods in `shapesScope`. */
   shapes?: boolean;
+  /** A method overrides that of a class only with `Flag.overrides`, and otherwise hides it. Interfaces need no mark. */
+  markedOverrides?: boolean;
   /** Type arguments tell overloads apart: their number must match, and a `List<A>` is no `List<B>`. */
   exactTypeArguments?: boolean;
   /** Methods and properties are capitalised as types are, so the name of an outside member says nothing of its type. */

@@ -77,6 +77,9 @@ export function overriddenBy(world: World, method: Declaration): readonly Declar
       owner.is === "instance" && partsOfType(world, owner.declaration).some(({ bases }) => bases.length > 0);
     overridden = inherits ? supertypesOf(world, owner).flatMap((base) => overriddenIn(world, base, method)) : nothing;
   }
+  if (world.languageOf(file).markedOverrides && !has(method, Flag.overrides)) {
+    overridden = overridden.filter((one) => one.parent?.kind === "interface");
+  }
   return [...new Set(overridden.map((one) => link(world, one, file).target))].filter(
     (one) => one !== method && isSymbol(one),
   );

@@ -1,5 +1,8 @@
+import { csharpProject } from "./csharp-project";
+
 /** Small projects in which nearly every line matters to another file, so that random edits have far effects. */
 export const projects = {
+  csharp: csharpProject,
   typescript: `
     //- tsconfig.json
     { "compilerOptions": {

@@ -31,6 +31,7 @@ async function openIndex() {
         for (const path of paths) stored.delete(path);
       },
       async finish() {},
+      occurrences: { async add() {}, async remove() {} },
     };
     const stage = new GraphStage(languages, database, sink, {
       generation: ++generation,
@@ -163,7 +164,12 @@ test("a file that looks up a key of another family waits for that family's files
   const database = openLibsql();
   await createOwnTables(database);
   const files = [];
-  const sink = { put: async (resolved) => void files.push(...resolved), async remove() {}, async finish() {} };
+  const sink = {
+    put: async (resolved) => void files.push(...resolved),
+    async remove() {},
+    async finish() {},
+    occurrences: { async add() {} },
+  };
   const stage = new GraphStage(registry, database, sink, { generation: 1, fromScratch: true });
   await stage.add([await prepare("a.py", "Send()\n")]);
   await stage.resolveReady(new Map([["b.go", "go"]]));
