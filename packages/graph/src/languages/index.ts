@@ -8,6 +8,7 @@ import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
 import { namesOnly } from "./names-only";
+import { php } from "./php";
 import { python } from "./python";
 import { rust } from "./rust";
 
@@ -16,6 +17,7 @@ export const languages = new Registry<Language>(
     // One line for each language.
     javascript,
     python,
+    php,
     go,
     java,
     c,

@@ -7,6 +7,7 @@ import { csharpProfile } from "./csharp/profile";
 import { goProfile } from "./go/profile";
 import { javaProfile } from "./java/profile";
 import { javascriptProfile } from "./javascript/profile";
+import { phpProfile } from "./php/profile";
 import { pythonProfile } from "./python/profile";
 import { rustProfile } from "./rust/profile";
 
@@ -14,6 +15,7 @@ export const profiles = new Registry([
   // One line for each language.
   javascriptProfile,
   pythonProfile,
+  phpProfile,
   goProfile,
   javaProfile,
   cProfile,

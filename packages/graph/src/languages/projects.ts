@@ -6,12 +6,14 @@ import { csharpProject } from "./csharp/project";
 import { goProject } from "./go/project";
 import { javaProject } from "./java/project";
 import { javascriptProject } from "./javascript/project";
+import { phpProject } from "./php/project";
 import { pythonProject } from "./python/project";
 import { rustProject } from "./rust/project";
 
 export const projectProfiles: readonly ProjectProfile[] = [
   javascriptProject,
   pythonProject,
+  phpProject,
   goProject,
   javaProject,
   cProject,

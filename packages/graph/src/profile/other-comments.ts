@@ -5,8 +5,7 @@ const byLanguages: Record<string, CommentSyntax> = {
   "kotlin swift objc scala groovy dart zig protobuf css json": slashComments,
   "bash perl yaml toml make cmake dockerfile graphql": hashComments,
   ruby: { line: ["#"], block: ["=begin", "=end"] },
-  // `#[` starts an attribute in PHP.
-  "php terraform": { ...slashComments, line: ["//", "# "] },
+  terraform: { ...slashComments, line: ["//", "# "] },
   elixir: { line: ["#"], docQuotes: ['"""'] },
   powershell: { line: ["#"], block: ["<#", "#>"] },
   ini: { line: ["#", ";"] },

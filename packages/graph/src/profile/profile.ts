@@ -19,6 +19,8 @@ interface UseRules {
   nameSeparator?: string;
   /** A global pattern whose first group is a name that a string captures, as `{LIMIT}` does in Rust. */
   namesInStrings?: RegExp;
+  /** Set where the text around the code is a template. A global pattern for its code, beyond the common marks. */
+  codeInText?: RegExp;
   /** A pattern whose first group is the name of a file's default export, which importers may call anything. */
   defaultExport?: RegExp;
   unnamedUses?: readonly UnnamedUse[];

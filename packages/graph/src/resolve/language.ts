@@ -50,6 +50,11 @@ interface TypeRules {
    * Set this where generic functions are rare: calls on such a result are then `external` rather than `ambiguous`.
    */
   opaqueResults?: boolean;
+  /**
+   * Outside code may hand back anything of ours without having been given it, as an ORM or a service container does. A
+   * call on its result, or on a property of an outside object, is then `ambiguous` rather than `external`.
+   */
+  openResults?: boolean;
   /** Some interfaces are implemented by any class with their methods. Publish those methods in `shapesScope`. */
   shapes?: boolean;
   /** A method overrides that of a class only with `Flag.overrides`, and otherwise hides it. Interfaces need no mark. */

@@ -353,6 +353,7 @@ export function findMember(world: World, owner: Value, name: string, space: Spac
       return memberOfType(world, type, { name, space, file, receiver: type, isStatic: true });
     }
     case "external":
+      if (owner.name === "" && world.languageOf(file).openResults) return unknownValue;
       if (owner.isInstance) return memberOfType(world, owner, { name, space, file, receiver: owner, isStatic: false });
       if (mayHoldOurs(owner) && owner.name === "") return unknownValue;
       return owner.name === "" && owner.args.length > 0 ? owner : memberOfOutside(world, owner, name, space, file);

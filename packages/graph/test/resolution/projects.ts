@@ -1,8 +1,10 @@
 import { csharpProject } from "./csharp-project";
+import { phpProject } from "./php-project";
 
 /** Small projects in which nearly every line matters to another file, so that random edits have far effects. */
 export const projects = {
   csharp: csharpProject,
+  php: phpProject,
   typescript: `
     //- tsconfig.json
     { "compilerOptions": {

@@ -8,7 +8,7 @@ import { Scanner } from "./scanner";
 // Grammars name their nodes alike, so these patterns serve every language. A node that none matches is read as code.
 const nodeKinds = Object.entries({
   inert:
-    /comment|^(?:jsx_text|text|regex|shebang|hash_bang_line|system_lib_string|lifetime|label|label_name|package_clause|package_declaration)$|^char(?:acter)?_literal$/,
+    /comment|^(?:jsx_text|text|regex|shebang|hash_bang_line|system_lib_string|lifetime|label|label_name|package_clause|package_declaration|variable_name|namespace_name)$|^char(?:acter)?_literal$/,
   string: /^(?:(?:raw_|interpreted_|template_|verbatim_|encapsed_)?string(?:_literal)?|text_block|heredoc_body)$/,
   symbol: /^simple_symbol$/,
   keyword:
@@ -89,6 +89,11 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     if (kind === "string") {
       scanString(scanner, node, importLines, profile);
       waiting.push(...children.filter(({ type }) => /interpolation|substitution/.test(type)));
+    } else if (node.type === "text" && profile.codeInText) {
+      scanner.template(startOffset, endOffset);
+      for (const { 0: code, index } of node.text.matchAll(profile.codeInText)) {
+        scanner.code(startOffset + index, startOffset + index + code.length, "template");
+      }
     } else if (kind === "symbol") {
       // A symbol such as `:paid?` is a name in a string, unless the extractor has said what it means.
       const name = node.text.slice(1);
