@@ -46,6 +46,19 @@ test("this is typed as an argument and as what is indexed", () =>
     P.Put@P.cs:2 -> P.Put@P.cs:2`,
   ));
 
+test("a namespace beside the code comes before a class that the file imports", () =>
+  check(
+    `
+    //- Parser.cs
+    namespace Scan.Parser;
+    class Parser { public static void Read() {} }
+    //- Job.cs
+    using Scan.Parser;
+    namespace Scan;
+    class Job { void Run() { Parser.Parser.Read(); } }`,
+    "Job.Run -> Parser.Read",
+  ));
+
 test("an extension method needs its namespace and a receiver that fits, and yields to a real method", () =>
   check(
     `

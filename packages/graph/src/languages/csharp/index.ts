@@ -14,6 +14,7 @@ import {
   extensionFunctions,
   findGlobal,
   findModule,
+  findNamespace,
   findSubmodule,
   namespaceReaders,
   namespaceScope,
@@ -56,7 +57,7 @@ export const csharp: Language = {
   ...csharpProfile,
   extract(facts, parsed, root) {
     const defined = [...parsed.text.matchAll(/^[ \t]*#[ \t]*define[ \t]+(\w+)/gm)].map(([, name = ""]) => name);
-    facts.outline.settings = { namespaces: [], defined, conditions: {} } satisfies SourceSettings;
+    facts.outline.settings = { defined, conditions: {} } satisfies SourceSettings;
     facts.file.inner = namespaceScope("");
     const walker = new Walker(facts, parsed, readers);
     const parts = partsOf(root);
@@ -71,6 +72,7 @@ export const csharp: Language = {
   library,
   implicitMembers: true,
   staticallyTyped: true,
+  namespacesAreNames: true,
   markedOverrides: true,
   exactTypeArguments: true,
   capitalisedMembers: true,
@@ -80,6 +82,7 @@ export const csharp: Language = {
   standardContract: (method) =>
     has(method, Flag.overrides) && /^(?:ToString|Equals|GetHashCode)$/.test(method.name) ? "object" : undefined,
   findModule,
+  findNamespace,
   findSubmodule,
   findGlobal,
   visible,

@@ -246,6 +246,10 @@ ControllerBase Controller
   HttpContext: HttpContext
   Request: HttpRequest
   Response: HttpResponse
+Hub
+  Context: HubCallerContext
+HubCallerContext
+  User: ClaimsPrincipal
 Mock<T>
   Object: T
   Setup Verify((T) => _): _

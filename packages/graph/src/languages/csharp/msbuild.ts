@@ -23,8 +23,6 @@ interface ProjectSettings {
 
 /** What resolution needs to know of a source file. */
 export interface SourceSettings {
-  /** The full names of the namespaces that it declares. */
-  namespaces: string[];
   /** The symbols that its own `#define` lines set. */
   defined: string[];
   /** For each declaration inside an `#if`, by id, the condition under which it is compiled. */

@@ -3,7 +3,7 @@
  *
  * A namespace is a scope that files share. `namespace A.B` becomes two nested modules with no name, so a name is looked
  * for in `A.B`, then in `A`, and then in the global namespace, with each one's `using`s as wildcard imports. Global
- * `using`s and the names of namespaces come last, in `findGlobal`.
+ * `using`s come last, in `findGlobal`.
  */
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, Flag, has, type Outline, Space } from "../../facts/model";
@@ -18,7 +18,7 @@ import { external, type ModuleValue, opaque, type Value } from "../../resolve/va
 import type { World } from "../../resolve/world";
 import { firstOf } from "../settings";
 import { keywordOfType } from "./library";
-import { isLeftOut, projectOf, reachableProjects, sourceSettings } from "./msbuild";
+import { isLeftOut, projectOf, reachableProjects } from "./msbuild";
 import { typeNamed, typeNameIn } from "./types";
 
 const prefix = "csharp:";
@@ -39,9 +39,7 @@ function inNamespace(facts: FactsBuilder, node: SyntaxNode, names: string[], rea
   const fullName = joined(nameOfNamespace(facts.owner), name);
   const module = facts.declare("module", "", node, { flags: Flag.hidden, inner: namespaceScope(fullName) });
   module.scope = undefined;
-  const { namespaces } = sourceSettings(facts.outline);
-  if (!namespaces.includes(fullName)) {
-    namespaces.push(fullName);
+  if (!facts.file.keys.some(([, published]) => published === fullName)) {
     facts.publish(facts.file, [namespacesScope, fullName]);
   }
   facts.inMembers(module, () => inNamespace(facts, node, rest, read));
@@ -82,15 +80,18 @@ export const namespaceReaders: Readers<Walker> = {
   },
 };
 
-function namespaceNamed(world: World, path: string, file: Outline): ModuleValue | undefined {
-  const exists = path === "" || world.catalogue.nearest(namespacesScope, path, file.path, 1).length > 0;
+function namespaceNamed(world: World, path: string): ModuleValue | undefined {
+  const exists = path === "" || world.catalogue.nearest(namespacesScope, path, "", 1).length > 0;
   return exists ? { is: "module", scope: namespaceScope(path), declaration: undefined, path } : undefined;
 }
+
+export const findNamespace = (world: World, scope: string, name: string): Value | undefined =>
+  namespaceNamed(world, joined(scope.slice(prefix.length), name));
 
 /** The name in a `using` may be relative to any namespace around it. */
 export function findModule(world: World, name: string, context: Declaration): Value {
   for (let owner: Declaration | undefined = context; owner; owner = owner.parent) {
-    const found = namespaceNamed(world, joined(nameOfNamespace(owner), name), context.file);
+    const found = namespaceNamed(world, joined(nameOfNamespace(owner), name));
     if (found) return found;
   }
   return external();
@@ -106,7 +107,7 @@ function fromOutside(world: World, written: string, file: Outline, space: Space)
 
 /** Dependencies can add to any namespace, so what a namespace of ours lacks is from outside. */
 export const findSubmodule = (world: World, { path }: ModuleValue, name: string, file: Outline): Value =>
-  namespaceNamed(world, joined(path, name), file) ?? fromOutside(world, name, file, Space.type);
+  namespaceNamed(world, joined(path, name)) ?? fromOutside(world, name, file, Space.type);
 
 const inSameProject = (world: World, a: Outline, b: Outline) =>
   projectOf(world, a).folder === projectOf(world, b).folder;
@@ -120,7 +121,7 @@ const globalUsings = (world: World, name: string, file: Outline) =>
 function usedEverywhere(world: World, file: Outline): readonly Value[] {
   const collect = () => [
     ...globalUsings(world, "*", file).map((using) => contentOf(world, using.type, using.file)),
-    ...projectOf(world, file).usings.flatMap((name) => namespaceNamed(world, name, file) ?? []),
+    ...projectOf(world, file).usings.flatMap((name) => namespaceNamed(world, name) ?? []),
   ];
   return world.cached(file, "global usings", collect, []);
 }
@@ -130,11 +131,9 @@ export function findGlobal(world: World, name: string, file: Outline, space: Spa
     used.is === "module"
       ? findInScope(world, used.scope, name, space, file)
       : findInheritedMember(world, used, name, space);
-  const around = [...sourceSettings(file).namespaces.toReversed(), ""];
   return (
     pick(world, globalUsings(world, name, file), space) ??
     firstOf(usedEverywhere(world, file), inUsed) ??
-    firstOf(space === Space.call ? [] : around, (outer) => namespaceNamed(world, joined(outer, name), file)) ??
     fromOutside(world, name, file, space)
   );
 }
