@@ -59,6 +59,8 @@ interface TypeRules {
   shapes?: boolean;
   /** A method overrides that of a class only with `Flag.overrides`, and otherwise hides it. Interfaces need no mark. */
   markedOverrides?: boolean;
+  /** Any name but a callee may be a namespace inside an enclosing one, which then comes before what is imported there. */
+  namespacesAreNames?: boolean;
   /** Type arguments tell overloads apart: their number must match, and a `List<A>` is no `List<B>`. */
   exactTypeArguments?: boolean;
   /** Methods and properties are capitalised as types are, so the name of an outside member says nothing of its type. */

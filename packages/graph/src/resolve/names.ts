@@ -155,6 +155,9 @@ function findInOwner(world: World, owner: Declaration, search: Search, withWildc
     // What only this file sees, such as its imports, comes before what it shares with others.
     const ownsMore = owner.inner !== owner.id;
     found = (ownsMore ? findDeclared(world, owner.id, search) : undefined) ?? findDeclared(world, owner.inner, search);
+    const { namespacesAreNames, findNamespace } = world.languageOf(owner.file);
+    if (namespacesAreNames && search.space !== Space.call)
+      found ??= findNamespace?.(world, String(owner.inner), search.name);
   } else if (!isFunction(owner) && world.languageOf(owner.file).implicitMembers) {
     const inside = ownInstance(world, owner);
     found =
