@@ -10,6 +10,7 @@ import { javascript } from "./javascript";
 import { namesOnly } from "./names-only";
 import { php } from "./php";
 import { python } from "./python";
+import { ruby } from "./ruby";
 import { rust } from "./rust";
 
 export const languages = new Registry<Language>(
@@ -17,6 +18,7 @@ export const languages = new Registry<Language>(
     // One line for each language.
     javascript,
     python,
+    ruby,
     php,
     go,
     java,

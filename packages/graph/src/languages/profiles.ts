@@ -9,12 +9,14 @@ import { javaProfile } from "./java/profile";
 import { javascriptProfile } from "./javascript/profile";
 import { phpProfile } from "./php/profile";
 import { pythonProfile } from "./python/profile";
+import { rubyProfile } from "./ruby/profile";
 import { rustProfile } from "./rust/profile";
 
 export const profiles = new Registry([
   // One line for each language.
   javascriptProfile,
   pythonProfile,
+  rubyProfile,
   phpProfile,
   goProfile,
   javaProfile,

@@ -8,11 +8,13 @@ import { javaProject } from "./java/project";
 import { javascriptProject } from "./javascript/project";
 import { phpProject } from "./php/project";
 import { pythonProject } from "./python/project";
+import { rubyProject } from "./ruby/project";
 import { rustProject } from "./rust/project";
 
 export const projectProfiles: readonly ProjectProfile[] = [
   javascriptProject,
   pythonProject,
+  rubyProject,
   phpProject,
   goProject,
   javaProject,

@@ -4,7 +4,6 @@ import { type CommentSyntax, hashComments, slashComments } from "./comments";
 const byLanguages: Record<string, CommentSyntax> = {
   "kotlin swift objc scala groovy dart zig protobuf css json": slashComments,
   "bash perl yaml toml make cmake dockerfile graphql": hashComments,
-  ruby: { line: ["#"], block: ["=begin", "=end"] },
   terraform: { ...slashComments, line: ["//", "# "] },
   elixir: { line: ["#"], docQuotes: ['"""'] },
   powershell: { line: ["#"], block: ["<#", "#>"] },
