@@ -1,7 +1,7 @@
 export { prepareGraphFile } from "./builtin/sources";
 export { createGraphReader, graphStore } from "./builtin/stored";
 export type { PreparedGraphFile } from "./facts/pack";
-export { commentLines, importLinePattern, profileOf } from "./languages/profiles";
+export { commentLines, profileOf } from "./languages/profiles";
 export type { DeclaredEntry, ProjectProfile } from "./profile/project";
 export type { GraphReader } from "./query/reader";
 

@@ -95,3 +95,13 @@ test("a missing path is not proved while a string on the way names the goal", as
   expect(shown(await graph.path("go", "Cart.total"))).toEqual(["a.py:2 string"]);
   expect((await graph.path("idle", "Cart.total")).coverage.complete).toBe(true);
 });
+
+test("an exported Go method that nothing calls is not shown as dead", async () => {
+  const graph = await graphOf({
+    "go.mod": "module shop\n",
+    "user.go":
+      "package shop\ntype User struct{}\nfunc (User) TableName() {}\nfunc (User) Greet() {}\nfunc hi(u User) { u.Greet() }\n",
+  });
+  expect(shown(await graph.callers("TableName"))).toEqual(["user.go:3 outside"]);
+  expect(shown(await graph.callers("Greet"))).toEqual([]);
+});

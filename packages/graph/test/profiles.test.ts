@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commentLines, importLinePattern } from "../src/languages/profiles";
+import { commentLines } from "../src/languages/profiles";
 
 // Each line starts with `c` if it is a comment, and with `.` if it is not.
 test.each([
@@ -15,10 +15,4 @@ test.each([
 ])("finds the comments of %s", (language, ...marked) => {
   const lines = marked.map((line) => line.slice(1));
   expect(commentLines(lines, language).map((is, at) => (is ? "c" : ".") + lines[at])).toEqual(marked);
-});
-
-test("knows the lines that may import a file, where a deleted one would look like a library", () => {
-  expect("  # include <a.h>").toMatch(new RegExp(importLinePattern("src/a.h")));
-  expect("from a import b").toMatch(new RegExp(importLinePattern("a.py")));
-  expect([importLinePattern("a.c"), importLinePattern("a.ts")]).toEqual([undefined, undefined]);
 });

@@ -31,7 +31,3 @@ export const profileOf = (language: string | undefined): LanguageProfile | undef
 /** Says for each line whether it holds only a comment or a doc string. With no language, common marks are assumed. */
 export const commentLines = (lines: readonly string[], language?: string): boolean[] =>
   markComments(lines, profileOf(language)?.comments ?? otherCommentSyntax(language));
-
-/** A regular expression for the start of a line that may import the file, where only text can show that it did. */
-export const importLinePattern = (path: string): string | undefined =>
-  profiles.all.find(({ importLine }) => importLine?.extensions.some((end) => path.endsWith(end)))?.importLine?.pattern;

@@ -9,6 +9,8 @@ export interface UnnamedUse {
   by: string;
   /** Set when the caller is the runtime, and so never the repository's own code. */
   cause?: "outside";
+  /** Set when the rule fits so many symbols that it only keeps one that nothing uses from being shown as dead. */
+  whenUnused?: boolean;
 }
 
 /** What the proof of coverage must know of a language. With none of it, a symbol is used only under its own name. */
@@ -59,11 +61,6 @@ export interface LanguageProfile extends UseRules {
   overloads: "arguments" | "inherited" | "signatures";
   /** An import names a whole folder. Its edge lands on one file there, which only stands for the others. */
   importsFolders?: boolean;
-  /**
-   * Set where the import of a deleted file looks like the import of a library, so that only a text search can find it.
-   * `pattern` is a regular expression for the start of such a line, and `extensions` are those of importable files.
-   */
-  importLine?: { pattern: string; extensions: readonly string[] };
   /** Tests are written inside source files. The graph marks their symbols with `test`. */
   inlineTests?: boolean;
 }

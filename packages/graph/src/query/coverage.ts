@@ -87,7 +87,7 @@ export async function possibleUsesOf(
   const written = await occurrenceGaps(lookup, subjects, occurrence, limit);
   const { gaps: fromOutside, testMark } = await outsideGaps(lookup, outside);
   const byShape = unnamed.length > 0 ? await shapeGaps(lookup, symbols, edge) : [];
-  const gaps = sites.gaps.concat(written.gaps, fromOutside, implicitGaps(lookup, unnamed), byShape);
+  const gaps = sites.gaps.concat(written.gaps, fromOutside, await implicitGaps(lookup, unnamed), byShape);
   return { gaps, stop: sites.stop ?? written.stop, testMark };
 }
 

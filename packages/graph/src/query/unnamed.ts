@@ -15,14 +15,24 @@ export const unresolvedLanguageGaps = (lookup: Lookup, symbols: readonly GraphSy
     .map((symbol) => ({ ...gapOf(symbol, "no-graph"), by: "its language is matched by names alone" }));
 
 /** The symbols that the language or its standard library runs without naming them, such as operators. */
-export function implicitGaps(lookup: Lookup, symbols: readonly GraphSymbol[]): CoverageGap[] {
-  return symbols.flatMap((symbol) => {
-    if (!lookup.profileOf(symbol)) return unresolvedLanguageGaps(lookup, [symbol]);
+export async function implicitGaps(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<CoverageGap[]> {
+  const gaps = unresolvedLanguageGaps(lookup, symbols);
+  for (const symbol of symbols) {
     const rule = lookup
       .profileOf(symbol)
       ?.unnamedUses?.find(({ kind, name }) => kind === symbol.kind && name.test(symbol.name));
-    return rule ? { ...gapOf(symbol, rule.cause ?? "implicit"), by: rule.by } : [];
-  });
+    if (!rule || (rule.whenUnused && (await isUsed(lookup, symbol)))) continue;
+    gaps.push({ ...gapOf(symbol, rule.cause ?? "implicit"), by: rule.by });
+  }
+  return gaps;
+}
+
+/** Whether the repository uses a method, directly or through an interface of its own. */
+async function isUsed(lookup: Lookup, { id, path, declarationOnly }: GraphSymbol): Promise<boolean> {
+  const implemented = (await lookup.file(path))?.edges.some(
+    ({ kind, source }) => kind === "implements" && source === id,
+  );
+  return !!(declarationOnly || implemented) || (await lookup.store.pathsWith([keyOf.use(id)])).length > 0;
 }
 
 /**

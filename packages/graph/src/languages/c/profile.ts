@@ -7,7 +7,6 @@ export const cProfile: LanguageProfile = {
   family: "c",
   comments: slashComments,
   overloads: "arguments",
-  importLine: { pattern: "^\\s*#\\s*include\\b", extensions: [".h", ".hh", ".hpp"] },
   bareMembers: true,
   foundByName: "functions",
   unnamedUses: [

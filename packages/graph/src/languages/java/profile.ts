@@ -14,7 +14,6 @@ export const javaProfile: LanguageProfile = {
   family: "java",
   comments: slashComments,
   overloads: "inherited",
-  importLine: { pattern: "^\\s*import\\b", extensions: [".java"] },
   bareMembers: true,
   derivedNames: beanNames,
   testMarks: /^(\w*Test|Test\w+|(Before|After)\w*|Ignore|Disabled|DisplayName|\w+Source)$/,

@@ -14,7 +14,6 @@ export const phpProfile: LanguageProfile = {
   // A `#` needs a space after it, because `#[` starts an attribute.
   comments: { ...slashComments, line: ["//", "# "] },
   overloads: "signatures",
-  importLine: { pattern: "^\\s*(use|require|include)", extensions: [".php"] },
   derivedNames: propertyNames,
   // Blade's blocks of code, and its directives, whose arguments may take several lines.
   codeInText:

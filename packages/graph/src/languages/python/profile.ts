@@ -5,7 +5,6 @@ export const pythonProfile: LanguageProfile = {
   family: "python",
   comments: { line: ["#"], docQuotes: ['"""', "'''"] },
   overloads: "signatures",
-  importLine: { pattern: "^\\s*(from|import)\\b", extensions: [".py"] },
   modulesAreValues: true,
   // Django writes a lookup as `weight__gt`, and gives a model's field these companions.
   nameSeparator: "__",

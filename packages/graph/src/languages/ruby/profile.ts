@@ -5,7 +5,6 @@ export const rubyProfile: LanguageProfile = {
   family: "ruby",
   comments: { line: ["#"], block: ["=begin", "=end"] },
   overloads: "signatures",
-  importLine: { pattern: "^\\s*(require|load|autoload)\\b", extensions: [".rb"] },
   // Templates and strings are read with no grammar, which finds `paid` in `paid?` and `cart` in `@cart`.
   derivedNames: ({ name }) => (/^@|\w[?!=]$/.test(name) ? [name.replace(/^@+|[?!=]$/g, "")] : []),
   unnamedUses: [
