@@ -182,6 +182,8 @@ test.each([
   ["Page.getUrl", "a.blade.php", "@include('a', ['b' => f(),\n'c' => $p->getUrl()\n])", "a.blade.php:2 template"],
   ["Page.getUrl", "a.blade.php", "@php\n$a = $page->getUrl();\n@endphp", "a.blade.php:2 template"],
   ["Page.getUrl", "a.twig", "{{ page.url }}", "a.twig:1 template"],
+  ["Page.getUrl", "a.php", "<?php class B { function getUrl() {} }\n[B::class, 'getUrl'];", undefined],
+  ["Page.getUrl", "a.php", "<?php method_exists($a, 'getUrl');", "a.php:1 string"],
   ["Page.__get", "a.php", "", "page.php:2 implicit"],
   ["Page.show", "a.php", "", "page.php:3 outside"],
   ["page.php:page", "a.php", "<?php namespace page\\one; $page = 1; ?> The page", undefined],
