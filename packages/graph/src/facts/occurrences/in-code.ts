@@ -145,7 +145,14 @@ function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): 
   // A region that did not parse is a gap already.
   const isDamaged = ({ name, line }: Occurrence) =>
     body.damaged.some(({ startLine, endLine, names }) => startLine <= line && line <= endLine && names.includes(name));
-  return left.filter((occurrence) => !isDamaged(occurrence));
+  // A mention that explains no token of code was read from a string, as in the callable `[Cart::class, 'total']`.
+  const mentions = new Set(
+    body.sites.flatMap(({ kind, role, name, line }) =>
+      kind === "references" && role === "plain" && facts.get(line)?.includes(name) ? `${line} ${name}` : [],
+    ),
+  );
+  const isMention = ({ origin, name, line }: Occurrence) => origin === "string" && mentions.delete(`${line} ${name}`);
+  return left.filter((occurrence) => !isDamaged(occurrence) && !isMention(occurrence));
 }
 
 export function occurrencesInCode(text: string, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile) {
