@@ -6,4 +6,4 @@ export { LineTable } from "./lines";
 export { holds } from "./mask/conditions";
 export { conditionalArms, isModernSymbol } from "./mask/csharp";
 export { parseFile } from "./parse/parse-file";
-export type { ParsedFile, SyntaxNode } from "./syntax-node";
+export type { OffsetRange, ParsedFile, SyntaxNode } from "./syntax-node";

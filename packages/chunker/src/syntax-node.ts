@@ -28,6 +28,13 @@ export interface OffsetRange {
   endOffset: number;
 }
 
+/** Says that a file is a component's markup. Its tree then holds only its scripts. */
+export interface Markup {
+  dialect: "vue" | "svelte" | "angular";
+  /** The content of each script element, with the attributes of its tag as they are written. */
+  scripts: (OffsetRange & { attributes: string })[];
+}
+
 /** One parse, which serves both chunks and edges. */
 export interface ParsedFile {
   path: string;
@@ -40,6 +47,7 @@ export interface ParsedFile {
   failure?: string;
   /** Code that is in no node: arms of an `#if` that cannot be parsed beside the first arm. */
   hidden?: OffsetRange[];
+  markup?: Markup;
   /** Parses other text with the same grammar, such as the arguments of a macro. */
   parseFragment(text: string): SyntaxNode | undefined;
 }

@@ -58,9 +58,9 @@ export function chunkParsed(
   return { text: source.lines.text, chunks: assemble(parsed, source, spans, definitions), diagnostics };
 }
 
-function plan({ language, text, grammar, root, failure }: ParsedFile, options: ChunkOptions): Plan {
+function plan({ language, text, grammar, root, failure, markup }: ParsedFile, options: ChunkOptions): Plan {
   const source = { ...limitsOf(options), lines: new LineTable(text) };
-  if (root && grammar) return planCode(source, root, grammar);
+  if (root && grammar && markup?.scripts.length !== 0) return planCode(source, root, grammar);
   return DOCUMENT_FORMATS.get(language)?.(source) ?? planPlain(source, failure);
 }
 

@@ -14,11 +14,14 @@ const MASKERS = new Map<string, { mask: Masker; learnsFromErrors?: true }>([
   ["rust", { mask: maskRust, learnsFromErrors: true }],
 ]);
 
+/** `code` is the text with all that is in another language blanked. */
+type MaskingParser = (text: string, limits: Limits, code?: string) => Parsed;
+
 /** A parser that first hides the constructs, such as macros, that are known to mislead the language's grammar. */
-export async function loadMaskingParser(grammar: Grammar): Promise<(text: string, limits: Limits) => Parsed> {
+export async function loadMaskingParser(grammar: Grammar): Promise<MaskingParser> {
   const parse = await loadParser(grammar);
   const masker = MASKERS.get(grammar.language);
-  if (!masker) return (text, limits) => parse(text, text, limits);
+  if (!masker) return (text, limits, code = text) => parse(text, code, limits);
   return (text, limits) => {
     const mask = masker.mask(text, []);
     const masked = mask.applyTo(text);

@@ -1,5 +1,6 @@
 import { normalizeText } from "../decode";
 import { grammarOf, languageOf } from "../languages/detect";
+import { markupOf, maskMarkup } from "../mask/markup";
 import { limitsOf } from "../options";
 import type { ParsedFile } from "../syntax-node";
 import type { ChunkInput } from "../types";
@@ -10,7 +11,10 @@ export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
   const limits = limitsOf(input);
   const text = normalizeText(input.text);
   const language = languageOf(path, text, input);
-  const grammar = grammarOf(path, language, input);
+  const ownGrammar = grammarOf(path, language, input);
+  const markup = ownGrammar ? undefined : markupOf(path, language, text);
+  const script = `script.${markup?.extension}`;
+  const grammar = markup ? grammarOf(script, languageOf(script), input) : ownGrammar;
   if (!grammar) return { path, language, text, parseFragment: () => undefined };
   const { loadMaskingParser } = await import("./masking-parser");
   const parse = await loadMaskingParser(grammar);
@@ -19,7 +23,8 @@ export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
     language,
     text,
     grammar,
-    ...parse(text, limits),
+    ...(markup && { markup }),
+    ...parse(text, limits, markup && maskMarkup(text, markup.scripts)),
     parseFragment: (fragment) => parse(fragment, limits).root,
   };
 }

@@ -66,7 +66,7 @@ const maxInferredReturns = 6;
 
 /** Reads anything with parameters. `wanted` is the function type that the context expects. */
 function readCallable(walker: ScriptWalker, node: SyntaxNode, wanted: Term | undefined): Callable {
-  const doc = walker.parsed.language === "javascript" ? walker.docOf(node) : "";
+  const doc = walker.isUntyped ? walker.docOf(node) : "";
   const typeParameters = readTypeParameters(walker, node);
   const shape = readParameters(walker, node, wanted, doc);
   const annotation = node.child("return_type") ?? node.child("type");

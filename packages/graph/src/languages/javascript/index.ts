@@ -29,6 +29,15 @@ export const javascript: Language = {
   extract(facts, parsed, root) {
     const walker = new ScriptWalker(facts, parsed, readers);
     walker.readChildren(root);
+    if (parsed.markup) {
+      walker.isModule = true;
+      const starts = [0, ...parsed.markup.scripts.map(({ endOffset }) => endOffset)];
+      const unread = starts.map((startOffset, at) => ({
+        startOffset,
+        endOffset: parsed.markup?.scripts[at]?.startOffset ?? parsed.text.length,
+      }));
+      facts.markup.push({ expressions: [], strings: [], unread });
+    }
     publishGlobals(walker);
     publishStem(facts);
     readBundlerConfig(facts, root);

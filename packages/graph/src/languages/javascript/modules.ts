@@ -11,7 +11,7 @@ import { bundlerAliasesFor } from "./bundlers";
 import { type CompilerSettings, type PackageSettings, packagesScope } from "./manifests";
 import { exportsScope } from "./script";
 
-const extensions = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json"];
+const extensions = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json", ".vue"];
 /** The sources that a path ending in `.js` can stand for. */
 const sourcesOf: Record<string, string[]> = {
   ".js": [".ts", ".tsx"],

@@ -1,9 +1,9 @@
 import { slashComments } from "../../profile/comments";
 import type { LanguageProfile } from "../../profile/profile";
 
-/** JavaScript and TypeScript, with JSX, as ES modules, CommonJS or plain scripts. */
+/** JavaScript and TypeScript, with JSX, as ES modules, CommonJS or plain scripts, and the components built on them. */
 export const javascriptProfile: LanguageProfile = {
-  names: ["javascript", "typescript", "tsx"],
+  names: ["javascript", "typescript", "tsx", "vue", "svelte", "angular"],
   family: "js",
   comments: slashComments,
   overloads: "signatures",

@@ -38,6 +38,6 @@ function readPackageJson(text: string): DeclaredEntry[] {
 }
 
 export const javascriptProject: ProjectProfile = {
-  languages: ["javascript", "typescript", "tsx"],
+  languages: ["javascript", "typescript", "tsx", "vue", "svelte"],
   manifests: { "package.json": readPackageJson },
 };

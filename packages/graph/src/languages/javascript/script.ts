@@ -46,6 +46,11 @@ export class ScriptWalker extends Walker {
     }
   }
 
+  /** Whether the code is JavaScript, whose types come from comments and assignments. */
+  get isUntyped(): boolean {
+    return this.parsed.grammar?.language === "javascript";
+  }
+
   get exports(): Scope {
     return exportsScope(this.facts.path);
   }

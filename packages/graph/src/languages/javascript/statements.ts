@@ -106,7 +106,7 @@ function readAssignment(walker: ScriptWalker, node: SyntaxNode): Term {
   const variable = left.type === "identifier" ? walker.facts.locals.current(left.text) : undefined;
   const values = variable && walker.assigned.get(variable);
   const property = left.child("object")?.type === "this" ? left.child("property") : undefined;
-  const isUntyped = values || (property && walker.parsed.language === "javascript");
+  const isUntyped = values || (property && walker.isUntyped);
   const value = walker.read(right, isUntyped ? undefined : target);
   values?.push(value);
   const owner = walker.self.op === "self" ? walker.self.declaration : undefined;
