@@ -11,9 +11,9 @@ const cart = {
 const visit = { "Visit.java": "class Visit {\n  String getRemark() { return null; }\n}\n" };
 
 test.each([
-  ["a component's script", price, "price", "A.vue", "<script setup>\nprice(3);\n</script>", "2 no-graph"],
-  ["a component's attribute", price, "price", "A.vue", '<b @click="price()">x</b>', "1 template"],
-  ["a Svelte expression", price, "price", "A.svelte", "<b>{price()}</b>", "1 template"],
+  ["a component's script", price, "price", "A.astro", "<script>\nprice(3);\n</script>", "2 no-graph"],
+  ["a page's attribute", price, "price", "a.html", '<b @click="price()">x</b>', "1 template"],
+  ["an Astro expression", price, "price", "A.astro", "<b>{price()}</b>", "1 template"],
   ["markup in a string", price, "price", "a.ts", 'const a = `<b onclick="price()">`;', "1 template"],
   ["a Django template", cart, "Cart.total", "a.html", "<p>\n{{ cart.total }}</p>", "2 template"],
   ["a template inside a script", cart, "Cart.total", "a.html", '<script>f("{{ cart.total }}")</script>', "1 template"],
@@ -80,11 +80,11 @@ test("a class may fit an interface by its shape", async () => {
 test("a file, and its default export, are used by what names its path", async () => {
   const graph = await graphOf({
     "lib/tax.js": "export default function tax() {}\n",
-    "A.vue": '<script>\nimport levy from "./lib/tax";\n</script>',
+    "A.astro": '<script>\nimport levy from "./lib/tax";\n</script>',
     "a.html": '<script src="/lib/tax.js"></script><script src="/other/tax.js"></script>',
   });
-  expect(shown(await graph.deps("lib/tax.js"))).toEqual(expect.arrayContaining(["A.vue:2 file", "a.html:1 file"]));
-  expect(shown(await graph.callers("tax"))).toContain("A.vue:2 file");
+  expect(shown(await graph.deps("lib/tax.js"))).toEqual(expect.arrayContaining(["A.astro:2 file", "a.html:1 file"]));
+  expect(shown(await graph.callers("tax"))).toContain("A.astro:2 file");
 });
 
 test("a missing path is not proved while a string on the way names the goal", async () => {

@@ -20,6 +20,7 @@ import {
   supertypesName,
   type Term,
 } from "./model";
+import type { ReadMarkup } from "./occurrences/markup";
 import { type SyntaxNode, signatureOf } from "./syntax";
 import { call, declared, expected, member, signature, unknown } from "./terms";
 
@@ -51,6 +52,7 @@ export class FactsBuilder {
   readonly outline: Outline;
   readonly body: Body = { positions: [], sites: [], damaged: [] };
   readonly locals = new Locals();
+  readonly markup: ReadMarkup[] = [];
   readonly file: Declaration;
   /** The innermost declaration around the code being read. */
   owner: Declaration;

@@ -19,6 +19,9 @@ export interface GraphSource {
   parsed: ParsedFile;
 }
 
+/** A page that is a component's template has its dialect as its language. */
+const languageNameOf = ({ markup, language }: ParsedFile) => markup?.dialect ?? language;
+
 /** Code that was left out so that the rest would parse. */
 function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
   const lineAt = (offset: number) => countLines(`${text.slice(0, offset)} `);
@@ -36,7 +39,7 @@ function withOccurrences(file: PreparedGraphFile, language: string, found: reado
 /** The facts of a stand-in explain no name, so with one every name in the text is an occurrence. */
 function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStandIn = false): PreparedGraphFile {
   const lineCount = Math.max(1, countLines(parsed.text));
-  const start = () => new FactsBuilder(path, parsed.language, language.family, lineCount);
+  const start = () => new FactsBuilder(path, languageNameOf(parsed), language.family, lineCount);
   const whollyDamaged = (failure?: string) => {
     const facts = start();
     facts.body.damaged.push({ startLine: 1, endLine: lineCount, names: identifiersIn(parsed.text), failure });
@@ -50,7 +53,7 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStand
     const occurrences = isStandIn
       ? occurrencesInText(path, parsed.language, parsed.text)
       : occurrencesInCode(parsed.text, parsed.root, facts, language);
-    return withOccurrences(pack(facts, language), parsed.language, occurrences);
+    return withOccurrences(pack(facts, language), languageNameOf(parsed), occurrences);
   } catch (error) {
     // One file must not stop an index. It is recorded as damaged, so the answers that it could change say so.
     const failure = `a fault in Cairn's ${parsed.language} extractor left it out of the graph: ${messageOf(error)}`;
@@ -60,7 +63,7 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStand
 
 /** Extracts all that the graph needs of one file. It is pure, and its result is small enough to send between threads. */
 export function prepareWith(languages: Registry<Extractor>, source: GraphSource): PreparedGraphFile {
-  const language = source.generated ? undefined : languages.named(source.parsed.language);
+  const language = source.generated ? undefined : languages.named(languageNameOf(source.parsed));
   if (language) return prepareCode(source, language);
   const standIn = source.parsed.root && !source.generated && languages.standIn?.(source.parsed.language);
   if (standIn) return prepareCode(source, standIn, true);

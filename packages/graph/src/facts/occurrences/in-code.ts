@@ -64,8 +64,10 @@ function scanString(scanner: Scanner, node: SyntaxNode, importLines: ReadonlySet
   }
 }
 
-function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile): void {
-  const importLines = new Set(facts.body.sites.filter(({ kind }) => kind === "imports").map(({ line }) => line));
+function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile, isFile = true) {
+  const imports = isFile ? facts.body.sites.filter(({ kind }) => kind === "imports") : [];
+  const importLines = new Set(imports.map(({ line }) => line));
+  const isInMarkup = facts.markup.some(({ literal }) => !literal);
   const { text } = scanner;
   let scanned = 0;
   let explained: Map<number, string[]> | undefined;
@@ -74,7 +76,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
   const skipTo = (start: number, end: number) => {
     let at = scanned;
     while (at < start && text.charCodeAt(at) <= 32) at++;
-    if (at < start) scanner.code(at, start, "code", profile.comments);
+    if (at < start && !isInMarkup) scanner.code(at, start, "code", profile.comments);
     scanned = Math.max(scanned, end);
   };
   const waiting = [root];
@@ -87,7 +89,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     }
     skipTo(startOffset, endOffset);
     if (kind === "string") {
-      scanString(scanner, node, importLines, profile);
+      if (!facts.markup.some(({ literal }) => literal === node)) scanString(scanner, node, importLines, profile);
       waiting.push(...children.filter(({ type }) => /interpolation|substitution/.test(type)));
     } else if (node.type === "text" && profile.codeInText) {
       scanner.template(startOffset, endOffset);
@@ -109,6 +111,18 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     }
   }
   skipTo(text.length, text.length);
+}
+
+function scanMarkup(scanner: Scanner, facts: FactsBuilder, profile: LanguageProfile): void {
+  for (const { expressions, strings, unread } of facts.markup) {
+    for (const { text, root, line } of expressions) {
+      const inner = new Scanner(text);
+      scanTree(inner, root, facts, profile, false);
+      for (const found of inner.found) scanner.found.push({ ...found, line: found.line + line - 1 });
+    }
+    for (const { startOffset, endOffset } of strings) scanner.string(startOffset, endOffset);
+    for (const { startOffset, endOffset } of unread) scanner.template(startOffset, endOffset);
+  }
 }
 
 /** Where a line has more tokens of a name than facts, the facts are taken to explain the tokens in this order. */
@@ -158,6 +172,7 @@ function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): 
 export function occurrencesInCode(text: string, root: SyntaxNode, facts: FactsBuilder, profile: LanguageProfile) {
   const scanner = new Scanner(text);
   scanTree(scanner, root, facts, profile);
+  scanMarkup(scanner, facts, profile);
   const exported = profile.defaultExport?.exec(text);
   if (exported) {
     // Exporting a name does not use it, so its token is only marked.
