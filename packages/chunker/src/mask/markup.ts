@@ -10,7 +10,7 @@ import { Mask } from "./mask";
 
 /** A script element, or something whose scripts are not the component's own. */
 const SCRIPT =
-  /<!--.*?(?:-->|$)|<svelte:head>.*?(?:<\/svelte:head>|$)|<script(?=[\s>])((?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500})(?<!\/)>(.*?)(?:<\/script\s*>|$)/dg;
+  /<!--.*?(?:-->|$)|<svelte:head>.*?(?:<\/svelte:head>|$)|<script(?=[\s>])((?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500})(?<!\/)>(.*?)(?:<\/script\s*>|$)/dgs;
 const SCRIPT_LANGUAGE = /\b(?:lang|type)=["']?(?:(?:text|application)\/)?([^\s"']+)/;
 const EXTENSIONS = new Map(
   Object.entries({ js: "js", jsx: "js", javascript: "js", module: "js", ts: "ts", typescript: "ts", tsx: "tsx" }),
