@@ -1,4 +1,4 @@
-import type { EdgeKind, EdgeState, GraphSymbol } from "./types";
+import type { EdgeKind, EdgeState, EntryPoint, GraphSymbol } from "./types";
 
 /** An edge as resolution finds it and storage keeps it. Its ends are symbol ids, so moving a target changes nothing. */
 export interface ResolvedEdge {
@@ -24,6 +24,13 @@ export interface ResolvedEdge {
   doubt?: "receiver" | "several" | "value";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */
   asValue?: boolean;
+  /** How a framework wires it. */
+  via?: string;
+}
+
+/** An entry point as storage keeps it, with the id of its handler. */
+export interface ResolvedEntry extends Omit<EntryPoint, "path" | "handler"> {
+  handler?: number;
 }
 
 /**
@@ -36,6 +43,7 @@ export interface ResolvedFile {
   /** The first is the file itself. */
   symbols: GraphSymbol[];
   edges: ResolvedEdge[];
+  entries?: ResolvedEntry[];
   /** Regions that did not parse, each with the identifiers written in it. With `failure`, the fault is Cairn's. */
   damaged: { startLine: number; endLine: number; names: string[]; failure?: string }[];
 }

@@ -56,6 +56,27 @@ export interface GraphEdge {
   dispatch?: boolean;
   /** A function is used as a value here, so it may be called from elsewhere. */
   asValue?: boolean;
+  /** How a framework wires it, such as `HTTP request` or `Express route GET /notes`. */
+  via?: string;
+}
+
+export type EntryKind = "route" | "job" | "timer" | "listener" | "command";
+
+/** A place where a framework calls into the repository. */
+export interface EntryPoint {
+  kind: EntryKind;
+  framework: string;
+  /** A route's method in capitals, or `ANY`. */
+  method?: string;
+  /** A route's whole path with its parameters as written, or else the name of the job, event or command. */
+  name: string;
+  /** Where it is registered. */
+  path: string;
+  line: number;
+  /** Absent if it is outside the repository, or could not be found. */
+  handler?: GraphSymbol;
+  /** What runs before a route's handler, from the outermost, by the names that are written. */
+  middleware?: string[];
 }
 
 /**
@@ -148,6 +169,8 @@ export interface Hop {
   dispatch?: boolean;
   /** `from` passes `to` on as a value and does not call it here. */
   asValue?: boolean;
+  /** How a framework wires the step. */
+  via?: string;
 }
 
 export interface WalkLimits {
@@ -235,6 +258,7 @@ export interface ExportedEdge extends ExportedSymbol {
   state: EdgeState;
   target?: ExportedSymbol;
   candidates?: ExportedSymbol[];
+  via?: string;
 }
 
 /**
@@ -278,6 +302,9 @@ export interface GraphView {
   unsettled(names: readonly string[]): Promise<CoverageGap[]>;
   /** Where the names are written with no site: in strings, templates, configuration and languages with no graph. */
   occurrences(names: readonly string[]): Promise<CoverageGap[]>;
+
+  /** The routes, jobs, timers, listeners and commands, ordered by place. */
+  entryPoints(): Promise<EntryPoint[]>;
 
   /** For each file that others use, how many do. */
   fileUsage(): Promise<Map<string, number>>;

@@ -1,17 +1,19 @@
 /** Extraction and resolution with the built-in languages. Importing this file loads all of their extractors. */
 import { unpackOccurrences } from "../facts/occurrences/model";
 import { type GraphSource, prepareWith } from "../facts/prepare";
+import { frameworks } from "../frameworks";
 import { languages } from "../languages";
 import { prepareAll, resolvePrepared, resolveWith } from "../resolve/resolve-sources";
 import { memoryStore } from "../store/memory-store";
 
-export const prepareGraphFile = (source: GraphSource) => prepareWith(languages, source);
+export const prepareGraphFile = (source: GraphSource) => prepareWith(languages, { ...source, frameworks });
 
-export const resolveSources = (files: readonly { path: string; text: string }[]) => resolveWith(languages, files);
+export const resolveSources = (files: readonly { path: string; text: string }[]) =>
+  resolveWith(languages, files, frameworks);
 
 /** The graph of some files and their occurrences, held in memory. */
 export async function storeOfSources(files: readonly { path: string; text: string }[]) {
-  const prepared = await prepareAll(languages, files);
+  const prepared = await prepareAll(languages, files, frameworks);
   const written = prepared.flatMap(({ path, occurrences }) =>
     occurrences ? unpackOccurrences(path, occurrences) : [],
   );

@@ -1,3 +1,4 @@
+import type { Framework } from "../wiring/framework";
 import { wideHash } from "./hash";
 import { Locals } from "./locals";
 import {
@@ -47,12 +48,23 @@ export interface DeclareOptions {
   signature?: string;
 }
 
+/** What the extractor made of the nodes that it read. `wiring/read/` uses it to find the terms of a call's arguments. */
+interface Trail {
+  declared: { node: SyntaxNode; declaration: Declaration }[];
+  /** For each node that was read: its term, and the range of the sites inside it. */
+  nodes: SyntaxNode[];
+  terms: Term[];
+  firstSites: number[];
+  lastSites: number[];
+}
+
 /** Collects the facts of one file as a language's extractor walks it. */
 export class FactsBuilder {
   readonly outline: Outline;
   readonly body: Body = { positions: [], sites: [], damaged: [] };
   readonly locals = new Locals();
   readonly markup: ReadMarkup[] = [];
+  readonly trail: Trail = { declared: [], nodes: [], terms: [], firstSites: [], lastSites: [] };
   readonly file: Declaration;
   /** The innermost declaration around the code being read. */
   owner: Declaration;
@@ -66,6 +78,7 @@ export class FactsBuilder {
     language: string,
     readonly family: string,
     lineCount: number,
+    readonly frameworks: readonly Framework[] = [],
   ) {
     this.outline = { path, language, family, declarations: [], terms: [], settings: undefined };
     this.file = newDeclaration(this.outline, "file", path.slice(path.lastIndexOf("/") + 1), wideHash(path));
@@ -91,6 +104,7 @@ export class FactsBuilder {
     declaration.inner = options.inner ?? declaration.id;
     this.#place(declaration, parent, options);
     this.outline.declarations.push(declaration);
+    this.trail.declared.push({ node, declaration });
     this.body.positions.push({
       line: (typeof name === "string" ? node : name).startLine + this.lineOffset,
       startLine: (options.start ?? node).startLine + this.lineOffset,

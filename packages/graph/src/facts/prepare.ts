@@ -2,6 +2,8 @@
 import type { ParsedFile } from "@x/chunker/internal";
 import { countLines, messageOf } from "@x/common";
 import type { Registry } from "../profile/profile";
+import type { Framework } from "../wiring/framework";
+import { publishForWiring } from "../wiring/read/switches";
 import { FactsBuilder } from "./builder";
 import type { Extractor } from "./extractor";
 import type { Damage } from "./model";
@@ -17,6 +19,7 @@ export interface GraphSource {
   /** Minified or bundled. Such a file can be imported, but has no symbols or edges. */
   generated: boolean;
   parsed: ParsedFile;
+  frameworks?: readonly Framework[];
 }
 
 /** A page that is a component's template has its dialect as its language. */
@@ -37,9 +40,13 @@ function withOccurrences(file: PreparedGraphFile, language: string, found: reado
 }
 
 /** The facts of a stand-in explain no name, so with one every name in the text is an occurrence. */
-function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStandIn = false): PreparedGraphFile {
+function prepareCode(
+  { path, parsed, frameworks }: GraphSource,
+  language: Extractor,
+  isStandIn = false,
+): PreparedGraphFile {
   const lineCount = Math.max(1, countLines(parsed.text));
-  const start = () => new FactsBuilder(path, languageNameOf(parsed), language.family, lineCount);
+  const start = () => new FactsBuilder(path, languageNameOf(parsed), language.family, lineCount, frameworks);
   const whollyDamaged = (failure?: string) => {
     const facts = start();
     facts.body.damaged.push({ startLine: 1, endLine: lineCount, names: identifiersIn(parsed.text), failure });
@@ -49,6 +56,7 @@ function prepareCode({ path, parsed }: GraphSource, language: Extractor, isStand
   try {
     const facts = start();
     language.extract(facts, parsed, parsed.root);
+    publishForWiring(facts, parsed.text);
     if (!isStandIn) facts.body.damaged.push(...damageIn(parsed.root), ...hiddenIn(parsed));
     const occurrences = isStandIn
       ? occurrencesInText(path, parsed.language, parsed.text)
@@ -67,7 +75,8 @@ export function prepareWith(languages: Registry<Extractor>, source: GraphSource)
   if (language) return prepareCode(source, language);
   const standIn = source.parsed.root && !source.generated && languages.standIn?.(source.parsed.language);
   if (standIn) return prepareCode(source, standIn, true);
-  const facts = new FactsBuilder(source.path, "", "", 1);
+  const facts = new FactsBuilder(source.path, "", "", 1, source.frameworks);
+  publishForWiring(facts, source.text);
   // Languages of one family may share a reader, which must see the file only once.
   for (const read of new Set(languages.all.map(({ readManifest }) => readManifest))) read?.(facts, source.text);
   const { language: name, text } = source.parsed;

@@ -29,9 +29,18 @@ export class Walker {
   readonly read = (node: SyntaxNode | undefined, wanted?: Term): Term => {
     if (!node) return unknown;
     const reader = this.#readers.get(node.type) as Reader<this> | undefined;
-    if (reader) return reader(this, node, wanted) ?? unknown;
-    this.readChildren(node);
-    return unknown;
+    if (!reader) {
+      this.readChildren(node);
+      return unknown;
+    }
+    const { trail, body } = this.facts;
+    const firstSite = body.sites.length;
+    const term = reader(this, node, wanted) ?? unknown;
+    trail.nodes.push(node);
+    trail.terms.push(term);
+    trail.firstSites.push(firstSite);
+    trail.lastSites.push(body.sites.length);
+    return term;
   };
 
   readChildren(node: SyntaxNode | undefined): void {

@@ -13,10 +13,11 @@ export async function* exportEdges(store: GraphStore): AsyncGenerator<ExportedEd
   }
   for (const paths of batches) {
     for (const { path, edges } of await store.read(paths)) {
-      for (const { kind, state, line, name, target, candidates } of edges) {
+      for (const { kind, state, line, name, target, candidates, via } of edges) {
         const exported: ExportedEdge = { kind, state, path, line, name };
         if (target !== undefined) exported.target = places.get(target);
         if (candidates?.length) exported.candidates = candidates.flatMap((id) => places.get(id) ?? []);
+        if (via) exported.via = via;
         yield exported;
       }
     }

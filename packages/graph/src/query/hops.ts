@@ -21,6 +21,7 @@ function hopsAt(lookup: Lookup, sites: readonly EdgeSite[], ends?: ReadonlySet<n
       if (!from || !to || (ends && !ends.has(to.id))) continue;
       const hop: Hop = { from, to, kind: edge.kind, state: edge.state, path: file.path, line: edge.line };
       if (edge.asValue) hop.asValue = true;
+      if (edge.via) hop.via = edge.via;
       if (edge.state === "resolved" && id !== edge.target) hop.dispatch = true;
       found.push({ hop, edge });
     }

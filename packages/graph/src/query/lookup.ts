@@ -125,6 +125,7 @@ export class Lookup {
       if (target) joined.target = target;
       if (edge.candidates?.length) joined.candidates = this.symbols(edge.candidates);
       if (edge.asValue) joined.asValue = true;
+      if (edge.via) joined.via = edge.via;
       return joined;
     });
   }

@@ -43,8 +43,8 @@ export async function outsideGaps(lookup: Lookup, symbols: readonly GraphSymbol[
   const ids = new Set(idsOf(symbols));
   const sites = sitesIn(
     await lookup.filesOf(symbols),
-    ({ state, kind, source }) =>
-      state === "external" && (kind === "implements" || kind === "references") && ids.has(source),
+    ({ state, kind, source, via }) =>
+      state === "external" && !via && (kind === "implements" || kind === "references") && ids.has(source),
   );
   const gaps: CoverageGap[] = [];
   let testMark: string | undefined;

@@ -73,11 +73,10 @@ export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimi
   // A key sets a field or supplies a method. It runs nothing.
   const relevance: Relevance = { edge: mayRun, occurrence: ({ form }) => form !== "key" };
   const { sites, join, coverageWith } = await usesOf(lookup, symbols, relevance, limit);
-  const values = await valueGaps(
-    lookup,
-    sites.filter(({ edge }) => edge.asValue),
-  );
-  const edges = await join(sites.filter(({ edge }) => !edge.asValue));
+  // Where a function is handed to a framework whose rules are known, that place says who calls it.
+  const isPassedOn = ({ edge }: EdgeSite) => edge.asValue && !edge.via;
+  const values = await valueGaps(lookup, sites.filter(isPassedOn));
+  const edges = await join(sites.filter((site) => !isPassedOn(site)));
   return { symbols, edges, coverage: coverageWith(values) };
 }
 

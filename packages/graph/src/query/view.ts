@@ -5,6 +5,7 @@ import type { GraphStore } from "../store/types";
 import type { ExportedSymbol, GraphView } from "../types";
 import { unsettled } from "./coverage";
 import { deps } from "./deps";
+import { entryPoints } from "./entry-points";
 import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
@@ -65,6 +66,7 @@ export function viewOf(store: GraphStore, profiles: Registry, symbolCache = empt
     impact: (symbol, limits) => impact(lookup, symbol, limits),
     unsettled: (names) => unsettled(lookup, names),
     occurrences: (names) => occurrencesOf(lookup, names),
+    entryPoints: () => entryPoints(lookup),
     fileUsage: () => store.usage(),
     fileLinks: () => store.links(),
     symbolUsage: (paths) => symbolUsage(lookup, paths),

@@ -30,8 +30,9 @@ import {
   type Site,
   type Term,
 } from "../facts/model";
-import type { ResolvedEdge, ResolvedFile } from "../resolved";
+import type { ResolvedEdge, ResolvedEntry, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
+import { resolveWiring } from "../wiring/resolve";
 import { fittedByShape, outsideContractOf } from "./contracts";
 import { evaluate, typeOf } from "./evaluate";
 import { overriddenBy, satisfiedInterfaces } from "./overrides";
@@ -178,12 +179,14 @@ export function* resolveInSteps(
     isSymbol(one) && positions[at] ? symbolOf(one, positions[at]) : [],
   );
   const edges: ResolvedEdge[] = [];
+  let entries: ResolvedEntry[];
   world.tracker.begin();
   try {
     yield* mapInSteps(declarations, (one, at) => {
       if (isSymbol(one)) addEdgesOfDeclaration(world, one, positions[at]?.line ?? 1, edges);
     });
     yield* addEdgesOfSites(world, outline, sites, edges);
+    entries = resolveWiring(world, outline, positions, edges);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     // Types that outgrow the stack must not stop an index. Answers that this file could change will say so.
@@ -195,7 +198,14 @@ export function* resolveInSteps(
     };
     return { path, language, symbols, edges: [], damaged: [whole] };
   }
-  return { path, language, symbols, edges: edges.sort((a, b) => a.line - b.line), damaged };
+  return {
+    path,
+    language,
+    symbols,
+    edges: edges.sort((a, b) => a.line - b.line),
+    damaged,
+    ...(entries.length > 0 && { entries }),
+  };
 }
 
 /** Resolves a file with no pause. */

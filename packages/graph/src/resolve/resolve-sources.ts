@@ -5,6 +5,7 @@ import { prepareWith } from "../facts/prepare";
 import { unpackBody, unpackOutline } from "../facts/unpack";
 import type { Registry } from "../profile/profile";
 import type { ResolvedFile } from "../resolved";
+import type { Framework } from "../wiring/framework";
 import type { Language } from "./language";
 import { resolveFile } from "./resolve-file";
 import { World } from "./world";
@@ -12,11 +13,12 @@ import { World } from "./world";
 export async function prepareAll(
   languages: Registry<Language>,
   files: readonly { path: string; text: string }[],
+  frameworks: readonly Framework[] = [],
 ): Promise<PreparedGraphFile[]> {
   const prepared: PreparedGraphFile[] = [];
   for (const { path, text } of new Map(files.map((file) => [file.path, file])).values()) {
     const parsed = await parseFile({ path, text });
-    prepared.push(prepareWith(languages, { path, text: parsed.text, generated: false, parsed }));
+    prepared.push(prepareWith(languages, { path, text: parsed.text, generated: false, parsed, frameworks }));
   }
   return prepared.sort((a, b) => compareText(a.path, b.path));
 }
@@ -31,5 +33,8 @@ export function resolvePrepared(languages: Registry<Language>, prepared: readonl
 }
 
 /** Resolves files against each other, in memory. Manifests count, so pass those too. Only code is in the result. */
-export const resolveWith = async (languages: Registry<Language>, files: readonly { path: string; text: string }[]) =>
-  resolvePrepared(languages, await prepareAll(languages, files));
+export const resolveWith = async (
+  languages: Registry<Language>,
+  files: readonly { path: string; text: string }[],
+  frameworks?: readonly Framework[],
+) => resolvePrepared(languages, await prepareAll(languages, files, frameworks));

@@ -43,6 +43,8 @@ export const keyOf = {
   import: (name: string) => hash(4, name),
   /** It has an import that could not be placed. */
   unplacedImport: hash(5, ""),
+  /** It registers a route or another entry point. */
+  entryPoint: hash(6, ""),
 };
 
 export const isUnsettled = ({ state }: Pick<ResolvedEdge, "state">) => state === "ambiguous" || state === "pending";
@@ -60,8 +62,8 @@ export const keysOfOccurrences = ({ occurrences }: FileOccurrences): Set<number>
   );
 
 /** Every key of a file but its links, which depend on other files. */
-export function keysOf({ symbols, edges, damaged }: ResolvedFile): Set<number> {
-  const keys = new Set<number>();
+export function keysOf({ symbols, edges, damaged, entries }: ResolvedFile): Set<number> {
+  const keys = new Set<number>(entries ? [keyOf.entryPoint] : []);
   for (const { id, name } of symbols) keys.add(keyOf.symbol(id)).add(keyOf.name(name));
   for (const { names } of damaged) for (const name of names) keys.add(keyOf.doubt(name));
   for (const edge of edges) {

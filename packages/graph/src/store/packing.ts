@@ -46,7 +46,7 @@ type SymbolRow = [
   signature: string,
 ];
 
-interface Packed extends Pick<ResolvedFile, "path" | "language" | "damaged"> {
+interface Packed extends Pick<ResolvedFile, "path" | "language" | "damaged" | "entries"> {
   symbolShapes: SymbolShape[];
   symbols: SymbolRow[];
   edgeShapes: EdgeShape[];
@@ -88,9 +88,10 @@ function edgeShapeKey({
   asValue,
   wholeFolder,
   module,
+  via,
 }: EdgeShape): number | string {
   const key = appendWord(appendWord(appendWord(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
-  return module === undefined ? key : `${key} ${module}`;
+  return module === undefined && via === undefined ? key : `${key} ${module} ${via}`;
 }
 
 const symbolShapeKey = ({ kind, declarationOnly, test }: SymbolShape) => appendWord(bits(declarationOnly, test), kind);
@@ -139,6 +140,7 @@ export function pack(file: ResolvedFile): Uint8Array {
     path: file.path,
     language: file.language,
     damaged: file.damaged,
+    entries: file.entries,
     symbolShapes: symbolShapes.values.map((symbol) => shapeOf(symbol, symbolFields)),
     symbols,
     edgeShapes: edgeShapes.values.map((edge) => shapeOf(edge, edgeFields)),
@@ -211,6 +213,7 @@ export function unpack(bytes: Uint8Array): ResolvedFile {
     path: packed.path,
     language: packed.language,
     damaged: packed.damaged,
+    ...(packed.entries && { entries: packed.entries }),
     symbols: unpackSymbols(packed),
     get edges() {
       edges ??= unpackEdges(packed);

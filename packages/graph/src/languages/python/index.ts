@@ -1,5 +1,6 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { definitionReaders } from "./definitions";
 import { expressionReaders } from "./expressions";
 import { lacksMember, library } from "./library";
@@ -8,6 +9,7 @@ import { operatorReaders } from "./operators";
 import { pythonProfile } from "./profile";
 import { statementReaders } from "./statements";
 import { PythonWalker } from "./walker";
+import { pythonSyntax } from "./wiring";
 
 const readers: Readers<PythonWalker> = {
   ...expressionReaders,
@@ -21,6 +23,7 @@ export const python: Language = {
   extract(facts, parsed, root) {
     publishModule(facts);
     new PythonWalker(facts, parsed, readers).readChildren(root);
+    readWiring(facts, root, pythonSyntax);
   },
   readManifest,
   library,

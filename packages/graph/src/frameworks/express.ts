@@ -1,0 +1,28 @@
+import type { Framework } from "../wiring/framework";
+import { npmPackage } from "./manifests";
+
+const verbs = "get post put patch delete head options all";
+
+export const express: Framework = {
+  name: "Express",
+  languages: ["js"],
+  imports: ["express"],
+  sign: "\\b(app|\\w*[rR]outer|\\w*[rR]outes)\\s*\\.(get|post|put|patch|delete|all|use|route)\\(",
+  manifest: npmPackage("express"),
+  routers: "^(app|server)$|[rR]outer$|[rR]outes$|\\b(Express|Application)$",
+  rules: [
+    { is: "router", call: "express Router" },
+    { is: "router", call: "route", prefix: 0, arguments: 1 },
+    {
+      is: "route",
+      call: verbs,
+      receiver: "\\.route\\([^]*\\)$",
+      method: "@name",
+      handler: -1,
+      middleware: { from: 0, to: -1 },
+    },
+    { is: "route", call: verbs, arguments: 2, method: "@name", path: 0, handler: -1, middleware: { from: 1, to: -1 } },
+    { is: "mount", call: "use", prefix: 0, child: { from: 0 }, middleware: { from: 0, to: -1 } },
+    { is: "configure", call: "use", unless: 1, middleware: 0 },
+  ],
+};

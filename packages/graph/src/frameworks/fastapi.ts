@@ -1,0 +1,30 @@
+import type { Framework } from "../wiring/framework";
+import { pythonPackage } from "./manifests";
+
+const path = [0, "path"];
+
+export const fastapi: Framework = {
+  name: "FastAPI",
+  languages: ["python"],
+  imports: ["fastapi"],
+  sign: "@\\w+\\.(get|post|put|patch|delete|api_route)\\(|\\.include_router\\(",
+  manifest: pythonPackage("[fF]ast[aA][pP][iI]"),
+  routers: "^app$|[rR]outer$|FastAPI",
+  rules: [
+    { is: "router", call: "FastAPI APIRouter", prefix: "prefix", middleware: "dependencies" },
+    { is: "mount", call: "include_router", child: [0, "router"], prefix: "prefix", middleware: "dependencies" },
+    { is: "mount", call: "mount", prefix: path, child: [1, "app"] },
+    { is: "configure", call: "add_middleware", middleware: 0 },
+    {
+      is: "route",
+      annotation: "get post put patch delete head options trace",
+      receiver: ".",
+      method: "@name",
+      path,
+      middleware: "dependencies",
+    },
+    { is: "route", annotation: "websocket", method: { text: "GET" }, path },
+    { is: "route", annotation: "api_route", method: ["methods", { text: "GET" }], path },
+    { is: "route", call: "add_api_route", method: ["methods", { text: "GET" }], path, handler: [1, "endpoint"] },
+  ],
+};

@@ -1,0 +1,191 @@
+/**
+ * How to teach the graph a framework. A framework is plain data: what switches it on, and a list of rules. A rule says
+ * which calls, annotations or declarations it matches, what they are, and where in them each part is written:
+ *
+ *     { name: "Express", languages: ["js"], imports: ["express"], rules: [
+ *       { is: "router", call: "express Router" },
+ *       { is: "mount", call: "use", prefix: 0, child: { from: 0 } },
+ *       { is: "route", call: "get post", method: "@name", path: 0, handler: -1 },
+ *     ] }
+ *
+ * Each match becomes a **wire** (`wire.ts`) while its file is read (`read/`). Wires are followed across files when edges
+ * are resolved (`resolve/`), through variables, constants, imports, parameters and results.
+ *
+ * Routes hang in a tree of **routers**, and a route's whole path is the prefixes above it. Many things can be a router:
+ *
+ * - The result of a call that a `router` rule matches. It hangs under its receiver, as in `api.Group("/v1")`.
+ * - A function that is mounted, as in `r.Route("/v1", func(r) {…})`. Its first parameter then stands for it, and so do
+ *   the calls inside it whose rule says `on: "@block"`. Outside any function, `@block` is the file.
+ * - The bearer of an annotation. A method hangs under its class, unless something mounts it.
+ * - A `route` or `mount` call with no receiver, as in `[path("a/", view)]`. It hangs wherever it, or its list, is mounted.
+ *
+ * Every tree ends at the framework's `@root`. A `route`, `mount` or `configure` call gives its router back, so chains work.
+ * A client with a base URL is a router too.
+ *
+ * To add a framework, write a file in `frameworks/`, list it in `frameworks/index.ts`, and test it with
+ * `test/frameworks/check.ts`. Its language must call `readWiring` with a `WiringSyntax` (`read/syntax.ts`).
+ */
+import type { EntryKind } from "../types";
+
+/**
+ * Where a part of a wire is written. It may yield several values, as a list does.
+ *
+ * - A number is a positional argument, counted from the end if it is negative.
+ * - A word is a named argument, or that field of an object which is passed as an argument.
+ * - `@name` is the name of the call, annotation or declaration, and `@file` is the path of the file, both as text.
+ * - `@receiver` is the value before the dot, and `@block` the function or file around the call.
+ * - `@bearer` is the declaration that is matched or annotated, or else the one around the call. `@class` is the class
+ *   that it is or is in, and `@bearerName` and `@className` are their names as text.
+ * - `@root` is the router above all others of the framework.
+ * - A list gives the first of its choices that is written.
+ */
+export type Selector =
+  | number
+  | string
+  | readonly Selector[]
+  /** Positional arguments, as `slice` takes them. */
+  | { from: number; to?: number }
+  | { text: string }
+  | { all: readonly Selector[] }
+  | { join: readonly Selector[] }
+  /** Replaces each match of a regular expression. In `with`, `\L` at the start puts the result in lower case. */
+  | { replace: string; with: string; of: Selector }
+  /** A field of an object, or a member of a class or module. Its name may be a selector too. */
+  | { member: string | { named: Selector }; of: Selector }
+  /** The module that a text names, as an import would find it. */
+  | { module: Selector }
+  /** The classes that have this name. The nearest are taken. */
+  | { classNamed: Selector }
+  /** A part of a later call in the same chain, as in `.Methods("GET")`. */
+  | { chained: string; select: Selector }
+  /** A part of another annotation of the bearer. */
+  | { annotation: string; select: Selector }
+  /** A part of each call of this name in a block around the match, from the outermost, joined with `separator`. */
+  | { enclosing: string; select: Selector; separator: string }
+  /** The type of one of the bearer's parameters. */
+  | { parameterType: number }
+  /** A type argument of the call, as in `AddScoped<A, B>()`. */
+  | { typeArgument: number };
+
+/** What a rule matches. Lists of names are separated by spaces, and patterns are regular expressions. */
+interface Trigger {
+  /** Names of functions, methods or constructed classes. */
+  call?: string;
+  annotation?: string;
+  /** A pattern for the names of functions, methods, classes and variables. */
+  declaration?: string;
+  /** A pattern for the file's path. */
+  file?: string;
+  /** A pattern for the receiver as it is written. It is empty for a plain call. */
+  receiver?: string;
+  /** A pattern for the heading of the class around the match, which holds its supertypes. */
+  inClass?: string;
+  /** The fewest arguments. */
+  arguments?: number;
+  /** It matches only if this is written, or only if it is not. */
+  when?: Selector;
+  unless?: Selector;
+}
+
+interface OnRouter {
+  /** The router that it belongs to. By default the receiver, or else the bearer of an annotation or the call itself. */
+  on?: Selector;
+  middleware?: Selector;
+}
+
+export interface RouterRule extends OnRouter {
+  /** `router` makes a new router under `on`. `configure` changes `on` itself, as a class's annotation does. */
+  is: "router" | "configure";
+  prefix?: Selector;
+  /** The method of the routes below that name none. */
+  method?: Selector;
+}
+
+export interface MountRule extends OnRouter {
+  is: "mount";
+  child: Selector;
+  prefix?: Selector;
+  /** The prefix takes the place of the child's own. */
+  replacesPrefix?: boolean;
+}
+
+/** One of the routes that a resource stands for. Its handler is the member `action` of the rule's handler. */
+export interface ResourceAction {
+  action: string;
+  method: string;
+  path: string;
+}
+
+export interface RouteRule extends OnRouter {
+  is: "route";
+  /** Any text that holds a method's name will do, such as `GetMapping` or `Method.POST`. Anything else means `ANY`. */
+  method?: Selector;
+  path?: Selector;
+  /** By default, the bearer. */
+  handler?: Selector;
+  /** A pattern for a path that ignores the prefixes above it. What it matches is dropped. */
+  absolute?: string;
+  /** Texts to replace in the whole path, such as `[controller]`. */
+  tokens?: Readonly<Record<string, Selector>>;
+  /** The routes that it expands to, narrowed by `only` and `except`. */
+  actions?: readonly ResourceAction[];
+  only?: Selector;
+  except?: Selector;
+  /** Leaves out the actions that the handler lacks. If it has none of them, it is one route as if there were no list. */
+  onlyDefined?: boolean;
+}
+
+export interface RequestRule {
+  is: "request";
+  /** The client, whose prefix is the base URL. By default, the receiver. */
+  on?: Selector;
+  /** By default, `GET`. */
+  method?: Selector;
+  url: Selector;
+}
+
+export interface ListenRule {
+  is: "listen";
+  kind: Exclude<EntryKind, "route">;
+  /** `send` and `listen` meet when their channel and key agree. A timer or a command needs no channel. */
+  channel?: string;
+  /** A text, a variable or a type. It also names the entry point. By default, the handler. */
+  key?: Selector;
+  /** By default, the bearer. */
+  handler?: Selector;
+}
+
+export interface SendRule {
+  is: "send";
+  channel: string;
+  /** A value of a type also reaches those who listen for its supertypes. */
+  key: Selector;
+}
+
+/** A call that runs something which it names, as `Job.perform_later` runs `Job.perform`. */
+export interface RunRule {
+  is: "run";
+  handler: Selector;
+}
+
+export type Rule = Trigger & (RouterRule | MountRule | RouteRule | RequestRule | ListenRule | SendRule | RunRule);
+
+export interface Framework {
+  /** As users know it. It is shown in `via`. */
+  name: string;
+  /** Languages, or their families. */
+  languages: readonly string[];
+  /** It is on in a file that imports one of these modules, or something inside one. */
+  imports?: readonly string[];
+  /**
+   * A pattern for the text of a file that may use it with no import. There a rule holds if a manifest in a folder around
+   * the file names it, or if the router is proved to be the framework's. With no `manifest`, the pattern is enough.
+   */
+  sign?: string;
+  /** Patterns for a manifest's path, and for its text. */
+  manifest?: { file: string; text: string };
+  /** A pattern for the name or the written type of a router or client whose origin cannot be traced. */
+  routers?: string;
+  /** For each match, the first rule of each kind that fits applies. */
+  rules: readonly Rule[];
+}

@@ -1,0 +1,274 @@
+/** Walks a syntax tree, and gives each node's value as an expression. Local variables are replaced by their values. */
+import { memoize } from "@x/common";
+import type { FactsBuilder } from "../../facts/builder";
+import { type Declaration, isFunction, isVariable, Space, type Term } from "../../facts/model";
+import { partsOf, type SyntaxNode } from "../../facts/syntax";
+import { call, member } from "../../facts/terms";
+import type { Expression } from "../wire";
+import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
+import { type CallSyntax, partOf, type WiringSyntax, wordsOf } from "./syntax";
+
+/** A call or an annotation, taken apart. */
+export interface Invocation {
+  node: SyntaxNode;
+  /** The node of its name. */
+  token: SyntaxNode;
+  name: string;
+  receiver: SyntaxNode | undefined;
+  arguments: SyntaxNode[];
+}
+
+/** What the walk reports. A call's result may be replaced. */
+export interface Visitor {
+  call(invocation: Invocation, value: Draft): Expression;
+  annotation(invocation: Invocation): void;
+  declaration(declaration: Declaration, node: SyntaxNode): void;
+  value(holder: Declaration, value: Expression, node: SyntaxNode): void;
+}
+
+type Role = keyof Omit<WiringSyntax, "joinOperator" | "formatters" | "valuedBlocks">;
+
+const rolesOf = memoize(({ joinOperator: _, formatters: __, valuedBlocks: ___, ...tables }: WiringSyntax) => {
+  const typesOf = (table: string | object) => (typeof table === "string" ? wordsOf(table) : Object.keys(table));
+  return new Map(Object.entries(tables).flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
+}, new WeakMap());
+
+const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
+const unquote = (text: string) => text.replace(/^(:?[\w@$#]*("""|'''|["'`])|:)/, "").replace(/("""|'''|["'`])#*$/, "");
+
+export class ExpressionReader {
+  readonly recorder: Recorder;
+  owner: Declaration;
+  frame: Frame | undefined;
+  readonly #roles: Map<string, Role>;
+  readonly #values = new Map<SyntaxNode, Expression>();
+  readonly #variables = new Map<string, Declaration>();
+  readonly #framed = new Set<Declaration>();
+
+  /** Without `isThorough`, nothing inside a block of code is read. That is enough to find a file's constants. */
+  constructor(
+    readonly facts: FactsBuilder,
+    readonly syntax: WiringSyntax,
+    private readonly visitor: Visitor,
+    private readonly isThorough: boolean,
+  ) {
+    this.recorder = new Recorder(facts, (draft) => this.#termOf(draft));
+    this.owner = facts.file;
+    this.#roles = rolesOf(syntax);
+  }
+
+  roleOf(node: SyntaxNode | undefined): Role | undefined {
+    return node && this.#roles.get(node.type);
+  }
+
+  /** The term for a name that the extractor did not read by itself. */
+  #termOf({ op, name = "", owner, receiver }: Draft): Term | undefined {
+    if (op !== "name" && op !== "call") return undefined;
+    const from = receiver as Draft | undefined;
+    const holder = from && (this.recorder.termAt(from.node) ?? this.#termOf(from));
+    if (from && !holder) return undefined;
+    const named = holder ? member(holder, name) : this.facts.locals.use(name, Space.value, owner ?? this.facts.file);
+    return op === "call" ? call(named) : named;
+  }
+
+  readonly read = (node: SyntaxNode | undefined): Expression => {
+    if (!node) return unknownExpression;
+    const known = this.#values.get(node);
+    if (known !== undefined) return known;
+    const outer = this.owner;
+    const declarations = this.recorder.declarationsAt(node) ?? [];
+    for (const one of declarations) if (isVariable(one)) this.#variables.set(`${one.parent?.id} ${one.name}`, one);
+    if (declarations.length === 1 && declarations[0]?.kind !== "alias") this.owner = declarations[0] ?? outer;
+    const value = this.#compute(node, declarations);
+    for (const declaration of declarations) this.visitor.declaration(declaration, node);
+    this.owner = outer;
+    if (value !== unknownExpression || node.children.length > 0) this.#values.set(node, value);
+    return value;
+  };
+
+  invocationOf(node: SyntaxNode): Invocation | undefined {
+    const shape: CallSyntax | undefined = this.syntax.calls[node.type] ?? this.syntax.annotations?.[node.type];
+    let callee = partOf(node, shape?.callee);
+    while (callee && this.roleOf(callee) === "wrappers") callee = partOf(callee, this.syntax.wrappers[callee.type]);
+    if (!shape || !callee) return undefined;
+    if (this.roleOf(node) === "annotations" && this.roleOf(callee) === "calls") return this.invocationOf(callee);
+    const [ownerPart, namePart] = this.syntax.members[callee.type] ?? [];
+    const token = partOf(callee, namePart) ?? callee;
+    const block = partOf(node, shape.block);
+    return {
+      node,
+      token,
+      name: this.roleOf(token) === "calls" || this.roleOf(token) === "functions" ? "" : lastWord(token.text),
+      receiver: partOf(node, shape.receiver) ?? partOf(callee, ownerPart),
+      arguments: [...partsOf(partOf(node, shape.arguments)), ...(block ? [block] : [])],
+    };
+  }
+
+  #compute(node: SyntaxNode, declarations: readonly Declaration[]): Expression {
+    const { syntax } = this;
+    const { type } = node;
+    switch (this.#roles.get(type)) {
+      case "names": {
+        const local = this.#local(node.text) as Draft | undefined;
+        // The term of this use gives a parameter's type.
+        return local?.op === "parameter" ? ({ ...local, node } as Draft) : (local ?? this.#name(node, node.text));
+      }
+      case "members": {
+        const [owner, name] = (syntax.members[type] ?? []).map((part) => partOf(node, part));
+        return { ...this.#name(node, name?.text ?? ""), receiver: this.read(owner) };
+      }
+      case "strings":
+        return this.#string(node);
+      case "joins":
+        return { op: "join", parts: partsOf(node).map(this.read) };
+      case "binaries":
+        return this.#binary(node);
+      case "lists":
+        return { op: "list", parts: partsOf(node).map(this.read) };
+      case "objects":
+        return { op: "object", parts: partsOf(node).map((entry) => this.#entry(entry)) };
+      case "pairs": {
+        const [name, written] = (syntax.pairs[type] ?? []).map((part) => partOf(node, part));
+        const value = this.read(written);
+        if (declarations[0] && isVariable(declarations[0])) this.visitor.value(declarations[0], value, node);
+        return name && name !== written
+          ? { op: "named", name: unquote(name.text).replace(/:$/, ""), parts: [value] }
+          : value;
+      }
+      case "wrappers":
+        return this.read(partOf(node, syntax.wrappers[type]));
+      case "conditionals":
+        this.#readChildren(node);
+        return { op: "list", parts: syntax.conditionals?.[type]?.map((part) => this.read(partOf(node, part))) };
+      case "assignments":
+        return this.#assignment(node, declarations);
+      case "functions":
+        return this.#function(node);
+      case "returns":
+        this.frame?.returned.push(this.read(partOf(node, 0)));
+        return unknownExpression;
+      case "calls":
+        return this.#call(node);
+      case "annotations": {
+        const invocation = this.isThorough ? this.invocationOf(node) : undefined;
+        if (invocation) this.visitor.annotation({ ...invocation, node });
+        return unknownExpression;
+      }
+      default:
+        this.#readChildren(node);
+        return unknownExpression;
+    }
+  }
+
+  #readChildren(node: SyntaxNode): void {
+    for (const child of node.children) if (child.isNamed && child.children.length > 0) this.read(child);
+  }
+
+  #name(node: SyntaxNode, name: string): Draft {
+    return { op: "name", name, node, owner: this.owner };
+  }
+
+  #local(name: string): Expression | undefined {
+    let frame = this.frame;
+    while (frame && !frame.locals.has(name)) frame = frame.outer;
+    return frame?.locals.get(name);
+  }
+
+  /** An entry with no key, such as `{ url }`, is named after its value. */
+  #entry(node: SyntaxNode): Expression {
+    const value = this.read(node);
+    return this.roleOf(node) === "names" ? { op: "named", name: node.text, parts: [value] } : value;
+  }
+
+  #string(node: SyntaxNode): Expression {
+    const inner = node.children.filter((child) => this.roleOf(child) === "interpolations");
+    if (inner.length === 0) return unquote(node.text);
+    const { text, startOffset } = node;
+    const parts: Expression[] = [];
+    let end = /^[\w@$#]*("""|'''|["'`])/.exec(text)?.[0].length ?? 0;
+    for (const part of inner) {
+      parts.push(text.slice(end, part.startOffset - startOffset).replace(/\$?\{?$/, ""));
+      parts.push(part.children.length > 0 ? this.read(partOf(part, 0)) : this.#name(part, part.text));
+      end = part.endOffset - startOffset;
+    }
+    return { op: "join", parts: [...parts, text.slice(end).replace(/^\}|("""|'''|["'`])#*$/g, "")] };
+  }
+
+  #binary(node: SyntaxNode): Expression {
+    const operator = node.children.find(({ isNamed }) => !isNamed)?.type;
+    const parts = partsOf(node).map(this.read);
+    if (operator === (this.syntax.joinOperator ?? "+")) return { op: "join", parts };
+    return /^(\|\||\?\?|\?:|or)$/.test(operator ?? "") ? { op: "first", parts } : unknownExpression;
+  }
+
+  #call(node: SyntaxNode): Expression {
+    const invocation = this.invocationOf(node);
+    if (!invocation) return unknownExpression;
+    const { name, token } = invocation;
+    const receiver = invocation.receiver && this.read(invocation.receiver);
+    if (name === "") this.read(token);
+    const parts = invocation.arguments.map(this.read);
+    const [format, ...values] = parts;
+    if (typeof format === "string" && wordsOf(this.syntax.formatters).includes(name)) {
+      const pieces = format.split(/%[a-z]|\{\w*\}/);
+      return {
+        op: "join",
+        parts: pieces.flatMap((piece, at) => (at ? [values[at - 1] ?? unknownExpression, piece] : piece)),
+      };
+    }
+    return this.visitor.call(invocation, { op: "call", name, node, owner: this.owner, receiver, parts });
+  }
+
+  #assignment(node: SyntaxNode, declarations: readonly Declaration[]): Expression {
+    const [written, source] = (this.syntax.assignments[node.type] ?? []).map((part) => partOf(node, part));
+    const target = this.roleOf(written) === "lists" ? partOf(written, 0) : written;
+    const value = this.read(this.roleOf(written) === "lists" ? (partOf(source, 0) ?? source) : source);
+    if (!source) this.#readChildren(node);
+    const name = lastWord(target?.text ?? "");
+    const isAdded = node.children.some(({ type }) => type === "+=" || type === ".=");
+    const around = this.owner.name === name ? this.owner : undefined;
+    const holder = (target ? declarations.find((one) => one.name === name) : declarations[0]) ?? around;
+    if (holder && isVariable(holder)) {
+      if (source) this.visitor.value(holder, value, node);
+    } else if (this.frame && target && this.roleOf(target) !== "members") {
+      const before = isAdded ? this.#local(target.text) : undefined;
+      // The extractor knows more than this walk of a value that it cannot read, such as its type.
+      const held = value === unknownExpression ? this.#name(source ?? target, name) : value;
+      this.frame.locals.set(target.text, before ? { op: "join", parts: [before, held] } : held);
+    } else if (source) {
+      const variable = this.#variables.get(`${this.owner.id} ${name}`);
+      if (variable) this.visitor.value(variable, value, node);
+    }
+    return value;
+  }
+
+  #function(node: SyntaxNode): Expression {
+    const [list, body] = (this.syntax.functions[node.type] ?? []).map((part) => partOf(node, part));
+    const { owner } = this;
+    const declaration = isFunction(owner) && !this.#framed.has(owner) ? owner : undefined;
+    this.#framed.add(owner);
+    const frame: Frame = { node, outer: this.frame, owner, declaration, locals: new Map(), returned: [] };
+    const self: Draft = { op: "wire", name: declaration?.name, frame };
+    const isLone = list && this.roleOf(list) === "names";
+    const parameters = isLone
+      ? [list]
+      : partsOf(list ?? node.child("parameter")?.parent).filter((one) => list || one.field === "parameter");
+    for (const [position, parameter] of parameters
+      .filter(({ text }) => !/^(&?(mut )?self|cls|this\b.*)$/s.test(text))
+      .entries()) {
+      const token = parameter.child("name") ?? parameter.child("pattern");
+      const name = token?.text ?? /[\w$]+/.exec(parameter.text)?.[0] ?? "";
+      const type = parameter.child("type")?.text.slice(0, 80);
+      frame.locals.set(name, { op: "parameter", name, type, position, parts: [self] });
+    }
+    if (!this.isThorough && this.roleOf(body) !== "strings") return self;
+    this.frame = frame;
+    this.#readChildren(node);
+    const isValued = body && wordsOf(this.syntax.valuedBlocks).includes(body.type);
+    frame.returned.push(this.read(isValued ? partOf(body, -1) : body));
+    this.frame = frame.outer;
+    for (const value of declaration ? frame.returned : [])
+      if (declaration) this.visitor.value(declaration, value, node);
+    return self;
+  }
+}

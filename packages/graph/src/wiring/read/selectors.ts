@@ -1,0 +1,164 @@
+/** Picks the parts of a wire out of a match, as its rule's selectors say. */
+import type { Declaration } from "../../facts/model";
+import type { SyntaxNode } from "../../facts/syntax";
+import { declared } from "../../facts/terms";
+import type { Selector } from "../framework";
+import type { Compound, Expression } from "../wire";
+import type { ExpressionReader, Invocation } from "./expressions";
+import type { Draft } from "./recorder";
+import { wordsOf } from "./syntax";
+
+/** A call, an annotation or a declaration that a rule may match. */
+export interface Match extends Invocation {
+  bearer: Declaration;
+}
+
+export const isOp = (value: Expression | undefined, op: Compound["op"]): value is Compound & { op: typeof op } =>
+  typeof value === "object" && value.op === op;
+
+const pointerTo = (declaration: Declaration): Compound => ({
+  op: "wire",
+  name: declaration.name,
+  term: declared(declaration),
+});
+
+export function classAround(declaration: Declaration | undefined): Declaration | undefined {
+  let found = declaration;
+  while (found && found.kind !== "class" && found.kind !== "interface") found = found.parent;
+  return found;
+}
+
+/** The declaration that an annotation stands before, or is a part of. */
+export function bearerOf(reader: ExpressionReader, annotation: SyntaxNode): Declaration | undefined {
+  for (let node: SyntaxNode | undefined = annotation; node?.parent; node = node.parent) {
+    const siblings = node.parent.namedChildren;
+    const isSkipped = (one: SyntaxNode) =>
+      one.type === node?.type || reader.roleOf(one) === "annotations" || one.type.endsWith("comment");
+    const next = siblings.slice(siblings.indexOf(node) + 1).find((one) => !isSkipped(one));
+    const found = [next, node.parent].flatMap((one) => reader.recorder.declarationsAt(one) ?? []);
+    const bearer = found.find(({ kind }) => kind !== "typeParameter" && kind !== "alias");
+    if (bearer) return bearer;
+  }
+  return undefined;
+}
+
+function annotationsAround(reader: ExpressionReader, { node, bearer }: Match): SyntaxNode[] {
+  const inside = (parent: SyntaxNode | undefined, depth: number): SyntaxNode[] =>
+    (parent?.namedChildren ?? []).flatMap((child) =>
+      reader.roleOf(child) === "annotations" ? child : depth > 0 ? inside(child, depth - 1) : [],
+    );
+  const isListed = node.parent?.type.endsWith("_list") || node.parent?.type.endsWith("_group");
+  const near = isListed ? inside(node.parent?.parent, 1) : inside(node.parent, 0);
+  return near.filter((one) => Math.abs(one.startLine - node.startLine) < 40 && bearerOf(reader, one) === bearer);
+}
+
+function laterInChain(reader: ExpressionReader, node: SyntaxNode): Invocation[] {
+  const next = [node.parent, node.parent?.parent]
+    .map((outer) => (outer && reader.roleOf(outer) === "calls" ? reader.invocationOf(outer) : undefined))
+    .find((outer) => outer?.receiver === node);
+  return next ? [next, ...laterInChain(reader, next.node)] : [];
+}
+
+/** The calls in whose blocks the code being read lies, and the earlier calls of their chains, from the outermost. */
+function enclosingCalls(reader: ExpressionReader): Invocation[] {
+  const calls: Invocation[] = [];
+  for (let frame = reader.frame; frame; frame = frame.outer) {
+    let node = frame.declaration?.kind === "object" || !frame.declaration ? frame.node.parent : undefined;
+    while (node && reader.roleOf(node) !== "calls") node = node.parent;
+    for (let call = node && reader.invocationOf(node); call; ) {
+      calls.unshift(call);
+      call = reader.roleOf(call.receiver) === "calls" && call.receiver ? reader.invocationOf(call.receiver) : undefined;
+    }
+  }
+  return calls;
+}
+
+function selectNamed(args: readonly Expression[], name: string): Expression | undefined {
+  const entries = args.flatMap((value) =>
+    typeof value === "object" && value.op === "object" ? (value.parts ?? []) : value,
+  );
+  const entry = entries.find((one) => isOp(one, "named") && one.name === name) as Compound | undefined;
+  return entry?.parts?.[0];
+}
+
+function selectWord(reader: ExpressionReader, match: Match, word: string): Expression | undefined {
+  const owner = classAround(match.bearer);
+  switch (word) {
+    case "@name":
+      return match.name;
+    case "@file":
+      return reader.facts.path;
+    case "@receiver":
+      return match.receiver && reader.read(match.receiver);
+    case "@block":
+      return reader.frame ? ({ op: "wire", frame: reader.frame } as Draft) : pointerTo(reader.facts.file);
+    case "@bearer":
+      return pointerTo(match.bearer);
+    case "@bearerName":
+      return match.bearer.name;
+    case "@class":
+      return owner && pointerTo(owner);
+    case "@className":
+      return owner?.name;
+    case "@root":
+      return { op: "root" };
+    default:
+      return selectNamed(match.arguments.map(reader.read), word);
+  }
+}
+
+const listOf = (parts: readonly (Expression | undefined)[]): Expression | undefined => {
+  const written = parts.filter((part) => part !== undefined);
+  return written.length > 1 ? { op: "list", parts: written } : written[0];
+};
+
+/** Undefined if the part is not written. */
+export function select(reader: ExpressionReader, match: Match, selector: Selector | undefined): Expression | undefined {
+  const inner = (one: Selector) => select(reader, match, one);
+  const wrap = (op: Compound["op"], of: Selector, ...more: (Expression | undefined)[]): Expression | undefined => {
+    const parts = [inner(of), ...more];
+    return parts.every((part) => part !== undefined) ? { op, parts } : undefined;
+  };
+  const within = (calls: readonly (Invocation | undefined)[], names: string, part: Selector) =>
+    calls.flatMap((call) =>
+      call && wordsOf(names).includes(call.name) ? (select(reader, { ...call, bearer: match.bearer }, part) ?? []) : [],
+    );
+  const positional = () => match.arguments.map(reader.read).filter((value) => !isOp(value, "named"));
+  if (selector === undefined) return undefined;
+  if (typeof selector === "number") return positional().at(selector);
+  if (typeof selector === "string") return selectWord(reader, match, selector);
+  if ("length" in selector) return selector.map(inner).find((value) => value !== undefined);
+  if ("from" in selector) return listOf(positional().slice(selector.from, selector.to));
+  if ("text" in selector) return selector.text;
+  if ("all" in selector) return listOf(selector.all.map(inner));
+  if ("join" in selector) return { op: "join", parts: selector.join.map((part) => inner(part) ?? "") };
+  if ("replace" in selector) return wrap("replace", selector.of, selector.replace, selector.with);
+  if ("member" in selector) {
+    const { member } = selector;
+    const owner = inner(selector.of) as Draft | undefined;
+    const isLiteral = owner?.op === "object" && owner.parts?.every((part) => isOp(part, "named"));
+    if (isLiteral && typeof member === "string") return selectNamed([owner], member);
+    return wrap("member", selector.of, typeof member === "string" ? member : inner(member.named));
+  }
+  if ("module" in selector) return wrap("module", selector.module);
+  if ("classNamed" in selector) return wrap("classNamed", selector.classNamed);
+  if ("chained" in selector) return listOf(within(laterInChain(reader, match.node), selector.chained, selector.select));
+  if ("annotation" in selector) {
+    const annotations = annotationsAround(reader, match).map((node) => reader.invocationOf(node));
+    return listOf(within(annotations, selector.annotation, selector.select));
+  }
+  if ("enclosing" in selector) {
+    const parts = within(enclosingCalls(reader), selector.enclosing, selector.select);
+    return parts.length > 0
+      ? { op: "join", parts: parts.flatMap((part, at) => (at ? [selector.separator, part] : part)) }
+      : undefined;
+  }
+  const callee = reader.recorder.termAt(match.node)?.operands[0];
+  const term =
+    "parameterType" in selector
+      ? match.bearer.parameters[selector.parameterType]
+      : callee?.op === "apply"
+        ? callee.operands[selector.typeArgument + 1]
+        : undefined;
+  return term && { op: "name", term };
+}

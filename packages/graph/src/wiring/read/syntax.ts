@@ -1,0 +1,58 @@
+/** The little that wiring must know of a grammar. `languages/python/wiring.ts` is a small example. */
+import { partsOf, type SyntaxNode } from "../../facts/syntax";
+
+/** A child of a node: the name of its field or else its type, or its position. A list is a path through children. */
+export type Part = string | number | readonly (string | number)[];
+
+export interface CallSyntax {
+  /** A name, or a member that holds both the receiver and the name. */
+  callee: Part;
+  /** Where the receiver is not a part of the callee. */
+  receiver?: Part;
+  arguments?: Part;
+  /** A function after the arguments, which counts as the last of them. */
+  block?: Part;
+}
+
+/** Tables are by type of node, and strings are lists of types that are separated by spaces. */
+export interface WiringSyntax {
+  calls: Record<string, CallSyntax>;
+  /** An annotation whose callee is a call is read as that call. */
+  annotations?: Record<string, CallSyntax>;
+  members: Record<string, readonly [owner: Part, name: Part]>;
+  names: string;
+  /** Literals, with their quotes and prefixes, and the nodes inside them that hold an expression. */
+  strings: string;
+  interpolations?: string;
+  /** Nodes that join their parts into one text. Binary expressions do so if their operator is `joinOperator`. */
+  joins?: string;
+  binaries: string;
+  /** By default, `+`. */
+  joinOperator?: string;
+  /** Functions such as `Sprintf`, whose first argument has a `%s` or `{}` for each of the others. */
+  formatters?: string;
+  lists: string;
+  objects?: string;
+  /** Named arguments, and the entries of objects. */
+  pairs: Record<string, readonly [name: Part, value: Part]>;
+  /** Nodes that have the value of one part, such as parentheses, casts, `await` and the wrapper of an argument. */
+  wrappers: Record<string, Part>;
+  /** Nodes that have the value of one of two parts. */
+  conditionals?: Record<string, readonly [Part, Part]>;
+  /** Whatever gives a variable, field or constant a value. Where the name is absent, the node declares the variable. */
+  assignments: Record<string, readonly [name: Part, value: Part]>;
+  /** Functions, methods, lambdas and blocks, each with its parameters. */
+  functions: Record<string, readonly [parameters: Part, body: Part]>;
+  returns: string;
+  /** The bodies whose last expression is their result. */
+  valuedBlocks?: string;
+}
+
+export function partOf(node: SyntaxNode | undefined, part: Part | undefined): SyntaxNode | undefined {
+  if (!node || part === undefined) return undefined;
+  if (typeof part === "number") return partsOf(node).at(part);
+  if (typeof part === "string") return node.child(part) ?? node.children.find(({ type }) => type === part);
+  return part.reduce<SyntaxNode | undefined>(partOf, node);
+}
+
+export const wordsOf = (list = ""): string[] => list.split(" ").filter(Boolean);

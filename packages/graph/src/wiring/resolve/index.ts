@@ -1,0 +1,147 @@
+/**
+ * Turns the wires of a file into edges and entry points. Like all resolution it reads other files only through the
+ * catalogue, so an update resolves a file again when a route, a mount or a listener that it depends on changes.
+ *
+ * A request or an event gives a `calls` edge to each handler. A route or a listener gives a `references` edge from where
+ * it is registered to its handler. All of these have `via`.
+ */
+import { type Declaration, isSymbol, type Outline, type Position } from "../../facts/model";
+import { maxCandidates } from "../../resolve/resolutions";
+import type { World } from "../../resolve/world";
+import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
+import { hole, isWire, wireOf } from "../wire";
+import { keysOf, listenersOf, nameOfKey } from "./events";
+import { distinctRequests, isOpen, requestsOf, routesFor } from "./requests";
+import { contextOf, isSwitchedOn } from "./routers";
+import { allRoutes, routesOf } from "./routes";
+import { handlersOf } from "./values";
+
+type WiredEdge = Omit<ResolvedEdge, "source" | "line" | "kind">;
+
+const idsOf = (handlers: readonly Declaration[]) => [...new Set(handlers.filter(isSymbol).map(({ id }) => id))];
+
+function endsOf(handlers: readonly Declaration[], isGuess = false): Omit<WiredEdge, "name"> {
+  const ids = idsOf(handlers);
+  if (ids.length === 0) return { state: "ambiguous", doubt: "value" };
+  if (ids.length === 1 && !isGuess) return { state: "resolved", target: ids[0] };
+  return { state: "ambiguous", doubt: "several", candidates: ids.slice(0, maxCandidates) };
+}
+
+function requestEdges(world: World, wire: Declaration): WiredEdge[] {
+  const context = contextOf(world, wire);
+  const requests = distinctRequests(requestsOf(context, wire));
+  // A repository with no routes has no other end for any request.
+  if (requests.length === 0 || allRoutes(world).length === 0) return [];
+  return requests.map((request): WiredEdge => {
+    const name = `${request.method} ${request.url.replace(/\?.*/s, "").replaceAll(hole, "{?}")}`;
+    const via = `${request.framework} request`;
+    if (isOpen(request.url)) return { name, via, ...endsOf([]) };
+    const { routes, isGuess } = routesFor(context, request);
+    const [first] = routes;
+    if (!first) return { name, via, state: "external" };
+    const ends = endsOf(
+      routes.flatMap(({ handlers }) => handlers),
+      isGuess,
+    );
+    return {
+      name:
+        ends.state === "resolved" ? `${first.method === "ANY" ? request.method : first.method} ${first.route}` : name,
+      via,
+      ...ends,
+    };
+  });
+}
+
+function sentEdges(world: World, wire: Declaration): WiredEdge[] {
+  const { is, framework, channel = "", handler } = wireOf(wire);
+  if (!isSwitchedOn(world, wire)) return [];
+  if (is === "run") {
+    const handlers = handlersOf(contextOf(world, wire), handler);
+    return handlers[0] ? [{ name: handlers[0].name, via: framework, ...endsOf(handlers) }] : [];
+  }
+  const keys = keysOf(world, wire);
+  const via = `${framework} ${channel}`;
+  if (keys.length === 0) return [{ name: channel, via, ...endsOf([]) }];
+  return keys.flatMap((key) =>
+    idsOf(listenersOf(world, channel, key)).map(
+      (target): WiredEdge => ({ name: nameOfKey(key), via, state: "resolved", target }),
+    ),
+  );
+}
+
+function entriesOf(
+  world: World,
+  wire: Declaration,
+): (Omit<ResolvedEntry, "line"> & { handlers: readonly Declaration[] })[] {
+  const { is, framework = "", kind = "listener", handler } = wireOf(wire);
+  if (is === "route") {
+    return routesOf(world, wire).map(({ method, route, handlers, middleware }) => ({
+      kind: "route",
+      framework,
+      method,
+      name: route,
+      handlers,
+      ...(middleware.length > 0 && { middleware: [...middleware] }),
+    }));
+  }
+  if (is !== "listen" || !isSwitchedOn(world, wire)) return [];
+  const handlers = handlersOf(contextOf(world, wire), handler);
+  const names = keysOf(world, wire).map(nameOfKey);
+  return handlers[0] ? [{ kind, framework, name: names.join(", ") || handlers[0].name, handlers }] : [];
+}
+
+/** The symbol that a wire is written in. Its `type` is set if that is an inline handler. */
+function sourceOf(wire: Declaration): number {
+  let source = wire.type?.declaration ?? wire;
+  while (source.parent && !isSymbol(source)) source = source.parent;
+  return source.id;
+}
+
+/** Says of a handler's mention, and of the annotation that registers it, that they have been followed. */
+function explain(edges: ResolvedEdge[], registration: ResolvedEdge, { startLine, endLine }: Position): void {
+  const { target, via } = registration;
+  const isHere = ({ line }: ResolvedEdge) => line >= startLine && line <= endLine;
+  for (const edge of edges) {
+    if (edge.kind === "references" && edge.state === "external" && edge.source === target && isHere(edge))
+      edge.via = via;
+  }
+  const mention = edges.find((edge) => edge.asValue && !edge.via && edge.target === target && isHere(edge));
+  if (mention) mention.via = via;
+  else edges.push(registration);
+}
+
+/** Adds the edges of a file's wires to those of its sites, and gives its entry points. */
+export function resolveWiring(
+  world: World,
+  file: Outline,
+  positions: readonly Position[],
+  edges: ResolvedEdge[],
+): ResolvedEntry[] {
+  const entries: ResolvedEntry[] = [];
+  for (const [at, wire] of file.declarations.entries()) {
+    const position = positions[at];
+    if (!isWire(wire) || !position) continue;
+    const { is } = wireOf(wire);
+    const site = { source: sourceOf(wire), line: position.line };
+    const calls =
+      is === "request" || is === "call"
+        ? requestEdges(world, wire)
+        : is === "send" || is === "run"
+          ? sentEdges(world, wire)
+          : [];
+    for (const edge of calls) edges.push({ kind: "calls", ...site, ...edge });
+    for (const { handlers, ...entry } of entriesOf(world, wire)) {
+      const [handler, ...rivals] = handlers.filter(isSymbol);
+      const isSettled = handler && rivals.length === 0;
+      entries.push({ ...entry, line: site.line, ...(isSettled && { handler: handler.id }) });
+      if (!isSettled) continue;
+      const via = [entry.framework, entry.kind, entry.method, entry.name].filter(Boolean).join(" ");
+      explain(
+        edges,
+        { kind: "references", state: "resolved", ...site, name: handler.name, target: handler.id, asValue: true, via },
+        position,
+      );
+    }
+  }
+  return entries;
+}

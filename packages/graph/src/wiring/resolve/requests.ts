@@ -1,0 +1,99 @@
+/** Finds the routes that a request reaches, also through the repository's own wrappers around a client. */
+import { memoize } from "@x/common";
+import { roleOf } from "@x/files/roles";
+import type { Declaration } from "../../facts/model";
+import { closest } from "../../resolve/paths";
+import { matchOf, parseUrl, segmentsOfRoute } from "../urls";
+import { type Compound, hole, requestsName, wireOf } from "../wire";
+import { joinPaths, mountingsFor } from "./routers";
+import { allRoutes, methodsOf, type Route } from "./routes";
+import { type Context, calleesOf, enter, meaningsOf, textsOf } from "./values";
+
+export interface Request {
+  framework: string;
+  /** `ANY` if it is not known. */
+  method: string;
+  url: string;
+  /** Whether the client, and so its base URL, was traced. */
+  isBaseKnown: boolean;
+}
+
+const maxWrappers = 4;
+const identityOf = ({ method, url }: Request) => `${method} ${url}`;
+
+/** The requests that a wire makes. A call of a wrapper makes those to which its arguments add something. */
+export function requestsOf(context: Context, declaration: Declaration): Request[] {
+  const wire = wireOf(declaration);
+  if (wire.is === "call") return requestsThrough(context, wire.value as Compound);
+  const mountings = mountingsFor(context.world, declaration);
+  const bases = mountings.length > 0 ? mountings : [{ prefix: "", isProven: false }];
+  const written = methodsOf(context, wire.method);
+  const isUnknown =
+    typeof wire.method === "object" && (wire.method.op !== "member" || meaningsOf(context, wire.method).length > 0);
+  const methods = written.length > 0 ? written : [isUnknown ? "ANY" : "GET"];
+  return bases.flatMap(({ prefix, isProven }) =>
+    textsOf(context, wire.url).flatMap((url) =>
+      methods.map((method) => ({
+        framework: wire.framework ?? "",
+        method,
+        url: /^\w+:\/\//.test(url) ? url : joinPaths(prefix, url),
+        isBaseKnown: isProven && prefix !== "",
+      })),
+    ),
+  );
+}
+
+function requestsThrough(context: Context, call: Compound): Request[] {
+  if ((context.calls?.size ?? 0) >= maxWrappers) return [];
+  return calleesOf(context, call).flatMap((wrapper) => {
+    const [bound, alone] = [enter(context, wrapper, call.parts ?? []), enter(context, wrapper, [])];
+    if (!bound || !alone) return [];
+    return context.world.catalogue.get(wrapper.id, requestsName).flatMap((inner) => {
+      const own = requestsOf(alone, inner)
+        .filter(({ url }) => !isOpen(url))
+        .map(({ url }) => url);
+      return own.length > 0 ? [] : requestsOf(bound, inner);
+    });
+  });
+}
+
+/** Whether a URL leaves its route open: nothing follows its base but something unknown. */
+export const isOpen = (url: string): boolean =>
+  /^([^/]*\/\/[^/]*)?\W*((api|v\d+)\W*)*$/.test(url) && url.includes(hole);
+
+const segmentsOf = memoize(({ route }: Route) => segmentsOfRoute(route), new WeakMap());
+
+/** The routes that fit a request best. With `isGuess`, an unknown part of the URL would have to spell a fixed word. */
+export function routesFor({ world, file }: Context, request: Request): { routes: readonly Route[]; isGuess: boolean } {
+  const { segments, hasUnknownBase, isRemote } = parseUrl(request.url);
+  const isTest = roleOf(file.path) === "test";
+  const offered = allRoutes(world).filter(
+    ({ method, wire }) =>
+      (method === request.method || method === "ANY" || request.method === "ANY") &&
+      (isTest || roleOf(wire.file.path) !== "test"),
+  );
+  // A base URL that was not traced, or a proxy, may add the first segments.
+  const mostSkipped = isRemote ? -1 : hasUnknownBase || !request.isBaseKnown ? 3 : 0;
+  let guesses: Route[] = [];
+  for (let skipped = 0; skipped <= mostSkipped; skipped++) {
+    const matches = offered.flatMap((route) => {
+      const match = matchOf(segments, segmentsOf(route), skipped);
+      const isBase =
+        hasUnknownBase ||
+        segmentsOf(route)
+          .slice(0, skipped)
+          .every(({ text }) => /^(api|rest|v\d+)$/.test(text));
+      return match && isBase ? { route, ...match, score: match.score + (route.method === "ANY" ? 0 : 1e-9) } : [];
+    });
+    const sure = matches.filter(({ isGuess }) => !isGuess);
+    const best = Math.max(...sure.map(({ score }) => score));
+    const routes = sure.filter(({ score }) => score === best).map(({ route }) => route);
+    if (routes.length > 0) return { routes: closest(routes, file.path, ({ wire }) => wire.file.path), isGuess: false };
+    if (guesses.length === 0) guesses = matches.map(({ route }) => route);
+  }
+  return { routes: guesses, isGuess: true };
+}
+
+export const distinctRequests = (requests: readonly Request[]): Request[] => [
+  ...new Map(requests.map((request) => [identityOf(request), request])).values(),
+];

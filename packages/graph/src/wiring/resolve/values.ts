@@ -1,0 +1,236 @@
+/** Works out what a wire's expression may be: texts, and declarations such as functions, classes and other wires. */
+import { type Declaration, isFunction, isVariable, type Outline, Space, type Term } from "../../facts/model";
+import { directKey } from "../../resolve/catalogue";
+import { evaluate, settle } from "../../resolve/evaluate";
+import { findMember } from "../../resolve/members";
+import { valueOfDeclarations } from "../../resolve/names";
+import { closest } from "../../resolve/paths";
+import { implementationsAmong } from "../../resolve/resolutions";
+import { instanceOf, isLibrary, moduleOf, type Value } from "../../resolve/values";
+import type { World } from "../../resolve/world";
+import { type Compound, type Expression, hole, isWire, valuesName, wireKeys, wireOf, wiringScope } from "../wire";
+
+export type Meaning = string | Declaration;
+
+/** Where an expression is written, and what is known of the calls that led there. */
+export interface Context {
+  world: World;
+  file: Outline;
+  /** For each function that is being followed, the call that entered it. */
+  calls?: ReadonlyMap<Declaration, { args: readonly Expression[]; context: Context }>;
+  /** Gives the meanings of a parameter when no call is being followed. */
+  unbound?(fn: Declaration, parameter: Compound, context: Context): Meaning[];
+  /** The variables and functions being followed, which stops cycles. */
+  entered?: readonly Declaration[];
+}
+
+const maxDepth = 12;
+const maxTexts = 16;
+
+export const isText = (meaning: Meaning): meaning is string => typeof meaning === "string";
+export const isDeclaration = (meaning: Meaning): meaning is Declaration => typeof meaning !== "string";
+
+/** The declaration that a `wire` expression points at. */
+export function pointedAt({ world }: Context, expression: Expression | undefined): Declaration | undefined {
+  const declaration = typeof expression === "object" ? expression.term?.declaration : undefined;
+  if (declaration) world.tracker.note(directKey(declaration));
+  return declaration;
+}
+
+function declarationsOf(value: Value): Declaration[] {
+  if (value.is === "union") return value.items.flatMap(declarationsOf);
+  if (value.is === "declared") {
+    return value.isGuess ? [] : implementationsAmong(value.declarations).filter((one) => !isLibrary(one));
+  }
+  const declaration = "declaration" in value ? value.declaration : undefined;
+  return declaration && !isLibrary(declaration) && declaration.kind !== "typeParameter" ? [declaration] : [];
+}
+
+export const declarationsAt = ({ world, file }: Context, term: Term | undefined): Declaration[] =>
+  term ? declarationsOf(evaluate(world, term, file)) : [];
+
+/** The functions of ours that a call runs. */
+export function calleesOf(context: Context, { op, term }: Compound): Declaration[] {
+  return op === "call" && term?.op === "call" ? declarationsAt(context, term.operands[0]).filter(isFunction) : [];
+}
+
+/** The context inside a variable's value or a function's body. Undefined if that would never end. */
+export function enter(context: Context, holder: Declaration, args?: readonly Expression[]): Context | undefined {
+  const { entered = [] } = context;
+  if (entered.length > maxDepth || entered.includes(holder)) return undefined;
+  const calls = args ? new Map(context.calls).set(holder, { args, context }) : context.calls;
+  return { ...context, file: holder.file, calls, entered: [...entered, holder] };
+}
+
+function heldBy(context: Context, holder: Declaration, args?: readonly Expression[]): Meaning[] {
+  const inside = enter(context, holder, args);
+  const values = inside ? context.world.catalogue.get(holder.id, valuesName) : [];
+  return values.flatMap((one) => (inside ? meaningsOf(inside, wireOf(one).value) : []));
+}
+
+/** A variable means its value. If that is not known, it means itself, which is enough to tell one signal from another. */
+function contentsOf(context: Context, declarations: readonly Declaration[]): Meaning[] {
+  return declarations.flatMap((one) => {
+    const held = isVariable(one) ? heldBy(context, one) : [];
+    return held.length > 0 ? held : one;
+  });
+}
+
+export function membersNamed({ world }: Context, owner: Declaration, name: string): Declaration[] {
+  const isModule = owner.kind === "file" || owner.kind === "module";
+  const held = isVariable(owner) ? valueOfDeclarations(world, [owner], Space.value) : undefined;
+  const value = held ? settle(world, held) : isModule ? moduleOf(owner) : instanceOf(owner);
+  return isFunction(owner) || isWire(owner)
+    ? []
+    : declarationsOf(findMember(world, value, name, Space.value, owner.file));
+}
+
+/** The argument for a parameter, and the context in which it is written. */
+function argumentFor(context: Context, { name, position = 0, parts }: Compound) {
+  const fn = pointedAt(context, parts?.[0]);
+  const call = fn && context.calls?.get(fn);
+  if (!call) return { fn };
+  const isNamed = (one: Expression): one is Compound => typeof one === "object" && one.op === "named";
+  const named = call.args.filter(isNamed).find((one) => one.name === name)?.parts?.[0];
+  return {
+    fn,
+    value: named ?? call.args.filter((one) => !isNamed(one))[position] ?? { op: "list" as const },
+    context: call.context,
+  };
+}
+
+function memberOf(context: Context, owner: Expression | undefined, name: string): Meaning[] {
+  if (typeof owner !== "object") return [];
+  if (owner.op === "object") {
+    const entries = (owner.parts ?? []).filter((one) => typeof one === "object");
+    const entry = entries.findLast((one) => one.op === "named" && one.name === name);
+    if (entry) return meaningsOf(context, entry.parts?.[0]);
+    return entries.flatMap((spread) => (spread.op === "named" ? [] : memberOf(context, spread, name)));
+  }
+  const passed = owner.op === "parameter" ? argumentFor(context, owner) : undefined;
+  if (passed?.context) return memberOf(passed.context, passed.value, name);
+  const owners = meaningsOf(context, owner).filter(isDeclaration);
+  return contentsOf(
+    context,
+    owners.flatMap((one) => membersNamed(context, one, name)),
+  );
+}
+
+function joined(context: Context, parts: readonly Expression[]): Meaning[] {
+  const meanings = parts.map((part) => meaningsOf(context, part));
+  // Lists of routes are joined with the same operator as texts.
+  if (!meanings.flat().some(isText) && meanings.flat().some((one) => isDeclaration(one) && isWire(one)))
+    return meanings.flat();
+  return meanings.reduce<string[]>(
+    (heads, part) => {
+      const tails = part.length > 0 ? [...new Set(part.map((one) => (isText(one) ? one : hole)))] : [hole];
+      return heads.flatMap((head) => tails.map((tail) => head + tail)).slice(0, maxTexts);
+    },
+    [""],
+  );
+}
+
+function resultOfCall(context: Context, call: Compound): Meaning[] {
+  const callees = calleesOf(context, call);
+  const returned = callees.flatMap((callee) => heldBy(context, callee, call.parts ?? []));
+  return returned.length > 0 ? returned : contentsOf(context, declarationsAt(context, call.term));
+}
+
+function replaced(text: string, pattern: string, replacement: string): string {
+  const result = text.replace(new RegExp(pattern, "g"), replacement.replace(/^\\L/, ""));
+  return replacement.startsWith("\\L") ? result.toLowerCase() : result;
+}
+
+function classesNamed({ world, file }: Context, written: string): readonly Declaration[] {
+  const words = written.toLowerCase().replaceAll("_", "").split(/\W+/).filter(Boolean);
+  const found = world.catalogue.get(wiringScope, wireKeys.classes(words.at(-1) ?? ""));
+  // Folders follow namespaces, so they tell `Admin::Users` from `Users`.
+  const isInNamespace = ({ file: { path } }: Declaration) =>
+    path
+      .toLowerCase()
+      .replaceAll("_", "")
+      .replace(/\.\w+$/, "")
+      .endsWith(`/${words.join("/")}`);
+  const fitting = found.some(isInNamespace) ? found.filter(isInNamespace) : found;
+  const near = closest(fitting, file.path, (one) => one.file.path);
+  const shortest = Math.min(...near.map((one) => one.file.path.length));
+  return near.filter((one) => one.file.path.length === shortest);
+}
+
+/** All that an expression may be. A list gives its items. Empty if nothing is known. */
+export function meaningsOf(context: Context, expression: Expression | undefined): Meaning[] {
+  if (typeof expression !== "object") return expression === undefined ? [] : [expression];
+  const { world, file } = context;
+  const { parts = [], term } = expression;
+  const texts = (at: number) => meaningsOf(context, parts[at]).filter(isText);
+  switch (expression.op) {
+    case "name":
+      return contentsOf(context, declarationsAt(context, term));
+    case "wire":
+      return [pointedAt(context, expression) ?? []].flat();
+    case "call":
+      return resultOfCall(context, expression);
+    case "parameter": {
+      const { fn, value, context: outer } = argumentFor(context, expression);
+      if (outer) return meaningsOf(outer, value);
+      return fn && context.unbound ? context.unbound(fn, expression, context) : declarationsAt(context, term);
+    }
+    case "join":
+      return joined(context, parts);
+    case "list":
+    case "object":
+    case "named":
+      return parts.flatMap((part) => meaningsOf(context, part));
+    case "first":
+      for (const part of parts) {
+        const meanings = meaningsOf(context, part).filter((one) => isText(one) || !isVariable(one));
+        if (meanings.length > 0) return meanings;
+      }
+      return [];
+    case "member":
+      return texts(1).flatMap((name) => memberOf(context, parts[0], name));
+    case "replace":
+      return texts(0).map((text) => replaced(text, String(parts[1]), String(parts[2])));
+    case "module":
+      return texts(0).flatMap((name) => {
+        const [from] = file.declarations;
+        return from ? declarationsOf(world.languageOf(file).findModule(world, name, from)) : [];
+      });
+    case "classNamed":
+      return texts(0).flatMap((name) => classesNamed(context, name));
+    default:
+      return [];
+  }
+}
+
+/** The texts that an expression may be. One that is written but not known is a hole, and an absent one is empty. */
+export function textsOf(context: Context, expression: Expression | undefined): string[] {
+  if (expression === undefined) return [""];
+  const texts = meaningsOf(context, expression).filter(isText);
+  return texts.length > 0 ? [...new Set(texts)] : [hole];
+}
+
+/** The names in an expression as they are written, for a reader. */
+export function labelsOf(expression: Expression | undefined): string[] {
+  if (typeof expression !== "object") return expression ? [expression] : [];
+  if (expression.op === "list") return expression.parts?.flatMap(labelsOf) ?? [];
+  return expression.name ? [expression.name] : [];
+}
+
+/** The functions or classes that a handler stands for. Wrappers such as `catchErrors(show)` are seen through. */
+export function handlersOf(context: Context, expression: Expression | undefined): Declaration[] {
+  const isCode = (one: Meaning): one is Declaration => isDeclaration(one) && (isFunction(one) || one.kind === "class");
+  if (typeof expression !== "object") return [];
+  if (expression.op === "list")
+    return expression.parts?.map((part) => handlersOf(context, part)).findLast((found) => found.length > 0) ?? [];
+  if (expression.op === "call") {
+    const wrapped = handlersOf(context, { op: "list", parts: expression.parts }).filter(isFunction);
+    const made = [wrapped, calleesOf(context, expression), handlersOf(context, expression.receiver)].find(
+      (found) => found.length > 0,
+    );
+    if (made) return made;
+  }
+  const meanings = meaningsOf(context, expression).filter(isDeclaration);
+  // A variable that holds a wrapped function has the calls of that function.
+  return [...new Set(meanings.some(isCode) ? meanings.filter(isCode) : meanings.filter(isVariable))];
+}

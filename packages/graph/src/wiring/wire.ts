@@ -1,0 +1,113 @@
+/**
+ * What is kept of a rule's match. A wire is stored as a hidden declaration, with its JSON as the `shape` and its terms as
+ * the `parameters`. So it is packed, published under keys and compared by updates like any other declaration.
+ */
+import { memoize } from "@x/common";
+import type { Declaration, Term } from "../facts/model";
+import type { ListenRule, ResourceAction, Rule } from "./framework";
+
+/** An expression, with the constant values that terms leave out. A string is a literal. */
+export type Expression = string | Compound;
+
+export interface Compound {
+  /**
+   * - `name`: a name or a member, which `term` resolves. `call`: any call that no rule makes a router of.
+   * - `wire`: another wire, or a function with no name. `term` points at its declaration.
+   * - `parameter`: the one at `position` of the function that is the first part.
+   * - `list`: all of its parts. `first`: the first part that has a value. `object`: its parts are `named`.
+   * - The rest are as the selectors of those names.
+   */
+  op:
+    | "unknown"
+    | "name"
+    | "call"
+    | "wire"
+    | "parameter"
+    | "join"
+    | "list"
+    | "first"
+    | "object"
+    | "named"
+    | "member"
+    | "replace"
+    | "module"
+    | "classNamed"
+    | "root";
+  /** As written. */
+  name?: string;
+  /** A parameter's type as written. */
+  type?: string;
+  position?: number;
+  parts?: readonly Expression[];
+  receiver?: Expression;
+  term?: Term;
+}
+
+export const selectedParts = [
+  "on",
+  "prefix",
+  "child",
+  "method",
+  "path",
+  "url",
+  "handler",
+  "middleware",
+  "key",
+  "only",
+  "except",
+] as const;
+
+export interface Wire extends Partial<Record<(typeof selectedParts)[number], Expression>> {
+  /**
+   * Besides the kinds of rule: `value` is what a variable holds or a function returns, `call` is a call that may pass a
+   * router or a URL to a function of ours, and `function` only gives an identity to a function with no name.
+   */
+  is: Rule["is"] | "value" | "call" | "function";
+  value?: Expression;
+  framework?: string;
+  /** The file does not import the framework, so a manifest or the router must show that it is meant. */
+  needsProof?: boolean;
+  /** Whether `on` counts as a router even if it cannot be traced to one. */
+  looksLikeRouter?: boolean;
+  kind?: ListenRule["kind"];
+  channel?: string;
+  absolute?: string;
+  tokens?: Expression;
+  actions?: readonly ResourceAction[];
+  onlyDefined?: boolean;
+  replacesPrefix?: boolean;
+}
+
+export const wireName = "@wire";
+/** Wires are published here, under the names that `wireKeys` gives. */
+export const wiringScope = "@wiring";
+export const wireKeys = {
+  routes: "routes",
+  /** The mounts of a framework, and the wires that configure its routers. */
+  links: (framework: string) => `links ${framework}`,
+  listeners: (channel: string) => `listeners ${channel}`,
+  calls: (callee: string) => `calls ${callee}`,
+  manifests: (framework: string) => `manifests ${framework}`,
+  classes: (name: string) => `classes ${name}`,
+};
+/** In the scope of a variable or function: its `value` wires. */
+export const valuesName = "@values";
+/** In the scope of a function: the requests and calls in it, through which it may wrap a client. */
+export const requestsName = "@requests";
+
+/** Stands in a text for a part whose value is not known. */
+export const hole = "\u0001";
+
+export const isWire = ({ name, kind }: Declaration): boolean => kind === "object" && name === wireName;
+
+export function storeWire(declaration: Declaration, wire: Wire): void {
+  const terms: Term[] = [];
+  declaration.shape = JSON.stringify(wire, (key, value) => (key === "term" && value ? terms.push(value) - 1 : value));
+  declaration.parameters = terms;
+}
+
+export const wireOf = memoize(
+  ({ shape, parameters }: Declaration): Wire =>
+    JSON.parse(shape, (key, value) => (key === "term" ? parameters[value] : value)),
+  new WeakMap(),
+);
