@@ -38,8 +38,7 @@ function readBlockOf(walker: RubyWalker, block: SyntaxNode | undefined, method: 
 function mentionSymbols(walker: RubyWalker, argument: SyntaxNode): void {
   const { holder } = walker.context;
   const isList = argument.type === "array" || argument.type === "symbol_array";
-  const isCondition =
-    argument.type === "pair" && /^:?(?:if|unless|with|only|except)$/.test(argument.child("key")?.text ?? "");
+  const isCondition = argument.type === "pair" && /^:?(?:if|unless|with)$/.test(argument.child("key")?.text ?? "");
   for (const part of isList ? partsOf(argument) : isCondition ? partsOf(argument).slice(1) : [])
     mentionSymbols(walker, part);
   const name = argument.type.endsWith("_symbol") ? nameIn(argument) : undefined;
@@ -137,6 +136,7 @@ export const callReaders: Readers<RubyWalker> = {
   call: readCall,
   super: readSuper,
   identifier(walker, node) {
+    if (node.text === "described_class" && walker.describedClass) return walker.describedClass;
     const variable = walker.variables.get(node.text);
     if (!variable) readMacro(walker, { node, name: node, args: [], block: undefined });
     return variable ?? invoke(walker, node);

@@ -9,7 +9,17 @@ import { external, type ModuleValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { ancestorsOf, relatedTo } from "./ancestors";
 import { coreClasses } from "./library";
-import { impliedScope, isNamespace, nestingOf, pathIn, scopeOfPath, topScope } from "./scopes";
+import {
+  featuresScope,
+  gemKey,
+  gemsScope,
+  impliedScope,
+  isNamespace,
+  nestingOf,
+  pathIn,
+  scopeOfPath,
+  topScope,
+} from "./scopes";
 
 /** Of several definitions of one name, those that a file most likely means: its own, or else the nearest. */
 export function nearestTo(file: Outline, declarations: readonly Declaration[]): readonly Declaration[] {
@@ -29,10 +39,18 @@ function mainPart(parts: readonly Declaration[], file: Outline): Declaration | u
   )[0];
 }
 
+/** A `module Rails` in an application adds to the gem's module, and does not define it. */
+function belongsToGem({ catalogue }: World, name: string): boolean {
+  return catalogue
+    .get(gemsScope, gemKey(name))
+    .some((gem) => catalogue.get(featuresScope, `${gem.name}.rb`).length === 0);
+}
+
 function constantIn(world: World, scope: string, name: string, file: Outline): Value | undefined {
   if (scope === topScope && coreClasses.has(name)) return external(name);
   const found = world.catalogue.get(scope, name);
   const declaration = mainPart(found.filter(isNamespace), file);
+  if (declaration?.kind === "module" && scope === topScope && belongsToGem(world, name)) return external(name);
   if (declaration) return { is: "type", declaration, args: [] };
   const declarations = nearestTo(
     file,

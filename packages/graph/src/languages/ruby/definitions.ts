@@ -2,7 +2,7 @@
 import type { Token } from "../../facts/builder";
 import { constructorName, type Declaration, Flag, methodSetName, Space, type Term } from "../../facts/model";
 import { firstPart, type SyntaxNode } from "../../facts/syntax";
-import { builtin, classOf, instance, self, union, unknown } from "../../facts/terms";
+import { builtin, classOf, instance, member, self, superOf, union, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import {
   heirsScope,
@@ -16,6 +16,7 @@ import {
   type Relation,
   scopeOfPath,
   singletonOf,
+  superName,
   topScope,
 } from "./scopes";
 import type { Context, RubyWalker } from "./walker";
@@ -91,7 +92,9 @@ export function receiverIn({ holder }: Context, scope: string): Term {
 export function declareMethod(walker: RubyWalker, name: Token, node: SyntaxNode, scope = walker.context.scope) {
   const { facts, context } = walker;
   const isInitializer = name.text === "initialize" && !isSingleton(scope) && scope !== topScope;
-  const kind = isInitializer ? "constructor" : scope === topScope ? "function" : "method";
+  // The helpers of a group of tests take no receiver, so they must not be candidates for calls on unknown ones.
+  const isPlain = scope === topScope || walker.testGroups.has(scope);
+  const kind = isInitializer ? "constructor" : isPlain ? "function" : "method";
   const flags = Flag.variadic | (isSingleton(scope) ? Flag.static : 0);
   const method = facts.declare(kind, name, node, { scope, flags, parent: context.holder ?? facts.file });
   method.parameters = [unknown];
@@ -120,6 +123,10 @@ export function defineMethod(
     method: { name: method.kind === "constructor" ? constructorName : name.text, scope },
   };
   const readBody = () => {
+    if (holder && walker.testGroups.has(scope)) {
+      const overridden = member(superOf(holder), superName(scope, name.text), Space.call);
+      walker.facts.site("implements", name, overridden, "implicit");
+    }
     if (!block) walker.readParameters(node.child("parameters"));
     walker.result.returned.push(block ? walker.readBlock(block) : walker.read(node.child("body")));
   };

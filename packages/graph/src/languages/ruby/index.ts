@@ -5,7 +5,7 @@ import { definitionReaders } from "./definitions";
 import { expressionReaders } from "./expressions";
 import { library } from "./library";
 import { macroReaders } from "./macros";
-import { findMember, findOverridden } from "./members";
+import { findMember, findOverridden, isInTest } from "./members";
 import { rubyProfile } from "./profile";
 import { findModule, publishFeature } from "./requires";
 import { statementReaders } from "./statements";
@@ -29,4 +29,5 @@ export const ruby: Language = {
   findModule,
   findMember,
   findOverridden,
+  isLeftOut: (_, declaration) => isInTest(declaration),
 };

@@ -1,10 +1,10 @@
 /** What is known of Ruby's core. Its containers are filled after they are made, so their items have no known type. */
 export const library = `
 String
-  + * % << b chomp chop downcase upcase capitalize strip lstrip rstrip sub gsub tr delete squeeze encode force_encoding ljust rjust(): String
+  + * % b chomp chop downcase upcase capitalize strip lstrip rstrip sub gsub tr delete squeeze encode force_encoding ljust rjust(): String
   split chars bytes lines scan unpack(): Array
 Array
-  + - & | << map collect flat_map filter_map select filter reject compact flatten uniq sort sort_by reverse concat push(): Array
+  + - & | map collect flat_map filter_map select filter reject compact flatten uniq sort sort_by reverse concat push(): Array
   join pack(): String
 Hash
   merge merge! select reject slice except compact transform_keys transform_values(): Hash

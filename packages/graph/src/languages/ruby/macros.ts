@@ -1,6 +1,6 @@
 /** Reads the calls that define things: `attr_reader`, `include`, `define_method`, `delegate` and their like. */
 import type { Token } from "../../facts/builder";
-import { type Declaration, Flag, Space, type Term } from "../../facts/model";
+import { type Declaration, Space, type Term } from "../../facts/model";
 import { partsOf, type SyntaxNode } from "../../facts/syntax";
 import { call, classOf, instance, member, moduleNamed, self, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
@@ -16,7 +16,7 @@ import {
   receiverIn,
   relate,
 } from "./definitions";
-import { isSingleton, partsName, pathIn, type Relation, scopeOfPath, singletonOf } from "./scopes";
+import { gemKey, gemsScope, isSingleton, partsName, pathIn, type Relation, scopeOfPath, singletonOf } from "./scopes";
 import type { RubyWalker } from "./walker";
 
 export interface CallParts {
@@ -162,12 +162,14 @@ export function readTestGroup(walker: RubyWalker, { node, args, block }: CallPar
   const [subject] = walker.readAll(args);
   const group = walker.anonymousClass(node);
   const scope = `${group.inner}`;
+  walker.testGroups.add(scope);
   walker.facts.publish(group, [scope, partsName]);
   relate(walker, scope, "@superclass", node, outer?.kind === "class" ? classOf(self(outer)) : unknown);
-  if (isConstant(args[0])) {
-    walker.facts.declare("method", "described_class", node, { scope, type: subject, flags: Flag.hidden });
-  }
-  return readAsClassBody(walker, group, block);
+  const described = walker.describedClass;
+  if (isConstant(args[0])) walker.describedClass = subject;
+  readAsClassBody(walker, group, block);
+  walker.describedClass = described;
+  return undefined;
 }
 
 function defineFromBlock(walker: RubyWalker, { node, name: macro, args, block }: CallParts) {
@@ -219,6 +221,12 @@ const macrosByNames: Record<string, Macro> = {
   "describe context feature shared_examples shared_examples_for shared_context": readTestGroup,
   alias_method: (walker, { node, args }) => alias(walker, node, nameIn(args[0]), nameIn(args[1])),
   delegate,
+  gem({ facts }, { node, args }) {
+    const name = nameIn(args[0]);
+    if (!name || args.some((one) => one.child("key")?.text.endsWith("path"))) return false;
+    facts.publish(facts.declare("alias", name, node, { scope: facts.file.id }), [gemsScope, gemKey(name.text)]);
+    return false;
+  },
   "def_delegators def_instance_delegators"(walker, { node, args: [to, ...names] }) {
     for (const name of namesIn(walker, names)) forward(walker, name, node, () => delegateOf(walker, to), name);
   },

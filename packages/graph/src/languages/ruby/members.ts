@@ -2,6 +2,7 @@
  * Finds what `receiver.name` means. The space says how it is written: `qualifier` for a constant, `call` for a method
  * of `self`, `method` for one of another receiver, `value` for an instance variable, and `data` for what that holds.
  */
+import { roleOf } from "@x/files/roles";
 import {
   constructorName,
   type Declaration,
@@ -15,6 +16,7 @@ import {
 } from "../../facts/model";
 import { typeOf } from "../../resolve/evaluate";
 import { findMember as findAnyMember } from "../../resolve/members";
+import { narrowed } from "../../resolve/overloads";
 import { external, instanceOf, isLibrary, noValue, unionOf, unknownValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { type Ancestor, ancestorsOf, heirsOf, isModule } from "./ancestors";
@@ -59,6 +61,9 @@ function firstAmong(
   return [];
 }
 
+/** A test's stand-in for a class is no part of the program, so its method is only an alternative to the real one. */
+export const isInTest = ({ file }: Declaration): boolean => roleOf(file.path) === "test";
+
 const after = (ancestors: readonly Ancestor[], scope: string) =>
   ancestors.slice(ancestors.findIndex((one) => one.scope === scope) + 1);
 
@@ -69,13 +74,19 @@ const after = (ancestors: readonly Ancestor[], scope: string) =>
 function amongHeirs(query: Query, searched: (heir: string) => readonly Ancestor[]): Value | undefined {
   const { world, scope } = query;
   const found = [...new Set(heirsOf(world, scope).flatMap((heir) => firstAmong(query, searched(heir))))];
-  return found.length > 0 ? declaredAs(query, found, found.length > 1 || !isModule(world, scope)) : undefined;
+  if (found.length === 0) return undefined;
+  const shipped = narrowed(found, (one) => !isInTest(one));
+  return declaredAs(query, [...new Set([...shipped, ...found])], shipped.length > 1 || !isModule(world, scope));
 }
 
 /** What it means that no ancestor of ours has the method. */
 function absent(query: Query, ancestors: readonly Ancestor[], isCertain: boolean): Value {
   const { scope, name } = query;
   if (objectMethods.has(name) || (isSingleton(scope) && moduleMethods.has(name))) return external();
+  // An outside class may pass a call on to a new instance, as a mailer does.
+  const isForwarded = isSingleton(scope) && ancestors.some(({ origin }) => origin === "outside");
+  const onInstance = isForwarded ? firstAmong(query, [{ scope: withoutSingleton(scope) }]) : [];
+  if (onInstance.length > 0) return declaredAs(query, onInstance, true);
   const mayBeAnything =
     ancestors.some((one) => one.origin === "computed" || proxies.has(pathOfScope(one.scope))) ||
     firstAmong({ ...query, name: "method_missing" }, ancestors).length > 0;

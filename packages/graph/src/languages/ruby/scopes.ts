@@ -39,6 +39,11 @@ export const impliedScope = "ruby@implied";
 /** Lists files by the name with which `require` loads them. */
 export const featuresScope = "ruby@features";
 
+/** Lists the gems that a Gemfile takes from outside the repository, each under its `gemKey`. */
+export const gemsScope = "ruby@gems";
+/** The same for a gem and for its top-level module: `rack_test` for `RackTest`. */
+export const gemKey = (name: string): string => name.replaceAll("_", "").toLowerCase();
+
 /** The member that `super` means inside a method. A space keeps it apart from every real name. */
 export const superName = (scope: string, method: string): string => `super ${method} ${scope}`;
 /** The methods that a computed name may mean, given the fixed text at its two ends. */

@@ -33,6 +33,10 @@ const joined = (values: readonly (Term | undefined)[]) => union([...new Set(valu
 export class RubyWalker extends Walker {
   context: Context = { self: builtin("@Main"), scope: topScope };
   variables: Variables = new Map();
+  /** The class that the group of tests being read is about. */
+  describedClass: Term | undefined;
+  /** The scopes of the groups of tests in this file. */
+  readonly testGroups = new Set<string>();
   readonly #fields = new Map<string, Declaration>();
   #anonymousCount = 0;
 
