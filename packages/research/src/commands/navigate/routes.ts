@@ -1,0 +1,49 @@
+import { plural } from "@x/common";
+import type * as z from "zod";
+import type { Implementation } from "../operation";
+import { offsetOf, type Paging, pagingOf } from "../paging";
+import type { routesInput } from "./operations";
+import { at, section } from "./render";
+
+export interface Route {
+  /** In capitals, or `ANY`. */
+  method: string;
+  /** With every prefix, and its parameters as they are written. */
+  route: string;
+  /** Where it is registered. */
+  path: string;
+  line: number;
+  handler?: { path: string; line: number; name: string };
+  framework: string;
+  middleware?: string[];
+}
+
+export interface Routes extends Paging {
+  routes: Route[];
+}
+
+export const routes: Implementation<z.output<typeof routesInput>, Routes> = {
+  run: (context, input) =>
+    context.read(async (snapshot) => {
+      const all = (await snapshot.graph.entryPoints()).filter(({ kind }) => kind === "route");
+      const end = offsetOf(input) + input.limit;
+      const page = all
+        .slice(offsetOf(input), end)
+        .map(({ method = "ANY", name, path, line, handler, framework, middleware }) => ({
+          method,
+          route: name,
+          path,
+          line,
+          ...(handler && { handler: { path: handler.path, line: handler.line, name: handler.qualifiedName } }),
+          framework,
+          ...(middleware && { middleware }),
+        }));
+      return { routes: page, ...pagingOf(all.length, end) };
+    }),
+  shorten: (page, count) => ({ ...page, routes: page.routes.slice(0, count) }),
+  render: (page) =>
+    section(
+      `${plural(page.total, "route")}:`,
+      page.routes.map((one) => [one.method, one.route, at(one), one.handler?.name ?? ""]),
+    ) ?? "No routes were found.",
+};
