@@ -1,5 +1,6 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { readBundlerConfig } from "./bundlers";
 import { classReaders } from "./classes";
 import { expressionReaders } from "./expressions";
@@ -14,6 +15,7 @@ import { publishGlobals, ScriptWalker } from "./script";
 import { statementReaders } from "./statements";
 import { typeReaders } from "./types";
 import { counterpartsOf } from "./variants";
+import { javascriptSyntax } from "./wiring";
 
 const readers: Readers<ScriptWalker> = {
   ...typeReaders,
@@ -41,6 +43,7 @@ export const javascript: Language = {
     publishGlobals(walker);
     publishStem(facts);
     readBundlerConfig(facts, root);
+    readWiring(facts, root, javascriptSyntax);
   },
   readManifest,
   library,

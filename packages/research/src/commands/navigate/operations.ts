@@ -53,6 +53,8 @@ export const impactInput = z.strictObject({
   ...pageFields(30),
 });
 
+export const routesInput = z.strictObject(pageFields(100));
+
 export const mapInput = z.strictObject({
   tokens: z.int().min(100).max(20_000).default(1000).describe("The most tokens of text to give"),
   format,
@@ -138,6 +140,14 @@ export const navigationOperations = {
     input: outlineInput,
     positionals: ["path"],
     load: async () => (await import("./outline")).outline,
+  }),
+  routes: defineOperation({
+    command: "routes",
+    summary: "List the HTTP routes, with their handlers",
+    group: "Navigate",
+    examples: ["routes"],
+    input: routesInput,
+    load: async () => (await import("./routes")).routes,
   }),
   impact: defineOperation({
     command: "impact",
