@@ -1,5 +1,6 @@
 import { maskC } from "../mask/c";
 import { maskCSharp } from "../mask/csharp";
+import { maskKotlin } from "../mask/kotlin";
 import type { Masker } from "../mask/mask";
 import { maskRust } from "../mask/rust";
 import type { Limits } from "../options";
@@ -11,6 +12,7 @@ const MASKERS = new Map<string, { mask: Masker; learnsFromErrors?: true }>([
   ["c", { mask: maskC }],
   ["cpp", { mask: maskC }],
   ["csharp", { mask: maskCSharp }],
+  ["kotlin", { mask: maskKotlin }],
   ["rust", { mask: maskRust, learnsFromErrors: true }],
 ]);
 

@@ -124,7 +124,14 @@ export const parameterOf = (callable: Term | undefined, position: number): Term 
 export const local = (value: Term): Term => (value.op === "local" ? value : term("local", [value]));
 
 /** An argument that is passed by name, or a parameter that can be. Its value is that of the term inside. */
-export const named = (name: string, value: Term): Term => term("named", [value], name);
+export const named = (name: string, value: Term, passing: number = Passing.required): Term =>
+  term("named", [value], name, passing);
+
+/** Whether a `named` parameter needs an argument, has a default, or takes all further arguments that have no name. */
+export const Passing = { required: 0, optional: 1, rest: 2 } as const;
+
+/** An argument of this name goes to the last parameter, as a lambda after the parentheses does. */
+export const lastParameter = "@last";
 
 /** The type of a function's result. */
 export const resultOf = (callable: Term): Term => parameterOf(callable, -1);

@@ -7,6 +7,7 @@ import { csharp } from "./csharp";
 import { go } from "./go";
 import { java } from "./java";
 import { javascript } from "./javascript";
+import { kotlin } from "./kotlin";
 import { namesOnly } from "./names-only";
 import { php } from "./php";
 import { python } from "./python";
@@ -22,6 +23,7 @@ export const languages = new Registry<Language>(
     php,
     go,
     java,
+    kotlin,
     c,
     rust,
     csharp,

@@ -7,6 +7,7 @@ import { csharpProfile } from "./csharp/profile";
 import { goProfile } from "./go/profile";
 import { javaProfile } from "./java/profile";
 import { javascriptProfile } from "./javascript/profile";
+import { kotlinProfile } from "./kotlin/profile";
 import { phpProfile } from "./php/profile";
 import { pythonProfile } from "./python/profile";
 import { rubyProfile } from "./ruby/profile";
@@ -20,6 +21,7 @@ export const profiles = new Registry([
   phpProfile,
   goProfile,
   javaProfile,
+  kotlinProfile,
   cProfile,
   rustProfile,
   csharpProfile,

@@ -6,6 +6,7 @@ import { csharpProject } from "./csharp/project";
 import { goProject } from "./go/project";
 import { javaProject } from "./java/project";
 import { javascriptProject } from "./javascript/project";
+import { kotlinProject } from "./kotlin/project";
 import { phpProject } from "./php/project";
 import { pythonProject } from "./python/project";
 import { rubyProject } from "./ruby/project";
@@ -18,6 +19,7 @@ export const projectProfiles: readonly ProjectProfile[] = [
   phpProject,
   goProject,
   javaProject,
+  kotlinProject,
   cProject,
   rustProject,
   csharpProject,

@@ -2,7 +2,7 @@
 import { type CommentSyntax, hashComments, slashComments } from "./comments";
 
 const byLanguages: Record<string, CommentSyntax> = {
-  "kotlin swift objc scala groovy dart zig protobuf css json": slashComments,
+  "swift objc scala groovy dart zig protobuf css json": slashComments,
   "bash perl yaml toml make cmake dockerfile graphql": hashComments,
   terraform: { ...slashComments, line: ["//", "# "] },
   elixir: { line: ["#"], docQuotes: ['"""'] },

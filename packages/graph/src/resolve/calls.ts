@@ -11,7 +11,7 @@ import {
   Space,
   type Term,
 } from "../facts/model";
-import { applyTypeArguments, contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
+import { applyTypeArguments, carriesScope, contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
 import { methodOrExtension } from "./extension-functions";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
 import { findInheritedMember, mroOf, ownMembers } from "./members";
@@ -65,6 +65,14 @@ function calleeWithExtensions(world: World, call: Term, written: Term, found: Va
 /** What a call's callee denotes. In some languages the arguments' types bring further names into scope. */
 export function calleeOf(world: World, call: Term, file: Outline): Value {
   const [written] = call.operands;
+  const { lookUp } = world.languageOf(file);
+  const plain = written?.op === "apply" ? written.operands[0] : written;
+  if (lookUp && written && plain && carriesScope(plain)) {
+    const found = lookUp(world, plain, file, argumentsOf(world, call, file));
+    if (plain === written) return found;
+    const typeArguments = written.operands.slice(1).map((one) => contentOf(world, one, file));
+    return applyTypeArguments(world, found, typeArguments);
+  }
   const callee = written ? evaluate(world, written, file) : unknownValue;
   if (written && world.languageOf(file).extensionFunctions)
     return calleeWithExtensions(world, call, written, callee, file);
@@ -91,7 +99,7 @@ const receiverCount = ({ isStatic, declarations: [first] }: DeclaredValue) =>
   Number(isStatic === true && first !== undefined && has(first, Flag.explicitSelf));
 
 /** The arguments as the function's parameters take them, which may be with the receiver or without it. */
-function asPassed(functions: DeclaredValue, args: Arguments): Arguments {
+export function asPassed(functions: DeclaredValue, args: Arguments): Arguments {
   if (functions.leading) return withLeading(functions.leading, args);
   return receiverCount(functions) ? { ...args, count: args.count - 1, at: (position) => args.at(position + 1) } : args;
 }
@@ -170,9 +178,11 @@ export function resultOfCall(world: World, call: Term, file: Outline): Value {
 
 /** The type that a call wants for the argument at a position. */
 export function expectedArgument(world: World, call: Term, position: number, file: Outline): Value {
-  const callee = world.languageOf(file).extensionFunctions
-    ? settle(world, calleeOf(world, call, file))
-    : contentOf(world, call.operands[0], file);
+  const { extensionFunctions, lookUp } = world.languageOf(file);
+  const callee =
+    extensionFunctions || lookUp
+      ? settle(world, calleeOf(world, call, file))
+      : contentOf(world, call.operands[0], file);
   const args = argumentsOf(world, call, file);
   if (callee.is === "external") {
     return mayHoldOurs(callee) || anyArgument(args, (value) => value.is === "unknown" || mayHoldOurs(value))

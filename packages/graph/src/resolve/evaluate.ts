@@ -132,7 +132,15 @@ function computeFromDeclaration(world: World, term: Term, declaration: Declarati
   }
 }
 
+/** Whether a name or a member has the further operands that a language's `lookUp` reads. */
+export const carriesScope = ({ op, operands }: Term): boolean =>
+  operands.length > 1 && (op === "name" || op === "member");
+
 function compute(world: World, term: Term, file: Outline): Value {
+  if (carriesScope(term)) {
+    if (term.declaration && (term as StoredTerm).isShared) world.tracker.note(directKey(term.declaration));
+    return world.languageOf(file).lookUp?.(world, term, file) ?? unknownValue;
+  }
   if (term.declaration) return computeFromDeclaration(world, term, term.declaration);
   const { operands } = term;
   const first = operands[0];

@@ -19,7 +19,7 @@
  * `world.cached`. That is how an update knows which files to resolve again.
  */
 import type { Extractor } from "../facts/extractor";
-import type { Declaration, Outline, Space } from "../facts/model";
+import type { Declaration, Outline, Space, Term } from "../facts/model";
 import type { Arguments } from "./overloads";
 import type { ModuleValue, Value } from "./values";
 import type { World } from "./world";
@@ -117,6 +117,12 @@ interface LookupHooks {
    * import which could not be followed may provide it.
    */
   findGlobal?(world: World, name: string, file: Outline, space: Space, isExplained: boolean): Value | undefined;
+  /**
+   * Takes over the lookup of each `name` or `member` term that has two or more operands. It is for a language in which
+   * the meaning of a name depends on values in scope, such as the receiver of a lambda, which its extractor writes down
+   * as those operands. `args` is given when the term is called.
+   */
+  lookUp?(world: World, term: Term, file: Outline, args?: Arguments): Value;
   /** A function that is not in scope, but is found through the types of its arguments, as in C++. */
   findByArguments?(world: World, name: string, args: Arguments, file: Outline): Value | undefined;
   /**

@@ -1,5 +1,6 @@
 /** Chooses among functions of one name, by the number and the types of the arguments. */
 import { constructorName, type Declaration, Flag, has, type Outline } from "../facts/model";
+import { lastParameter, Passing } from "../facts/terms";
 import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
 import { mroOf, ownMembers } from "./members";
@@ -30,8 +31,13 @@ export const withLeading = (first: Value, args: Arguments): Arguments => ({
 
 /** The position of the parameter that takes an argument. It is -1 for a name that no parameter has. */
 export function parameterPosition(callee: Declaration, args: Arguments, position: number): number {
-  const wanted = isLibrary(callee) ? undefined : args.nameAt?.(position);
-  return wanted ? callee.parameters.findIndex(({ op, name }) => op === "named" && name === wanted) : position;
+  const { parameters } = callee;
+  const wanted = args.nameAt?.(position);
+  if (wanted === lastParameter) return parameters.length - 1;
+  if (wanted && !isLibrary(callee)) return parameters.findIndex(({ op, name }) => op === "named" && name === wanted);
+  if (!has(callee, Flag.variadic)) return position;
+  const rest = parameters.findIndex(({ op, detail }) => op === "named" && detail === Passing.rest);
+  return rest < 0 ? position : Math.min(position, rest);
 }
 
 export function parameterType(world: World, callee: Declaration, position: number): Value | undefined {

@@ -11,7 +11,7 @@ import {
   type Term,
 } from "../facts/model";
 import type { ResolvedEdge } from "../resolved";
-import { argumentsOf, calleeOf, chooseAmong, functionsOf } from "./calls";
+import { argumentsOf, asPassed, calleeOf, chooseAmong, functionsOf } from "./calls";
 import { methodsScope } from "./catalogue";
 import { evaluate, instantiate, settle } from "./evaluate";
 import type { Linked } from "./language";
@@ -219,7 +219,8 @@ export function resolveImplicitCall(world: World, { term }: Site, file: Outline)
       return callee.is === "type" && callee.declaration.bases.length > 0
         ? resolveCallee(world, callee, args, file)
         : undefined;
-    const fits = (one: Declaration) => isFunction(one) && !isLibrary(one) && acceptsImplicitly(world, one, args, file);
+    const fits = (one: Declaration) =>
+      isFunction(one) && !isLibrary(one) && acceptsImplicitly(world, one, asPassed(functions, args), file);
     const declarations = functions.declarations.filter(fits);
     return declarations.length > 0 ? resolveFunctions(world, { ...functions, declarations }, args, file) : undefined;
   };

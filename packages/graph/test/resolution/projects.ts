@@ -1,6 +1,6 @@
 import { csharpProject } from "./csharp-project";
+import { kotlinProject } from "./kotlin-project";
 import { phpProject } from "./php-project";
-
 /** Small projects in which nearly every line matters to another file, so that random edits have far effects. */
 export const projects = {
   csharp: csharpProject,
@@ -81,6 +81,7 @@ export const projects = {
     package api
     import "example.test/mill/grain"
     func Run(f Filled) { grain.New().Fill(); f.Len() }`,
+  kotlin: kotlinProject,
   java: `
     //- a/Base.java
     package a;

@@ -11,7 +11,7 @@ import { external, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 
 /** The scope in which files are found by the name of their package. */
-const packagesScope = "java@packages";
+export const packagesScope = "java@packages";
 export const packageScope = (name: string): string => `java:${name}`;
 
 /** A dotted name that starts with a package. By convention the package ends before the first capital letter. */
