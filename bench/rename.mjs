@@ -65,10 +65,13 @@ async function everyPage(ask, input, field) {
 }
 
 /** Java reports an override that overrides nothing at its annotation, and Cairn at its name. */
-function atName(error, word) {
+function atName(error) {
   const lines = linesOf(error.path);
   if (lines[error.line - 1].trim() !== "@Override") return error;
-  return { ...error, line: lines.findIndex((text, at) => at >= error.line && word.test(text)) + 1 || error.line };
+  return {
+    ...error,
+    line: lines.findIndex((text, at) => at >= error.line && !text.trim().startsWith("@")) + 1 || error.line,
+  };
 }
 
 async function tryRename(codebase, compiler, baseline, symbol) {
@@ -87,7 +90,7 @@ async function tryRename(codebase, compiler, baseline, symbol) {
     compiler.check(name),
     everyPage(codebase.impact, { diff: "HEAD" }, "broken"),
   ]);
-  const fresh = errors.filter((error) => !baseline.has(placeOf(error))).map((error) => atName(error, word));
+  const fresh = errors.filter((error) => !baseline.has(placeOf(error))).map((error) => atName(error));
   const writesName = (error) => word.test(linesOf(error.path)[error.line - 1]);
   const rejected = new Set(fresh.filter(writesName).map(placeOf));
   const unwritten = new Set(fresh.filter((error) => !writesName(error) && word.test(error.message)).map(placeOf));
@@ -100,7 +103,7 @@ async function tryRename(codebase, compiler, baseline, symbol) {
   const among = (places, test) => [...places].filter(test);
   const missed = among(rejected, (place) => !listed.has(place) && !gaps.has(place));
   const missedByDiff = among(rejected, (place) => !broken.has(place) && !possible.has(place));
-  const failing = new Set(errors.map((error) => placeOf(atName(error, word))));
+  const failing = new Set(errors.map((error) => placeOf(atName(error))));
   return {
     "rejected lines": [...rejected],
     "listed by references": among(rejected, (place) => listed.has(place)),

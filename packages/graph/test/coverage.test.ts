@@ -105,3 +105,26 @@ test("an exported Go method that nothing calls is not shown as dead", async () =
   expect(shown(await graph.callers("TableName"))).toEqual(["user.go:3 outside"]);
   expect(shown(await graph.callers("Greet"))).toEqual([]);
 });
+
+test.each([
+  ["a.ts", "export { price };"],
+  ["a.ts", "export { price as cost };"],
+  ["a.ts", "export default price;"],
+  ["a.ts", "export = price;"],
+  ["a.js", "module.exports = { price };"],
+  ["a.js", "module.exports = price;"],
+  ["a.js", "exports.price = price;"],
+  ["a.py", "__all__ = ['price']"],
+])("in %s, references lists or admits the export `%s`, which a rename must follow", async (path, line) => {
+  const head = path.endsWith(".py") ? "def price(): pass" : "function price() {}";
+  const { edges, coverage } = await (await graphOf({ [path]: `${head}\n${line}\n` })).references(`${path}:1`);
+  expect([...edges, ...coverage.gaps].map((site) => site.line)).toContain(2);
+});
+
+test("a use of a field that several members of a union declare is a reference to each", async () => {
+  const graph = await graphOf({
+    "a.ts": "type Check =\n  | { note: string }\n  | { note: string; n: 1 };\nconst say = (c: Check) => c.note;\n",
+  });
+  const { edges, coverage } = await graph.references("a.ts:3");
+  expect([...edges, ...coverage.gaps].map(({ line }) => line)).toContain(4);
+});

@@ -80,9 +80,17 @@ export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimi
   return { symbols, edges, coverage: coverageWith(values) };
 }
 
+/** Each member of a union type may declare a field of one name. A use lands on the first, and may mean any of them. */
+async function sameFields(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  const fields = symbols.filter(({ kind }) => kind === "field");
+  const keyOfField = ({ path, kind, qualifiedName }: GraphSymbol) => `${path} ${kind} ${qualifiedName}`;
+  const wanted = new Set(fields.map(keyOfField));
+  return (await lookup.filesOf(fields)).flatMap((file) => file.symbols.filter((one) => wanted.has(keyOfField(one))));
+}
+
 export async function references(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const symbols = await symbolsOf(lookup, query);
-  const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols))]);
+  const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols)), ...(await sameFields(lookup, symbols))]);
   const { sites, join, coverageWith } = await usesOf(lookup, meant, { edge: ({ kind }) => kind !== "defines" }, limit);
   return { symbols, edges: await join(sites), coverage: coverageWith() };
 }

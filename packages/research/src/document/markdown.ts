@@ -56,7 +56,9 @@ function renderGroup(group: Group): string {
     );
   const { block } = group;
   if (block.type === "snippet") return fenced(printable(block.text), block.language);
-  return (block.type === "heading" ? "### " : "") + renderSpans(block.spans);
+  // After the marks of a heading, a number cannot open a list, and so needs no escape.
+  if (block.type === "heading") return `### ${renderSpans(block.spans).replace(/^(\d+)\\/, "$1")}`;
+  return renderSpans(block.spans);
 }
 
 export const renderBlocks = (blocks: readonly Block[]): string => groupsOf(blocks).map(renderGroup).join("\n\n");

@@ -73,13 +73,8 @@ function readExportList(walker: ScriptWalker, node: SyntaxNode, source: SyntaxNo
   for (const specifier of partsOf(list)) {
     const name = specifier.child("name");
     if (!name) continue;
-    const isImported = module || walker.imported.has(name.text);
     const value = module ? exportOf(module, keyOf(name) ?? "") : facts.name(name.text);
-    walker.export(
-      keyOf(specifier.child("alias") ?? name) ?? "",
-      specifier,
-      isImported ? facts.site("reexports", name, value) : value,
-    );
+    walker.export(keyOf(specifier.child("alias") ?? name) ?? "", specifier, facts.site("reexports", name, value));
   }
 }
 
@@ -89,7 +84,8 @@ function readDefaultExport(walker: ScriptWalker, node: SyntaxNode, value: Syntax
   walker.isModule = true;
   if (isFunctionNode(value)) declareFunction(walker, "function", name, value, { scope, span: node });
   else if (value.type === "class") declareClass(walker, name, value, scope);
-  else if (value.type === "identifier") walker.export(name, node, walker.facts.name(value.text));
+  else if (value.type === "identifier")
+    walker.export(name, node, walker.facts.site("reexports", value, walker.facts.name(value.text)));
   else if (value.type !== "call_expression") walker.export(name, node, walker.read(value));
   else {
     const variable = walker.facts.declare("variable", name, node, { scope, flags: Flag.constant });

@@ -9,7 +9,7 @@ import { connections } from "./connections";
 import { docs, notes } from "./docs";
 import { findings, unknowns } from "./findings";
 import { answerBriefTokens, fitBrief, markdownOf } from "./fit";
-import { answerEntries, answerSections, withFewerCitations } from "./fit-answer";
+import { answerEntries, answerSections, withFewerCitations, withoutRepeatedCitations } from "./fit-answer";
 import { patterns } from "./patterns";
 import { project } from "./project";
 import { reuse } from "./reuse";
@@ -58,10 +58,11 @@ async function answerBrief(title: string, byline: string, input: BriefInput, cou
   const [before, after] = [await notes(input), input.report.unknowns.length > 0 ? unknowns(input) : []];
   const entriesOf = (answer: readonly Section[]) => [...before, ...answerEntries(answer), ...after];
   const answer = answerSections(input.report.sections);
-  const whole = fitBrief(title, byline, entriesOf(answer), countTokens, Number.POSITIVE_INFINITY);
+  const distinct = withoutRepeatedCitations(answer);
+  const whole = fitBrief(title, byline, entriesOf(distinct), countTokens, Number.POSITIVE_INFINITY);
   if (countTokens(markdownOf(whole)) <= answerBriefTokens) return whole;
-  const thinned = withFewerCitations(answer);
-  const lost = citedRanges(answer).length - citedRanges(thinned).length;
+  const thinned = withFewerCitations(distinct);
+  const lost = citedRanges(distinct).length - citedRanges(thinned).length;
   const remark = lost > 0 ? ` It has ${plural(lost, "more citation")}.` : "";
   return fitBrief(title, byline + remark, entriesOf(thinned), countTokens, answerBriefTokens);
 }

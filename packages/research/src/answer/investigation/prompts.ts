@@ -15,7 +15,7 @@ note TEXT (kept for you)
 The end of a path is enough for FILE. Code stays from round to round, but the map and listings are shown once: act on \
 them now, or note what you need. Guess names freely, since a miss gives the nearest. Room is short, so prefer functions to whole files.
 Follow the behaviour from end to end: what triggers it in the interface, the route and its guards, the logic, \
-background work, storage, and what the user then sees. Look for other paths to the same effect, for failures, and for \
+background work, storage, and what the user then sees. Look for other paths to the same effect, for where the values that a rule tests come from, for failures, and for \
 settings and their defaults. Before you write, look up whatever you would list as unknown.
 
 ${writingInstructions()}`;

@@ -19,7 +19,7 @@ import {
 } from "./units";
 
 /** A longer file or class is answered with its outline. */
-const longestWhole = 160;
+const longestWhole = 240;
 /** A file with no named units has a poor outline, so it is shown whole up to this length. */
 const longestUnnamed = 260;
 const chunkLabel = 70;

@@ -100,9 +100,14 @@ export async function findLines(context: ReadContext, patterns: readonly string[
 export const findText = (context: ReadContext, { target, within }: ReadRequest): Promise<Found> =>
   findLines(context, [escapePattern(target)], within);
 
-/** A pattern that is invalid or matches nothing is tried as plain text, and then in any case. */
-export const findPattern = (context: ReadContext, { target, within }: ReadRequest): Promise<Found> =>
-  findLines(context, [target, escapePattern(target), `(?i)${target}`], within);
+/** Models write grep's flags out of habit. They are passed over. */
+const grepFlags = /^(?:(?:-[ABC] ?\d+|-[a-zA-Z]{1,4})\s+)+/;
+
+/** A pattern that is invalid or matches nothing is tried as plain text, then without flags, and then in any case. */
+export function findPattern(context: ReadContext, { target, within }: ReadRequest): Promise<Found> {
+  const bare = target.replace(grepFlags, "");
+  return findLines(context, [target, escapePattern(target), bare, `(?i)${bare}`], within);
+}
 
 /** Lists the best chunks, each by its line that has the most of the words. */
 export async function searchWords(context: ReadContext, { target, within }: ReadRequest): Promise<Found> {

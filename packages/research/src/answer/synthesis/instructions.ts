@@ -13,8 +13,9 @@ table suits several), and any trap that the code shows. Leave out what the quest
 - Write plain, whole sentences. Put names from the code in back-ticks, spelled as it spells them, and invent none. \
 Use no code blocks.
 - End each claim with the lines that prove it, like this (\`folder/file.ts:12-20\`). The end of a path is enough if it \
-is unique. Cite only lines that you were shown, usually 3 to 15, and each place once: about 25 to 35 citations, the \
-main path first. The opening needs none.
+is unique. Cite only lines that you were shown, in code or in a listing. Prefer one range of 3 to 15 lines to \
+several small ones, and state a fact once, so that about 25 to 35 citations suffice, the main path first. The opening \
+needs none.
 - Each sentence will be checked against its own citations alone, so claim no more than they show, and cite both places \
 when it rests on two. Say so when you infer something.
 - End with "## Unknowns" only if the code leaves part of the question open. Say what is open, not how you searched.`;
