@@ -3,10 +3,11 @@
  * The configuration is never run, so an alias that is computed stays unknown, and imports through it are `pending`.
  */
 import type { FactsBuilder } from "../../facts/builder";
+import type { Declaration } from "../../facts/model";
 import { partsOf, type SyntaxNode, unquoted } from "../../facts/syntax";
 import { folderOf, foldersAround, joinPath } from "../../resolve/paths";
 import type { World } from "../../resolve/world";
-import { keyOf } from "./patterns";
+import { keyOf, propertyOf } from "./patterns";
 
 /** An alias, and the path from the repository's root that it stands for. */
 type Alias = [name: string, path: string];
@@ -15,6 +16,15 @@ type Alias = [name: string, path: string];
 const bundlersScope = "js@bundlers";
 const configName =
   /^(vite|vitest|webpack|rspack|rsbuild|rollup|svelte|nuxt|astro|vue|next|craco|babel)\.(.*\.)?config\.|^webpack\./;
+
+/** The aliases that a framework gives without being asked. Those of one name are tried in order. */
+const defaultAliases: Record<string, Alias[]> = {
+  svelte: [["$lib", "src/lib"]],
+  vue: [["@", "src"]],
+  nuxt: ["~", "@", "~~", "@@"].flatMap((alias) =>
+    (alias.length === 1 ? ["app", "."] : ["."]).map((path): Alias => [alias, path]),
+  ),
+};
 
 /** The path that an expression gives, from the configuration's own folder. */
 function pathOf(node: SyntaxNode | undefined): string | undefined {
@@ -28,11 +38,6 @@ function pathOf(node: SyntaxNode | undefined): string | undefined {
   const parts = partsOf(node.child("arguments")).map(pathOf);
   return parts.every((part) => part !== undefined) ? joinPath(...parts) : undefined;
 }
-
-const propertyOf = (object: SyntaxNode, name: string) =>
-  partsOf(object)
-    .find((pair) => keyOf(pair.child("key")) === name)
-    ?.child("value");
 
 /** The entries of every `alias` setting under a node, which is an object or a list of `{ find, replacement }`. */
 function aliasesIn(node: SyntaxNode): Alias[] {
@@ -50,17 +55,17 @@ export function readBundlerConfig(facts: FactsBuilder, root: SyntaxNode): void {
   const { name } = facts.file;
   if (!configName.test(name)) return;
   const aliases = aliasesIn(root);
-  if (name.startsWith("svelte.")) aliases.push(["$lib", "src/lib"]);
+  aliases.push(...(defaultAliases[name.slice(0, name.indexOf("."))] ?? []));
   const folder = folderOf(facts.path);
   facts.outline.settings = aliases.map(([alias, path]): Alias => [alias, joinPath(folder, path)]);
   facts.publish(facts.file, [bundlersScope, folder]);
 }
 
-/** The aliases of the configurations in the folders around a file, the nearest first. */
-export function bundlerAliasesFor(world: World, from: string): readonly Alias[] {
-  const find = () =>
-    foldersAround(from)
-      .flatMap((folder) => world.catalogue.get(bundlersScope, folder))
-      .flatMap(({ file }) => file.settings as Alias[]);
-  return world.cached(bundlerAliasesFor, folderOf(from), find, []);
+/** The configurations in the folders around a file, the nearest first. */
+export function bundlerConfigsAround(world: World, from: string): readonly Declaration[] {
+  const find = () => foldersAround(from).flatMap((folder) => world.catalogue.get(bundlersScope, folder));
+  return world.cached(bundlerConfigsAround, folderOf(from), find, []);
 }
+
+export const bundlerAliasesFor = (world: World, from: string): readonly Alias[] =>
+  bundlerConfigsAround(world, from).flatMap(({ file }) => file.settings as Alias[]);

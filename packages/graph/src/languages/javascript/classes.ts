@@ -78,7 +78,7 @@ export function declareProperty(
   }
   const isFixed = ((options.flags ?? 0) & Flag.constant) !== 0;
   if (isFixed && (value?.type === "identifier" || value?.type === "shorthand_property_identifier")) {
-    return facts.declare("alias", name, node, { ...options, type: facts.mention(value) });
+    return facts.declare("alias", name, node, { ...options, type: walker.mention(value) });
   }
   // The fields of literals inside functions are too many, and too short-lived, to be symbols.
   const isPassing = facts.owner.kind === "object" && facts.enclosing(({ kind }) => /function|method|constr/.test(kind));

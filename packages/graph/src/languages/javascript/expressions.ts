@@ -26,10 +26,9 @@ export const awaited = (value: Term): Term => either(implied(value, "@await"), v
 
 /** The callee, and the token that names it. */
 function readCallee(walker: ScriptWalker, node: SyntaxNode | undefined): [Term, SyntaxNode | undefined] {
-  const { facts } = walker;
   switch (node?.type) {
     case "identifier":
-      return [facts.name(node.text, Space.call), node];
+      return [walker.nameOf(node, Space.call), node];
     case "member_expression": {
       const property = node.child("property");
       return [member(walker.read(node.child("object")), property?.text ?? "", Space.call), property];
@@ -141,7 +140,7 @@ function readSubscript(walker: ScriptWalker, node: SyntaxNode): Term {
 const maxSampledItems = 4;
 
 export const expressionReaders: Readers<ScriptWalker> = {
-  identifier: ({ facts }, node) => facts.mention(node),
+  identifier: (walker, node) => walker.mention(node),
   this: (walker) => walker.self,
   super: (walker) => walker.parent,
   member_expression(walker, node) {

@@ -30,8 +30,7 @@ const loads = ({ file: page }: Declaration, { path }: Outline) =>
     source.startsWith("/") ? `/${path}`.endsWith(source) : source === path,
   );
 
-export function findGlobal(world: World, name: string, file: Outline, space: Space, isExplained: boolean) {
-  if (isExplained) return undefined;
+export function findGlobal(world: World, name: string, file: Outline, space: Space) {
   const found = world.catalogue.nearest(globalsScope, name, file.path, 8);
   const ambient = pick(
     world,

@@ -51,7 +51,7 @@ function readImport(walker: ScriptWalker, node: SyntaxNode): void {
   if (!source) return;
   const module = readModule(walker, source);
   const bind = (name: SyntaxNode | undefined, type: Term) =>
-    name && walker.imported.add(facts.declare("alias", name, node, { type }).name);
+    name && walker.imported.set(facts.declare("alias", name, node, { type }).name, unquoted(source));
   if (required) bind(firstPart(required), either(member(module, wholeExport), module));
   for (const part of partsOf(childOfType(node, "import_clause"))) {
     if (part.type === "identifier") bind(part, facts.site("imports", part, exportOf(module, "default")));

@@ -1,8 +1,11 @@
-import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
 import { readWiring } from "../../wiring/read";
 import { readBundlerConfig } from "./bundlers";
 import { classReaders } from "./classes";
+import { readComponentFile, withComponents } from "./components";
+import { findAutoImport, publishAutoImports } from "./components/nuxt";
+import { findRegistered, registryModule, registryScope } from "./components/registry";
+import { ComponentWalker } from "./components/walker";
 import { expressionReaders } from "./expressions";
 import { functionReaders } from "./functions";
 import { findGlobal } from "./globals";
@@ -11,35 +14,28 @@ import { lacksMember, library } from "./library";
 import { readManifest } from "./manifests";
 import { findModule, publishStem } from "./modules";
 import { javascriptProfile } from "./profile";
-import { publishGlobals, ScriptWalker } from "./script";
+import { publishGlobals } from "./script";
 import { statementReaders } from "./statements";
 import { typeReaders } from "./types";
 import { counterpartsOf } from "./variants";
 import { javascriptSyntax } from "./wiring";
 
-const readers: Readers<ScriptWalker> = {
+const readers = withComponents({
   ...typeReaders,
   ...expressionReaders,
   ...functionReaders,
   ...classReaders,
   ...statementReaders,
   ...importReaders,
-};
+});
 
 export const javascript: Language = {
   ...javascriptProfile,
   extract(facts, parsed, root) {
-    const walker = new ScriptWalker(facts, parsed, readers);
-    walker.readChildren(root);
-    if (parsed.markup) {
-      walker.isModule = true;
-      const starts = [0, ...parsed.markup.scripts.map(({ endOffset }) => endOffset)];
-      const unread = starts.map((startOffset, at) => ({
-        startOffset,
-        endOffset: parsed.markup?.scripts[at]?.startOffset ?? parsed.text.length,
-      }));
-      facts.markup.push({ expressions: [], strings: [], unread });
-    }
+    const walker = new ComponentWalker(facts, parsed, readers);
+    if (parsed.markup) readComponentFile(walker, root);
+    else walker.readChildren(root);
+    publishAutoImports(facts);
     publishGlobals(walker);
     publishStem(facts);
     readBundlerConfig(facts, root);
@@ -50,7 +46,11 @@ export const javascript: Language = {
   hoists: true,
   separateStaticMembers: true,
   lacksMember,
-  findModule,
-  findGlobal,
+  findModule: (world, specifier, context) =>
+    specifier === registryScope ? registryModule : findModule(world, specifier, context),
+  findMember: (world, owner, name, _space, file) =>
+    owner === registryModule ? findRegistered(world, name, file) : undefined,
+  findGlobal: (world, name, file, space, isExplained) =>
+    isExplained ? undefined : (findAutoImport(world, name, file, space) ?? findGlobal(world, name, file, space)),
   prototypesOf: counterpartsOf,
 };

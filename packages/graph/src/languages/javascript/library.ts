@@ -46,6 +46,15 @@ Promise PromiseLike<T>
   all race any allSettled(): Promise<?>
 WeakRef<T>
   deref(): T
+Symbol(): @Symbol
+@Symbol
+InjectionToken InjectionKey<T>
+  @provided: T
+@Ref<T>: T
+  value: T
+@Vue
+  $t $tc $te $d $n $emit $on $once $off $set $delete $watch $nextTick $forceUpdate $destroy(): _
+  $el $route $router $slots $i18n $vuetify: _
 Object
   freeze seal preventExtensions(T): T
   assign(T): T

@@ -10,6 +10,12 @@ export function keyOf(node: SyntaxNode | undefined): string | undefined {
   return node.type === "string" ? node.text.slice(1, -1) : node.text;
 }
 
+/** The value that an object literal gives a property. */
+export const propertyOf = (object: SyntaxNode, name: string): SyntaxNode | undefined =>
+  partsOf(object)
+    .find((pair) => keyOf(pair.child("key")) === name)
+    ?.child("value");
+
 /** Calls `bind` for every name in a destructuring pattern, with its part of `value`. */
 export function destructure(
   walker: ScriptWalker,

@@ -19,7 +19,8 @@ export class ScriptWalker extends Walker {
   parent: Term = unknown;
   /** Whether the file imports or exports anything. */
   isModule = false;
-  readonly imported = new Set<string>();
+  /** The imported names, each with its module as that is written. */
+  readonly imported = new Map<string, string>();
   /** For variables that are declared with no value, the values that are assigned to them later. */
   readonly assigned = new Map<Term, Term[]>();
   /** Functions and objects of the top level, to which members can be assigned. */
@@ -86,6 +87,15 @@ export class ScriptWalker extends Walker {
     let end = statement.startOffset;
     while (end > 0 && text.charCodeAt(end - 1) <= 32) end--;
     return text.startsWith("*/", end - 2) ? text.slice(text.lastIndexOf("/*", end), end) : "";
+  }
+
+  /** What an identifier means where it is written. It records no edge. */
+  nameOf(token: SyntaxNode, space: Space = Space.value): Term {
+    return this.facts.name(token.text, space);
+  }
+
+  mention(token: SyntaxNode): Term {
+    return this.facts.site("references", token, this.nameOf(token));
   }
 
   typeNamed(name: string): Term {
