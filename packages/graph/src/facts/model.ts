@@ -222,6 +222,8 @@ export interface Site {
   name: string;
   line: number;
   term: Term;
+  /** How a framework wires it, such as `Vue template`. Its edge says the same. */
+  via?: string;
 }
 
 /** Lines that gave no facts, with the identifiers that are written in them. */

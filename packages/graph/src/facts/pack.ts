@@ -52,11 +52,13 @@ const isWorthMention = ({ op, declaration }: Term) =>
 function packSites({ body }: FactsBuilder, indexes: Map<Declaration, number>, terms: TermTable): number[] {
   const numbers: number[] = [];
   let [lastLine, lastTerm] = [0, 0];
-  for (const { kind, role, source, name, line, term } of body.sites) {
+  for (const { kind, role, source, name, line, term, via } of body.sites) {
     if (kind === "references" && !isWorthMention(terms.follow(term))) continue;
     const index = terms.add(term);
     const use = siteKinds.indexOf(kind) + siteKinds.length * siteRoles.indexOf(role);
-    numbers.push(use, indexes.get(source) ?? 0, terms.tape.text(name));
+    // Few sites have a `via`, so it shares a number with the use.
+    const wiring = via ? terms.tape.text(via) + 1 : 0;
+    numbers.push(use + siteKinds.length * siteRoles.length * wiring, indexes.get(source) ?? 0, terms.tape.text(name));
     numbers.push(line - lastLine, index - lastTerm);
     [lastLine, lastTerm] = [line, index];
   }

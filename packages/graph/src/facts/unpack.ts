@@ -89,12 +89,14 @@ function readSites(tape: NumberReader, texts: readonly string[], terms: readonly
   for (let line = 0, index = 0; tape.left > 0; ) {
     const use = tape.next();
     const kind = siteKinds[use % siteKinds.length] ?? "references";
-    const role = siteRoles[Math.floor(use / siteKinds.length)] ?? "plain";
+    const role = siteRoles[Math.floor(use / siteKinds.length) % siteRoles.length] ?? "plain";
+    const wiring = Math.floor(use / (siteKinds.length * siteRoles.length));
+    const via = wiring > 0 ? texts[wiring - 1] : undefined;
     const source = outline.declarations[tape.next()];
     const name = texts[tape.next()] ?? "";
     line += tape.next();
     index += tape.next();
-    if (source) sites.push({ kind, role, source, name, line, term: terms[index] ?? unknown });
+    if (source) sites.push({ kind, role, source, name, line, term: terms[index] ?? unknown, via });
   }
   return sites;
 }

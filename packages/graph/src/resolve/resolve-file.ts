@@ -159,6 +159,8 @@ function* addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[]
     if (!resolution || (isMention && lastMentions.get(resolution.target ?? name) === line)) return;
     if (isMention) lastMentions.set(resolution.target ?? name, line);
     const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...resolution };
+    // A function that is only handed on is not wired to anything that we know of.
+    if (site.via && !edge.asValue) edge.via = site.via;
     if (kind === "imports" && edge.state === "external") edge.module = moduleOfImport(site.term);
     if (kind === "imports" && edge.state === "resolved" && importsFolders) edge.wholeFolder = true;
     edges.push(edge);

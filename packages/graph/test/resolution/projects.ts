@@ -1,8 +1,10 @@
+import { componentsProject } from "./components-project";
 import { csharpProject } from "./csharp-project";
 import { kotlinProject } from "./kotlin-project";
 import { phpProject } from "./php-project";
 /** Small projects in which nearly every line matters to another file, so that random edits have far effects. */
 export const projects = {
+  components: componentsProject,
   csharp: csharpProject,
   php: phpProject,
   typescript: `
