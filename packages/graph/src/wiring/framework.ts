@@ -36,6 +36,7 @@ import type { EntryKind } from "../types";
  * - `@receiver` is the value before the dot, and `@block` the function or file around the call.
  * - `@bearer` is the declaration that is matched or annotated, or else the one around the call. `@class` is the class
  *   that it is or is in, and `@bearerName` and `@className` are their names as text.
+ * - `@module` is what importing the file gives.
  * - `@root` is the router above all others of the framework.
  * - A list gives the first of its choices that is written.
  */
@@ -69,10 +70,10 @@ export type Selector =
 
 /** What a rule matches. Lists of names are separated by spaces, and patterns are regular expressions. */
 interface Trigger {
-  /** Names of functions, methods or constructed classes. */
+  /** Names of functions, methods or constructed classes. `*Router` is any name that ends so. */
   call?: string;
   annotation?: string;
-  /** A pattern for the names of functions, methods, classes and variables. */
+  /** A pattern for the names of functions, methods, classes and variables. The file itself is named `@file`. */
   declaration?: string;
   /** A pattern for the file's path. */
   file?: string;
@@ -97,6 +98,8 @@ export interface RouterRule extends OnRouter {
   /** `router` makes a new router under `on`. `configure` changes `on` itself, as a class's annotation does. */
   is: "router" | "configure";
   prefix?: Selector;
+  /** The paths below that do not get the prefix. */
+  except?: Selector;
   /** The method of the routes below that name none. */
   method?: Selector;
 }
@@ -175,6 +178,8 @@ export interface Framework {
   name: string;
   /** Languages, or their families. */
   languages: readonly string[];
+  /** A pattern for the paths of the only files in which it can be on. */
+  files?: string;
   /** It is on in a file that imports one of these modules, or something inside one. */
   imports?: readonly string[];
   /**

@@ -26,11 +26,25 @@ export interface Visitor {
   value(holder: Declaration, value: Expression, node: SyntaxNode): void;
 }
 
-type Role = keyof Omit<WiringSyntax, "joinOperator" | "formatters" | "valuedBlocks">;
+/** The entries of a `WiringSyntax` that give no node a role. */
+const settings = [
+  "joinOperator",
+  "formatters",
+  "valuedBlocks",
+  "transparentFunctions",
+  "transparentMethods",
+  "loops",
+] as const;
+type Role = keyof Omit<WiringSyntax, (typeof settings)[number]>;
 
-const rolesOf = memoize(({ joinOperator: _, formatters: __, valuedBlocks: ___, ...tables }: WiringSyntax) => {
+/** A function that may build a URL is read even in a file that uses no framework, if it is short. */
+const buildsUrl = ({ startOffset, endOffset, text }: SyntaxNode) =>
+  endOffset - startOffset < 1000 && /["'`}]\/\w|\bURL\(/.test(text);
+
+const rolesOf = memoize((syntax: WiringSyntax) => {
+  const tables = Object.entries(syntax).filter(([role]) => !settings.some((setting) => setting === role));
   const typesOf = (table: string | object) => (typeof table === "string" ? wordsOf(table) : Object.keys(table));
-  return new Map(Object.entries(tables).flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
+  return new Map(tables.flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
 }, new WeakMap());
 
 const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
@@ -41,8 +55,10 @@ export class ExpressionReader {
   owner: Declaration;
   frame: Frame | undefined;
   readonly #roles: Map<string, Role>;
-  readonly #values = new Map<SyntaxNode, Expression>();
+  #values = new Map<SyntaxNode, Expression>();
   readonly #variables = new Map<string, Declaration>();
+  /** The lists that variables outside functions are given. */
+  readonly #lists = new Map<string, Draft>();
   readonly #framed = new Set<Declaration>();
 
   /** Without `isThorough`, nothing inside a block of code is read. That is enough to find a file's constants. */
@@ -115,7 +131,7 @@ export class ExpressionReader {
       }
       case "members": {
         const [owner, name] = (syntax.members[type] ?? []).map((part) => partOf(node, part));
-        return { ...this.#name(node, name?.text ?? ""), receiver: this.read(owner) };
+        return this.#member(node, this.read(owner), name?.text ?? "");
       }
       case "strings":
         return this.#string(node);
@@ -168,6 +184,26 @@ export class ExpressionReader {
     return { op: "name", name, node, owner: this.owner };
   }
 
+  #member(node: SyntaxNode, receiver: Expression, name: string): Expression {
+    const { op, parts } = receiver as Draft;
+    const entry = op === "object" && (parts as Draft[]).findLast((one) => one.op === "named" && one.name === name);
+    return (entry ? entry.parts?.[0] : undefined) ?? { ...this.#name(node, name), receiver };
+  }
+
+  /** Reads the function of a loop once for each object of a list, so that the fields of one object stay together. */
+  #unroll(list: Draft, callback: SyntaxNode | undefined): boolean {
+    const { op, parts = [] } = (list.op === "name" && !list.receiver && this.#lists.get(list.name ?? "")) || list;
+    const isTable = op === "list" && parts.length > 0 && parts.every((item) => (item as Draft).op === "object");
+    if (!isTable || !callback || this.roleOf(callback) !== "functions") return false;
+    const values = this.#values;
+    for (const item of parts) {
+      this.#values = new Map();
+      this.#function(callback, item);
+    }
+    this.#values = values;
+    return true;
+  }
+
   #local(name: string): Expression | undefined {
     let frame = this.frame;
     while (frame && !frame.locals.has(name)) frame = frame.outer;
@@ -207,9 +243,14 @@ export class ExpressionReader {
     const { name, token } = invocation;
     const receiver = invocation.receiver && this.read(invocation.receiver);
     if (name === "") this.read(token);
+    const isAmong = (names: string | undefined) => names !== undefined && ` ${names} `.includes(` ${name} `);
+    if (receiver && isAmong(this.syntax.loops) && this.#unroll(receiver as Draft, invocation.arguments[0]))
+      return unknownExpression;
     const parts = invocation.arguments.map(this.read);
     const [format, ...values] = parts;
-    if (typeof format === "string" && wordsOf(this.syntax.formatters).includes(name)) {
+    if (receiver !== undefined && isAmong(this.syntax.transparentMethods)) return receiver;
+    if (format !== undefined && !receiver && isAmong(this.syntax.transparentFunctions)) return format;
+    if (typeof format === "string" && isAmong(this.syntax.formatters)) {
       const pieces = format.split(/%[a-z]|\{\w*\}/);
       return {
         op: "join",
@@ -229,6 +270,7 @@ export class ExpressionReader {
     const around = this.owner.name === name ? this.owner : undefined;
     const holder = (target ? declarations.find((one) => one.name === name) : declarations[0]) ?? around;
     if (holder && isVariable(holder)) {
+      if ((value as Draft).op === "list") this.#lists.set(name, value as Draft);
       if (source) this.visitor.value(holder, value, node);
     } else if (this.frame && target && this.roleOf(target) !== "members") {
       const before = isAdded ? this.#local(target.text) : undefined;
@@ -242,7 +284,7 @@ export class ExpressionReader {
     return value;
   }
 
-  #function(node: SyntaxNode): Expression {
+  #function(node: SyntaxNode, firstArgument?: Expression): Expression {
     const [list, body] = (this.syntax.functions[node.type] ?? []).map((part) => partOf(node, part));
     const { owner } = this;
     const declaration = isFunction(owner) && !this.#framed.has(owner) ? owner : undefined;
@@ -259,9 +301,12 @@ export class ExpressionReader {
       const token = parameter.child("name") ?? parameter.child("pattern");
       const name = token?.text ?? /[\w$]+/.exec(parameter.text)?.[0] ?? "";
       const type = parameter.child("type")?.text.slice(0, 80);
-      frame.locals.set(name, { op: "parameter", name, type, position, parts: [self] });
+      frame.locals.set(
+        name,
+        (position === 0 && firstArgument) || { op: "parameter", name, type, position, parts: [self] },
+      );
     }
-    if (!this.isThorough && this.roleOf(body) !== "strings") return self;
+    if (!this.isThorough && !(body && buildsUrl(body))) return self;
     this.frame = frame;
     this.#readChildren(node);
     const isValued = body && wordsOf(this.syntax.valuedBlocks).includes(body.type);

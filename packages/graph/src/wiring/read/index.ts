@@ -33,7 +33,13 @@ const rulesByName = memoize(({ rules }: Framework) => {
     ...wordsOf(rule.annotation).map((name) => ({ key: `annotation ${name}`, rule })),
     ...(rule.declaration ? [{ key: "declaration", rule }] : []),
   ]);
-  return groupBy(entries, ({ key }) => key);
+  const byKey = groupBy(entries, ({ key }) => key);
+  const wildcards = entries.filter(({ key }) => key.startsWith("call *"));
+  return (form: Form, name: string): Rule[] => {
+    const exact = byKey.get(form === "declaration" ? form : `${form} ${name}`) ?? [];
+    const loose = form === "call" ? wildcards.filter(({ key }) => name.endsWith(key.slice("call *".length))) : [];
+    return [...exact, ...loose].map(({ rule }) => rule);
+  };
 }, new WeakMap());
 
 /** Whether an expression holds a literal that could be a path, a key or a name, rather than prose. */
@@ -45,7 +51,7 @@ function holdsText(value: Expression, pattern = /^\S{1,200}$/): boolean {
 }
 
 const pathLike = /^(\/|https?:|api\/)\S*$/;
-const urlNames = /(url|uri|path|endpoint|route)$/i;
+const urlNames = /(url|uri|path|endpoint|route|prefix|base)$/i;
 
 function keysOf({ is, framework = "", channel }: Wire): Key[] {
   if (is === "route") return [[wiringScope, wireKeys.routes]];
@@ -91,18 +97,30 @@ class WireFinder implements Visitor {
   }
 
   annotation(invocation: Invocation): void {
-    const isKnown = this.active.some(({ framework }) => rulesByName(framework).has(`annotation ${invocation.name}`));
+    const isKnown = this.active.some(
+      ({ framework }) => rulesByName(framework)("annotation", invocation.name).length > 0,
+    );
     const bearer = isKnown ? bearerOf(this.reader, invocation.node) : undefined;
     if (bearer) this.#apply("annotation", { ...invocation, bearer });
   }
 
   declaration(bearer: Declaration, node: SyntaxNode): void {
-    if (!isSymbol(bearer)) return;
-    this.#apply("declaration", { node, token: node, name: bearer.name, receiver: undefined, arguments: [], bearer });
+    if (this.active.length === 0 || !isSymbol(bearer)) return;
+    this.#apply("declaration", {
+      node,
+      token: node,
+      name: bearer.kind === "file" ? "@file" : bearer.name,
+      receiver: undefined,
+      arguments: [],
+      bearer,
+    });
   }
 
   value(holder: Declaration, value: Expression, node: SyntaxNode): void {
-    const isPlain = isFunction(holder) ? holdsText(value, /\//) : holdsText(value);
+    const { op, parts } = value as Compound;
+    const isPlain = isFunction(holder)
+      ? holdsText(value, /^\S*\/\S*$/) || (op === "join" && parts?.some((part) => isOp(part, "parameter")))
+      : holdsText(value) || ((value === "" || op === "name" || op === "join") && urlNames.test(holder.name));
     const isWired =
       this.active.length > 0 &&
       (isFunction(holder)
@@ -165,9 +183,7 @@ class WireFinder implements Visitor {
     const found: { rule: Rule; declaration: Declaration }[] = [];
     for (const active of this.active) {
       const kinds = new Set<string>();
-      for (const { rule } of rulesByName(active.framework).get(
-        form === "declaration" ? form : `${form} ${match.name}`,
-      ) ?? []) {
+      for (const rule of rulesByName(active.framework)(form, match.name)) {
         if (kinds.has(rule.is) || !this.#fits(rule, form, match)) continue;
         kinds.add(rule.is);
         // A route is registered in the same words as a request is sent, and frameworks are listed before clients.
@@ -206,8 +222,7 @@ class WireFinder implements Visitor {
       wire.tokens = { op: "object", parts };
     }
     const isBlind = wire.on !== undefined && !wire.looksLikeRouter;
-    if (is === "request" && (wire.url === undefined || (isBlind && !rule.receiver && !holdsText(wire.url, pathLike))))
-      return undefined;
+    if (is === "request" && (wire.url === undefined || (isBlind && !holdsText(wire.url, pathLike)))) return undefined;
     const isHandled =
       is === "listen" || (is === "route" && (!isBlind || !needsProof || holdsText(wire.path ?? "", pathLike)));
     if (isHandled) this.#nameHandler(wire.handler, wire, match);
@@ -231,5 +246,7 @@ class WireFinder implements Visitor {
 /** An extractor calls this last, with the tree that it has read. */
 export function readWiring(facts: FactsBuilder, root: SyntaxNode, syntax: WiringSyntax): void {
   if (facts.frameworks.length === 0) return;
-  new WireFinder(facts, syntax, activeIn(facts, root.text)).reader.read(root);
+  const finder = new WireFinder(facts, syntax, activeIn(facts, root.text));
+  finder.reader.read(root);
+  finder.declaration(facts.file, root);
 }

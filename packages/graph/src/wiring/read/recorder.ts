@@ -116,7 +116,8 @@ export class Recorder {
     if (frame) finished.term = declared(this.identityOf(frame));
     else if (node) finished.term ??= this.termAt(node) ?? this.termOfName(expression);
     if (parts) finished.parts = parts.map((part) => this.#finish(part, depth + (rest.op === "call" ? 3 : 1)));
-    if (receiver && rest.op === "call") finished.receiver = this.#finish(receiver, depth + 3);
+    if (receiver && (rest.op === "call" || (receiver as Draft).op === "parameter"))
+      finished.receiver = this.#finish(receiver, depth + 3);
     return finished;
   }
 }

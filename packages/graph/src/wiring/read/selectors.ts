@@ -2,6 +2,7 @@
 import type { Declaration } from "../../facts/model";
 import type { SyntaxNode } from "../../facts/syntax";
 import { declared } from "../../facts/terms";
+import { baseNameOf } from "../../resolve/paths";
 import type { Selector } from "../framework";
 import type { Compound, Expression } from "../wire";
 import type { ExpressionReader, Invocation } from "./expressions";
@@ -100,6 +101,8 @@ function selectWord(reader: ExpressionReader, match: Match, word: string): Expre
       return owner && pointerTo(owner);
     case "@className":
       return owner?.name;
+    case "@module":
+      return { op: "module", parts: [`./${baseNameOf(reader.facts.path)}`] };
     case "@root":
       return { op: "root" };
     default:

@@ -20,7 +20,7 @@ export interface ActiveFramework {
 export function activeIn(facts: FactsBuilder, text: string): ActiveFramework[] {
   return facts.frameworks.flatMap((framework): ActiveFramework[] => {
     const { imports, sign, manifest } = framework;
-    if (!isFor(framework, facts)) return [];
+    if (!isFor(framework, facts) || !patternOf(framework.files ?? "").test(facts.path)) return [];
     if (imports?.some((name) => text.includes(name)) && importPattern(framework).test(text)) {
       return [{ framework, needsProof: false }];
     }

@@ -31,6 +31,11 @@ export interface WiringSyntax {
   joinOperator?: string;
   /** Functions such as `Sprintf`, whose first argument has a `%s` or `{}` for each of the others. */
   formatters?: string;
+  /** Functions that give their first argument back, and methods that give their receiver back, as far as wiring cares. */
+  transparentFunctions?: string;
+  transparentMethods?: string;
+  /** Methods that call a function with each item of their receiver. */
+  loops?: string;
   lists: string;
   objects?: string;
   /** Named arguments, and the entries of objects. */

@@ -32,13 +32,15 @@ function requestEdges(world: World, wire: Declaration): WiredEdge[] {
   const requests = distinctRequests(requestsOf(context, wire));
   // A repository with no routes has no other end for any request.
   if (requests.length === 0 || allRoutes(world).length === 0) return [];
-  return requests.map((request): WiredEdge => {
+  return requests.flatMap((request): WiredEdge | [] => {
     const name = `${request.method} ${request.url.replace(/\?.*/s, "").replaceAll(hole, "{?}")}`;
     const via = `${request.framework} request`;
-    if (isOpen(request.url)) return { name, via, ...endsOf([]) };
+    if (isOpen(request.url)) return request.isDoubtful ? [] : { name, via, ...endsOf([]) };
     const { routes, isGuess } = routesFor(context, request);
     const [first] = routes;
-    if (!first) return { name, via, state: "external" };
+    if (!first && request.isDoubtful) return [];
+    // An unknown start may hide any number of segments, so it proves nothing that no route fits.
+    if (!first) return request.url.startsWith(hole) ? { name, via, ...endsOf([]) } : { name, via, state: "external" };
     const ends = endsOf(
       routes.flatMap(({ handlers }) => handlers),
       isGuess,
@@ -131,6 +133,10 @@ export function resolveWiring(
           : [];
     for (const edge of calls) edges.push({ kind: "calls", ...site, ...edge });
     for (const { handlers, ...entry } of entriesOf(world, wire)) {
+      // Where a manifest names two frameworks with the same words, both may claim one call.
+      const isRepeated = ({ line, method, name }: ResolvedEntry) =>
+        line === site.line && method === entry.method && name === entry.name;
+      if (entry.kind === "route" && entries.some(isRepeated)) continue;
       const [handler, ...rivals] = handlers.filter(isSymbol);
       const isSettled = handler && rivals.length === 0;
       entries.push({ ...entry, line: site.line, ...(isSettled && { handler: handler.id }) });

@@ -16,6 +16,8 @@ export interface Request {
   url: string;
   /** Whether the client, and so its base URL, was traced. */
   isBaseKnown: boolean;
+  /** Nothing shows that the receiver is a client, so this counts only if it fits a route. */
+  isDoubtful: boolean;
 }
 
 const maxWrappers = 4;
@@ -38,6 +40,7 @@ export function requestsOf(context: Context, declaration: Declaration): Request[
         method,
         url: /^\w+:\/\//.test(url) ? url : joinPaths(prefix, url),
         isBaseKnown: isProven && prefix !== "",
+        isDoubtful: mountings.length === 0 || !(url.includes("/") || url.includes(hole) || isProven),
       })),
     ),
   );
@@ -48,12 +51,9 @@ function requestsThrough(context: Context, call: Compound): Request[] {
   return calleesOf(context, call).flatMap((wrapper) => {
     const [bound, alone] = [enter(context, wrapper, call.parts ?? []), enter(context, wrapper, [])];
     if (!bound || !alone) return [];
-    return context.world.catalogue.get(wrapper.id, requestsName).flatMap((inner) => {
-      const own = requestsOf(alone, inner)
-        .filter(({ url }) => !isOpen(url))
-        .map(({ url }) => url);
-      return own.length > 0 ? [] : requestsOf(bound, inner);
-    });
+    const leavesUrlOpen = (inner: Declaration) => requestsOf(alone, inner).every(({ url }) => isOpen(url));
+    const wrapped = context.world.catalogue.get(wrapper.id, requestsName).filter(leavesUrlOpen);
+    return wrapped.flatMap((inner) => requestsOf(bound, inner));
   });
 }
 

@@ -1,7 +1,7 @@
 /** Follows a router up through all that it is mounted on, to find its prefixes and middleware. */
 import { groupBy } from "@x/common";
 import { type Declaration, isFunction } from "../../facts/model";
-import { folderOf } from "../../resolve/paths";
+import { closest, folderOf } from "../../resolve/paths";
 import type { World } from "../../resolve/world";
 import { type Compound, type Expression, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../wire";
 import {
@@ -21,6 +21,8 @@ export interface Mounting {
   prefix: string;
   middleware: readonly string[];
   methods?: readonly string[];
+  /** Whole paths that lose the prefix which is given with them. */
+  exemptions?: readonly { prefix: string; path: string }[];
   /** Whether it starts at something that the framework made. */
   isProven: boolean;
 }
@@ -98,7 +100,7 @@ function extended(world: World, above: readonly Mounting[], link: Declaration, h
   const wire = wireOf(link);
   const context = contextOf(world, link);
   // Where a prefix is optional, the argument in its place may be the router or a function.
-  const meanings = meaningsOf(context, wire.prefix);
+  const meanings = (wire.prefix as Compound | undefined)?.op === "object" ? [] : meaningsOf(context, wire.prefix);
   const isAbsent =
     !hasPrefix ||
     (!meanings.some(isText) &&
@@ -107,12 +109,14 @@ function extended(world: World, above: readonly Mounting[], link: Declaration, h
   const children = wire.is === "mount" ? labelsOf(wire.child).slice(-1) : [];
   const added = labelsOf(wire.middleware).filter((name) => !children.includes(name) && !prefixes.includes(name));
   const methods = wire.method === undefined ? undefined : textsOf(context, wire.method);
+  const exempt = wire.is === "configure" ? meaningsOf(context, wire.except).filter(isText) : [];
   return above.flatMap((one) =>
     prefixes.map((prefix) => ({
       ...one,
       prefix: joinPaths(one.prefix, prefix === hole ? "" : prefix),
       middleware: [...one.middleware, ...added],
       methods: methods ?? one.methods,
+      exemptions: [...(one.exemptions ?? []), ...exempt.map((path) => ({ prefix, path }))],
     })),
   );
 }
@@ -129,9 +133,10 @@ function mountingsOf(
   const path = router ? [...below, router] : below;
   const up = (routers: readonly (Declaration | undefined)[]) =>
     routers.flatMap((one) => mountingsOf(world, framework, one, path, from));
-  const links: Declaration[] = (linksOf(world, framework).get(router) ?? []).map(
+  const all: Declaration[] = (linksOf(world, framework).get(router) ?? []).map(
     ({ link }: { link: Declaration }) => link,
   );
+  const links = router ? all : ofSameApplication(world, all, from);
   const mounts = links.filter((link) => wireOf(link).is === "mount");
   const isMade = router !== undefined && isWire(router) && wireOf(router).is === "router";
   let ways = mounts.flatMap((mount) => {
@@ -159,8 +164,7 @@ function mountingsOf(
       link.file === from.file &&
       isMade &&
       declarations.indexOf(link) > declarations.indexOf(from);
-    const isElsewhere = !router && !isNear(world, link, from);
-    if (wireOf(link).is === "configure" && !isLater && !isElsewhere) ways = extended(world, ways, link);
+    if (wireOf(link).is === "configure" && !isLater) ways = extended(world, ways, link);
   }
   return ways.slice(0, maxMountings);
 }
@@ -179,6 +183,15 @@ function isNear(world: World, link: Declaration, wire: Declaration): boolean {
   return (
     isAround(link, wire) || (own?.length === other?.length && (own?.every((one) => other?.includes(one)) ?? false))
   );
+}
+
+/** Of the wires that configure a root, those of the program that holds `wire`. Only one can give it a prefix. */
+function ofSameApplication(world: World, links: readonly Declaration[], wire: Declaration): Declaration[] {
+  const near = links.filter((link) => isNear(world, link, wire));
+  const prefixed = near.filter((link) => wireOf(link).prefix !== undefined);
+  const around = prefixed.filter((link) => isAround(link, wire));
+  const [chosen] = closest(around.length > 0 ? around : prefixed, wire.file.path, ({ file }) => file.path);
+  return near.filter((link) => link === chosen || !prefixed.includes(link));
 }
 
 /** Whether the framework is known to be in use where the wire is written. */

@@ -54,6 +54,7 @@ function findRoutes(world: World, declaration: Declaration): Route[] {
       const own = path.replace(leadingMethod, "");
       const relative = wire.absolute === undefined ? own : own.replace(new RegExp(wire.absolute), "");
       let whole = joinPaths(relative === own ? mounting.prefix : "", relative);
+      whole = mounting.exemptions?.find((one) => joinPaths(one.prefix, one.path) === whole)?.path ?? whole;
       for (const { name = "", parts } of tokens) whole = whole.replaceAll(name, textsOf(context, parts?.[0])[0] ?? "");
       const inherited = [leadingMethod.exec(path)?.[1] ?? [], mounting.methods ?? []]
         .flat()

@@ -51,7 +51,8 @@ export const declarationsAt = ({ world, file }: Context, term: Term | undefined)
 
 /** The functions of ours that a call runs. */
 export function calleesOf(context: Context, { op, term }: Compound): Declaration[] {
-  return op === "call" && term?.op === "call" ? declarationsAt(context, term.operands[0]).filter(isFunction) : [];
+  const named = op === "call" && term?.op === "call" ? declarationsAt(context, term.operands[0]) : [];
+  return contentsOf(context, named).filter(isDeclaration).filter(isFunction);
 }
 
 /** The context inside a variable's value or a function's body. Undefined if that would never end. */
@@ -99,6 +100,16 @@ function argumentFor(context: Context, { name, position = 0, parts }: Compound) 
   };
 }
 
+const isPassed = (context: Context, value: Expression | undefined) =>
+  typeof value === "object" && value.op === "parameter" && argumentFor(context, value).context !== undefined;
+
+function modulesOf(context: Context, names: Expression | undefined): Value[] {
+  const { world, file } = context;
+  const [from] = file.declarations;
+  const texts = meaningsOf(context, names).filter(isText);
+  return from ? texts.map((name) => world.languageOf(file).findModule(world, name, from)) : [];
+}
+
 function memberOf(context: Context, owner: Expression | undefined, name: string): Meaning[] {
   if (typeof owner !== "object") return [];
   if (owner.op === "object") {
@@ -106,6 +117,12 @@ function memberOf(context: Context, owner: Expression | undefined, name: string)
     const entry = entries.findLast((one) => one.op === "named" && one.name === name);
     if (entry) return meaningsOf(context, entry.parts?.[0]);
     return entries.flatMap((spread) => (spread.op === "named" ? [] : memberOf(context, spread, name)));
+  }
+  if (owner.op === "module") {
+    const found = modulesOf(context, owner.parts?.[0]).map((one) =>
+      findMember(context.world, one, name, Space.value, context.file),
+    );
+    return contentsOf(context, found.flatMap(declarationsOf));
   }
   const passed = owner.op === "parameter" ? argumentFor(context, owner) : undefined;
   if (passed?.context) return memberOf(passed.context, passed.value, name);
@@ -160,14 +177,15 @@ function classesNamed({ world, file }: Context, written: string): readonly Decla
 /** All that an expression may be. A list gives its items. Empty if nothing is known. */
 export function meaningsOf(context: Context, expression: Expression | undefined): Meaning[] {
   if (typeof expression !== "object") return expression === undefined ? [] : [expression];
-  const { world, file } = context;
   const { parts = [], term } = expression;
   const texts = (at: number) => meaningsOf(context, parts[at]).filter(isText);
   switch (expression.op) {
     case "name":
-      return contentsOf(context, declarationsAt(context, term));
+      return isPassed(context, expression.receiver)
+        ? memberOf(context, expression.receiver, expression.name ?? "")
+        : contentsOf(context, declarationsAt(context, term));
     case "wire":
-      return [pointedAt(context, expression) ?? []].flat();
+      return contentsOf(context, [pointedAt(context, expression) ?? []].flat());
     case "call":
       return resultOfCall(context, expression);
     case "parameter": {
@@ -192,10 +210,7 @@ export function meaningsOf(context: Context, expression: Expression | undefined)
     case "replace":
       return texts(0).map((text) => replaced(text, String(parts[1]), String(parts[2])));
     case "module":
-      return texts(0).flatMap((name) => {
-        const [from] = file.declarations;
-        return from ? declarationsOf(world.languageOf(file).findModule(world, name, from)) : [];
-      });
+      return modulesOf(context, parts[0]).flatMap(declarationsOf);
     case "classNamed":
       return texts(0).flatMap((name) => classesNamed(context, name));
     default:

@@ -1,0 +1,21 @@
+import type { Framework } from "../wiring/framework";
+import { npmPackage } from "./manifests";
+
+const verbs = "get post put patch delete options all";
+
+export const hono: Framework = {
+  name: "Hono",
+  languages: ["js"],
+  imports: ["hono", "@hono/zod-openapi"],
+  sign: "\\b(app|api|\\w*[rR]outer|\\w*[rR]outes?)\\s*\\.(get|post|put|patch|delete|all|on|route)\\(",
+  manifest: npmPackage("hono"),
+  routers: "^app$|Hono",
+  rules: [
+    { is: "router", call: "Hono OpenAPIHono" },
+    { is: "router", call: "basePath", prefix: 0 },
+    { is: "mount", call: "route", arguments: 2, prefix: 0, child: 1 },
+    { is: "configure", call: "use", unless: 1, middleware: 0 },
+    { is: "route", call: verbs, arguments: 2, method: "@name", path: 0, handler: -1, middleware: { from: 1, to: -1 } },
+    { is: "route", call: "on", arguments: 3, method: 0, path: 1, handler: -1, middleware: { from: 2, to: -1 } },
+  ],
+};
