@@ -30,7 +30,13 @@ async function openBackend({ root, database }: IndexOptions, notices: Notice[]):
 export async function openIndex(options: IndexOptions): Promise<CodeIndex> {
   const { chunking = {}, maxFileBytes = defaultMaxFileBytes } = options;
   const root = realFolder(options.root);
-  const settings = { ...options, root, chunking, maxFileBytes, fingerprint: fingerprintOf(chunking, maxFileBytes) };
+  const settings = {
+    ...options,
+    root,
+    chunking,
+    maxFileBytes,
+    fingerprint: fingerprintOf(chunking, maxFileBytes, options.frameworks),
+  };
   const notices: Notice[] = [];
   return new LiveIndex(await openBackend(settings, notices), settings, notices);
 }

@@ -5,15 +5,20 @@ import { frameworks } from "../frameworks";
 import { languages } from "../languages";
 import { prepareAll, resolvePrepared, resolveWith } from "../resolve/resolve-sources";
 import { memoryStore } from "../store/memory-store";
+import type { Framework } from "../wiring/framework";
 
-export const prepareGraphFile = (source: GraphSource) => prepareWith(languages, { ...source, frameworks });
+export const prepareGraphFile = (source: GraphSource) =>
+  prepareWith(languages, { ...source, frameworks: [...(source.frameworks ?? []), ...frameworks] });
 
 export const resolveSources = (files: readonly { path: string; text: string }[]) =>
   resolveWith(languages, files, frameworks);
 
 /** The graph of some files and their occurrences, held in memory. */
-export async function storeOfSources(files: readonly { path: string; text: string }[]) {
-  const prepared = await prepareAll(languages, files, frameworks);
+export async function storeOfSources(
+  files: readonly { path: string; text: string }[],
+  added: readonly Framework[] = [],
+) {
+  const prepared = await prepareAll(languages, files, [...added, ...frameworks]);
   const written = prepared.flatMap(({ path, occurrences }) =>
     occurrences ? unpackOccurrences(path, occurrences) : [],
   );

@@ -7,11 +7,11 @@ export const fastapi: Framework = {
   name: "FastAPI",
   languages: ["python"],
   imports: ["fastapi"],
-  sign: "@\\w+\\.(get|post|put|patch|delete|api_route)\\(|\\.include_router\\(",
+  sign: "@\\w+\\.(get|post|put|patch|delete|api_route)\\(|APIRouter\\(|\\.include_router\\(",
   manifest: pythonPackage("[fF]ast[aA][pP][iI]"),
   routers: "^app$|[rR]outer$|FastAPI",
   rules: [
-    { is: "router", call: "FastAPI APIRouter", prefix: "prefix", middleware: "dependencies" },
+    { is: "router", call: "FastAPI *Router", prefix: "prefix", middleware: "dependencies" },
     { is: "mount", call: "include_router", child: [0, "router"], prefix: "prefix", middleware: "dependencies" },
     { is: "mount", call: "mount", prefix: path, child: [1, "app"] },
     { is: "configure", call: "add_middleware", middleware: 0 },

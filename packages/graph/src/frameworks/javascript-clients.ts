@@ -1,33 +1,28 @@
-/** The ways in which JavaScript sends a request. */
+/** The ways in which JavaScript sends a request: `fetch`, and the many clients that have a method for each verb. */
 import type { Framework } from "../wiring/framework";
 
-const languages = ["js"];
 const verbs = "get post put patch delete head";
+const clients =
+  "[aA]xios(Instance)?|[hH]ttp|[aA]pi|API|(?<![rR]edis|[cC]ache|[qQ]uery)[cC]lient|[rR]equests?|agent|\\bky";
+const options = { member: "method", of: 1 };
 
-const axios: Framework = {
+export const javascriptClients: Framework = {
   name: "HTTP",
-  languages,
+  languages: ["js"],
   imports: ["axios", "@angular/common/http", "supertest", "ky", "ofetch"],
-  sign: "([aA]xios|[hH]ttp|[aA]pi|API|[cC]lient|[rR]equests?|agent|ky)(\\(\\w*\\))?\\s*\\.\\$?(get|post|put|patch|delete|request)\\s*[<(]|[fF]etch\\s*[<(]|\\w(<.*>)?\\(\\s*[\"'`]/\\w",
-  routers: "([aA]xios(Instance)?|[hH]ttp|[aA]pi|API|[cC]lient|[rR]equests?|^agent|^ky)$",
+  // The last choice is a call with a path, which may be that of a wrapper around a client.
+  sign: [
+    `(${clients})(\\(\\w*\\))?\\s*\\.\\$?(get|post|put|patch|delete|request)\\s*[<(]`,
+    "[fF]etch\\s*[<(]|\\.inject\\(\\{",
+    "[\\w>]\\(\\s*[\"'`]/\\w",
+  ].join("|"),
+  routers: `(${clients}|^window|^globalThis)$`,
   rules: [
     { is: "router", call: "create extend", receiver: "^(axios|ky|ofetch|\\$fetch)$", prefix: ["baseURL", "prefixUrl"] },
-    {
-      is: "request",
-      call: verbs,
-      receiver: "^(?!(.*\\.)?(app|server|fastify|\\w*[rR]outer)$).",
-      method: "@name",
-      url: 0,
-    },
-    {
-      is: "request",
-      call: "fetch $fetch ofetch useFetch",
-      receiver: "^(window|globalThis|self)?$",
-      method: { member: "method", of: 1 },
-      url: 0,
-    },
+    { is: "request", call: `${verbs} $get $post $put $patch $delete`, receiver: ".", method: "@name", url: 0 },
+    { is: "request", call: "fetch $fetch ofetch useFetch", method: options, url: 0 },
     { is: "request", call: "axios request inject", when: "url", method: "method", url: "url" },
+    { is: "request", call: "request", receiver: "[hH]ttp(Client)?$", arguments: 2, method: 0, url: 1 },
+    { is: "request", call: "request", receiver: "^app$", method: options, url: 0 },
   ],
 };
-
-export const javascriptClients = [axios];

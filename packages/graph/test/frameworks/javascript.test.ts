@@ -42,3 +42,129 @@ test("Express routers are followed through imports, parameters and results", () 
       calls: "GET / -> show (GET /users/:id)",
     },
   ));
+
+test("Express mounts each row of a table under its own prefix", () =>
+  checkWiring(
+    `
+    //- app.js
+    const { Router } = require("express");
+    const site = Router();
+    const cats = Router();
+    const dogs = Router();
+    cats.get("/purr", purr);
+    dogs.get("/bark", bark);
+    const table = [{ path: "/cats", router: cats }, { path: "/dogs", router: dogs }];
+    table.forEach((row) => site.use(row.path, row.router));
+    function purr() {}
+    function bark() {}
+    `,
+    { entries: "GET /cats/purr -> purr \n GET /dogs/bark -> bark" },
+  ));
+
+test("a manifest switches on the files that import nothing, and only those under it", () =>
+  checkWiring(
+    `
+    //- shop/package.json
+    { "dependencies": { "express": "*" } }
+    //- shop/routes.js
+    module.exports = (app) => app.get("/shop", function list() {});
+    //- other/routes.js
+    module.exports = (app) => app.get("/other", function list() {});
+    `,
+    { entries: "GET /shop -> exports.list" },
+  ));
+
+test("Fastify's plugins and Hono's applications nest", () =>
+  checkWiring(
+    `
+    //- fastify.ts
+    import Fastify from "fastify";
+    import { cats } from "./cats";
+    const server = Fastify();
+    server.register(async (v1) => { v1.register(cats, { prefix: "/cats" }); }, { prefix: "/v1" });
+    test("lists", () => server.inject({ method: "PUT", url: "/v1/cats/3" }));
+    //- cats.ts
+    import type { FastifyInstance } from "fastify";
+    function save() {}
+    export async function cats(scope: FastifyInstance) {
+      scope.route({ method: ["PUT", "PATCH"], url: "/:id", preHandler: [auth], handler: save });
+    }
+    //- hono.ts
+    import { Hono } from "hono";
+    function bark() {}
+    const dogs = new Hono().get("/bark", bark).on("DELETE", "/bone", bark);
+    export default new Hono().basePath("/api").route("/dogs", dogs);
+    `,
+    {
+      entries: `
+        PUT /v1/cats/:id -> save [auth]
+        PATCH /v1/cats/:id -> save [auth]
+        GET /api/dogs/bark -> bark
+        DELETE /api/dogs/bone -> bark`,
+      calls: "fastify.ts -> save (PUT /v1/cats/:id)",
+    },
+  ));
+
+test("NestJS joins the global prefix, the version, the controller and the method", () =>
+  checkWiring(
+    `
+    //- main.ts
+    import { NestFactory } from "@nestjs/core";
+    async function start() { (await NestFactory.create(App)).setGlobalPrefix("api", { exclude: ["health"] }); }
+    //- worker/main.ts
+    import { NestFactory } from "@nestjs/core";
+    async function start() { (await NestFactory.create(Worker)).setGlobalPrefix("jobs"); }
+    //- cats.ts
+    import { Controller, Get, Post, UseGuards } from "@nestjs/common";
+    enum Names { Cats = "cats" }
+    @UseGuards(Auth)
+    @Controller({ path: Names.Cats, version: "2" })
+    export class Cats {
+      @Get(":id") show() {}
+      @Post() @UseGuards(Admin) add() {}
+    }
+    @Controller()
+    export class Health { @Get("health") check() {} }
+    //- cats.spec.ts
+    import request from "supertest";
+    function adds(app) { request(app.getHttpServer()).post("/api/v2/cats").expect(201); }
+    //- web/cats.service.ts
+    import { HttpClient } from "@angular/common/http";
+    export class CatService {
+      base = "http://localhost:3000/api/";
+      constructor(private http: HttpClient) {}
+      load(id) { return this.http.get<Cat>(this.base + "v2/cats/" + id + "?full=1"); }
+      cached(id) { return this.cats.get(id); }
+    }
+    `,
+    {
+      entries: `
+        GET /api/v2/cats/:id -> Cats.show [Auth]
+        POST /api/v2/cats -> Cats.add [Auth, Admin]
+        GET /health -> Health.check`,
+      calls: `
+        adds -> Cats.add (POST /api/v2/cats)
+        CatService.load -> Cats.show (GET /api/v2/cats/:id)`,
+    },
+  ));
+
+test("a Next.js file's path is its route", () =>
+  checkWiring(
+    `
+    //- package.json
+    { "dependencies": { "next": "*" } }
+    //- src/app/(shop)/cats/[id]/route.ts
+    export async function DELETE() {}
+    export function helper() {}
+    //- src/app/page.tsx
+    export default function Home() { fetch(\`/cats/\${id}\`, { method: "DELETE" }); }
+    //- src/pages/api/login/index.ts
+    export default function logIn() {}
+    //- src/pages/_app.tsx
+    export default function App() {}
+    `,
+    {
+      entries: "DELETE /cats/[id] -> DELETE \n GET / -> Home \n ANY /api/login -> logIn",
+      calls: "Home -> DELETE (DELETE /cats/[id])",
+    },
+  ));

@@ -12,6 +12,7 @@
 import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
+import type { Framework } from "@x/graph";
 import type { Database } from "@x/storage/sql";
 import type { Found } from "../discovery/discover";
 import { currentCommit } from "../git/repository";
@@ -31,6 +32,7 @@ import { collect, createTables, rollBack, stageAll } from "./stores";
 export interface BuildSettings {
   root: string;
   chunking: ChunkOptions;
+  frameworks?: readonly Framework[];
   maxFileBytes: number;
   fingerprint: string;
 }
@@ -63,7 +65,7 @@ export async function buildGeneration(
   { database, published, disk, rootIdentity, force }: BuildInput,
   task: TaskOptions,
 ): Promise<Head> {
-  const { root, chunking, maxFileBytes, fingerprint } = settings;
+  const { root, chunking, frameworks, maxFileBytes, fingerprint } = settings;
   const previous = published.head?.generation ?? 0;
   const generation = previous + 1;
   const fromScratch = force || published.head?.fingerprint !== fingerprint;
@@ -104,7 +106,15 @@ export async function buildGeneration(
   let ahead: Promise<unknown> | undefined;
   try {
     for (let group = groups.shift(); group; group = groups.shift()) {
-      await stageFiles({ readings: changedReadings(group), preparer, stage, chunking, signal: task.signal, onStaged });
+      await stageFiles({
+        readings: changedReadings(group),
+        preparer,
+        stage,
+        chunking,
+        frameworks,
+        signal: task.signal,
+        onStaged,
+      });
       // A failure comes back from `finish`.
       if (groups.length > 0) ahead = stage.resolveReady?.(languagesIn(groups, chunking)).catch(() => {});
     }

@@ -1,6 +1,8 @@
+import { hash } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import { chunkerFingerprint } from "@x/chunker/internal";
 import { rolesVersion } from "@x/files/roles";
+import type { Framework } from "@x/graph";
 import { graphStore } from "@x/graph/internal";
 import { searchStore } from "@x/search/internal";
 import type { Stage, StageOptions } from "@x/storage/generations";
@@ -17,8 +19,17 @@ export const contentTables = [searchStore, graphStore].map((store) => store.coun
 const versions = [...stores.map((store) => store.fingerprint), `roles ${rolesVersion}`];
 
 /** Covers all that decides the stored rows besides the files. When it changes, every file is indexed again. */
-export const fingerprintOf = (chunking: ChunkOptions, maxFileBytes: number): string =>
-  [chunkerFingerprint(chunking), ...versions, maxFileBytes].join("; ");
+export const fingerprintOf = (
+  chunking: ChunkOptions,
+  maxFileBytes: number,
+  frameworks: readonly Framework[] = [],
+): string =>
+  [
+    chunkerFingerprint(chunking),
+    ...versions,
+    maxFileBytes,
+    ...frameworks.map((one) => hash("sha256", JSON.stringify(one))),
+  ].join("; ");
 
 /** Whether this version's stores wrote a generation, whatever its chunking options were. */
 export const isFromThisVersion = (fingerprint: string): boolean =>

@@ -1,5 +1,6 @@
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
+import type { Framework } from "@x/graph";
 import type { Embedder, Reranker } from "@x/search";
 
 export interface DiscoveryOptions {
@@ -15,6 +16,8 @@ export interface IndexOptions extends DiscoveryOptions {
   /** Larger files are skipped and named. Default: 4 MiB. */
   maxFileBytes?: number;
   chunking?: ChunkOptions;
+  /** Rules for frameworks of your own, which the graph follows besides the built-in ones. */
+  frameworks?: readonly Framework[];
   /**
    * Loads the embedder when vectors are first needed. Undefined means to do without; a failure fails `update` and
    * costs `read` a notice. `retry` is true for `update`, where an earlier failure should be tried again.

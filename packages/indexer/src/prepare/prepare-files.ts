@@ -1,4 +1,4 @@
-import { type ChunkOptions, decodeText } from "@x/chunker";
+import { decodeText } from "@x/chunker";
 import { chunkParsed, parseFile } from "@x/chunker/internal";
 import { CairnError, countLines, messageOf } from "@x/common";
 import { machineOrigin } from "@x/files/roles";
@@ -8,7 +8,11 @@ import { skips } from "../model/skips";
 import type { IndexableFile, PreparedFile, PrepareJob } from "./preparer";
 import { isPrivateKey, maskSecrets } from "./secrets";
 
-async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptions): Promise<PreparedFile> {
+async function prepareFile(
+  path: string,
+  bytes: Uint8Array,
+  { chunking, frameworks }: PrepareJob,
+): Promise<PreparedFile> {
   const decoded = decodeText(bytes);
   if (!decoded) return { skip: skips.binary };
   if (isPrivateKey(decoded.text)) return { skip: { code: "secret", reason: "a private key" } };
@@ -19,7 +23,7 @@ async function prepareFile(path: string, bytes: Uint8Array, chunking: ChunkOptio
   const { text, chunks } = chunkParsed(parsed, chunking);
   const origin = machineOrigin(path, text);
   const generated = origin !== undefined;
-  const graph = prepareGraphFile({ path, text: source, generated: origin === "minified", parsed });
+  const graph = prepareGraphFile({ path, text: source, generated: origin === "minified", parsed, frameworks });
   const notes: IndexableFile["notes"] = [];
   if (decoded.guessed)
     notes.push({ code: "guessed_encoding", text: `not UTF-8; read as ${decoded.codePage ?? decoded.encoding}` });
@@ -44,11 +48,11 @@ const causeOf = (error: unknown) =>
     : messageOf(error);
 
 /** One parse of each file serves its chunks and its edges. A file that cannot be prepared is skipped with the cause. */
-export async function prepareFiles({ sources, chunking }: PrepareJob): Promise<PreparedFile[]> {
+export async function prepareFiles(job: PrepareJob): Promise<PreparedFile[]> {
   const prepared: PreparedFile[] = [];
-  for (const { path, bytes } of sources) {
+  for (const { path, bytes } of job.sources) {
     try {
-      prepared.push(await prepareFile(path, bytes, chunking));
+      prepared.push(await prepareFile(path, bytes, job));
     } catch (error) {
       // Our own errors (a bad option, a missing grammar) are not this file's fault.
       if (error instanceof CairnError) throw error;

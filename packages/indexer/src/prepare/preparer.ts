@@ -1,4 +1,5 @@
 import type { ChunkOptions } from "@x/chunker";
+import type { Framework } from "@x/graph";
 import type { PreparedGraphFile } from "@x/graph/internal";
 import type { PreparedDocument } from "@x/search/internal";
 import type { NoteCode, Skip } from "../model/skips";
@@ -7,6 +8,7 @@ import type { NoteCode, Skip } from "../model/skips";
 export interface PrepareJob {
   sources: { path: string; bytes: Uint8Array }[];
   chunking: ChunkOptions;
+  frameworks?: readonly Framework[];
 }
 
 export interface IndexableFile {

@@ -1,7 +1,9 @@
 // Opens what the settings describe: the models, the embedder, the reranker and the index.
+
 import { basename } from "node:path";
 import type { ChunkOptions, Grammar } from "@x/chunker";
 import { CairnError, codeOf, memoize, type TaskOptions } from "@x/common";
+import type { Framework } from "@x/graph";
 import { type CodeIndex, openIndex } from "@x/indexer";
 import type { fromLanguageModel, RerankSettings, TextModel } from "@x/providers";
 import type { Embedder, Reranker } from "@x/search";
@@ -22,6 +24,8 @@ export interface HostServices {
   reranker?: Reranker;
   /** More tree-sitter grammars. */
   grammars?: Grammar[];
+  /** Rules for more frameworks, whose routes, jobs and events the graph then follows. */
+  frameworks?: Framework[];
 }
 
 export async function openModel(
@@ -98,6 +102,7 @@ export async function openConfiguredIndex(
     maxFileBytes: indexing.max_file_bytes,
     vectorIndex: indexing.vector_index,
     chunking: chunkOptions(config, host),
+    frameworks: host.frameworks,
     embedder: async (task) => host.embedder ?? openEmbedder(config, task),
     reranker: host.reranker ?? (rerank && lazyReranker(rerank, host)),
     database: url ? { url, repository, readOnly: read_only } : undefined,

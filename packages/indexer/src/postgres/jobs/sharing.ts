@@ -49,12 +49,12 @@ export async function shareParsing(pool: Pool, task: TaskOptions): Promise<Prepa
   const dispatcher = new Dispatcher(joined.jobQueue, parsing(threads));
   return {
     concurrency: jobsInFlight(joined.workers),
-    async prepare({ sources, chunking }) {
-      // Added grammars are files on this machine, and keys are masked before anything reaches the database.
-      const kept = chunking.grammars?.length ? sources : sources.filter(holdsSecret);
+    async prepare({ sources, chunking, frameworks }) {
+      // Added grammars are files on this machine, workers take no rules from the queue, and keys are masked before anything reaches the database.
+      const kept = chunking.grammars?.length || frameworks?.length ? sources : sources.filter(holdsSecret);
       const sent = sources.filter((source) => !kept.includes(source));
       const [here, there] = await Promise.all([
-        kept.length > 0 ? threads.prepare({ sources: kept, chunking }) : [],
+        kept.length > 0 ? threads.prepare({ sources: kept, chunking, frameworks }) : [],
         sent.length > 0 ? dispatcher.run({ sources: sent, chunking }) : [],
       ]);
       return sources.flatMap((source) => (kept.includes(source) ? here : there).splice(0, 1));
