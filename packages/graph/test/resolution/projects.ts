@@ -3,12 +3,15 @@ import { componentsProject } from "./components-project";
 import { csharpProject } from "./csharp-project";
 import { kotlinProject } from "./kotlin-project";
 import { phpProject } from "./php-project";
+import { rubyProject } from "./ruby-project";
+
 /** Small projects in which nearly every line matters to another file, so that random edits have far effects. */
 export const projects = {
   application: applicationProject,
   components: componentsProject,
   csharp: csharpProject,
   php: phpProject,
+  ruby: rubyProject,
   typescript: `
     //- tsconfig.json
     { "compilerOptions": {

@@ -16,7 +16,8 @@ The end of a path is enough for FILE. Code stays from round to round, but the ma
 them now, or note what you need. Guess names freely, since a miss gives the nearest. Room is short, so prefer functions to whole files.
 Follow the behaviour from end to end: what triggers it in the interface, the route and its guards, the logic, \
 background work, storage, and what the user then sees. Look for other paths to the same effect, for where the values that a rule tests come from, for failures, and for \
-settings and their defaults. Before you write, look up whatever you would list as unknown.
+settings and their defaults. Search the project's own docs for requirements and warnings. Before you write, look up \
+whatever you would list as unknown.
 
 ${writingInstructions()}`;
 
@@ -44,7 +45,11 @@ export function closingLine({ rounds, tokens, isFirst, isSpare, maySurvey, needs
     rounds === 1
       ? `This is the last round of reading, and brings ${size}.`
       : `${plural(rounds, "round")} of reading left. This one brings ${size}.`;
-  if (!isFirst) return `${reminder}${left} Send requests, or write the answer if no step or fact is missing.`;
+  if (!isFirst) {
+    const purpose =
+      "Follow what this code calls and where its data comes from, and look for what could skip or break it.";
+    return `${reminder}${left} ${purpose} Write the answer early only if the question is a simple one.`;
+  }
   const survey = " Only if the question asks for an inventory of the whole repository, reply SURVEY.";
   return `${reminder}${left} Send requests.${maySurvey ? survey : ""}`;
 }

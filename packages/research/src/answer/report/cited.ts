@@ -2,7 +2,7 @@
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { Citation } from "../../citations/pin";
-import { section } from "../../document/sections";
+import { kindOf, section } from "../../document/sections";
 import { clip, code, commaSeparated, containsLine, item, text } from "../../document/spans";
 import type { Block, Link, Section } from "../../document/types";
 import { bestLinks } from "./sections";
@@ -43,3 +43,12 @@ export function citedFileSections(citations: readonly Citation[]): Section[] {
   );
   return [section("files", files.length >= fewest.files ? files : []), section("tests", fileItems(tests, most.tests))];
 }
+
+const appended = new Set(["links", "files", "tests"]);
+
+/**
+ * The sections that Markdown and the terminal show. After a model's answer, the lists of edges and files would only
+ * repeat it, so they are left to the page, which draws the edges, and to JSON.
+ */
+export const textSections = ({ model, sections }: { model?: string; sections: readonly Section[] }): Section[] =>
+  sections.filter((each) => !model || !appended.has(kindOf(each) ?? ""));

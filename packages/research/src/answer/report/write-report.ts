@@ -7,11 +7,11 @@ import { withPins } from "../../citations/pin-comment";
 import type { Report } from "../../citations/report";
 import { renderMarkdown } from "../../document/markdown";
 import { section } from "../../document/sections";
-import { citedRanges, paragraph, rangeOf, text } from "../../document/spans";
+import { citedRanges, formatRange, paragraph, rangeOf, text } from "../../document/spans";
 import type { Checks, ModelUsage, Section } from "../../document/types";
 import { noUsage } from "../model/writer";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
-import { citedFileSections, citedLinks } from "./cited";
+import { citedFileSections, citedLinks, textSections } from "./cited";
 import { bestLinks, componentSections, fileSections, linkSection, unknownSection } from "./sections";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
@@ -60,11 +60,14 @@ function bylineOf({ model, files, clusters, usage, checks, removed }: BylineFact
   ].join(" ");
 }
 
-/** Renders the sections that hold anything, and pins what they cite. */
-export async function publish(title: string, byline: string, all: readonly Section[], sources: Sources) {
+/** Pins what the sections cite, and renders those of `inText` that hold anything. */
+export async function publish(title: string, byline: string, all: readonly Section[], sources: Sources, inText = all) {
   const sections = all.filter(({ blocks }) => blocks.length > 0);
   const citations = await openPins(sources).citeAll(citedRanges(sections));
-  return { markdown: withPins(renderMarkdown(title, byline, sections), citations), byline, sections, citations };
+  const shown = sections.filter((section) => inText.includes(section));
+  const cited = new Set(citedRanges(shown).map(formatRange));
+  const pins = citations.filter((citation) => cited.has(formatRange(citation)));
+  return { markdown: withPins(renderMarkdown(title, byline, shown), pins), byline, sections, citations };
 }
 
 /** With no model's answer: the evidence itself, and what exploration could not determine. */
@@ -126,5 +129,8 @@ export async function writeReport(options: WriteReportOptions): Promise<Report> 
     generation: snapshot.generation,
     commit: snapshot.commit,
   };
-  return { ...facts, ...(await publish(question, bylineOf(facts), sections, snapshot)) };
+  return {
+    ...facts,
+    ...(await publish(question, bylineOf(facts), sections, snapshot, textSections({ ...facts, sections }))),
+  };
 }

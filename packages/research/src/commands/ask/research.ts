@@ -6,6 +6,7 @@ import { gatherEvidence } from "../../answer/evidence/gather";
 import { filesOf, hasNewFile, searchRelevantFiles } from "../../answer/evidence/relevant-files";
 import type { Investigation } from "../../answer/investigation/investigate";
 import { addUsage, noUsage } from "../../answer/model/writer";
+import { textSections } from "../../answer/report/cited";
 import { writeReport } from "../../answer/report/write-report";
 import type { Report } from "../../citations/report";
 import type { Document } from "../../document/types";
@@ -41,7 +42,11 @@ const utilityModel = (context: OperationContext) =>
     return undefined;
   });
 
-const documentOf = ({ question, byline, sections }: Report): Document => ({ title: question, byline, sections });
+const documentOf = (report: Report): Document => ({
+  title: report.question,
+  byline: report.byline,
+  sections: textSections(report),
+});
 
 async function writePage(context: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
