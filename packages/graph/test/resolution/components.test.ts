@@ -22,24 +22,25 @@ test("Vue's options are the members that `this` and the template see", () =>
     `${book}
     //- stamps.js
     export default { methods: { stamp() {} } };
+    export function ink() {}
     //- Card.vue
     <template><i /></template>
     //- Desk.vue
     <template>
       <book-card v-for="(one, at) in pile" :key="at" @click="one.mend()" @close="save" />
-      <Late v-slot="{ save }" @open="stamp(); top.shelve()">{{ save() }}</Late>
+      <Late v-slot="{ save }" @open="stamp(ink()); top.shelve()">{{ save() }}</Late>
       <!-- <b @click="save" /> -->
     </template>
     <script lang="ts">
     import Vue, { PropType } from "vue";
     import { Book } from "./book";
     import Card from "./Card.vue";
-    import stamps from "./stamps";
+    import stamps, { ink } from "./stamps";
     export default Vue.extend({
       components: { BookCard: Card, Late: () => import("./Card.vue") },
       mixins: [stamps],
       props: { book: { type: Object as PropType<Book> } },
-      data: () => ({ pile: [] as Book[] }),
+      data: () => ({ pile: [] as Book[], ink }),
       computed: { top() { return this.pile[0]; } },
       watch: { book: { handler() { this.save(); } } },
       methods: { save() { this.book.lend(); this.$emit("saved"); } },
@@ -51,6 +52,7 @@ test("Vue's options are the members that `this` and the template see", () =>
     Desk -> Book.mend
     Desk -> Desk.save
     Desk -> methods.stamp
+    Desk -> ink
     Desk -> Book.shelve
     Desk -> save (value)
     Desk -> Desk.data
@@ -173,12 +175,13 @@ const library = `${book}
       pile: Book[] = [];
       book = inject(Book);
       byId() {}
+      delete() {}
       tidy(injector: Injector) { inject(SPARE).weigh(); injector.get(Book).shelve(); }
     }
     //- desk.html
     <p *ngFor="let one of pile; trackBy: byId; index as at">Do not lend {{ one.lend() }}</p>
     @for (book of pile; track book; let at = $index) {
-      <button appBusy (click)="book.mend(); tidy($event)">mend</button>
+      <button appBusy (click)="book.mend(); tidy($event); delete()">mend</button>
     } @empty { {{ book.weigh() }} }
     @if (pile | first: (pile ? 1 : 2):3; as top) { <i title="{{ top.shelve() }}"></i> }`;
 
@@ -192,6 +195,7 @@ test("an Angular template's variables, pipes and injected services have types", 
     (template) -> Book.lend
     (template) -> Book.mend
     (template) -> Desk.tidy
+    (template) -> Desk.delete
     (template) -> Book.weigh
     (template) -> First.transform
     (template) -> Book.shelve`,

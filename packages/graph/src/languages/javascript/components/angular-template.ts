@@ -38,6 +38,9 @@ function clausesOf(head: Piece): Piece[] {
   return clauses;
 }
 
+/** A template may call a method such as `delete()`, which TypeScript parses only after a dot. */
+const reservedCallee = /(?<![\w$.])(?:delete|export|import|continue|break|new|default|switch|return|do|try)\(/g;
+
 const isCustomElement = (tag: string) => tag.includes("-") && !/^ng-(container|template|content)$/.test(tag);
 /** Clauses that hold no expression: names of other templates, triggers of `@defer`, and names for a loop's counters. */
 const inertClause = /^\s*(then|else|(prefetch |hydrate )?(on|never)|minimum|after)\b/;
@@ -65,7 +68,7 @@ class AngularTemplate extends Template {
   }
 
   override read(code: Piece | undefined): Term {
-    return super.read(code && { ...code, text: withoutPipeColons(code.text) });
+    return super.read(code && { ...code, text: withoutPipeColons(code.text).replace(reservedCallee, "this.$&") });
   }
 
   /** `#name` stands for its element, or for a directive on it, throughout the template. */

@@ -13,7 +13,7 @@
  */
 import type { Token } from "../../../facts/builder";
 import { type Declaration, Flag, type Term } from "../../../facts/model";
-import { firstPart, partsOf, type SyntaxNode } from "../../../facts/syntax";
+import { firstPart, partsOf, type SyntaxNode, unquoted } from "../../../facts/syntax";
 import {
   builtin,
   call,
@@ -81,7 +81,7 @@ function declareHook(walker: ComponentWalker, owner: Declaration, entry: Entry, 
   return result;
 }
 
-/** Says that a key has been understood, so that it is not taken for the use of a field. */
+/** Says that a key or a string has been understood, so that it is not taken for a use of its namesakes. */
 const explain = ({ facts }: ComponentWalker, key: Token) => facts.site("references", key, unknown);
 
 function readComputed(walker: ComponentWalker, owner: Declaration, entry: Entry): void {
@@ -138,7 +138,9 @@ export function readProps(walker: ComponentWalker, owner: Declaration, props: Sy
 /** Reads the literal that `data()` returns. */
 export function readData(walker: ComponentWalker, owner: Declaration, object: SyntaxNode): Term {
   for (const { name, node, value } of entriesOf(walker, object)) {
-    const field = walker.facts.declare("field", name, node, { parent: owner });
+    // An import is listed here only so that the template can see it.
+    const flags = node === value && walker.imported.has(name.text) ? Flag.constant : 0;
+    const field = walker.facts.declare("field", name, node, { parent: owner, flags });
     if (value.type === "shorthand_property_identifier") field.type = walker.facts.mention(value);
     else field.type = walker.read(value);
     if (field.type.op === "none") field.type = unknown;
@@ -181,7 +183,8 @@ function readOption(walker: ComponentWalker, owner: Declaration, entry: Entry): 
   explain(walker, name);
   if (key === "extends") return basesOfMixin(walker.read(value));
   if (key === "mixins" && value.type === "array") return walker.readAll(partsOf(value)).reverse().flatMap(basesOfMixin);
-  if (key === "props") readProps(walker, owner, value);
+  if (key === "name" && value.type === "string") explain(walker, { text: unquoted(value), startLine: value.startLine });
+  else if (key === "props") readProps(walker, owner, value);
   else if (key === "data") readData(walker, owner, value);
   else if (key === "computed") for (const one of entriesOf(walker, value)) readComputed(walker, owner, one);
   else if (key === "watch") for (const one of entriesOf(walker, value)) readWatcher(walker, owner, one);
