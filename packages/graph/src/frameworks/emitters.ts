@@ -1,0 +1,39 @@
+import type { Framework } from "../wiring/framework";
+import { npmPackage } from "./manifests";
+
+const emitterNames = "([eE]mitter|[bB]us|[eE]vents|[hH]ub)";
+const emitter = `^this$|${emitterNames}$`;
+
+/** Names such as `error` are used by many emitters, so the emitter must agree as well as the name. */
+export const nodeEmitters: Framework = {
+  name: "Node",
+  languages: ["js"],
+  sign: `(\\bthis|${emitterNames})\\.(emit|on|once|addListener)\\(`,
+  rules: [
+    { is: "send", call: "emit", receiver: emitter, channel: "emitter", on: "@receiver", key: 0 },
+    {
+      is: "listen",
+      kind: "listener",
+      call: "on once addListener",
+      receiver: emitter,
+      arguments: 2,
+      channel: "emitter",
+      on: "@receiver",
+      key: 0,
+      handler: 1,
+    },
+  ],
+};
+
+/** An application has one emitter, so the name is enough. */
+export const nestEvents: Framework = {
+  name: "NestJS",
+  languages: ["js"],
+  imports: ["@nestjs/event-emitter"],
+  sign: "[eE]ventEmitter\\.emit(Async)?\\(",
+  manifest: npmPackage("@nestjs/event-emitter"),
+  rules: [
+    { is: "send", call: "emit emitAsync", receiver: `${emitterNames}2?$`, channel: "event", key: 0 },
+    { is: "listen", kind: "listener", annotation: "OnEvent", channel: "event", key: 0 },
+  ],
+};

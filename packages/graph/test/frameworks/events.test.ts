@@ -1,0 +1,166 @@
+import { test } from "vitest";
+import { checkWiring } from "./check";
+
+test("Celery queues a task through its function or by its name", () =>
+  checkWiring(
+    `
+    //- jobs.py
+    from celery import shared_task, Celery
+    app = Celery()
+    @shared_task
+    def bake(order): pass
+    @app.task(name="oven.clean")
+    def clean(): pass
+    //- views.py
+    import jobs
+    from jobs import bake, app
+    def order(): bake.delay(7)
+    def later(): jobs.clean.apply_async(countdown=1)
+    def by_name(): app.send_task("oven.clean")
+    def unrelated(pool): pool.apply_async(order)`,
+    {
+      entries: `
+        job bake -> bake
+        job oven.clean, clean -> clean`,
+      calls: `
+        order -> bake (bake)
+        later -> clean (clean)
+        by_name -> clean (oven.clean)`,
+    },
+  ));
+
+test("a Django signal reaches its own receivers", () =>
+  checkWiring(
+    `
+    //- signals.py
+    from django.dispatch import Signal
+    shipped = Signal()
+    lost = Signal()
+    //- orders.py
+    from signals import shipped
+    def ship(order): shipped.send(sender=None, order=order)
+    //- mail.py
+    from django.db.models.signals import post_save
+    from django.dispatch import receiver
+    from signals import shipped, lost
+    @receiver(shipped)
+    def tell(sender): pass
+    @receiver(lost)
+    def refund(sender): pass
+    @receiver(post_save)
+    def audit(sender): pass
+    def count(sender): pass
+    shipped.connect(count)`,
+    {
+      entries: `
+        listener shipped -> tell
+        listener lost -> refund
+        listener post_save -> audit
+        listener shipped -> count`,
+      calls: `
+        ship -> tell (shipped)
+        ship -> count (shipped)`,
+    },
+  ));
+
+test("a BullMQ job reaches the workers of its queue, also in NestJS", () =>
+  checkWiring(
+    `
+    //- package.json
+    { "dependencies": { "bullmq": "*" } }
+    //- queues.ts
+    import { Queue, Worker } from "bullmq";
+    export enum Names { Pdf = "pdf" }
+    export const mailQueue = new Queue("mail");
+    function deliver(job) { new Set().add(job); }
+    new Worker("mail", deliver);
+    //- signup.ts
+    import { mailQueue } from "./queues";
+    function signUp() { mailQueue.add("welcome", {}); }
+    //- nest.ts
+    import { InjectQueue, Processor, WorkerHost } from "@nestjs/bullmq";
+    import { Queue } from "bullmq";
+    import { Names } from "./queues";
+    class Orders {
+      constructor(@InjectQueue(Names.Pdf) private pdfQueue: Queue, @InjectQueue("mail") private mailQueue: Queue) {}
+      print() { this.pdfQueue.add("invoice", {}); }
+    }
+    @Processor(Names.Pdf)
+    export class Printer extends WorkerHost { process(job) {} }`,
+    {
+      entries: `
+        job mail -> deliver
+        job pdf -> Printer.process`,
+      calls: `
+        signUp -> deliver (mail)
+        Orders.print -> Printer.process (pdf)`,
+    },
+  ));
+
+test("an emitter's event reaches only those who listen to that emitter", () =>
+  checkWiring(
+    `
+    //- bus.ts
+    import { EventEmitter } from "node:events";
+    export const bus = new EventEmitter();
+    export const otherBus = new EventEmitter();
+    export class Door extends EventEmitter { open() { this.emit("done"); } }
+    //- use.ts
+    import { bus, otherBus, Door } from "./bus";
+    function a() {}
+    function b() {}
+    function c() {}
+    bus.on("done", a);
+    otherBus.on("done", b);
+    function watch(emitter: Door) { emitter.once("done", c); }
+    function finish() { bus.emit("done"); }`,
+    {
+      calls: `
+        finish -> a (done)
+        Door.open -> c (done)`,
+    },
+  ));
+
+test("NestJS has named events and scheduled methods", () =>
+  checkWiring(
+    `
+    //- cart.ts
+    import { EventEmitter2, OnEvent } from "@nestjs/event-emitter";
+    import { Cron } from "@nestjs/schedule";
+    export class Cart {
+      constructor(private events: EventEmitter2) {}
+      checkOut() { this.events.emit("cart.paid", 1); }
+      @OnEvent("cart.paid")
+      reserve() {}
+      @Cron("0 0 * * *")
+      expire() {}
+    }`,
+    {
+      entries: `
+        listener cart.paid -> Cart.reserve
+        timer expire -> Cart.expire`,
+      calls: "Cart.checkOut -> Cart.reserve (cart.paid)",
+    },
+  ));
+
+test("a Socket.IO message goes to the other end", () =>
+  checkWiring(
+    `
+    //- package.json
+    { "dependencies": { "socket.io": "*", "socket.io-client": "*" } }
+    //- server.ts
+    import { Server } from "socket.io";
+    const io = new Server();
+    function relay(text) { io.to("room").emit("chat", text); }
+    io.on("connection", (socket) => { socket.on("chat", relay); });
+    //- page.ts
+    import { socket } from "./connection";
+    function say() { socket.emit("chat", "hello"); }
+    function show() {}
+    socket.on("chat", show);`,
+    {
+      calls: `
+        say -> relay (chat)
+        relay -> show (chat)`,
+    },
+  ));
