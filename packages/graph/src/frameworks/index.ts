@@ -1,14 +1,30 @@
 /** The built-in frameworks. `wiring/framework.ts` says how to write one. */
 import type { Framework } from "../wiring/framework";
+import { bullmq } from "./bullmq";
+import { celery } from "./celery";
+import { djangoSignals } from "./django-signals";
+import { nestEvents, nodeEmitters } from "./emitters";
 import { express } from "./express";
 import { fastapi } from "./fastapi";
 import { fastify } from "./fastify";
 import { hono } from "./hono";
 import { javascriptClients } from "./javascript-clients";
 import { nestjs } from "./nestjs";
+import { nestSchedule } from "./nestjs-schedule";
 import { nextjs } from "./nextjs";
+import { socketIoClient, socketIoServer } from "./socket-io";
 
 export const frameworks: readonly Framework[] = [
+  // Jobs and events in JavaScript and Python
+  bullmq,
+  nodeEmitters,
+  nestEvents,
+  nestSchedule,
+  socketIoServer,
+  socketIoClient,
+  celery,
+  djangoSignals,
+
   // JavaScript and TypeScript
   express,
   fastify,

@@ -154,6 +154,8 @@ export interface ListenRule {
   channel?: string;
   /** A text, a variable or a type. It also names the entry point. By default, the handler. */
   key?: Selector;
+  /** The emitter, where it must be the sender's too. */
+  on?: Selector;
   /** By default, the bearer. */
   handler?: Selector;
 }
@@ -162,7 +164,9 @@ export interface SendRule {
   is: "send";
   channel: string;
   /** A value of a type also reaches those who listen for its supertypes. */
-  key: Selector;
+  key?: Selector;
+  /** With a `key`, the emitter, which must be the listener's too. With none, a router whose prefix is the key. */
+  on?: Selector;
 }
 
 /** A call that runs something which it names, as `Job.perform_later` runs `Job.perform`. */

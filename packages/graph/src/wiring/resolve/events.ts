@@ -1,17 +1,22 @@
 /** Pairs what is sent on a channel with those who listen for it. */
 import { groupBy } from "@x/common";
 import { type Declaration, isVariable } from "../../facts/model";
+import { evaluate, settle } from "../../resolve/evaluate";
 import { mroOf } from "../../resolve/members";
-import { instanceOf } from "../../resolve/values";
+import { instanceOf, isLibrary, unknownValue } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { hole, wireKeys, wireOf, wiringScope } from "../wire";
-import { contextOf, isSwitchedOn } from "./routers";
+import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
 import { declarationsAt, handlersOf, isText, labelsOf, type Meaning, meaningsOf } from "./values";
 
 /** What a wire sends or listens for. Something from a dependency, such as a signal, goes by its name. */
 export function keysOf(world: World, declaration: Declaration): Meaning[] {
   const context = contextOf(world, declaration);
-  const { key, handler } = wireOf(declaration);
+  const { key, handler, on } = wireOf(declaration);
+  if (key === undefined && on !== undefined) {
+    const names = mountingsFor(world, declaration).map(({ prefix }) => prefix);
+    return names.filter((name) => name !== "" && !name.includes(hole));
+  }
   if (key === undefined) return handlersOf(context, handler);
   const meanings = meaningsOf(context, key).filter((one) => !isText(one) || !one.includes(hole));
   const isNamed = typeof key === "object" && (key.op === "name" || key.op === "list");
@@ -22,7 +27,29 @@ export function keysOf(world: World, declaration: Declaration): Meaning[] {
 
 export const nameOfKey = (key: Meaning): string => (isText(key) ? key : key.name);
 
-export function listenersOf(world: World, channel: string, key: Meaning): Declaration[] {
+/** The variable that holds a wire's emitter, and those of the emitter's classes that are ours, its own first. */
+function emitterOf(world: World, wire: Declaration) {
+  const { on } = wireOf(wire);
+  const term = typeof on === "object" ? on.term : undefined;
+  const value = term ? settle(world, evaluate(world, term, wire.file)) : unknownValue;
+  return {
+    variable: declarationsAt(contextOf(world, wire), term).find(isVariable),
+    classes: mroOf(world, value).flatMap((type) =>
+      type.is === "instance" && !isLibrary(type.declaration) ? type.declaration : [],
+    ),
+  };
+}
+
+function sharesEmitter(world: World, sender: Declaration, listener: Declaration): boolean {
+  if (wireOf(listener).on === undefined) return true;
+  const [one, other] = [emitterOf(world, sender), emitterOf(world, listener)];
+  if (one.variable && one.variable === other.variable) return true;
+  // Two variables at the top of their files hold two emitters, even of one class.
+  if ([one, other].every(({ variable }) => variable?.parent?.kind === "file")) return false;
+  return one.classes.some((type) => type === other.classes[0]) || other.classes.some((type) => type === one.classes[0]);
+}
+
+export function listenersOf(world: World, sender: Declaration, channel: string, key: Meaning): Declaration[] {
   const find = () => {
     const wires = world.catalogue
       .get(wiringScope, wireKeys.listeners(channel))
@@ -37,5 +64,6 @@ export function listenersOf(world: World, channel: string, key: Meaning): Declar
   const keys = new Set([key, ...supertypes.flatMap((type) => (type.is === "instance" ? type.declaration : []))]);
   return [...keys]
     .flatMap((one) => table.get(one) ?? [])
+    .filter(({ wire }) => sharesEmitter(world, sender, wire))
     .flatMap(({ wire }) => handlersOf(contextOf(world, wire), wireOf(wire).handler));
 }

@@ -12,7 +12,7 @@ import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
 import { hole, isWire, wireOf } from "../wire";
 import { keysOf, listenersOf, nameOfKey } from "./events";
 import { distinctRequests, isOpen, requestsOf, routesFor } from "./requests";
-import { contextOf, isSwitchedOn } from "./routers";
+import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
 import { allRoutes, routesOf } from "./routes";
 import { handlersOf } from "./values";
 
@@ -55,17 +55,19 @@ function requestEdges(world: World, wire: Declaration): WiredEdge[] {
 }
 
 function sentEdges(world: World, wire: Declaration): WiredEdge[] {
-  const { is, framework, channel = "", handler } = wireOf(wire);
+  const { is, framework, channel = "", handler, key: written } = wireOf(wire);
   if (!isSwitchedOn(world, wire)) return [];
   if (is === "run") {
     const handlers = handlersOf(contextOf(world, wire), handler);
     return handlers[0] ? [{ name: handlers[0].name, via: framework, ...endsOf(handlers) }] : [];
   }
+  // Only a call on a queue sends anything, and `add` is called on much else.
+  if (written === undefined && wireOf(wire).on !== undefined && mountingsFor(world, wire).length === 0) return [];
   const keys = keysOf(world, wire);
   const via = `${framework} ${channel}`;
   if (keys.length === 0) return [{ name: channel, via, ...endsOf([]) }];
   return keys.flatMap((key) =>
-    idsOf(listenersOf(world, channel, key)).map(
+    idsOf(listenersOf(world, wire, channel, key)).map(
       (target): WiredEdge => ({ name: nameOfKey(key), via, state: "resolved", target }),
     ),
   );
@@ -131,7 +133,14 @@ export function resolveWiring(
         : is === "send" || is === "run"
           ? sentEdges(world, wire)
           : [];
-    for (const edge of calls) edges.push({ kind: "calls", ...site, ...edge });
+    for (const edge of calls) {
+      // In `bake.delay()` the task is not passed on to unknown code, so the call takes the place of that mention.
+      const mention = edges.findIndex(
+        (one) => one.asValue && !one.via && one.line === site.line && one.target && one.target === edge.target,
+      );
+      if (mention >= 0) edges.splice(mention, 1);
+      edges.push({ kind: "calls", ...site, ...edge });
+    }
     for (const { handlers, ...entry } of entriesOf(world, wire)) {
       // Where a manifest names two frameworks with the same words, both may claim one call.
       const isRepeated = ({ line, method, name }: ResolvedEntry) =>
