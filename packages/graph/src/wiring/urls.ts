@@ -66,13 +66,13 @@ export function matchOf(
   url: readonly string[],
   route: readonly Segment[],
   skipped = 0,
-): { score: number; isGuess: boolean } | undefined {
+): { score: number; isGuess: boolean; hasWord: boolean } | undefined {
   let [score, isGuess, hasWord] = [0, false, false];
   if (route.slice(0, skipped).some(({ text }) => text.includes(hole))) return undefined;
   for (const [at, segment] of route.slice(skipped).entries()) {
     const given = url[at];
     // A route that takes every path, as the one that serves a front end does, says nothing about a request.
-    if (segment.takesRest) return hasWord ? { score, isGuess } : undefined;
+    if (segment.takesRest) return hasWord ? { score, isGuess, hasWord } : undefined;
     if (given === undefined && segment.isOptional) continue;
     const fit = given === undefined ? Fit.none : fitOf(given, segment, at === url.length - 1);
     if (fit === Fit.none) return undefined;
@@ -81,5 +81,5 @@ export function matchOf(
     isGuess ||= fit === Fit.guess;
     hasWord ||= fit === Fit.exact;
   }
-  return url.length <= route.length - skipped && (hasWord || skipped === 0) ? { score, isGuess } : undefined;
+  return url.length <= route.length - skipped && (hasWord || skipped === 0) ? { score, isGuess, hasWord } : undefined;
 }

@@ -114,10 +114,16 @@ export class ExpressionReader {
     return {
       node,
       token,
-      name: this.roleOf(token) === "calls" || this.roleOf(token) === "functions" ? "" : lastWord(token.text),
+      name: this.#nameOfCallee(token),
       receiver: partOf(node, shape.receiver) ?? partOf(callee, ownerPart),
       arguments: [...partsOf(partOf(node, shape.arguments)), ...(block ? [block] : [])],
     };
+  }
+
+  /** A module that is called as it is loaded, as in `require("express")()`, goes by its name. */
+  #nameOfCallee(token: SyntaxNode): string {
+    if (this.roleOf(token) === "calls") return /^\w+\(["'](\w+)["']\)$/.exec(token.text)?.[1] ?? "";
+    return this.roleOf(token) === "functions" ? "" : lastWord(token.text);
   }
 
   #compute(node: SyntaxNode, declarations: readonly Declaration[]): Expression {
@@ -242,7 +248,7 @@ export class ExpressionReader {
     if (!invocation) return unknownExpression;
     const { name, token } = invocation;
     const receiver = invocation.receiver && this.read(invocation.receiver);
-    if (name === "") this.read(token);
+    if (name === "" || this.roleOf(token) === "calls") this.read(token);
     const isAmong = (names: string | undefined) => names !== undefined && ` ${names} `.includes(` ${name} `);
     if (receiver && isAmong(this.syntax.loops) && this.#unroll(receiver as Draft, invocation.arguments[0]))
       return unknownExpression;

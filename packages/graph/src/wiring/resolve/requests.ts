@@ -78,11 +78,12 @@ export function routesFor({ world, file }: Context, request: Request): { routes:
   for (let skipped = 0; skipped <= mostSkipped; skipped++) {
     const matches = offered.flatMap((route) => {
       const match = matchOf(segments, segmentsOf(route), skipped);
-      const isBase =
-        hasUnknownBase ||
-        segmentsOf(route)
-          .slice(0, skipped)
-          .every(({ text }) => /^(api|rest|v\d+)$/.test(text));
+      // After an unknown base, a route of parameters alone would fit nearly anything.
+      const isBase = hasUnknownBase
+        ? match?.hasWord
+        : segmentsOf(route)
+            .slice(0, skipped)
+            .every(({ text }) => /^(api|rest|v\d+)$/.test(text));
       return match && isBase ? { route, ...match, score: match.score + (route.method === "ANY" ? 0 : 1e-9) } : [];
     });
     const sure = matches.filter(({ isGuess }) => !isGuess);

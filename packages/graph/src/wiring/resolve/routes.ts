@@ -14,7 +14,7 @@ export interface Route {
   middleware: readonly string[];
 }
 
-const methodPattern = /get|post|put|patch|delete|head|options|trace|connect/i;
+const methodPattern = /get|post|put|patch|delete|head|options|trace|connect|^query$/i;
 /** A path may start with its method, as in `GET /notes`. */
 const leadingMethod = /^([A-Z]+) +/;
 
