@@ -51,6 +51,12 @@ export function roleOfDocument({ path, generated }: JudgedFile): DocumentRole {
 /** The role by path, except that generated code counts as vendored: neither is the project's own writing. */
 export const roleByAuthorship = ({ path, generated }: JudgedFile): FileRole => (generated ? "vendored" : roleOf(path));
 
+const translation =
+  /(^|\/)(locales?|langs?|i18n|l10n|translations?)\/(.*[/.])?[a-z]{2}([-_]\w{2,8})?[/.]|\.(pot?|xlf|xliff|arb)$/i;
+
+/** Whether a file holds the texts of a user interface in one human language. */
+export const isTranslation = (path: string): boolean => translation.test(path);
+
 /** READMEs with no extension, decision records and the instruction files of coding agents. */
 const guidance =
   /(^|\/)(README|ARCHITECTURE|HACKING|\.cursorrules|\.windsurfrules|\.clinerules)(\.txt)?$|(^|\/)(adrs?|decisions|\.cursor\/rules)\//i;

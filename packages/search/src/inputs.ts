@@ -20,6 +20,7 @@ export interface Sources {
 interface Request {
   text: string;
   mode: SearchOptions["mode"];
+  emphasis: SearchOptions["emphasis"];
   scope: Scope;
   notices: Notice[];
 }
@@ -28,7 +29,7 @@ interface Request {
 export async function gatherInputs(sources: Sources, request: Request) {
   const { reader, embedder } = sources;
   const { text, mode, scope, notices } = request;
-  const parsed = parseQuery(text);
+  const parsed = parseQuery(text, request.emphasis);
   if (mode === "semantic" && !embedder) {
     const message = "A semantic search needs an embedding model, and none is available. Set one, or search lexically.";
     throw new CairnError("invalid_config", message);

@@ -1,6 +1,7 @@
 export { bestWindow, termCoverage, weighTerms } from "./best-lines";
 export { type AnalysedQuery, analyseQuery, frequenciesOf, type QueryWord } from "./query/analyse";
 export { contentWords, isCompound, type QueryTerm, queryTermsOf } from "./query/parse";
+export { idf } from "./ranking/bm25";
 export { createTextScorer, type TextScorer, type TextScores } from "./ranking/text-scorer";
 export { createSearcher, type EmbedMissingOptions, type Searcher, type SearcherOptions } from "./searcher";
 export { type PreparedDocument, prepareDocument } from "./storage/prepare";

@@ -15,7 +15,8 @@ export async function search(sources: Sources, text: string, options: SearchOpti
   const { corpus } = reader;
   const scope = scopeOf(corpus, options);
   const notices: Notice[] = [];
-  const { vectors, ...inputs } = await gatherInputs(sources, { text, mode: options.mode, scope, notices });
+  const { mode, emphasis } = options;
+  const { vectors, ...inputs } = await gatherInputs(sources, { text, mode, emphasis, scope, notices });
   const relevance = await scoreRelevance(reader, inputs);
   const rerank = reranker && createRerank({ reader, reranker, query: text, notices, signal: scope.signal });
   const rank = async (scores: Float32Array, count = 0) => {

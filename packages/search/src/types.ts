@@ -70,6 +70,19 @@ export interface PageOptions {
 export interface SearchOptions extends PageOptions {
   mode?: "hybrid" | "lexical" | "semantic";
   multiHop?: boolean;
+  /** What some of the query's words count for, by their spelling in it. The others count for 1. */
+  emphasis?: ReadonlyMap<string, number>;
+}
+
+/** How the source files use a word. Tests, docs and data files are not counted. */
+export interface WordUsage {
+  word: string;
+  /** How many chunks hold it, and how many of those define a name that holds it. */
+  chunks: number;
+  names: number;
+  /** How many files hold it, and how many have it in their own name or in a folder's. */
+  files: number;
+  paths: number;
 }
 
 /** Retrieval over one generation. */
@@ -87,6 +100,8 @@ export interface SearchView {
   chunks(path: string): Promise<StoredChunk[]>;
   /** For each word of the query that is not a stop word, how many chunks hold it. */
   termFrequencies(query: string): Promise<{ word: string; chunks: number }[]>;
+  /** For each word of the query that is not a stop word, how the source files use it. */
+  wordUsage(query: string): Promise<WordUsage[]>;
   /** The mean vector of each document's chunks, for those that have any. */
   documentVectors(paths: readonly string[]): Promise<Map<string, Float32Array>>;
   counts(): Promise<{ chunks: number; embedded: number }>;

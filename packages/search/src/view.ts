@@ -8,7 +8,7 @@ import { search, similar, storedChunk } from "./search";
 import { posting } from "./storage/postings";
 import type { IndexReader, ReaderCache } from "./storage/reader";
 import { termsOf, wordsOf } from "./terms";
-import type { Embedder, SearchView } from "./types";
+import type { Embedder, SearchView, WordUsage } from "./types";
 import { countEmbedded } from "./vectors";
 import type { VectorSearch } from "./vectors/types";
 
@@ -52,6 +52,7 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
       return document?.chunks.map((chunk) => storedChunk({ document, chunk })) ?? [];
     },
     termFrequencies: async (query) => termFrequencies(await open(), query),
+    wordUsage: async (query) => wordUsage(await open(), query),
     documentVectors: async (paths) => documentVectors(await sources(), paths),
     counts: async () => countChunks(await open(), embedder?.id),
   };
@@ -75,9 +76,30 @@ async function filesWith(reader: IndexReader, words: readonly string[]): Promise
   return [...documents].map(({ path }) => path).sort(compareText);
 }
 
+const postingsOfWords = (reader: IndexReader, query: string) =>
+  reader.postings(contentWords(query).map((word) => ({ word, term: queryTermsOf(word).at(-1) ?? "" })));
+
+async function wordUsage(reader: IndexReader, query: string): Promise<WordUsage[]> {
+  return (await postingsOfWords(reader, query)).map(({ word, ordinals, values }) => {
+    const usage = { word, chunks: 0, names: 0, files: 0, paths: 0 };
+    let lastFile = -1;
+    ordinals.forEach((ordinal, at) => {
+      const { index, role } = reader.corpus.ownerOf(ordinal);
+      const value = values[at] ?? 0;
+      if (role !== "source") return;
+      if (value & posting.count) usage.chunks++;
+      if (value & posting.inName) usage.names++;
+      if (index === lastFile) return;
+      lastFile = index;
+      usage.files++;
+      if (value & (posting.inFileName | posting.inFolder)) usage.paths++;
+    });
+    return usage;
+  });
+}
+
 async function termFrequencies(reader: IndexReader, query: string) {
-  const terms = contentWords(query).map((word) => ({ word, term: queryTermsOf(word).at(-1) ?? "" }));
-  return (await reader.postings(terms)).map(({ word, values }) => ({
+  return (await postingsOfWords(reader, query)).map(({ word, values }) => ({
     word,
     chunks: values.reduce(
       (sum, value) => sum + Math.sign(value & (posting.count | posting.inFileName | posting.inFolder)),

@@ -36,6 +36,8 @@ describe("how do I add X?", () => {
     ["How do I add a CSV exporter?", true],
     ["what is the best way to support YAML?", true],
     ["Add a retry option", true],
+    ["I want to let customers pay later. What can I build on?", true],
+    ["I want to understand refunds", false],
     ["How is tax added?", false],
     ["What does the cart call to add tax?", false],
     ["How does the cart add tax?", false],
@@ -43,7 +45,7 @@ describe("how do I add X?", () => {
     expect(asksToAdd(asked)).toBe(expected);
   });
 
-  test("names what exists, how to register, what to extend, and samples the shape", async () => {
+  test("names the closest example, its base and the registrar, and samples the shape", async () => {
     const exporter = (name) =>
       `from base import Exporter\n\n\nclass ${name}Exporter(Exporter):\n    def export_rows(self, rows):\n        return rows\n`;
     const { brief } = await openBriefs({
@@ -53,12 +55,10 @@ describe("how do I add X?", () => {
       "as_json.py": exporter("Json"),
     });
     const { markdown } = await brief("How do I add an exporter for a CSV dialect?");
-    const advice = sectionOf(markdown, "Before you add code");
-    expect(advice).toContain("No new code is needed if `CsvExporter`");
-    expect(advice).toContain("a call of `register_exporter` (`registry.py:1`)");
-    expect(advice).toContain(
-      "extend `Exporter` (`base.py:1`), which has 2 direct implementations. Start from `CsvExporter`",
-    );
+    const advice = sectionOf(markdown, "An example to follow");
+    expect(advice).toContain("The closest existing code is `CsvExporter` (`as_csv.py:4`).");
+    expect(advice).toContain("It extends `Exporter` (`base.py:1`), like `JsonExporter`.");
+    expect(markdown).toContain("`register_exporter` (`registry.py:1-2`)");
     expect(sectionOf(markdown, "Same shape")).toContain("`JsonExporter` (`as_json.py:4-6`): leaf; 6 lines, read whole");
   });
 });

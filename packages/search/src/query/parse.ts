@@ -26,7 +26,7 @@ export interface Query {
   wholeName: string | undefined;
 }
 
-export function parseQuery(text: string): Query {
+export function parseQuery(text: string, emphasis?: ReadonlyMap<string, number>): Query {
   if (text.trim() === "" || text.length > longestQuery) {
     const message = `A query must have between 1 and ${longestQuery} characters. Give a few words or a name.`;
     throw new CairnError("invalid_input", message, { value: text.slice(0, 100) });
@@ -36,11 +36,15 @@ export function parseQuery(text: string): Query {
   const content = contentWords(text);
   const lastParts = partsOf(words.at(-1) ?? "");
   const terms = new Map<string, number>();
-  for (const term of isSymbol ? [] : content.flatMap(prefixesOf)) terms.set(term, weights.abbreviations);
-  for (const term of joinedPairs(words)) terms.set(term, weights.joinedWords);
-  for (const term of content.flatMap(queryTermsOf)) terms.set(term, 1);
+  const weightOf = (word: string) => emphasis?.get(word) ?? 1;
+  const add = (found: readonly string[], weight: number) => {
+    if (weight > 0) for (const term of found) terms.set(term, weight);
+  };
+  for (const word of isSymbol ? [] : content) add(prefixesOf(word), weights.abbreviations * weightOf(word));
+  for (const { term, pair } of joinedPairs(words)) add([term], weights.joinedWords * Math.max(...pair.map(weightOf)));
+  for (const word of content) add(queryTermsOf(word), weightOf(word));
   return {
-    terms: [...terms].map(([term, weight]) => ({ term, weight })).filter(({ weight }) => weight > 0),
+    terms: [...terms].map(([term, weight]) => ({ term, weight })),
     names: isSymbol ? words.slice(-1) : [...new Set(words.filter((word) => isIdentifier(word, text)))],
     isSymbol,
     wholeName: isSymbol && lastParts.length > 1 ? termOf(lastParts.join("")) : undefined,
@@ -66,10 +70,10 @@ export function queryTermsOf(word: string): string[] {
 }
 
 /** "rate limit" also finds `rateLimit` and `ratelimit`. */
-function joinedPairs(words: readonly string[]): string[] {
+function joinedPairs(words: readonly string[]) {
   return words.slice(1).flatMap((word, at) => {
     const pair = [words[at] ?? "", word];
-    return pair.every(isStopWord) ? [] : [termOf(pair.flatMap(partsOf).join(""))];
+    return pair.every(isStopWord) ? [] : [{ term: termOf(pair.flatMap(partsOf).join("")), pair }];
   });
 }
 

@@ -1,12 +1,12 @@
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
-import { bestWindow, type QueryTerm, weighTerms } from "@x/search/internal";
+import { type QueryTerm, weighTerms } from "@x/search/internal";
 import { cite, clip, code, commaSeparated, item, paragraph, spansOf, text } from "../../document/spans";
 import type { Span } from "../../document/types";
 import { codeLines } from "../evidence/code-lines";
 import { qualifiedName } from "../evidence/excerpt";
-import { bestSnippet } from "../report/snippet";
+import { bestSnippet, keyLine, ownDoc } from "../report/snippet";
 import type { BriefInput, Entry } from "./types";
 
 const shown = { files: 10, essentialFiles: 7, described: 4, named: 14, namedInFile: 5, snippets: 2 };
@@ -21,20 +21,9 @@ export function named(chunk: StoredChunk): Span[] {
   return name ? [code(clip(name, 70)), text(" ("), cite(chunk), text(")")] : [cite(chunk)];
 }
 
-/** Attributes, decorators and imports name things without saying what happens to them. */
-const isPreamble = (line: string) => /^\s*(#\[|@\w|use |import |#include)/.test(line);
-
-/** The line that has most of the question in it. */
-export function keyLine(chunk: StoredChunk, terms: readonly QueryTerm[]): string {
-  const lines = codeLines(chunk).filter((line) => !isPreamble(line));
-  return (lines[bestWindow(lines, terms, { size: 1 })] ?? "").trim();
-}
-
-/** A later piece of a long class carries the class's doc line, which says nothing about the piece. */
 function gist(chunk: StoredChunk, terms: readonly QueryTerm[]): Span[] {
-  const { doc, kind, text: source } = chunk;
-  const isOwn = doc && (kind === "function" || kind === "method" || source.includes(doc.slice(0, 12)));
-  return isOwn ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
+  const doc = ownDoc(chunk);
+  return doc ? spansOf(clip(doc, 130)) : [code(clip(keyLine(chunk, terms) || "…", 100))];
 }
 
 /** One item for each leading file's best unit, and one for each of the best units overall. Others are only named. */

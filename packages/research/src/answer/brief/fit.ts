@@ -16,7 +16,9 @@ export const markdownOf = ({ title, byline, sections }: Document): string => ren
 /** Highest priority first. Within a priority the sections take turns, so that none is lost whole. */
 function byPriority(entries: readonly Entry[]): Entry[] {
   return [...groupBy(entries, ({ priority, section }) => `${priority} ${section}`).values()]
-    .flatMap((group) => group.map((entry, turn) => ({ entry, turn, priority: priorities.indexOf(entry.priority) })))
+    .flatMap((group) =>
+      group.map((entry, turn) => ({ entry, turn: entry.rank ?? turn, priority: priorities.indexOf(entry.priority) })),
+    )
     .sort((a, b) => a.priority - b.priority || a.turn - b.turn)
     .map(({ entry }) => entry);
 }

@@ -37,5 +37,7 @@ export const priorities = ["essential", "useful", "extra"] as const;
 export interface Entry {
   section: string;
   priority: (typeof priorities)[number];
+  /** Within a priority, lower ranks are kept first. By default, the earlier ones are. */
+  rank?: number;
   blocks: Block[];
 }

@@ -10,9 +10,9 @@ import { docs, notes } from "./docs";
 import { findings, unknowns } from "./findings";
 import { answerBriefTokens, fitBrief, markdownOf } from "./fit";
 import { answerEntries, answerSections, withFewerCitations, withoutRepeatedCitations } from "./fit-answer";
+import { isGuided, openingEntries, placeEntries } from "./guide";
 import { patterns } from "./patterns";
 import { project } from "./project";
-import { reuse } from "./reuse";
 import type { BriefInput, BriefOptions, Entry } from "./types";
 
 const longestTitle = 160;
@@ -40,15 +40,20 @@ async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
   const { snapshot, report } = input;
   const files = await snapshot.files();
   const starts = await entryPoints(snapshot, input);
-  return [
-    ...(report.sources.length === 0 ? [nothingFound] : []),
-    ...(await notes(input)),
-    ...(await findings(input)),
-    ...(await reuse(input)),
+  const guided = isGuided(report.sections);
+  const surroundings = [
     ...(await connections(input)),
     ...(await patterns(input, files, starts)),
     ...(await docs(input)),
     ...project(input, files, starts),
+  ];
+  return [
+    ...(report.sources.length === 0 ? [nothingFound] : []),
+    ...openingEntries(input),
+    ...(await notes(input)),
+    ...(guided ? placeEntries(input) : await findings(input)),
+    // The places of a feature say more than what surrounds the first of them.
+    ...surroundings.map((entry): Entry => (guided ? { ...entry, priority: "extra" } : entry)),
     ...unknowns(input),
   ];
 }

@@ -11,6 +11,7 @@
  */
 import type { Hit } from "@x/search";
 import { contentWords, isCompound, partsOf, type QueryWord, queryTermsOf, termsIn } from "@x/search/internal";
+import type { Subject } from "./broad/subject";
 import type { Match } from "./match";
 import type { Question } from "./question";
 
@@ -27,6 +28,8 @@ const fullVocabularyChunks = 500;
 const maxMissingShare = 0.75;
 /** A phrase counts the weight of both its words, which coverage has counted already. */
 const phraseShare = 0.5;
+/** A broad question is answered when the repository has this many words of its subject, whatever else it lacks. */
+const enoughSubjectWords = 4;
 /** How many of a reworded query's hits may confirm it. */
 const confirmingHits = 3;
 
@@ -62,7 +65,11 @@ function doubtOf(missing: readonly QueryWord[], question: Question): number {
  * `best` holds the best matches of the first search. `implied` holds the lower-case words that are true of the
  * repository without being written in it, such as its name and its languages.
  */
-export function presenceOf(question: Question, best: Match, implied: ReadonlySet<string>): Presence {
+export function presenceOf(question: Question, best: Match, implied: ReadonlySet<string>, subject?: Subject): Presence {
+  // What is yet to be added is expected to be missing. A long description has words to spare, and its report opens
+  // with a warning if the match is weak.
+  const known = subject?.words.filter(({ chunks }) => chunks > 0).length ?? 0;
+  if (known >= (question.intent === "addition" ? 1 : enoughSubjectWords)) return "present";
   const missing = question.words.filter(({ word, chunks }) => chunks === 0 && !implied.has(word.toLowerCase()));
   const missingIdf = missing[0]?.weight;
   if (missingIdf === undefined) return "present";

@@ -3,11 +3,14 @@ import type { Snapshot } from "@x/indexer";
 import type { Hit, StoredChunk } from "@x/search";
 import { createTextScorer, type TextScorer } from "@x/search/internal";
 import { isConfirmed, presenceOf } from "./absence";
+import { crossBridges } from "./broad/bridges";
+import { rankBroadly } from "./broad/rank";
+import { readSubject, type Subject } from "./broad/subject";
 import { followEdges, type Seed } from "./edges";
 import { expandByCode } from "./expand";
-import { maximaOf } from "./match";
+import { matchChunk, maximaOf } from "./match";
 import type { Planner } from "./planner";
-import { createPool, type Lead, type Pool, type Route } from "./pool";
+import { createPool, leadsOf, type Pool, type Route } from "./pool";
 import type { Question } from "./question";
 import { measureFiles, type RankedFile, rankFiles } from "./rank";
 import { findReferences } from "./references";
@@ -34,6 +37,10 @@ export interface Exploration {
   levels: number;
   /** The best chunks that the depth limit left unexplored. Empty when exploration converged. */
   frontier: Seed[];
+  /** Present when the question is broad, and was explored and ranked as such. */
+  subject?: Subject;
+  /** For such a question, words that the repository uses near its subject. */
+  ownWords?: string[];
 }
 
 /** A search in the tree of questions. `asked` runs from the original question down to its own. */
@@ -46,9 +53,11 @@ interface ExploreState extends ExploreOptions {
   scorer: TextScorer;
   pool: Pool;
   searched: Set<string>;
+  subject?: Subject;
 }
 
-const seedsPerLevel = 8;
+/** The answer to a broad question lies in many places, so more of them are explored from. */
+const seedsPerLevel = { usual: 8, broad: 16 };
 const seedsPerFile = 4;
 const parentsPerLevel = 2;
 /** A seed's weight falls more slowly than its odds, so that a clear winner does not explore alone. */
@@ -62,19 +71,15 @@ const followUpWeight = 0.3;
 const unitOf = ({ path, scope, symbol }: StoredChunk) => [path, scope, symbol].join();
 const queryOf = (asked: readonly string[]) => asked.at(-1) ?? "";
 
-const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
-  hits.map(({ path, startLine, score, hop }) => ({
-    path,
-    line: startLine,
-    route: hop && route !== "followUp" ? "similarity" : route,
-    strength: score / (hits[0]?.score || 1),
-  }));
-
 /** The best chunks that have not been explored from, while they are still close to the best of all. */
-export function nextSeeds(ranked: readonly RankedFile[], explored: ReadonlySet<string>): Seed[] {
+export function nextSeeds(
+  ranked: readonly RankedFile[],
+  explored: ReadonlySet<string>,
+  most = seedsPerLevel.usual,
+): Seed[] {
   const best = ranked.flatMap(({ chunks }) => chunks.slice(0, seedsPerFile)).sort((a, b) => b.score - a.score);
   return best
-    .slice(0, seedsPerLevel)
+    .slice(0, most)
     .map(({ chunk, score }) => ({ chunk, weight: Math.exp((score - (best[0]?.score ?? 0)) / seedTemperature) }))
     .filter(({ chunk, weight }) => weight >= leastSeedWeight && !explored.has(chunk.id));
 }
@@ -94,10 +99,16 @@ function followUpSeeds(
 
 /** Runs the queries that are new, and adds their hits to the pool in the order of the queries. */
 async function searchAll(state: ExploreState, chains: readonly string[][], route: Route): Promise<SearchNode[]> {
-  const { snapshot, pool, searched, paths, signal, breadth, concurrency } = state;
+  const { snapshot, pool, searched, subject, signal, breadth, concurrency } = state;
   const fresh = chains.filter((asked) => !searched.has(queryOf(asked)) && searched.add(queryOf(asked)));
   const files = route === "search" ? breadth : Math.ceil(breadth / 6);
-  const options = { paths, signal, multiHop: true, limit: 2 * files };
+  const options = {
+    paths: subject?.files.searched ?? state.paths,
+    emphasis: subject?.emphasis,
+    signal,
+    multiHop: true,
+    limit: 2 * files,
+  };
   const searches = await mapConcurrently(fresh, concurrency, async (asked) => {
     const { hits, noticeDetails = [] } = await snapshot.search.search(queryOf(asked), options);
     // The user sees no hits, and the unknowns name the words that are missing.
@@ -108,12 +119,18 @@ async function searchAll(state: ExploreState, chains: readonly string[][], route
   return searches.filter(({ hits }) => hits.length > 0);
 }
 
+/** How well the first search matched the question, with its words weighed by their rarity alone. */
+function firstMatches({ question, pool, subject }: ExploreState, direct: readonly SearchNode[]) {
+  if (!subject) return [...pool.files.values()].flatMap(({ candidates }) => candidates.map(({ match }) => match));
+  const scorer = createTextScorer(question.words);
+  return direct.flatMap(({ hits }) => hits.map((hit) => matchChunk(hit, question.words, scorer)));
+}
+
 /** Runs the first searches. Returns those to follow up, which is none if the repository lacks the subject. */
 async function searchFirst(state: ExploreState, implied: ReadonlySet<string>): Promise<SearchNode[]> {
-  const { question, planner, pool } = state;
+  const { question, planner } = state;
   const direct = await searchAll(state, [[question.text]], "search");
-  const matches = [...pool.files.values()].flatMap(({ candidates }) => candidates.map(({ match }) => match));
-  const presence = presenceOf(question, maximaOf(matches), implied);
+  const presence = presenceOf(question, maximaOf(firstMatches(state, direct)), implied, state.subject);
   if (presence === "absent") return [];
   const reworded = ((await planner?.expand(question.asked)) ?? []).map((query) => [question.asked, query]);
   const planned = await searchAll(state, reworded, "followUp");
@@ -150,9 +167,14 @@ async function followUp(
 }
 
 /** Scores every discovered file against the original question, with the vectors and the reranker if there are any. */
-async function rerank({ snapshot, question, pool, signal }: ExploreState): Promise<void> {
+async function rerank({ snapshot, question, subject, pool, signal }: ExploreState): Promise<void> {
   const paths = [...pool.files.keys()];
-  const { hits } = await snapshot.search.search(question.text, { paths, signal, limit: 3 * paths.length });
+  const { hits } = await snapshot.search.search(question.text, {
+    paths,
+    signal,
+    emphasis: subject?.emphasis,
+    limit: 3 * paths.length,
+  });
   for (const file of pool.files.values()) file.relevance = 0;
   await pool.add(leadsOf(hits, "search"), 0);
 }
@@ -161,19 +183,27 @@ async function rerank({ snapshot, question, pool, signal }: ExploreState): Promi
 export async function explore(options: ExploreOptions): Promise<Exploration> {
   const { snapshot, question, project = "", depth, signal, onEvent } = options;
   const files = await snapshot.files();
-  const scorer = createTextScorer(question.words);
+  const subject = await readSubject(options);
+  const words = subject?.words ?? question.words;
+  const scorer = createTextScorer(words);
   const usage = await snapshot.graph.fileUsage();
-  const pool = createPool({ snapshot, question, scorer, indexed: files, usage });
-  const state: ExploreState = { ...options, scorer, pool, searched: new Set() };
-  const rank = () => rankFiles(measureFiles(pool.files.values(), question), question);
+  const pool = createPool({ snapshot, question: { ...question, words }, scorer, indexed: files, usage });
+  const state: ExploreState = { ...options, scorer, pool, subject, searched: new Set() };
+  const rank = () =>
+    subject
+      ? rankBroadly(pool.files.values(), question, subject)
+      : rankFiles(measureFiles(pool.files.values(), question), question);
+  const mostSeeds = subject ? seedsPerLevel.broad : seedsPerLevel.usual;
 
   onEvent?.({ type: "progress", step: "Searching" });
   let searches = await searchFirst(state, new Set([project.toLowerCase(), ...files.map(({ language }) => language)]));
   if (searches.length === 0) return { ranked: [], pool, levels: 0, frontier: [] };
 
+  const ownWords = subject && (await crossBridges({ ...state, subject }, rank));
+
   const explored = new Set<string>();
   let ranked = rank();
-  let seeds = nextSeeds(ranked, explored);
+  let seeds = nextSeeds(ranked, explored, mostSeeds);
   let levels = 0;
   for (; levels < depth && seeds.length > 0; levels++) {
     signal?.throwIfAborted();
@@ -182,9 +212,16 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
     await followSymbols(state, seeds);
     searches = pool.files.size < files.length ? await followUp(state, searches, ranked) : [];
     ranked = rank();
-    seeds = nextSeeds(ranked, explored);
+    seeds = nextSeeds(ranked, explored, mostSeeds);
     seeds.push(...followUpSeeds(searches, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
   }
   await rerank(state);
-  return { ranked: rank(), pool, levels, frontier: seeds.filter(({ chunk }) => !explored.has(unitOf(chunk))) };
+  return {
+    ranked: rank(),
+    pool,
+    subject,
+    ownWords,
+    levels,
+    frontier: seeds.filter(({ chunk }) => !explored.has(unitOf(chunk))),
+  };
 }

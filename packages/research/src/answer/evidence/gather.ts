@@ -9,6 +9,9 @@
  *    Exploration ends when the best chunks have all been explored from, or at the depth limit.
  * 4. `select.ts` fills the token budget, and `unknowns.ts` says what was missing or left out.
  *
+ * A broad question, about a feature in the product's words, takes the same steps with more ways in and a ranking of its
+ * own (`broad/`). `guide.ts` then finds what its report needs.
+ *
  * For "how is an order refunded?", search finds `refund_order`. Its call leads to `wire` in `bank.py`, and the string
  * "refund_was_sent" to `hooks.yaml`. Both become evidence, though search would not have ranked them.
  */
@@ -20,6 +23,7 @@ import type { ModelUsage } from "../../document/types";
 import { adaptiveDepth, approximateTokens, breadthFor, tokenBudget } from "./budget";
 import { centralSymbols } from "./central";
 import { type ExploreOptions, explore } from "./explore";
+import { findGuide } from "./guide";
 import { linksBetween } from "./links";
 import { createPlanner } from "./planner";
 import { readQuestion } from "./question";
@@ -59,7 +63,8 @@ export async function findCandidates(options: GatherOptions) {
 export async function gatherEvidence(options: GatherOptions): Promise<{ evidence: Evidence; spent?: ModelUsage }> {
   const { snapshot, synthesis } = options;
   const { question, exploration, budget, spent } = await findCandidates(options);
-  const nothing = { question: options.question, excerpts: [], links: [], unknowns: absentWords(question) };
+  const ofSubject = { ...question, words: exploration.subject?.words ?? question.words };
+  const nothing = { question: options.question, excerpts: [], links: [], unknowns: absentWords(ofSubject) };
   if (exploration.ranked.length === 0) {
     return { evidence: { ...nothing, files: { matched: 0, read: 0 } }, spent };
   }
@@ -68,6 +73,7 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     exploration.ranked,
     budget,
     synthesis ? await loadTokenCounter() : approximateTokens,
+    exploration.subject !== undefined,
   );
   const { excerpts } = selection;
   const evidence: Evidence = {
@@ -76,11 +82,12 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     links: await linksBetween(snapshot.graph, excerpts),
     unknowns: [
       ...nothing.unknowns,
-      ...wordsOutsideSource(question, excerpts),
+      ...wordsOutsideSource(ofSubject, excerpts),
       ...(await coverageGaps(snapshot.graph, await centralSymbols(snapshot.graph, excerpts, question.text))),
       ...boundsReached(exploration, selection, budget),
     ],
     files: { matched: exploration.pool.matched.size, read: new Set(excerpts.map(({ path }) => path)).size },
+    guide: await findGuide(options, question, exploration, excerpts),
   };
   return { evidence, spent };
 }

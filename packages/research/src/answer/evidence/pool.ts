@@ -2,13 +2,16 @@ import { groupBy } from "@x/common";
 import { type FileRole, roleByAuthorship } from "@x/files/roles";
 import { profileOf } from "@x/graph/internal";
 import type { IndexedFile, Snapshot } from "@x/indexer";
-import type { StoredChunk } from "@x/search";
+import type { Hit, StoredChunk } from "@x/search";
 import type { TextScorer } from "@x/search/internal";
 import { type Match, matchChunk } from "./match";
 import type { Question } from "./question";
 
 /** How exploration came to a chunk. `similarity` is a later hop of a search. */
-export type Route = "search" | "similarity" | "expansion" | "followUp" | "reference" | "uses" | "usedBy";
+export type Route = "search" | "similarity" | "expansion" | "followUp" | "reference" | "uses" | "usedBy" | Bridge;
+
+/** The further routes of a broad question, which `broad/bridges.ts` explains. */
+type Bridge = "subject" | "label" | "prose" | "tested" | "entry" | "feedback";
 
 /** A line that a search, a reference or an edge points to. */
 export interface Lead {
@@ -17,6 +20,15 @@ export interface Lead {
   route: Route;
   strength: number;
 }
+
+/** Each hit as a lead, with the best one at a strength of 1. */
+export const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
+  hits.map(({ path, startLine, score, hop }) => ({
+    path,
+    line: startLine,
+    route: hop && route !== "followUp" ? "similarity" : route,
+    strength: score / (hits[0]?.score || 1),
+  }));
 
 export interface Candidate {
   chunk: StoredChunk;

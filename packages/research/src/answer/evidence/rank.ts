@@ -33,7 +33,7 @@ const supportingChunks = 8;
 const temperature = 0.7;
 
 /** Similarity to a hit is not enough. A file must hold a word of the question, or be reached by another route. */
-const isTiedToQuestion = ({ candidates }: PoolFile) =>
+export const isTiedToQuestion = ({ candidates }: PoolFile) =>
   candidates.some(
     ({ match, routes }) => match.coverage > 0 || Object.keys(routes).some((route) => route !== "similarity"),
   );

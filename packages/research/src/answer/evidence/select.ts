@@ -9,6 +9,7 @@
 
 import type { CountTokens } from "../model/budget";
 import { leastTokens } from "./budget";
+import { withoutPreamble } from "./code-lines";
 import { excerptAsSent } from "./excerpt";
 import type { RankedChunk, RankedFile } from "./rank";
 import type { Excerpt } from "./types";
@@ -28,12 +29,13 @@ const maxGap = {
   leadingFile: 13,
   /** For a file that did not fit to be reported as left out. */
   reported: 7,
+  reportedIfBroad: 1,
 };
 const leadingFiles = 10;
 /** Both limits on selection widen by this each time the budget doubles, since a larger budget asks for more. */
 const gapPerDoubling = 1.5;
 /** Multiplied by the logarithms of a chunk's length and of its rank in its file. */
-const penalty = { length: 0.5, rankInFile: 0.7 };
+const penalty = { length: 0.5, rankInFile: 0.7, broadLength: 1 };
 /** A chunk of up to this many lines has no penalty for length. */
 const shortLines = 10;
 /** The budget counts as full once this many chunks have not fitted. */
@@ -45,6 +47,8 @@ interface QueuedChunk {
   allowedGap: number;
 }
 
+const lengthOf = ({ chunk }: RankedChunk) => Math.log(Math.max(1, (chunk.endLine - chunk.startLine + 1) / shortLines));
+
 function queueOf(file: RankedFile, fileRank: number): QueuedChunk[] {
   const bestScore = file.chunks[0]?.score ?? 0;
   return file.chunks.map((ranked, rank) => {
@@ -55,9 +59,8 @@ function queueOf(file: RankedFile, fileRank: number): QueuedChunk[] {
         allowedGap: fileRank < leadingFiles ? maxGap.leadingFile : maxGap.anyChunk,
       };
     }
-    const length = Math.max(1, (ranked.chunk.endLine - ranked.chunk.startLine + 1) / shortLines);
     const behind =
-      bestScore - ranked.score + penalty.length * Math.log(length) + penalty.rankInFile * Math.log(rank + 1);
+      bestScore - ranked.score + penalty.length * lengthOf(ranked) + penalty.rankInFile * Math.log(rank + 1);
     return { ranked, priority: file.score - behind, allowedGap: maxGap.anyChunk };
   });
 }
@@ -75,19 +78,31 @@ function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerp
   return { path, startLine, endLine, language, text: lines.join("\n"), symbol, scope, kind, signature, doc, score };
 }
 
+/** For a broad question each chunk stands for itself, and a long one must be likelier to be worth its lines. */
+const broadQueueOf = ({ chunks }: RankedFile): QueuedChunk[] =>
+  chunks.map(({ chunk, score }) => {
+    const ranked = { chunk: withoutPreamble(chunk), score };
+    return { ranked, priority: score - penalty.broadLength * lengthOf(ranked), allowedGap: maxGap.anyChunk };
+  });
+
 /** Fills the budget from the ranked files. The best excerpt is always kept: synthesis splits what is too long. */
-export function selectExcerpts(ranked: readonly RankedFile[], budget: number, countTokens: CountTokens): Selection {
+export function selectExcerpts(
+  ranked: readonly RankedFile[],
+  budget: number,
+  countTokens: CountTokens,
+  isBroad = false,
+): Selection {
   const best = ranked[0]?.score ?? 0;
   const widening = gapPerDoubling * Math.log2(Math.max(1, budget / leastTokens));
   const queue = ranked
-    .flatMap(queueOf)
+    .flatMap(isBroad ? broadQueueOf : queueOf)
     .filter(({ priority, allowedGap }) => best - priority <= allowedGap + widening)
     .sort((a, b) => b.priority - a.priority);
   const excerpts: Excerpt[] = [];
   let left = budget;
   let misses = 0;
   for (const { ranked, priority } of queue) {
-    const excerpt = excerptOf(ranked, Math.exp(priority - best), excerpts);
+    const excerpt = excerptOf(ranked, Math.exp((isBroad ? ranked.score : priority) - best), excerpts);
     if (!excerpt) continue;
     const tokens = countTokens(excerptAsSent(excerpt));
     if (tokens <= left || excerpts.length === 0) {
@@ -96,6 +111,8 @@ export function selectExcerpts(ranked: readonly RankedFile[], budget: number, co
     } else if (++misses >= maxMisses) break;
   }
   const kept = new Set(excerpts.map(({ path }) => path));
-  const missed = ranked.filter(({ path, score }) => best - score <= maxGap.reported && !kept.has(path));
+  const missed = ranked.filter(
+    ({ path, score }) => best - score <= (isBroad ? maxGap.reportedIfBroad : maxGap.reported) && !kept.has(path),
+  );
   return { excerpts, leftOut: missed.map(({ path }) => path) };
 }

@@ -29,13 +29,13 @@ const quotable = { ranks: 20, leastShare: 0.2 };
 
 const isTest = (excerpt: Excerpt) => roleOf(excerpt.path) === "test";
 
-function label(excerpt: Excerpt): Span[] {
+export function label(excerpt: Excerpt): Span[] {
   const name = qualifiedName(excerpt);
   if (!name) return [cite(excerpt)];
   return [(excerpt.kind === "section" ? text : code)(clip(name, 100)), text(" ("), cite(excerpt), text(")")];
 }
 
-const mention = (excerpt: Excerpt): Block =>
+export const mention = (excerpt: Excerpt): Block =>
   item(...label(excerpt), ...(excerpt.doc ? spansOf(`: ${clip(excerpt.doc, 140)}`) : []));
 
 function component(excerpt: Excerpt, terms: readonly QueryTerm[]): Block[] {
@@ -141,10 +141,7 @@ export function fileSections(excerpts: readonly Excerpt[]): Section[] {
   const others = excerpts.filter((excerpt) => !isTest(excerpt));
   return [
     section("files", fileItems(others, shown.files, symbolOf)),
-    section(
-      "tests",
-      tests.length > 0 ? tests.slice(0, shown.tests).map(mention) : [paragraph(text("None among the files read."))],
-    ),
+    section("tests", tests.slice(0, shown.tests).map(mention)),
   ];
 }
 
