@@ -1,6 +1,6 @@
 // The files that a reading may show. Every path in a request is resolved here, against the index and never the disk.
 import { editDistance, isWithin } from "@x/common";
-import { roleOfDocument } from "@x/files/roles";
+import { isTranslation, roleOfDocument } from "@x/files/roles";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 
 export interface Scope {
@@ -17,8 +17,6 @@ export interface Scope {
   asideAs(path: string): string | undefined;
 }
 
-const translation =
-  /(^|\/)(locales?|langs?|i18n|l10n|translations?)\/(.*[/.])?[a-z]{2}([-_]\w{2,8})?[/.]|\.(pot?|xlf|xliff|arb)$/i;
 const ownRoles = ["source", "declaration", "data"];
 const mostSuggestions = 5;
 
@@ -69,7 +67,7 @@ export async function openScope(snapshot: Pick<Snapshot, "files">, paths?: reado
       .map(({ path }) => path);
   }
   function asideAs(path: string): string | undefined {
-    if (translation.test(path)) return "translation";
+    if (isTranslation(path)) return "translation";
     const role = roleOfDocument(files.get(path) ?? { path });
     return ownRoles.includes(role) ? undefined : role;
   }

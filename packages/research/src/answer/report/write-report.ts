@@ -12,6 +12,7 @@ import type { Checks, ModelUsage, Section } from "../../document/types";
 import { noUsage } from "../model/writer";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
 import { citedFileSections, citedLinks, textSections } from "./cited";
+import { guideSections } from "./flow-sections";
 import { bestLinks, componentSections, fileSections, linkSection, unknownSection } from "./sections";
 
 export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
@@ -77,6 +78,10 @@ async function evidenceBody({ evidence, snapshot }: WriteReportOptions, modelErr
   // Whoever reads only the saved page must still learn why it is not the report that was asked for.
   const unknowns = [...new Set([...(modelError ? [modelError] : []), ...evidence.unknowns])];
   if (excerpts.length === 0) return { links, unknowns, sections: [nothingFound, unknownSection(unknowns)] };
+  if (evidence.guide) {
+    const sections = [...guideSections(evidence.guide, excerpts), linkSection(links), unknownSection(unknowns)];
+    return { links, unknowns, sections };
+  }
   const components = componentSections(evidence, weighTerms(await snapshot.search.termFrequencies(question)));
   const sections = [...components, linkSection(links), ...fileSections(excerpts), unknownSection(unknowns)];
   return { links, unknowns, sections };
