@@ -3,6 +3,9 @@ import { scopeFields, textField } from "../fields";
 import { defineOperation } from "../operation";
 
 const MAX_DEPTH = 5;
+/** Room for a bug report with its logs. */
+const MAX_QUESTION_LENGTH = 200 * 1024;
+const questionTooLong = "is longer than 200 KB. Keep the description, the error and its stack trace";
 
 const html = z
   .string()
@@ -10,7 +13,11 @@ const html = z
   .meta({ description: "Also write the report as a self-contained page", value: "FILE" });
 
 export const researchInput = z.strictObject({
-  question: textField("What you want to know about the code"),
+  question: z
+    .string()
+    .max(MAX_QUESTION_LENGTH, questionTooLong)
+    .regex(/\S/, "must not be empty")
+    .describe("A question about the code, a bug report or a stack trace"),
   brief: z.boolean().default(false).describe("Answer in under 2,000 tokens, and keep the full report under an id"),
   llm: z.boolean().default(true).describe("Use the language models, if any are configured"),
   depth: z
@@ -34,9 +41,11 @@ export const researchOperations = {
       'research "how does session signing work?"',
       'research --brief "how do I add a new output format?"',
       'research --no-llm --path src/auth "where are tokens refreshed?"',
+      "research - < crash.log",
     ],
     input: researchInput,
     positionals: ["question"],
+    standardInput: "question",
     format: "markdown",
     load: async () => (await import("./research")).research,
   }),

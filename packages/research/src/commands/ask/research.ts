@@ -1,9 +1,12 @@
 import { basename } from "node:path";
-import { CairnError, memoize, messageOf, parsePlace } from "@x/common";
+import { CairnError, memoize, messageOf, parsePlace, plural } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
+import { diagnose } from "../../answer/bug-report/diagnose";
+import { parseBugReport } from "../../answer/bug-report/parse";
 import { gatherEvidence } from "../../answer/evidence/gather";
 import { filesOf, hasNewFile, searchRelevantFiles } from "../../answer/evidence/relevant-files";
+import { commitsBehind, historyWanted } from "../../answer/history/commits";
 import type { Investigation } from "../../answer/investigation/investigate";
 import { addUsage, noUsage } from "../../answer/model/writer";
 import { textSections } from "../../answer/report/cited";
@@ -61,15 +64,20 @@ function scopeOf(context: OperationContext, { paths = [] }: ResearchInput): stri
 }
 
 async function answerQuestion(context: OperationContext, snapshot: Snapshot, input: ResearchInput): Promise<Answer> {
-  const { question, depth, llm } = input;
-  const { signal, onEvent } = context;
+  const { depth, llm } = input;
+  const bugReport = await parseBugReport(input.question);
+  const question = bugReport?.title ?? input.question;
+  const wanted = bugReport ? undefined : historyWanted(question);
+  const { root, signal, onEvent } = context;
   const { concurrency, max_input_tokens: maxInputTokens } = context.config.research ?? {};
   const model = llm ? await context.model("synthesis") : undefined;
   const utility = llm ? await utilityModel(context) : undefined;
   const paths = scopeOf(context, input);
-  const project = basename(context.root);
+  const project = basename(root);
   const options = { snapshot, question, project, paths, depth, concurrency, maxInputTokens, signal, onEvent };
-  const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens]);
+  // Two bug reports may have one title, and a new commit can change the answer to a question about the past.
+  const alsoDependsOn = bugReport ? [input.question] : wanted === "past" ? [snapshot.commit] : [];
+  const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens, ...alsoDependsOn]);
   const id = findingIdOf({ question, variant });
   const memory = memoryOptions(context);
 
@@ -85,31 +93,56 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
     return markdown;
   }
 
-  const gather = memoize(() => gatherEvidence({ ...options, utility, synthesis: model }));
+  const diagnosis = bugReport && (await diagnose(bugReport, options));
+  const gather = memoize(
+    async (): ReturnType<typeof gatherEvidence> =>
+      diagnosis ? { evidence: diagnosis.evidence } : gatherEvidence({ ...options, utility, synthesis: model }),
+  );
+
   /** The model chooses what it reads. If there is none, or it cannot, code chooses. */
-  async function write(): Promise<Report> {
-    const writing = { snapshot, model, utility, concurrency, signal, onEvent };
+  async function findEvidence() {
+    const condensed = diagnosis && { question: diagnosis.evidence.question, candidates: diagnosis.candidates };
     const {
       evidence,
       answer,
       isSurvey,
       spent = noUsage,
     }: Partial<Investigation> = model
-      ? await (await import("../../answer/investigation/investigate")).investigate({ ...options, model })
+      ? await (await import("../../answer/investigation/investigate")).investigate({
+          ...options,
+          ...condensed,
+          root,
+          model,
+        })
       : {};
-    if (evidence) return writeReport({ ...writing, evidence, answer, spent });
+    if (evidence) return { evidence, answer, spent };
     const gathered = await gather();
     const clusterTokens = isSurvey ? surveyClusterTokens : undefined;
+    return { evidence: gathered.evidence, clusterTokens, spent: addUsage(spent, gathered.spent) };
+  }
+
+  async function write(): Promise<Report> {
+    const writing = { snapshot, model, utility, concurrency, signal, onEvent, ...(await findEvidence()) };
+    const { evidence } = writing;
+    if (diagnosis) {
+      const { opening, evidenceSections, leftOut } = diagnosis;
+      if (model && leftOut > 0) {
+        const message = `The model was sent the report without ${plural(leftOut, "line")} from its middle.`;
+        context.notice({ code: "report_condensed", message });
+      }
+      return writeReport({ ...writing, title: question, opening, evidenceSections });
+    }
+    if (!wanted) return writeReport(writing);
+    const { section, unknowns } = await commitsBehind(question, evidence.excerpts, { root, snapshot, signal });
     return writeReport({
       ...writing,
-      evidence: gathered.evidence,
-      clusterTokens,
-      spent: addUsage(spent, gathered.spent),
+      evidence: { ...evidence, unknowns: [...evidence.unknowns, ...unknowns] },
+      ...(wanted === "past" ? { opening: [section] } : { closing: [section] }),
     });
   }
 
   const relevantFiles =
-    model || utility
+    (model || utility) && !diagnosis
       ? await searchRelevantFiles(snapshot.search, question, { paths, signal })
       : filesOf((await gather()).evidence.excerpts);
   const earlier = input.brief ? await recallFinding(memory, snapshot, { question, variant }) : undefined;
@@ -127,7 +160,11 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
 }
 
 export const research: Implementation<ResearchInput, Answer> = {
-  run: (context, input) => context.read((snapshot) => answerQuestion(context, snapshot, input), { vectors: true }),
+  async run(context, input) {
+    const answer = await context.read((snapshot) => answerQuestion(context, snapshot, input), { vectors: true });
+    // A bug report is headed by its title, but the caller gets back what it asked.
+    return { ...answer, question: input.question };
+  },
   render: ({ markdown }) => markdown,
 };
 
