@@ -20,7 +20,7 @@ const orders = {
     ["document"],
   ],
   "packages/research/src/answer": [
-    ["brief", "explain"],
+    ["brief", "bug-report", "explain", "history"],
     ["report", "investigation"],
     ["synthesis"],
     ["evidence", "reading"],

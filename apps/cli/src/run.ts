@@ -5,6 +5,7 @@ import { type Operation, type Outcome, openSession, operations, type SessionOpti
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { commandLineWording } from "./commands/wording";
 import { print, printRows } from "./output";
+import { withStandardInput } from "./standard-input";
 import { neutralise, toJson } from "./terminal/neutralise";
 import { createReporter } from "./terminal/reporter";
 import { styleFor } from "./terminal/style";
@@ -71,6 +72,7 @@ async function execute({ spec, input, flags, commands }: Invocation, signal: Abo
   const options = { ...sessionOptions(flags), onEvent: reporter.onEvent };
   if (spec.key === "mcp") return serve({ ...options, ...input }, signal);
   const operation = await operationOf(spec.key);
+  const fullInput = await withStandardInput(operation, input);
   const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json && spec.key !== "trust";
   const onEvent = (event: CairnEvent) => {
     tuneEngineFor(event);
@@ -79,7 +81,7 @@ async function execute({ spec, input, flags, commands }: Invocation, signal: Abo
   const wording = commandLineWording(commands, spec);
   const session = await openSession({ ...options, onEvent, wording, askTrust: mayAsk ? askTrust : undefined });
   try {
-    const outcome = await session.run(operation, input, { signal });
+    const outcome = await session.run(operation, fullInput, { signal });
     reporter.clear();
     await show(outcome, operation, flags, session.root, signal);
     const more = flags.json ? undefined : nextPageLine(outcome);

@@ -84,9 +84,9 @@ export const tools = {
   }),
   code_graph: defineTool({
     description:
-      'Exact answers from the symbol graph. If an answer says "coverage incomplete", check the sites that it lists. impact: what depends on a symbol, or with no target on uncommitted changes. map: the repository at a glance.',
+      'Exact answers from the symbol graph. If an answer says "coverage incomplete", check the sites that it lists. impact: what depends on a symbol, or with no target on uncommitted changes. history: the commits that changed a symbol or path. map: the repository at a glance.',
     input: z.strictObject({
-      query: z.enum([...symbolQueries, ...fileQueries, "map"]),
+      query: z.enum([...symbolQueries, ...fileQueries, "history", "map"]),
       target: z
         .string()
         .optional()
@@ -102,6 +102,8 @@ export const tools = {
       if (diff) return { operation: operations.impact, input: { diff, symbol: target || undefined, ...page } };
       if (query === "map") return { operation: operations.map, input: {} };
       if (query === "impact" && !target) return { operation: operations.impact, input: { diff: "HEAD", ...page } };
+      if (query === "history")
+        return { operation: operations.history, input: { target: required(target, "target"), ...page } };
       const field = fileQueries.some((name) => name === query) ? "path" : "symbol";
       return { operation: operations[query], input: { [field]: required(target, "target"), ...page } };
     },

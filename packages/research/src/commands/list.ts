@@ -1,5 +1,6 @@
 import { researchOperations } from "./ask/operations";
 import { explainOperations } from "./explain/operations";
+import { historyOperations } from "./history/operations";
 import { maintenanceOperations } from "./maintenance/operations";
 import { memoryOperations } from "./memory/operations";
 import { navigationOperations } from "./navigate/operations";
@@ -10,6 +11,7 @@ export const operations = {
   ...researchOperations,
   ...searchOperations,
   ...navigationOperations,
+  ...historyOperations,
   ...explainOperations,
   ...memoryOperations,
   ...maintenanceOperations,

@@ -35,6 +35,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result exte
   input: Schema;
   /** The fields that the command line takes by position, in order. Only the last may be an array. */
   positionals?: readonly string[];
+  /** The field that the command line reads from standard input when it is given as `-`. */
+  standardInput?: string;
   /** How a terminal shows the rendering. `rows` are always JSON Lines. The default is `text`. */
   format?: "text" | "markdown" | "rows";
   load(): Promise<Implementation<z.output<Schema>, Result>>;

@@ -71,7 +71,7 @@ const git = (repository: Repository, args: GitArguments): Promise<string> =>
 const escapes: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
 /** Git ends a name that has spaces with a tab, and quotes one that has odd characters as C would. */
-function unquote(written: string): string {
+export function unquote(written: string): string {
   const name = written.replace(/\t$/, "");
   if (!name.startsWith('"')) return name;
   return name

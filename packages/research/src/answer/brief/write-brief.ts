@@ -35,6 +35,14 @@ async function chunksBehind(search: SearchView, sources: readonly SourceRange[])
   );
 }
 
+/** The frames, messages and commits that the report lists. The first few of each are always kept. */
+const computedEntries = (sections: readonly Section[]): Entry[] =>
+  sections
+    .filter(({ kind }) => kind === "trace" || kind === "messages" || kind === "history")
+    .flatMap(({ title, blocks }) =>
+      blocks.map((block, at): Entry => ({ section: title, priority: at < 3 ? "essential" : "extra", blocks: [block] })),
+    );
+
 /** With no model's answer: the best of the evidence, and what surrounds it. */
 async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
   const { snapshot, report } = input;
@@ -51,6 +59,7 @@ async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
     ...(report.sources.length === 0 ? [nothingFound] : []),
     ...openingEntries(input),
     ...(await notes(input)),
+    ...computedEntries(report.sections),
     ...(guided ? placeEntries(input) : await findings(input)),
     // The places of a feature say more than what surrounds the first of them.
     ...surroundings.map((entry): Entry => (guided ? { ...entry, priority: "extra" } : entry)),

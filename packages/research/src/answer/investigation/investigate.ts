@@ -14,7 +14,7 @@
 import { clip, messageOf, notify, type SourceRange, someOf, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel, type ToolCompletion } from "@x/providers";
-import { oneLine } from "../../document/spans";
+import { oneLine, printable } from "../../document/spans";
 import type { ModelUsage } from "../../document/types";
 import type { Evidence } from "../evidence/types";
 import { evidenceCapacity, outputTokensFor } from "../model/budget";
@@ -27,7 +27,7 @@ import { evidenceOf } from "./evidence";
 import { openNotebook } from "./notebook";
 import { closingLine, systemPrompt } from "./prompts";
 import { lookUpTool, parseTurn } from "./protocol";
-import { scout } from "./scout";
+import { type Candidates, scout } from "./scout";
 
 export interface InvestigateOptions extends TaskOptions {
   snapshot: Snapshot;
@@ -35,6 +35,10 @@ export interface InvestigateOptions extends TaskOptions {
   model: TextModel;
   paths?: readonly string[];
   project?: string;
+  /** The folder of the codebase, in which git is asked for history. */
+  root?: string;
+  /** Code that was ranked already, so that the scout need not search. */
+  candidates?: Candidates;
   /** The most rounds of reading. */
   depth?: number;
   concurrency?: number;
@@ -95,7 +99,7 @@ export async function investigate(options: InvestigateOptions): Promise<Investig
   const { spent, send, caches } = openCaller(options);
   if (depth === 0 || model.contextTokens < leastContext || question.length > longestQuestion) return { spent };
   const countTokens = await loadTokenCounter();
-  const opening = `Question: ${oneLine(question)}`;
+  const opening = `Question: ${options.candidates ? printable(question) : oneLine(question)}`;
   const fixedTokens = countTokens(systemPrompt(false) + opening) + framingTokens;
   const room = Math.min(options.maxInputTokens ?? mostPromptTokens, evidenceCapacity(model) - fixedTokens);
   const scouting = await scout({ ...options, mapTokens: Math.min(mostMapTokens, room / 4), countTokens });
@@ -173,6 +177,7 @@ export async function investigate(options: InvestigateOptions): Promise<Investig
       budget: plan.tokens + freed,
       shown: notebook.held(),
       paths,
+      root: options.root,
       countTokens,
       signal,
     });

@@ -5,10 +5,11 @@ import type { Snapshot } from "@x/indexer";
 import { qualifiedName } from "../evidence/excerpt";
 import { findCandidates, type GatherOptions } from "../evidence/gather";
 import { linksBetween } from "../evidence/links";
+import type { RankedFile } from "../evidence/rank";
 import type { CountTokens } from "../model/budget";
 import { lengthOf } from "../reading/ranges";
 import { renderListing } from "../reading/render";
-import { openScope } from "../reading/scope";
+import { openScope, type Scope } from "../reading/scope";
 import { listUnits, unitsAround } from "../reading/units";
 import { drawTree } from "./tree";
 
@@ -22,9 +23,16 @@ export interface Scouting {
   lines: number;
 }
 
+/** Files and their chunks, best first, and every file that was considered. */
+export interface Candidates {
+  ranked: readonly Pick<RankedFile, "path" | "score" | "chunks">[];
+  matched: Iterable<string>;
+}
+
 interface ScoutOptions
   extends Pick<GatherOptions, "question" | "paths" | "project" | "concurrency" | "signal" | "onEvent"> {
   snapshot: Snapshot;
+  candidates?: Candidates;
   /** The most tokens of the map. */
   mapTokens: number;
   countTokens: CountTokens;
@@ -38,18 +46,28 @@ const longestCentral = 50;
 /** A file is plainly central if it leads the fourth best by this much, in log-odds. */
 const clearLead = 2;
 
-/** Undefined when the question is about a name that the repository lacks, which no reading would find. */
-export async function scout(options: ScoutOptions): Promise<Scouting | undefined> {
-  const { snapshot, paths, project, concurrency, signal, onEvent, countTokens } = options;
+async function searchForCandidates(
+  options: ScoutOptions,
+  scope: Scope,
+): Promise<(Candidates & { text: string }) | undefined> {
+  const { snapshot, paths, project, concurrency, signal, onEvent } = options;
   const search = { snapshot, question: options.question, paths, project, concurrency, signal, onEvent };
   const { question, exploration } = await findCandidates(search);
   const lacksName = question.words.some(({ isName, chunks }) => isName && chunks === 0);
   if (exploration.ranked.length === 0 && lacksName) return undefined;
-
-  const scope = await openScope(snapshot, paths);
   const ranked = exploration.ranked.filter(
     ({ path, role }) => !scope.asideAs(path) || [...question.roles].some((asked) => asked === role),
   );
+  return { ranked, matched: exploration.pool.matched, text: question.text };
+}
+
+/** Undefined when the question is about a name that the repository lacks, which no reading would find. */
+export async function scout(options: ScoutOptions): Promise<Scouting | undefined> {
+  const { snapshot, paths, candidates, countTokens } = options;
+  const scope = await openScope(snapshot, paths);
+  const found = candidates ? { ...candidates, text: options.question } : await searchForCandidates(options, scope);
+  if (!found) return undefined;
+  const { ranked, matched } = found;
   const chunks = ranked
     .slice(0, listedFiles)
     .flatMap((file) => file.chunks.slice(0, unitsPerFile).map(({ chunk }) => chunk))
@@ -79,7 +97,7 @@ export async function scout(options: ScoutOptions): Promise<Scouting | undefined
     .filter((unit) => lengthOf(unit) <= longestCentral);
 
   const tree = drawTree(scope, {
-    question: question.text,
+    question: found.text,
     ranked: ranked.map(({ path }) => path),
     usage: await snapshot.graph.fileUsage(),
     budget: options.mapTokens,
@@ -92,5 +110,5 @@ export async function scout(options: ScoutOptions): Promise<Scouting | undefined
       : []),
   ].join("\n\n");
   const lines = [...scope.files.values()].reduce((sum, file) => sum + file.lines, 0);
-  return { overview, central, matched: exploration.pool.matched, lines };
+  return { overview, central, matched, lines };
 }

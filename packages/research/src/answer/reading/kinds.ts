@@ -1,6 +1,7 @@
 // The kinds of request. A new kind is one entry here: the text protocol and its help are made from this table.
 import { outlineFile, readTarget } from "./code-requests";
 import { findCallees, findCallers, findPath } from "./graph-requests";
+import { findHistory } from "./history-request";
 import { findPattern, findText, listFiles, searchWords } from "./text-requests";
 import type { Found, ReadContext, ReadRequest } from "./types";
 
@@ -26,6 +27,7 @@ export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, Re
   ["callers", { usage: "NAME (all uses)", aliases: ["references", "uses"], answer: findCallers }],
   ["callees", { usage: "NAME", answer: findCallees }],
   ["path", { usage: "NAME -> NAME (the chain of calls)", answer: findPath }],
+  ["history", { usage: "NAME | FILE[:10-40] (its commits, for why or when)", aliases: ["blame"], answer: findHistory }],
   ["grep", { usage: "REGEX [in:PATH]", aliases: ["regex", "rg"], answer: findPattern }],
   ["text", { usage: "EXACT TEXT [in:PATH]", answer: findText }],
   ["search", { usage: "WORDS THE CODE WOULD USE [in:PATH]", answer: searchWords }],

@@ -20,7 +20,7 @@ import { renderCode, renderListing } from "./render";
 import { openScope } from "./scope";
 import type { Found, ReadContext, ReadRequest } from "./types";
 
-export interface ReadOptions extends TaskOptions {
+export interface ReadOptions extends TaskOptions, Pick<ReadContext, "root"> {
   /** The most tokens of code and listings together. The lines that say what was left out come on top. */
   budget: number;
   /** Lines that the reader has already, which are not shown again. */
@@ -114,7 +114,12 @@ export async function readCode(
   requests: readonly ReadRequest[],
   options: ReadOptions,
 ): Promise<Reading> {
-  const context = { snapshot, scope: await openScope(snapshot, options.paths), signal: options.signal };
+  const context = {
+    snapshot,
+    scope: await openScope(snapshot, options.paths),
+    root: options.root,
+    signal: options.signal,
+  };
   const distinct = [...new Map(requests.map((request) => [formatRequest(request), request])).values()];
   const page = openPage(snapshot, options);
   const answers = [];

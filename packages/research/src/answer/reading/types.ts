@@ -26,6 +26,8 @@ export interface Found {
 export interface ReadContext extends TaskOptions {
   snapshot: Snapshot;
   scope: Scope;
+  /** The folder of the codebase, in which git is asked for history. */
+  root?: string;
 }
 
 /** A named stretch of a file: a symbol of the graph, or a named chunk of a file that has no graph. */

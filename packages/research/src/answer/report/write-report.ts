@@ -19,6 +19,13 @@ export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
   snapshot: Pick<Snapshot, "search" | "text" | "lines" | "files" | "generation" | "commit">;
   /** Without one, the result is the evidence report. */
   model?: TextModel;
+  /** Stands for a question that is too long to head the report. */
+  title?: string;
+  /** Sections that the caller computed. They go before and after the evidence, and both follow a model's answer. */
+  opening?: readonly Section[];
+  closing?: readonly Section[];
+  /** With no model's answer, these sections show the evidence in place of the usual ones. */
+  evidenceSections?: readonly Section[];
 }
 
 const nothingFound = section("nothing_found", [
@@ -111,10 +118,21 @@ async function askModel({ model, ...options }: WriteReportOptions): Promise<Synt
   return { ...synthesis, error };
 }
 
+/** Puts the caller's sections among the report's own. The unknowns stay after them. */
+function withCallerSections(own: readonly Section[], isAnswer: boolean, options: WriteReportOptions): Section[] {
+  const { opening = [], closing = [], evidenceSections } = options;
+  const at = own.findIndex(({ kind }) => kind === "unknowns");
+  const [main, rest] = at === -1 ? [own, []] : [own.slice(0, at), own.slice(at)];
+  return isAnswer
+    ? [...main, ...opening, ...closing, ...rest]
+    : [...opening, ...(evidenceSections ?? main), ...closing, ...rest];
+}
+
 /** Turns evidence, or a model's answer, into a report. If the model fails, the result is the evidence report. */
 export async function writeReport(options: WriteReportOptions): Promise<Report> {
   const { evidence, snapshot } = options;
-  const { question, excerpts, files } = evidence;
+  const { excerpts, files } = evidence;
+  const question = options.title ?? evidence.question;
   const synthesis = await askModel(options);
   const written = synthesis?.error === undefined ? synthesis : undefined;
   const { sections, ...body } = await (written
@@ -134,8 +152,9 @@ export async function writeReport(options: WriteReportOptions): Promise<Report> 
     generation: snapshot.generation,
     commit: snapshot.commit,
   };
+  const all = withCallerSections(sections, written !== undefined, options);
   return {
     ...facts,
-    ...(await publish(question, bylineOf(facts), sections, snapshot, textSections({ ...facts, sections }))),
+    ...(await publish(question, bylineOf(facts), all, snapshot, textSections({ ...facts, sections: all }))),
   };
 }
