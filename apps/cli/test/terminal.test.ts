@@ -24,7 +24,11 @@ test("colours and links take no room, and a report's own escape sequences are di
   const spans = [text("It starts at "), citation, text(" and then \x1b[2J goes on to "), citation, text(".")];
   const report = reportOf({ type: "paragraph", spans });
   const drawn = draw(report, {}, 40);
-  expect(drawn.replace(/\p{Cc}(\[\d+m|\]8;;.*?\p{Cc}\\)/gu, "")).toBe(draw(report, { NO_COLOR: "1" }, 40));
+  expect(drawn.replace(/\p{Cc}(\[\d+m|\]8;;.*?\p{Cc}\\)/gu, "")).toBe(
+    "Why?\n\nBy us.\n\nFlow\n\nIt starts at run.ts:3-9 and then \ufffd[2J\ngoes on to run.ts:3-9.",
+  );
+  // With no link to open, a citation keeps its whole path.
+  expect(draw(report, { NO_COLOR: "1" }, 40)).toContain("It starts at src/run.ts:3-9");
   expect(drawn.split(`\x1b]8;;${pathToFileURL(root)}src/run.ts#3\x1b\\`)).toHaveLength(3);
   expect(drawn).not.toContain("\x1b[2J");
 });

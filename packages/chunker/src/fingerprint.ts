@@ -7,7 +7,7 @@ import { limitsOf } from "./options";
 import type { ChunkOptions, Grammar } from "./types";
 
 /** Raise this when the same input starts to give other trees or chunks. */
-const REVISION = 3;
+const REVISION = 4;
 
 /** Changes whenever stored chunks could differ: with the options, the grammars or the chunker itself. */
 export function chunkerFingerprint(options: ChunkOptions = {}): string {

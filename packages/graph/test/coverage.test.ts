@@ -128,3 +128,10 @@ test("a use of a field that several members of a union declare is a reference to
   const { edges, coverage } = await graph.references("a.ts:3");
   expect([...edges, ...coverage.gaps].map(({ line }) => line)).toContain(4);
 });
+
+test("a key in an object of unknown type is a gap for a field of that name", async () => {
+  const graph = await graphOf({
+    "a.ts": "interface Def {\n  label: string;\n}\nconst f = (make) => make.it({ label: 'x' });\n",
+  });
+  expect(shown(await graph.references("Def.label"))).toEqual(["a.ts:4 member"]);
+});

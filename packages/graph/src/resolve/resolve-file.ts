@@ -117,6 +117,8 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
   if (kind === "calls") return (role === "implicit" ? resolveImplicitCall : resolveCall)(world, site, file);
   const resolution = resolveMention(world, site, file);
   if (role !== "implicit") return resolution;
+  // A key in an object whose type is unknown may set any field of that name.
+  if (kind === "references" && resolution?.doubt === "receiver") return resolution;
   if (resolution?.target === undefined && !resolution?.candidates) return undefined;
   const type = kind === "implements" ? evaluate(world, site.term, file) : undefined;
   return type?.is === "instance" ? { ...resolution, name: type.declaration.name } : resolution;

@@ -70,7 +70,7 @@ function toRow(
 
 /** The list of files, skipped ones too, with what tells whether they have changed. */
 export const fileStore: StagedStore<{ reading: Reading; file: PreparedFile }> = {
-  fingerprint: "files 2",
+  fingerprint: "files 3",
   async createTables(database) {
     await createGenerationalTable(database, table, definition);
     await addColumn(database, table, "codes", "text");
