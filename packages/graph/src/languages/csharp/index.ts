@@ -4,6 +4,7 @@ import { Flag, has } from "../../facts/model";
 import { partsOf } from "../../facts/syntax";
 import { type Readers, Walker } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { callReaders } from "./calls";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";
@@ -25,6 +26,7 @@ import {
 import { patternReaders } from "./patterns";
 import { csharpProfile } from "./profile";
 import { typeReaders } from "./types";
+import { csharpSyntax } from "./wiring";
 
 const readers: Readers<Walker> = {
   ...namespaceReaders,
@@ -67,6 +69,7 @@ export const csharp: Language = {
     );
     readStatements(walker, parts.filter(({ type }) => type === "global_statement").flatMap(partsOf));
     noteConditions(facts, parsed.text);
+    readWiring(facts, root, csharpSyntax);
   },
   readManifest,
   library,

@@ -35,7 +35,11 @@ function readInvocation(walker: Walker, node: SyntaxNode): Term {
   const [object, name] = [node.child("object"), node.child("name")];
   const text = name?.text ?? "";
   const callee = object ? member(walker.read(object), text, Space.method) : walker.facts.name(text, Space.method);
-  return invoke(walker, name, apply(callee, readTypeArguments(walker, node)), node);
+  const result = invoke(walker, name, apply(callee, readTypeArguments(walker, node)), node);
+  // Spring's `getBean(Cart.class)` gives a `Cart`.
+  const asked =
+    text === "getBean" ? result.operands.find(({ op, name }) => op === "builtin" && name === "Class") : undefined;
+  return asked?.operands[0] ?? result;
 }
 
 function readCreation(walker: Walker, node: SyntaxNode, wanted?: Term): Term {

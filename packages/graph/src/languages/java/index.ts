@@ -1,5 +1,6 @@
 import { type Readers, Walker } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { standardContract } from "./annotations";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";
@@ -7,6 +8,7 @@ import { conversion, library } from "./library";
 import { findModule, packageReaders, packageScope, visible } from "./packages";
 import { javaProfile } from "./profile";
 import { typeReaders } from "./types";
+import { javaSyntax } from "./wiring";
 
 const readers: Readers<Walker> = { ...packageReaders, ...typeReaders, ...expressionReaders, ...declarationReaders };
 
@@ -15,6 +17,7 @@ export const java: Language = {
   extract(facts, parsed, root) {
     facts.file.inner = packageScope("");
     new Walker(facts, parsed, readers).readChildren(root);
+    readWiring(facts, root, javaSyntax);
   },
   library,
   implicitMembers: true,

@@ -53,6 +53,8 @@ const isPath = (node: SyntaxNode) =>
 function readValue(walker: KotlinWalker, node: SyntaxNode): Term {
   if (!isPath(node)) return readReference(walker, node);
   const path = readPath(walker, node);
+  // The wiring needs the constant itself, and not its type, to find the text of a path.
+  if (/\b[A-Z][A-Z\d_]+$/.test(node.text.slice(-80))) walker.noteTerm(node, path);
   return path.op === "name" || path.op === "member" ? withSmartCast(walker, node, ask("@value", path)) : path;
 }
 

@@ -1,5 +1,6 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { standardContract } from "../java/annotations";
 import { findModule, packageScope } from "../java/packages";
 import { callReaders } from "./calls";
@@ -13,6 +14,7 @@ import { expectationsOf, packageReaders, visible } from "./packages";
 import { kotlinProfile } from "./profile";
 import { typeReaders } from "./types";
 import { KotlinWalker } from "./walker";
+import { kotlinSyntax } from "./wiring";
 
 const readers: Readers<KotlinWalker> = {
   ...packageReaders,
@@ -29,6 +31,7 @@ export const kotlin: Language = {
   extract(facts, parsed, root) {
     facts.file.inner = packageScope("");
     new KotlinWalker(facts, parsed, readers).readChildren(root);
+    readWiring(facts, root, kotlinSyntax);
   },
   library,
   implicitMembers: true,

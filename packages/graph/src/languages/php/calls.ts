@@ -5,6 +5,7 @@ import { childOfType, firstPart, hasChild, partsOf, type SyntaxNode, unquoted } 
 import { classOf, instance, local, unknown } from "../../facts/terms";
 import { forTypes, type Readers } from "../../facts/walker";
 import { isName, readAnonymousClass } from "./classes";
+import { withModel, withService } from "./models";
 import { fullName, namespaceScope } from "./namespaces";
 import { assume } from "./narrowing";
 import { lastSegment, methodOf, type PhpWalker } from "./walker";
@@ -92,20 +93,23 @@ function readFunctionCall(walker: PhpWalker, node: SyntaxNode): Term {
       facts.declare("variable", token, node, { scope, parent: facts.file });
     }
   }
-  return result;
+  return withService(node.text, result);
 }
 
 /** What stands before `::`. `static` is the class of `$this`, so a subclass can override what it finds. */
 export function readScope(walker: PhpWalker, node: SyntaxNode | undefined): Term {
   if (!node || !(isName(node) || node.type === "relative_scope")) return walker.read(node);
-  return node.text.toLowerCase() === "static" ? walker.thisValue : walker.mentionClass(node);
+  return walker.noteTerm(node, node.text.toLowerCase() === "static" ? walker.thisValue : walker.mentionClass(node));
 }
 
 function readMethodCall(walker: PhpWalker, node: SyntaxNode): Term {
   const receiver = node.child("scope") ? readScope(walker, node.child("scope")) : walker.read(node.child("object"));
   const name = node.child("name");
   if (!name) return unknown;
-  if (name.type === "name") return readCall(walker, node, name, methodOf(receiver, name.text));
+  if (name.type === "name") {
+    const result = readCall(walker, node, name, methodOf(receiver, name.text));
+    return withModel(name.text, receiver, withService(node.text, result));
+  }
   walker.read(name);
   return readCall(walker, node, computedName(name), local(unknown));
 }

@@ -1,12 +1,15 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { callReaders } from "./calls";
 import { expressionReaders } from "./expressions";
 import { lacksMember, library } from "./library";
+import { findModel } from "./models";
 import { findModule, findSubmodule, overriddenThroughTrait, readManifest, visible } from "./namespaces";
 import { phpProfile } from "./profile";
 import { statementReaders } from "./statements";
 import { PhpWalker } from "./walker";
+import { phpSyntax } from "./wiring";
 
 const readers: Readers<PhpWalker> = { ...statementReaders, ...expressionReaders, ...callReaders };
 
@@ -14,11 +17,13 @@ export const php: Language = {
   ...phpProfile,
   extract(facts, parsed, root) {
     new PhpWalker(facts, parsed, readers).read(root);
+    readWiring(facts, root, phpSyntax);
   },
   readManifest,
   library,
   openResults: true,
   lacksMember,
+  findMember: findModel,
   findModule,
   findSubmodule,
   visible,

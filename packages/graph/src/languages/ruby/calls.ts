@@ -7,6 +7,7 @@ import type { Readers } from "../../facts/walker";
 import { nameIn, relate } from "./definitions";
 import { conversions } from "./library";
 import { type CallParts, isClassFactory, readClassFactory, readMacro, readTestGroup, reopen } from "./macros";
+import { withRecord } from "./models";
 import { inheritedInitializer, isSingleton, patternName, superName } from "./scopes";
 import type { Context, RubyWalker } from "./walker";
 
@@ -83,7 +84,7 @@ function resultOf(walker: RubyWalker, name: Token, receiver: Term, invocation: T
   if (name.text === "allocate") return instance(receiver);
   if (/^(?:dup|clone|freeze|tap|itself|presence)$/.test(name.text)) return receiver;
   const converted = conversions.get(name.text);
-  return converted ? builtin(converted) : invocation;
+  return converted ? builtin(converted) : withRecord(name.text, receiver, invocation);
 }
 
 function readSuper(walker: RubyWalker, node: SyntaxNode): Term {

@@ -1,5 +1,6 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { callReaders } from "./calls";
 import { definitionReaders } from "./definitions";
 import { expressionReaders } from "./expressions";
@@ -10,6 +11,7 @@ import { rubyProfile } from "./profile";
 import { findModule, publishFeature } from "./requires";
 import { statementReaders } from "./statements";
 import { RubyWalker } from "./walker";
+import { rubySyntax } from "./wiring";
 
 const readers: Readers<RubyWalker> = {
   ...expressionReaders,
@@ -24,6 +26,7 @@ export const ruby: Language = {
   extract(facts, parsed, root) {
     publishFeature(facts);
     new RubyWalker(facts, parsed, readers).readChildren(root);
+    readWiring(facts, root, rubySyntax);
   },
   library,
   findModule,

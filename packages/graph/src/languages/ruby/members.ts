@@ -22,6 +22,7 @@ import type { World } from "../../resolve/world";
 import { type Ancestor, ancestorsOf, heirsOf, isModule } from "./ancestors";
 import { findConstant, findConstantOf, nearestTo } from "./constants";
 import { moduleMethods, objectMethods, proxies } from "./library";
+import { isModel, modelName } from "./models";
 import {
   inheritedInitializer,
   isSingleton,
@@ -203,6 +204,8 @@ function findOn(
 
 export function findMember(world: World, owner: Value, name: string, space: Space, file: Outline): Value | undefined {
   if (owner.is === "module") return findConstant(world, owner, name, file);
+  if (name === modelName)
+    return owner.is === "type" && isModel(ancestorsOf(world, `${owner.declaration.inner}`)) ? owner : unknownValue;
   if (name.startsWith("super ")) {
     const [, method = "", ...scope] = name.split(" ");
     return findSuper({ world, receiver: unknownValue, scope: scope.join(" "), name: method, file });

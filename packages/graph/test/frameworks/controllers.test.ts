@@ -1,0 +1,210 @@
+import { test } from "vitest";
+import { checkWiring } from "./check";
+
+test("Spring in Java", () =>
+  checkWiring(
+    `
+    //- z/Lamps.java
+    package z;
+    import org.springframework.web.bind.annotation.*;
+    import org.springframework.context.event.EventListener;
+    class Lit {}
+    @RequestMapping(Lamps.BASE + "/lamps")
+    class Lamps {
+      static final String BASE = "/api";
+      @PostMapping("/{id}") @PreAuthorize("x") void on() { events.publishEvent(new Lit()); }
+      @RequestMapping(path = {"a", "b"}, method = RequestMethod.GET) void list() {}
+      @EventListener void seen(Lit event) {}
+      @Scheduled(fixedRate = 5) void dim() {}
+    }
+    //- z/LampTest.java
+    package z;
+    import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+    class LampTest { void lights() { mvc.perform(post("/api/lamps/1")); } }
+    `,
+    {
+      entries: `
+        POST /api/lamps/{id} -> Lamps.on [PreAuthorize]
+        GET /api/lamps/a -> Lamps.list
+        GET /api/lamps/b -> Lamps.list
+        listener Lit -> Lamps.seen
+        timer dim -> Lamps.dim`,
+      calls: `
+        Lamps.on -> Lamps.seen (Lit)
+        LampTest.lights -> Lamps.on (POST /api/lamps/{id})`,
+    },
+  ));
+
+test("Spring in Kotlin", () =>
+  checkWiring(
+    `
+    //- Books.kt
+    import org.springframework.web.bind.annotation.*
+    import org.springframework.test.web.servlet.get
+    const val BASE = "api"
+    @RestController
+    @RequestMapping(value = [BASE], produces = ["text/plain"])
+    class Books(val shelf: String) {
+      @GetMapping("books/{id}", "tomes/{id}")
+      fun show(id: String) = id
+    }
+    fun reads(id: String) {
+      mockMvc.get("/api/books/$id") { accept = 1 }
+    }
+    `,
+    {
+      entries: `
+        GET /api/books/{id} -> Books.show
+        GET /api/tomes/{id} -> Books.show`,
+      calls: "reads -> Books.show (GET /api/books/{id})",
+    },
+  ));
+
+test("ASP.NET Core, Hangfire and MediatR", () =>
+  checkWiring(
+    `
+    //- Base.cs
+    [Route("api/[controller]")]
+    class Base : ControllerBase {}
+    //- Hens.cs
+    using MediatR;
+    using Hangfire;
+    class Feed {}
+    class FeedHandler : IRequestHandler<Feed> { public void Handle(Feed feed) {} }
+    class HensController : Base {
+      [Authorize] [HttpGet("{id}", Name = "x")] public void Show() { mediator.Send(new Feed()); }
+      [HttpPost] [Route("/coop")] public void Add() {}
+      void Check(int id) { client.GetAsync($"/api/hens/{id}"); }
+      void Plan() { RecurringJob.AddOrUpdate("nightly", () => Add(), Cron.Daily); }
+    }
+    //- Program.cs
+    var app = WebApplication.CreateBuilder(args).Build();
+    var eggs = app.MapGroup("/eggs").RequireAuthorization();
+    eggs.MapGet("/{id}", (int id) => id);
+    `,
+    {
+      entries: `
+        GET /api/Hens/{id} -> HensController.Show [Authorize]
+        POST /coop -> HensController.Add
+        GET /eggs/{id} -> MAPGET /{id} [RequireAuthorization]
+        timer nightly -> HensController.Plan.AddOrUpdate nightly
+        listener Feed -> FeedHandler.Handle`,
+      calls: `
+        HensController.Show -> FeedHandler.Handle (Feed)
+        HensController.Check -> HensController.Show (GET /api/Hens/{id})`,
+    },
+  ));
+
+test("Rails", () =>
+  checkWiring(
+    `
+    //- Gemfile
+    gem "rails"
+    //- config/routes.rb
+    Rails.application.routes.draw do
+      root "hens#index"
+      get "/all" => "hens#index"
+      resources :hens, only: %i[index] do
+        member do
+          post :feed
+        end
+        get :index, on: :collection
+        resource :nest, only: :show
+      end
+      namespace :admin do
+        resources :hens, only: [:index]
+      end
+    end
+    //- app/controllers/hens_controller.rb
+    class HensController
+      def index; end
+      def feed
+        FeedJob.set(wait: 1).perform_later(1)
+      end
+    end
+    //- app/controllers/admin/hens_controller.rb
+    module Admin
+      class HensController
+        def index; end
+      end
+    end
+    //- app/jobs/feed_job.rb
+    class FeedJob < ActiveJob::Base
+      def perform(id)
+        hen = Hen.where(id: id).first
+        hen.destroy
+      end
+    end
+    //- app/models/hen.rb
+    class Hen < ActiveRecord::Base
+      before_destroy :cluck
+      after_create :hatch
+      def cluck; end
+      def hatch; end
+    end
+    //- test/hens_test.rb
+    def test_feed
+      post "/hens/#{id}/feed"
+    end
+    `,
+    {
+      entries: `
+        GET / -> HensController.index
+        GET /all -> HensController.index
+        GET /hens -> HensController.index
+        POST /hens/:id/feed -> HensController.feed
+        GET /hens/index -> HensController.index
+        GET /hens/:hen_id/nest -> ?
+        GET /admin/hens -> Admin.HensController.index
+        job FeedJob -> FeedJob.perform
+        listener Hen -> Hen.cluck
+        listener Hen -> Hen.hatch`,
+      calls: `
+        HensController.feed -> FeedJob.perform (perform)
+        FeedJob.perform -> Hen.cluck (Hen)
+        test_feed -> HensController.feed (POST /hens/:id/feed)`,
+    },
+  ));
+
+test("Laravel", () =>
+  checkWiring(
+    `
+    //- composer.json
+    { "require": { "laravel/framework": "*" } }
+    //- routes/api.php
+    <?php
+    Route::get('/ping', 'Hens@showAll');
+    Route::middleware('auth')->prefix('v1')->group(function () {
+      Route::post('hens/{id}', [Hens::class, 'showAll'])->middleware('slow');
+      Route::group(['prefix' => 'old'], function () {
+        Route::apiResource('hens', Hens::class)->only(['index']);
+      });
+    });
+    //- app/Hens.php
+    <?php
+    class Laid {}
+    class Feed implements ShouldQueue { function handle() { event(new Laid()); } }
+    class Hens {
+      function index() {}
+      function showAll() { Feed::dispatch(1); }
+    }
+    //- app/Listeners/Count.php
+    <?php
+    class Count { function handle(Laid $event) {} }
+    //- tests/HensTest.php
+    <?php
+    class HensTest { function testIt() { $this->postJson('/api/v1/hens/' . $id); } }
+    `,
+    {
+      entries: `
+        GET /api/ping -> Hens.showAll
+        POST /api/v1/hens/{id} -> Hens.showAll [auth, slow]
+        GET /api/v1/old/hens -> Hens.index [auth]
+        job Feed -> Feed.handle
+        listener Laid -> Count.handle`,
+      calls: `
+        Hens.showAll -> Feed.handle (handle)
+        Feed.handle -> Count.handle (Laid)
+        HensTest.testIt -> Hens.showAll (POST /api/v1/hens/{id})`,
+    },
+  ));
