@@ -33,15 +33,19 @@ export class Walker {
       this.readChildren(node);
       return unknown;
     }
+    const firstSite = this.facts.body.sites.length;
+    return this.noteTerm(node, reader(this, node, wanted) ?? unknown, firstSite);
+  };
+
+  /** Keeps a node's term for the wiring. A reader calls it for a node that it reads by other means than `read`. */
+  noteTerm(node: SyntaxNode, term: Term, firstSite = this.facts.body.sites.length): Term {
     const { trail, body } = this.facts;
-    const firstSite = body.sites.length;
-    const term = reader(this, node, wanted) ?? unknown;
     trail.nodes.push(node);
     trail.terms.push(term);
     trail.firstSites.push(firstSite);
     trail.lastSites.push(body.sites.length);
     return term;
-  };
+  }
 
   readChildren(node: SyntaxNode | undefined): void {
     if (node) for (const child of node.children) if (child.isNamed) this.read(child);

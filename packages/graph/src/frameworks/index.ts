@@ -1,5 +1,6 @@
 /** The built-in frameworks. `wiring/framework.ts` says how to write one. */
 import type { Framework } from "../wiring/framework";
+import { aspnet } from "./aspnet";
 import { bullmq } from "./bullmq";
 import { celery } from "./celery";
 import { djangoSignals } from "./django-signals";
@@ -9,10 +10,13 @@ import { fastapi } from "./fastapi";
 import { fastify } from "./fastify";
 import { hono } from "./hono";
 import { javascriptClients } from "./javascript-clients";
+import { laravel } from "./laravel";
 import { nestjs } from "./nestjs";
 import { nestSchedule } from "./nestjs-schedule";
 import { nextjs } from "./nextjs";
+import { rails } from "./rails";
 import { socketIoClient, socketIoServer } from "./socket-io";
+import { spring } from "./spring";
 
 export const frameworks: readonly Framework[] = [
   // Jobs and events in JavaScript and Python
@@ -32,6 +36,12 @@ export const frameworks: readonly Framework[] = [
   nestjs,
   nextjs,
   javascriptClients,
+
+  // Java, Kotlin, C#, Ruby and PHP
+  ...spring,
+  ...aspnet,
+  ...rails,
+  ...laravel,
 
   // Python
   fastapi,

@@ -37,6 +37,7 @@ import type { EntryKind } from "../types";
  * - `@bearer` is the declaration that is matched or annotated, or else the one around the call. `@class` is the class
  *   that it is or is in, and `@bearerName` and `@className` are their names as text.
  * - `@module` is what importing the file gives.
+ * - `@key` and `@value` are the two sides of the first named argument, as in `get "/a" => "pages#a"`.
  * - `@root` is the router above all others of the framework.
  * - A list gives the first of its choices that is written.
  */
@@ -81,6 +82,10 @@ interface Trigger {
   receiver?: string;
   /** A pattern for the heading of the class around the match, which holds its supertypes. */
   inClass?: string;
+  /** A pattern for the arguments as they are written, joined with commas. */
+  argumentText?: string;
+  /** A pattern for the kind of the bearer, such as `class`. */
+  bearerKind?: string;
   /** The fewest arguments. */
   arguments?: number;
   /** It matches only if this is written, or only if it is not. */

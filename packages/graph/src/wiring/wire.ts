@@ -98,6 +98,12 @@ export const requestsName = "@requests";
 /** Stands in a text for a part whose value is not known. */
 export const hole = "\u0001";
 
+/** Does what the `replace` selector says. */
+export function replaced(text: string, pattern: string, replacement: string): string {
+  const result = text.replace(new RegExp(pattern, "g"), replacement.replace(/^\\L/, ""));
+  return replacement.startsWith("\\L") ? result.toLowerCase() : result;
+}
+
 export const isWire = ({ name, kind }: Declaration): boolean => kind === "object" && name === wireName;
 
 export function storeWire(declaration: Declaration, wire: Wire): void {

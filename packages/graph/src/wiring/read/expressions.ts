@@ -1,7 +1,7 @@
 /** Walks a syntax tree, and gives each node's value as an expression. Local variables are replaced by their values. */
 import { memoize } from "@x/common";
 import type { FactsBuilder } from "../../facts/builder";
-import { type Declaration, isFunction, isVariable, Space, type Term } from "../../facts/model";
+import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../facts/model";
 import { partsOf, type SyntaxNode } from "../../facts/syntax";
 import { call, member } from "../../facts/terms";
 import type { Expression } from "../wire";
@@ -59,6 +59,8 @@ export class ExpressionReader {
   readonly #variables = new Map<string, Declaration>();
   /** The lists that variables outside functions are given. */
   readonly #lists = new Map<string, Draft>();
+  /** Variables outside any function that are not declarations, as in C#'s top-level statements. */
+  readonly #scriptLocals = new Map<string, Expression>();
   readonly #framed = new Set<Declaration>();
 
   /** Without `isThorough`, nothing inside a block of code is read. That is enough to find a file's constants. */
@@ -94,7 +96,9 @@ export class ExpressionReader {
     const outer = this.owner;
     const declarations = this.recorder.declarationsAt(node) ?? [];
     for (const one of declarations) if (isVariable(one)) this.#variables.set(`${one.parent?.id} ${one.name}`, one);
-    if (declarations.length === 1 && declarations[0]?.kind !== "alias") this.owner = declarations[0] ?? outer;
+    // A language may declare hidden companions at the same node, as Kotlin does for Java's sake.
+    const written = declarations.length > 1 ? declarations.filter(isSymbol) : declarations;
+    if (written.length === 1 && written[0]?.kind !== "alias") this.owner = written[0] ?? outer;
     const value = this.#compute(node, declarations);
     for (const declaration of declarations) this.visitor.declaration(declaration, node);
     this.owner = outer;
@@ -213,7 +217,7 @@ export class ExpressionReader {
   #local(name: string): Expression | undefined {
     let frame = this.frame;
     while (frame && !frame.locals.has(name)) frame = frame.outer;
-    return frame?.locals.get(name);
+    return (frame?.locals ?? this.#scriptLocals).get(name);
   }
 
   /** An entry with no key, such as `{ url }`, is named after its value. */
@@ -286,6 +290,8 @@ export class ExpressionReader {
     } else if (source) {
       const variable = this.#variables.get(`${this.owner.id} ${name}`);
       if (variable) this.visitor.value(variable, value, node);
+      else if (target && this.owner === this.facts.file && this.roleOf(target) === "names" && declarations.length === 0)
+        this.#scriptLocals.set(target.text, value);
     }
     return value;
   }

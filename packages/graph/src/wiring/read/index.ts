@@ -174,6 +174,8 @@ class WireFinder implements Visitor {
       passes(rule.file, () => this.facts.path) &&
       passes(rule.receiver, () => match.receiver?.text.slice(-200) ?? "") &&
       passes(rule.inClass, heading) &&
+      passes(rule.argumentText, () => match.arguments.map(({ text }) => text.slice(0, 200)).join(", ")) &&
+      passes(rule.bearerKind, () => match.bearer.kind) &&
       (rule.when === undefined || select(this.reader, match, rule.when) !== undefined) &&
       select(this.reader, match, rule.unless) === undefined
     );

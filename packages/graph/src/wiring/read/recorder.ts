@@ -49,7 +49,7 @@ export class Recorder {
   }
 
   #readOf(node: SyntaxNode): number {
-    this.#reads ??= new Map(this.facts.trail.nodes.map((read, at) => [read, at]));
+    this.#reads ??= new Map(this.facts.trail.nodes.map((read, at) => [read, at] as const).reverse());
     return this.#reads.get(node) ?? -1;
   }
 

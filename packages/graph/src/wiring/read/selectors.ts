@@ -4,7 +4,7 @@ import type { SyntaxNode } from "../../facts/syntax";
 import { declared } from "../../facts/terms";
 import { baseNameOf } from "../../resolve/paths";
 import type { Selector } from "../framework";
-import type { Compound, Expression } from "../wire";
+import { type Compound, type Expression, replaced } from "../wire";
 import type { ExpressionReader, Invocation } from "./expressions";
 import type { Draft } from "./recorder";
 import { wordsOf } from "./syntax";
@@ -67,7 +67,10 @@ function enclosingCalls(reader: ExpressionReader): Invocation[] {
     let node = frame.declaration?.kind === "object" || !frame.declaration ? frame.node.parent : undefined;
     while (node && reader.roleOf(node) !== "calls") node = node.parent;
     for (let call = node && reader.invocationOf(node); call; ) {
-      calls.unshift(call);
+      // The block is still being read, so it cannot be selected.
+      const { startOffset, endOffset } = frame.node;
+      const others = call.arguments.filter((one) => one.endOffset <= startOffset || one.startOffset >= endOffset);
+      calls.unshift({ ...call, arguments: others });
       call = reader.roleOf(call.receiver) === "calls" && call.receiver ? reader.invocationOf(call.receiver) : undefined;
     }
   }
@@ -75,9 +78,7 @@ function enclosingCalls(reader: ExpressionReader): Invocation[] {
 }
 
 function selectNamed(args: readonly Expression[], name: string): Expression | undefined {
-  const entries = args.flatMap((value) =>
-    typeof value === "object" && value.op === "object" ? (value.parts ?? []) : value,
-  );
+  const entries = args.flatMap((value) => (isOp(value, "object") || isOp(value, "list") ? (value.parts ?? []) : value));
   const entry = entries.find((one) => isOp(one, "named") && one.name === name) as Compound | undefined;
   return entry?.parts?.[0];
 }
@@ -103,6 +104,11 @@ function selectWord(reader: ExpressionReader, match: Match, word: string): Expre
       return owner?.name;
     case "@module":
       return { op: "module", parts: [`./${baseNameOf(reader.facts.path)}`] };
+    case "@key":
+    case "@value": {
+      const pair = match.arguments.map(reader.read).find((one) => isOp(one, "named"));
+      return word === "@key" ? pair?.name : pair?.parts?.[0];
+    }
     case "@root":
       return { op: "root" };
     default:
@@ -114,6 +120,10 @@ const listOf = (parts: readonly (Expression | undefined)[]): Expression | undefi
   const written = parts.filter((part) => part !== undefined);
   return written.length > 1 ? { op: "list", parts: written } : written[0];
 };
+
+/** Literals are joined at once, which keeps a stored wire small. */
+const joinOf = (parts: readonly Expression[]): Expression =>
+  parts.every((part) => typeof part === "string") ? parts.join("") : { op: "join", parts };
 
 /** Undefined if the part is not written. */
 export function select(reader: ExpressionReader, match: Match, selector: Selector | undefined): Expression | undefined {
@@ -134,8 +144,12 @@ export function select(reader: ExpressionReader, match: Match, selector: Selecto
   if ("from" in selector) return listOf(positional().slice(selector.from, selector.to));
   if ("text" in selector) return selector.text;
   if ("all" in selector) return listOf(selector.all.map(inner));
-  if ("join" in selector) return { op: "join", parts: selector.join.map((part) => inner(part) ?? "") };
-  if ("replace" in selector) return wrap("replace", selector.of, selector.replace, selector.with);
+  if ("join" in selector) return joinOf(selector.join.map((part) => inner(part) ?? ""));
+  if ("replace" in selector) {
+    const text = inner(selector.of);
+    if (typeof text === "string") return replaced(text, selector.replace, selector.with);
+    return text && { op: "replace", parts: [text, selector.replace, selector.with] };
+  }
   if ("member" in selector) {
     const { member } = selector;
     const owner = inner(selector.of) as Draft | undefined;
@@ -152,9 +166,7 @@ export function select(reader: ExpressionReader, match: Match, selector: Selecto
   }
   if ("enclosing" in selector) {
     const parts = within(enclosingCalls(reader), selector.enclosing, selector.select);
-    return parts.length > 0
-      ? { op: "join", parts: parts.flatMap((part, at) => (at ? [selector.separator, part] : part)) }
-      : undefined;
+    return parts.length > 1 ? joinOf(parts.flatMap((part, at) => (at ? [selector.separator, part] : part))) : parts[0];
   }
   const callee = reader.recorder.termAt(match.node)?.operands[0];
   const term =

@@ -2,7 +2,7 @@
 import { partsOf, type SyntaxNode } from "../../facts/syntax";
 
 /** A child of a node: the name of its field or else its type, or its position. A list is a path through children. */
-export type Part = string | number | readonly (string | number)[];
+export type Part = string | number | readonly (string | number)[] | ((node: SyntaxNode) => SyntaxNode | undefined);
 
 export interface CallSyntax {
   /** A name, or a member that holds both the receiver and the name. */
@@ -55,6 +55,7 @@ export interface WiringSyntax {
 
 export function partOf(node: SyntaxNode | undefined, part: Part | undefined): SyntaxNode | undefined {
   if (!node || part === undefined) return undefined;
+  if (typeof part === "function") return part(node);
   if (typeof part === "number") return partsOf(node).at(part);
   if (typeof part === "string") return node.child(part) ?? node.children.find(({ type }) => type === part);
   return part.reduce<SyntaxNode | undefined>(partOf, node);

@@ -1,7 +1,9 @@
 /** Follows a router up through all that it is mounted on, to find its prefixes and middleware. */
 import { groupBy } from "@x/common";
 import { type Declaration, isFunction } from "../../facts/model";
+import { mroOf } from "../../resolve/members";
 import { closest, folderOf } from "../../resolve/paths";
+import { instanceOf } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { type Compound, type Expression, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../wire";
 import {
@@ -121,6 +123,17 @@ function extended(world: World, above: readonly Mounting[], link: Declaration, h
   );
 }
 
+/** A method hangs under its class. A class with no prefix of its own hangs under the nearest supertype that has links. */
+function holderOf(world: World, framework: string, router: Declaration): Declaration | undefined {
+  if (isFunction(router)) return /^(class|interface)$/.test(router.parent?.kind ?? "") ? router.parent : undefined;
+  const linksTo = (one: Declaration): { link: Declaration }[] => linksOf(world, framework).get(one) ?? [];
+  if (router.kind !== "class" || linksTo(router).some(({ link }) => wireOf(link).prefix !== undefined))
+    return undefined;
+  return mroOf(world, instanceOf(router))
+    .flatMap((type) => (type.is === "instance" ? type.declaration : []))
+    .find((type) => type !== router && linksTo(type).length > 0);
+}
+
 /** The ways down to a router, or with none to the root. `below` holds the routers that led here. */
 function mountingsOf(
   world: World,
@@ -154,7 +167,7 @@ function mountingsOf(
     if (ways.length === 0) ways = extended(world, up([undefined]), router);
     if (!wireOf(router).needsProof) ways = ways.map((way) => ({ ...way, isProven: true }));
   } else if (ways.length === 0) {
-    ways = up([isFunction(router) && router.parent?.kind === "class" ? router.parent : undefined]);
+    ways = up([holderOf(world, framework, router)]);
   }
   for (const link of links) {
     // Middleware that is added to a router does not apply to what the same file put on it earlier.

@@ -8,7 +8,17 @@ import { closest } from "../../resolve/paths";
 import { implementationsAmong } from "../../resolve/resolutions";
 import { instanceOf, isLibrary, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
-import { type Compound, type Expression, hole, isWire, valuesName, wireKeys, wireOf, wiringScope } from "../wire";
+import {
+  type Compound,
+  type Expression,
+  hole,
+  isWire,
+  replaced,
+  valuesName,
+  wireKeys,
+  wireOf,
+  wiringScope,
+} from "../wire";
 
 export type Meaning = string | Declaration;
 
@@ -151,11 +161,6 @@ function resultOfCall(context: Context, call: Compound): Meaning[] {
   const callees = calleesOf(context, call);
   const returned = callees.flatMap((callee) => heldBy(context, callee, call.parts ?? []));
   return returned.length > 0 ? returned : contentsOf(context, declarationsAt(context, call.term));
-}
-
-function replaced(text: string, pattern: string, replacement: string): string {
-  const result = text.replace(new RegExp(pattern, "g"), replacement.replace(/^\\L/, ""));
-  return replacement.startsWith("\\L") ? result.toLowerCase() : result;
 }
 
 function classesNamed({ world, file }: Context, written: string): readonly Declaration[] {
