@@ -1,5 +1,6 @@
 import { keyOf } from "../store/keys";
 import type { EntryPoint } from "../types";
+import { matchOf, segmentsOfRoute } from "../wiring/urls";
 import type { Lookup } from "./lookup";
 import { byPlace } from "./symbols";
 
@@ -13,4 +14,30 @@ export async function entryPoints(lookup: Lookup): Promise<EntryPoint[]> {
       return symbol ? { ...entry, handler: symbol } : entry;
     })
     .sort(byPlace);
+}
+
+/** The parts of `POST /notes/:id`, `/notes/7` or a whole URL. Undefined for any other spelling. */
+export function routeIn(spelling: string): { method?: string; url: string } | undefined {
+  const [, method, url] = /^(?:([a-z]+) +)?((?:\/|https?:\/\/)\S*)$/i.exec(spelling.trim()) ?? [];
+  return url === undefined ? undefined : { method: method?.toUpperCase(), url };
+}
+
+/** The routes that are written as the spelling is, or else those that would serve it as a URL. */
+export function routesMatching(entries: readonly EntryPoint[], spelling: string): EntryPoint[] {
+  const wanted = routeIn(spelling);
+  if (!wanted) return [];
+  const { method = "ANY", url } = wanted;
+  const offered = entries.filter(
+    (entry) => entry.kind === "route" && (method === "ANY" || entry.method === "ANY" || entry.method === method),
+  );
+  const exact = offered.filter(({ name }) => name === url);
+  if (exact.length > 0) return exact;
+  // A parameter may be written in the style of any framework.
+  const segments = segmentsOfRoute(url.replace(/^https?:\/\/[^/]*|[?#].*/g, "")).map(({ text }) => text);
+  const matches = offered.flatMap((entry) => {
+    const match = matchOf(segments, segmentsOfRoute(entry.name));
+    return match && !match.isGuess ? { entry, score: match.score } : [];
+  });
+  const best = Math.max(...matches.map(({ score }) => score));
+  return matches.filter(({ score }) => score === best).map(({ entry }) => entry);
 }

@@ -3,6 +3,7 @@ import type { ResolvedEdge } from "../resolved";
 import type { Dependent, GapLimit, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
 import { possibleUsesOf } from "./coverage";
+import { entryPoints } from "./entry-points";
 import { coverageOf } from "./gaps";
 import { bodiesOf, membersOf } from "./hierarchy";
 import { idsOf, type Lookup } from "./lookup";
@@ -31,8 +32,12 @@ export async function impact(
   const seeds = typeof query === "string" ? await withMembers(lookup, symbols) : symbols;
   const changed = new Set(idsOf(seeds));
   const changedFiles = new Set(idsOf(seeds.filter(({ kind }) => kind === "file")));
+  const entries = await entryPoints(lookup);
+  const handlers = new Set(entries.flatMap(({ kind, handler }) => (kind === "listener" ? [] : (handler?.id ?? []))));
   // Importing a name does not depend on what it does, and an override does not depend on its siblings.
-  const follows = ({ kind, target = 0 }: ResolvedEdge) => {
+  const follows = ({ kind, target = 0, via, asValue }: ResolvedEdge) => {
+    // The code that registers a route or a job does not run it, so the walk does not climb from there to `main`.
+    if (kind === "references" && via && asValue && handlers.has(target)) return false;
     if (kind === "imports" || kind === "reexports") return changedFiles.has(target);
     if (kind === "implements") return changed.has(target);
     // A class that is reached through its constructor matters to those who make one, not to all who name it.
@@ -66,6 +71,9 @@ export async function impact(
     symbols,
     dependents: all.filter(({ symbol }) => !isTest(symbol)),
     tests: all.filter(({ symbol }) => isTest(symbol)),
+    entryPoints: entries.filter(
+      ({ handler }) => handler && !isTest(handler) && (changed.has(handler.id) || found.has(handler.id)),
+    ),
     stop,
     coverage: {
       ...coverageOf(gaps, stop === "exhausted" ? doubts.stop : stop),

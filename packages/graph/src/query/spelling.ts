@@ -1,7 +1,8 @@
-/** Finds the symbols that a user means by a text such as `Door.open`, `door.ts:12` or `door.ts:open`. */
+/** Finds the symbols that a user means by a text such as `Door.open`, `door.ts:12`, `door.ts:open` or `GET /doors/7`. */
 import { type Advice, CairnError, parsePlace } from "@x/common";
 import type { GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
+import { entryPoints, routeIn, routesMatching } from "./entry-points";
 import { supertypes } from "./hierarchy";
 import { idsOf, type Lookup } from "./lookup";
 import { closest } from "./suggest";
@@ -28,6 +29,7 @@ async function pathsLike(lookup: Lookup, written: string): Promise<string[]> {
 
 /** The parts of `file:line` or `file:name`. Undefined for a spelling that does not start with a file's name. */
 export function placeIn(spelling: string): { file: string; line?: number; name: string } | undefined {
+  if (routeIn(spelling)?.method) return undefined;
   const { path, startLine } = parsePlace(spelling);
   if (startLine !== undefined && /^[^:]*\.\w+$/.test(path)) return { file: path, line: startLine, name: "" };
   const [, file, name] = /^([^:]*\.\w+)::?([^:].*)$/.exec(spelling) ?? [];
@@ -93,6 +95,13 @@ function withoutConstructorsOfListedTypes(symbols: readonly GraphSymbol[]): Grap
 }
 
 async function matches(lookup: Lookup, spelling: string): Promise<GraphSymbol[]> {
+  const route = routeIn(spelling);
+  if (route) {
+    const routes = routesMatching(await entryPoints(lookup), spelling);
+    if (routes.length > 0) return routes.flatMap(({ handler }) => handler ?? []);
+    // A handler that is written inline is named after its route, without the prefixes.
+    if (route.method) return lookup.symbolsNamed([spelling]);
+  }
   const place = placeIn(spelling);
   const paths = place ? await pathsLike(lookup, place.file) : [];
   if (place && paths.length > 0) {
@@ -117,6 +126,14 @@ export async function find(lookup: Lookup, spelling: string): Promise<GraphSymbo
 async function explainMiss(lookup: Lookup, spelling: string): Promise<{ message: string; advice?: Advice }> {
   if (spelling.length > longestSpelling)
     return { message: `A symbol is written in at most ${longestSpelling} characters.` };
+  if (routeIn(spelling)) {
+    const [route] = routesMatching(await entryPoints(lookup), spelling);
+    if (route)
+      return {
+        message: `The handler of ${spelling} is not known. The route is registered at ${route.path}:${route.line}.`,
+      };
+    return { message: `No route matches "${spelling}".`, advice: { purpose: "list the routes", operation: "routes" } };
+  }
   const place = placeIn(spelling);
   if (place?.line !== undefined) {
     const [path] = await pathsLike(lookup, place.file);

@@ -6,6 +6,7 @@ import { trace } from "../walk/trace";
 import { possibleUsesOf, type Relevance, valueGaps } from "./coverage";
 import { coverageOf, gapsAt, unparsedGaps, unparsedWithin } from "./gaps";
 import { bodiesOf, dispatchEdgesTo, subtypeSites, withConstructors } from "./hierarchy";
+import { inheritedCalls } from "./inherited-calls";
 import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
 import { placeIn, symbolsOf } from "./spelling";
 import { byPlace, distinct, encloses, isRoutine, isType } from "./symbols";
@@ -63,6 +64,8 @@ async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], relevance
 }
 
 export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
+  const inherited = typeof query === "string" && (await inheritedCalls(lookup, query, limit));
+  if (inherited) return inherited;
   const symbols = await callable(lookup, query);
   const mayRun = (edge: ResolvedEdge) =>
     edge.kind === "calls" ||
@@ -89,6 +92,8 @@ async function sameFields(lookup: Lookup, symbols: readonly GraphSymbol[]): Prom
 }
 
 export async function references(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
+  const inherited = typeof query === "string" && (await inheritedCalls(lookup, query, limit));
+  if (inherited) return inherited;
   const symbols = await symbolsOf(lookup, query);
   const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols)), ...(await sameFields(lookup, symbols))]);
   const { sites, join, coverageWith } = await usesOf(lookup, meant, { edge: ({ kind }) => kind !== "defines" }, limit);

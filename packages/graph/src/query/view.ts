@@ -5,7 +5,7 @@ import type { GraphStore } from "../store/types";
 import type { ExportedSymbol, GraphView } from "../types";
 import { unsettled } from "./coverage";
 import { deps } from "./deps";
-import { entryPoints } from "./entry-points";
+import { entryPoints, routesMatching } from "./entry-points";
 import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
@@ -66,7 +66,10 @@ export function viewOf(store: GraphStore, profiles: Registry, symbolCache = empt
     impact: (symbol, limits) => impact(lookup, symbol, limits),
     unsettled: (names) => unsettled(lookup, names),
     occurrences: (names) => occurrencesOf(lookup, names),
-    entryPoints: () => entryPoints(lookup),
+    async entryPoints(url) {
+      const entries = await entryPoints(lookup);
+      return url === undefined ? entries : routesMatching(entries, url);
+    },
     fileUsage: () => store.usage(),
     fileLinks: () => store.links(),
     symbolUsage: (paths) => symbolUsage(lookup, paths),

@@ -2,6 +2,7 @@
 import type { TaskOptions } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { IndexedFile, Snapshot } from "@x/indexer";
+import { frontEnds, wiredEntryPoints } from "./application";
 import { type EntryPoint, entryPoints } from "./entry-points";
 import { countLines, type LanguageShare, languageShares } from "./languages";
 import { type Module, modulesOf } from "./modules";
@@ -10,6 +11,12 @@ import type { SymbolPlace } from "./types";
 
 /** The most used symbols are looked for in this many of the most used files. */
 const FILES_RANKED = 150;
+/** A long list of programs must not push an application's routes and front end out of the map. */
+const LEADING_PROGRAMS = 3;
+
+/** A catalogue of messages, or a file of a folder of translations that is data or is named after a locale. */
+const translation =
+  /\.(po|pot|xlf|xliff|arb|ftl)$|(^|\/)(locales?|i18n|l10n|langs?|translations?)\/(.*\.(json|ya?ml|toml|properties|xml|resx)$|(.*\/)?[a-z]{2}([-_][A-Za-z]{2,4})?[./])/;
 
 export interface Lists {
   languages: LanguageShare[];
@@ -43,12 +50,15 @@ export async function mapRepository(
   { moduleCount, ...task }: TaskOptions & { moduleCount: number },
 ): Promise<RepositoryMap> {
   const [files, links] = [await snapshot.files(), await snapshot.graph.fileLinks()];
-  const graphed = files.filter(({ path }) => links.has(path));
+  const written = files.filter(({ path }) => !translation.test(path));
+  const programs = await entryPoints(snapshot, task);
+  const application = [...(await wiredEntryPoints(snapshot)), ...(await frontEnds(snapshot))];
+  const graphed = written.filter(({ path }) => links.has(path));
   const own = graphed.filter(({ path }) => roleOf(path) === "source");
   const source = own.length > 0 ? own : graphed;
   const lists: Lists = {
-    languages: languageShares(files),
-    entryPoints: await entryPoints(snapshot, task),
+    languages: languageShares(written),
+    entryPoints: programs.toSpliced(LEADING_PROGRAMS, 0, ...application),
     modules: modulesOf(source, links, moduleCount),
     symbols: await mostUsed(snapshot, source),
   };

@@ -26,6 +26,8 @@ export interface Site {
   candidates?: SymbolPlace[];
   dispatch?: boolean;
   asValue?: boolean;
+  /** How a framework wires it. */
+  via?: string;
 }
 
 /** One hop of a walk through the graph, with the text of the line on which it is written. */

@@ -21,7 +21,7 @@ export const callees: Implementation<z.output<typeof calleesInput>, Uses> = {
     const lineOf = (site: Site) => (matches === 1 ? String(site.line) : at(site));
     const rows = [...calls].flatMap(([target, [first, ...later]]) => {
       const again = later.length > 0 && `again at ${someOf(later.map(lineOf), 8)}`;
-      return target && first ? [[lineOf(first), first.text, target, marks(serverMark(first), again)]] : [];
+      return target && first ? [[lineOf(first), first.text, target, marks(first.via, serverMark(first), again)]] : [];
     });
     const resolved = edges.filter(({ target }) => target).length;
     const share = resolved < total && edges.length === total ? `, ${resolved} resolved in the repository` : "";

@@ -1,13 +1,13 @@
 import { CairnError, groupBy, plural, someOf } from "@x/common";
-import type { StopReason } from "@x/graph";
+import type { EntryPoint, StopReason } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
 import type { BrokenSite } from "../../navigation/diff/broken";
 import { readChange } from "../../navigation/git-diff";
 import { type FoundImpact, findImpact, type TestFile } from "../../navigation/impact";
-import { definitionOf, gapSearchLimit, nameOf, reportCoverage, stepsOf } from "../../navigation/results";
+import { definitionOf, gapSearchLimit, nameOf, placeOf, reportCoverage, stepsOf } from "../../navigation/results";
 import { withText } from "../../navigation/source-lines";
-import type { CoverageReport, Definition, Step } from "../../navigation/types";
+import type { CoverageReport, Definition, Step, SymbolPlace } from "../../navigation/types";
 import type { Implementation } from "../operation";
 import { offsetOf, type Paging, pagingOf } from "../paging";
 import { type Diagram, diagramField, linkOf } from "./diagram";
@@ -24,6 +24,8 @@ export interface Impact extends Paging, Diagram {
   /** Each step runs from a dependent to what it uses, nearest first. */
   dependents: (Step & { depth: number })[];
   tests: TestFile[];
+  /** The routes, jobs and listeners that the change reaches. Absent if there are none. */
+  entryPoints?: (Omit<EntryPoint, "handler"> & { handler?: SymbolPlace })[];
   /** Uses of what the diff removed, renamed or gave another signature. The proven ones come first. */
   broken: (BrokenSite & { text: string })[];
   /** Changed files that the graph does not cover. */
@@ -31,6 +33,7 @@ export interface Impact extends Paging, Diagram {
   counts: Record<"symbols" | "dependents" | "dependentFiles" | "tests" | "broken" | "otherFiles", number> & {
     /** How many of `broken` are not proved. */
     possiblyBroken?: number;
+    entryPoints?: number;
   };
   stop: StopReason;
   coverage: CoverageReport;
@@ -42,9 +45,9 @@ function withDiagram(page: Impact, { format }: Input): Impact {
 }
 
 async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Input): Promise<Impact> {
-  const { tests, broken, otherFiles } = answer;
+  const { tests, broken, otherFiles, entryPoints = [] } = answer;
   const isDiff = input.diff !== undefined;
-  const lists = { symbols: answer.symbols, dependents: answer.dependents, tests, broken, otherFiles };
+  const lists = { symbols: answer.symbols, dependents: answer.dependents, tests, broken, otherFiles, entryPoints };
   const end = offsetOf(input) + input.limit;
   const page = <Item>(items: readonly Item[]) => items.slice(offsetOf(input), end);
   const shown = page(answer.dependents);
@@ -57,6 +60,9 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
     symbols: (isDiff ? page(answer.symbols) : answer.symbols.slice(0, input.limit)).map(definitionOf),
     dependents: steps.map((step, index) => ({ ...step, depth: shown[index]?.depth ?? 0 })),
     tests: page(tests),
+    ...(entryPoints.length > 0 && {
+      entryPoints: page(entryPoints).map((entry) => ({ ...entry, handler: entry.handler && placeOf(entry.handler) })),
+    }),
     broken: await withText(snapshot, page(broken)),
     otherFiles: page(otherFiles),
     counts: {
@@ -64,6 +70,7 @@ async function pageOfImpact(snapshot: Snapshot, answer: FoundImpact, input: Inpu
       dependents: answer.dependents.length,
       dependentFiles: new Set(answer.dependents.map(({ symbol }) => symbol.path)).size,
       tests: tests.length,
+      ...(entryPoints.length > 0 && { entryPoints: entryPoints.length }),
       broken: broken.length,
       ...(isDiff && { possiblyBroken: broken.filter(({ possible }) => possible).length }),
       otherFiles: otherFiles.length,
@@ -134,6 +141,14 @@ function renderDependents({ dependents, counts, coverage }: Impact): string {
   );
 }
 
+function renderEntryPoints({ entryPoints = [], counts }: Impact): string | undefined {
+  const rows = entryPoints.map((entry) => {
+    const label = `${entry.method ?? entry.kind} ${entry.name}`;
+    return [at(entry), label, entry.handler ? nameOf(entry.handler) : ""];
+  });
+  return section(`Reached from ${plural(counts.entryPoints ?? 0, "entry point")}:`, rows);
+}
+
 function renderTests({ tests, counts }: Impact): string | undefined {
   if (counts.tests === 0) return "No test is known to reach it.";
   const rows = tests.map((file) => [
@@ -166,6 +181,7 @@ export const impact: Implementation<Input, Impact> = {
       symbols: page.symbols.slice(0, count),
       dependents: page.dependents.slice(0, count),
       tests: page.tests.slice(0, count),
+      ...(page.entryPoints && { entryPoints: page.entryPoints.slice(0, count) }),
       broken: page.broken.slice(0, count),
       otherFiles: page.otherFiles.slice(0, count),
     };
@@ -180,7 +196,13 @@ export const impact: Implementation<Input, Impact> = {
     }
     return (
       result.diagram ??
-      paragraphs(subject, renderDependents(result), renderTests(result), renderCoverage(result.coverage, wording))
+      paragraphs(
+        subject,
+        renderDependents(result),
+        renderEntryPoints(result),
+        renderTests(result),
+        renderCoverage(result.coverage, wording),
+      )
     );
   },
 };

@@ -3,7 +3,9 @@ import * as z from "zod";
 import { pageFields, textField } from "../fields";
 import { defineOperation } from "../operation";
 
-const symbol = textField("A symbol, as name, Type.name, a::b, file:line or file:name");
+const symbol = textField(
+  "A symbol, as name, Type.name, a::b, file:line or file:name, or a route such as 'GET /notes/7'",
+);
 const gapFields = {
   gaps: z.int().min(0).max(10_000).default(10).describe("The most unsettled sites to list"),
   gapOffset: z.int().min(0).max(100_000).optional().describe("How many of those sites to skip"),
@@ -53,7 +55,12 @@ export const impactInput = z.strictObject({
   ...pageFields(30),
 });
 
-export const routesInput = z.strictObject(pageFields(100));
+export const routesInput = z.strictObject({
+  filter: textField(
+    "Words that the method, route, file or handler must hold, or a URL to find the route of",
+  ).optional(),
+  ...pageFields(100),
+});
 
 export const mapInput = z.strictObject({
   tokens: z.int().min(100).max(20_000).default(1000).describe("The most tokens of text to give"),
@@ -145,7 +152,8 @@ export const navigationOperations = {
     command: "routes",
     summary: "List the HTTP routes, with their handlers",
     group: "Navigate",
-    examples: ["routes"],
+    examples: ["routes", "routes notes", 'routes "GET /api/notes/7"'],
+    positionals: ["filter"],
     input: routesInput,
     load: async () => (await import("./routes")).routes,
   }),

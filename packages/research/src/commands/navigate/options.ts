@@ -9,6 +9,8 @@ const fileAndName = /^((?:[A-Za-z]:)?[^:]*\.\w+)(:.+)?$/;
 
 /** A symbol as the user wrote it, with the file of a `file:line` or `file:name` made root-relative. */
 export function normaliseSymbol(context: Pick<OperationContext, "path">, symbol: string): string {
+  // A route or a URL may end like a file's name.
+  if (/^\s*([a-z]+ +\/|([a-z]+ +)?https?:\/\/)/i.test(symbol)) return symbol;
   const { path, startLine, endLine } = parsePlace(symbol.trim());
   const [, file, name = ""] = fileAndName.exec(path) ?? [];
   const lines = startLine === undefined ? "" : `:${startLine}${endLine === startLine ? "" : `-${endLine}`}`;

@@ -16,11 +16,11 @@ export const marks = (...notes: (string | false | undefined)[]) =>
 export const serverMark = ({ source }: Pick<Site, "source">) => source !== "graph" && source;
 
 /** How a step differs from a plain, resolved call. */
-export const stepMarks = ({ state, dispatch, asValue, kind }: Step) =>
+export const stepMarks = ({ state, dispatch, asValue, kind, via }: Step) =>
   marks(
     state !== "resolved" && state,
     dispatch && "dispatch",
-    asValue && "as a value",
+    via ?? (asValue && "as a value"),
     kind === "defines" && "constructor",
     kind === "references" && !asValue && "reference",
     kind === "implements" && !dispatch && "inherits",

@@ -25,7 +25,7 @@ function renderSites({ edges, total, matches, coverage }: Uses, noun: string): s
     at(site),
     nameOf(site.within),
     site.text,
-    marks(kindMarks[site.kind], site.asValue && "as a value", serverMark(site)),
+    marks(kindMarks[site.kind], site.via ?? (site.asValue && "as a value"), serverMark(site)),
   ];
   const heading = ({ target, dispatch }: Site) => {
     if (!target || (!dispatch && matches === 1)) return "";

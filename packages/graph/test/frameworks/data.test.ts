@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { buildGraph } from "../../src";
+import { filesOf } from "../resolution/check";
+
+const placesOf = ({ edges }) => edges.map(({ path, line }) => `${path}:${line}`);
+
+test("a method that is inherited from a dependency has callers", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- Books.java
+    import org.springframework.data.jpa.repository.JpaRepository;
+    interface Books extends JpaRepository<String, Integer> { default void keep(String b) { save(b); } }
+    interface RareBooks extends Books {}
+    interface Pens extends JpaRepository<String, Integer> {}
+    //- Shelf.java
+    class Shelf {
+      void put(Books books) { books.save("a"); }
+      void lock(RareBooks books) { books.save("a"); }
+      void drop(Pens pens) { pens.save("a"); }
+    }`),
+  );
+  expect(placesOf(await graph.callers("Books.save"))).toEqual(["Books.java:2", "Shelf.java:2", "Shelf.java:3"]);
+  await expect(graph.callers("Books.burn")).rejects.toMatchObject({ code: "not_found" });
+});
+
+test("the finders of Django, SQLAlchemy and TypeORM return their model", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- shop.py
+    from django.db import models
+    from django.shortcuts import get_object_or_404
+    from sqlalchemy import select
+    class Parcel(models.Model):
+        def ship(self): pass
+    def run(session, anything):
+        Parcel.objects.filter(sent=False).first().ship()
+        for one in Parcel.objects.all(): one.ship()
+        get_object_or_404(Parcel, pk=1).ship()
+        session.get(Parcel, 1).ship()
+        session.query(Parcel).filter_by(id=1).one().ship()
+        session.execute(select(Parcel).where(True)).scalars().first().ship()
+        session.scalar(select(Parcel)).ship()
+        anything.save()
+        Parcel.objects.get(pk=1).save()
+    //- users.ts
+    import { Repository } from "typeorm";
+    class User { greet() {} }
+    async function run(users: Repository<User>) {
+      (await users.findOneBy({ id: 1 })).greet();
+      for (const user of await users.find()) user.greet();
+    }`),
+  );
+  expect((await graph.callers("ship")).edges.map(({ line }) => line)).toEqual([7, 8, 9, 10, 11, 12, 13]);
+  expect(placesOf(await graph.callers("greet"))).toEqual(["users.ts:4", "users.ts:5"]);
+  const saves = await graph.callers("Parcel.save");
+  expect(placesOf(saves)).toEqual(["shop.py:15"]);
+  expect(saves.coverage.gaps.map(({ line }) => line)).toEqual([14]);
+});

@@ -1,0 +1,44 @@
+// Sums up for the map how an application is entered: its routes, jobs and listeners, and its front ends.
+import { posix } from "node:path";
+import { compareText, groupBy, plural, someOf } from "@x/common";
+import { roleOf } from "@x/files/roles";
+import type { Snapshot } from "@x/indexer";
+import type { EntryPoint } from "./entry-points";
+
+const NAMES_SHOWN = 3;
+const MIN_COMPONENTS = 3;
+
+const componentFile = /\.(vue|svelte|[jt]sx|component\.ts)$/;
+const startFile = /(^|\/)((main|index)\.[jt]sx?|[aA]pp\.(vue|svelte|[jt]sx)|(_app|layout)\.[jt]sx|\+layout\.svelte)$/;
+
+/** One line for each kind of entry point, placed in the file that registers the most of them. */
+export async function wiredEntryPoints({ graph }: Snapshot): Promise<EntryPoint[]> {
+  const own = (await graph.entryPoints()).filter(({ path }) => roleOf(path) === "source");
+  const kinds = [...groupBy(own, ({ kind }) => kind)].sort((a, b) => b[1].length - a[1].length);
+  return kinds.flatMap(([kind, entries]) => {
+    const [busiest = []] = [...groupBy(entries, ({ path }) => path).values()].sort((a, b) => b.length - a.length);
+    const names = busiest.map(({ method, name }) => (method ? `${method} ${name}` : name));
+    const label = `${plural(entries.length, kind)}: ${someOf(names, NAMES_SHOWN, entries.length)}`;
+    return busiest.slice(0, 1).map(({ path, line }) => ({ path, line, label }));
+  });
+}
+
+/** One line for each package that holds components, placed at the file that starts it. The largest comes first. */
+export async function frontEnds(snapshot: Snapshot): Promise<EntryPoint[]> {
+  const paths = (await snapshot.files())
+    .map(({ path }) => path)
+    .filter((path) => roleOf(path) === "source")
+    .sort((a, b) => a.split("/").length - b.split("/").length || compareText(a, b));
+  const packages = paths
+    .filter((path) => posix.basename(path) === "package.json")
+    .map((path) => path.replace(/[^/]*$/, ""));
+  return [...groupBy(paths, (path) => packages.findLast((folder) => path.startsWith(folder))).values()]
+    .map((files) => ({ files, components: files.filter((path) => componentFile.test(path)) }))
+    .filter(({ components }) => components.length >= MIN_COMPONENTS)
+    .sort((a, b) => b.components.length - a.components.length)
+    .map(({ files, components }) => ({
+      path: files.find((path) => startFile.test(path)) ?? components[0] ?? "",
+      line: 1,
+      label: `front end, with ${plural(components.length, "component file")}`,
+    }));
+}
