@@ -86,11 +86,13 @@ export const tools = {
     description:
       'Exact answers from the symbol graph. If an answer says "coverage incomplete", check the sites that it lists. impact: what depends on a symbol, or with no target on uncommitted changes. history: the commits that changed a symbol or path. map: the repository at a glance.',
     input: z.strictObject({
-      query: z.enum([...symbolQueries, ...fileQueries, "history", "map"]),
+      query: z.enum([...symbolQueries, ...fileQueries, "history", "map", "routes"]),
       target: z
         .string()
         .optional()
-        .describe("A symbol (name, Type.name, file:name, file:line); a path for deps and outline"),
+        .describe(
+          "A symbol (name, Type.name, file:name, file:line, GET /url); a path for deps and outline; a filter for routes",
+        ),
       diff: z.string().optional().describe("For impact: a git range such as main...HEAD or SHA^!"),
       limit: z.int().optional(),
       ...paging,
@@ -101,6 +103,7 @@ export const tools = {
       if (diff && query !== "impact") throw new CairnError("invalid_input", "Only the query impact takes a diff.");
       if (diff) return { operation: operations.impact, input: { diff, symbol: target || undefined, ...page } };
       if (query === "map") return { operation: operations.map, input: {} };
+      if (query === "routes") return { operation: operations.routes, input: { filter: target || undefined, ...page } };
       if (query === "impact" && !target) return { operation: operations.impact, input: { diff: "HEAD", ...page } };
       if (query === "history")
         return { operation: operations.history, input: { target: required(target, "target"), ...page } };

@@ -13,7 +13,7 @@ interface Route {
   argument?: string;
 }
 
-const graphRoutes = [...symbolQueries, ...fileQueries, "history", "map"].map((query): [string, Route] => [
+const graphRoutes = [...symbolQueries, ...fileQueries, "history", "map", "routes"].map((query): [string, Route] => [
   query,
   { tool: "code_graph", selector: { query }, argument: "target" },
 ]);

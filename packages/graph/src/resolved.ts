@@ -24,6 +24,8 @@ export interface ResolvedEdge {
   doubt?: "receiver" | "several" | "value";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */
   asValue?: boolean;
+  /** For a call of a method that a type of ours inherits from outside the repository, that type. */
+  receiverType?: number;
   /** How a framework wires it. */
   via?: string;
 }

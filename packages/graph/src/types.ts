@@ -144,7 +144,7 @@ export interface GapLimit {
   maxGaps?: number;
 }
 
-/** `name`, `Type.name`, `a::b`, `file:line` or `file:name`; or symbols that were found earlier. */
+/** `name`, `Type.name`, `a::b`, `file:line`, `file:name`, or a route such as `GET /notes/7`; or symbols that were found earlier. */
 export type SymbolQuery = string | readonly GraphSymbol[];
 
 /** The edges of some symbols, ordered by place. */
@@ -204,6 +204,8 @@ export interface ImpactAnswer {
   /** Nearest first. Tests are listed apart. */
   dependents: Dependent[];
   tests: Dependent[];
+  /** The routes, jobs and other entry points whose handlers are changed or depend on the change. */
+  entryPoints?: EntryPoint[];
   stop: StopReason;
   coverage: Coverage;
 }
@@ -303,8 +305,8 @@ export interface GraphView {
   /** Where the names are written with no site: in strings, templates, configuration and languages with no graph. */
   occurrences(names: readonly string[]): Promise<CoverageGap[]>;
 
-  /** The routes, jobs, timers, listeners and commands, ordered by place. */
-  entryPoints(): Promise<EntryPoint[]>;
+  /** The routes, jobs, timers, listeners and commands, ordered by place. With a URL, the routes that serve it. */
+  entryPoints(url?: string): Promise<EntryPoint[]>;
 
   /** For each file that others use, how many do. */
   fileUsage(): Promise<Map<string, number>>;

@@ -34,7 +34,7 @@ import type { ResolvedEdge, ResolvedEntry, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
 import { resolveWiring } from "../wiring/resolve";
 import { fittedByShape, outsideContractOf } from "./contracts";
-import { evaluate, typeOf } from "./evaluate";
+import { contentOf, evaluate, typeOf } from "./evaluate";
 import { overriddenBy, satisfiedInterfaces } from "./overrides";
 import {
   type Resolution,
@@ -103,7 +103,18 @@ function sourceOf(world: World, { source }: Site): number {
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
 /** An implicit site that has no name, such as `return {1, 2}`, gives its edge the target's name. */
-type SiteResolution = Resolution & { name?: string };
+type SiteResolution = Resolution & { name?: string; receiverType?: number };
+
+/** The type of ours on which a call is made, which may be the class around a call with no receiver. */
+function receiverTypeOf(world: World, { term, source }: Site, file: Outline): Declaration | undefined {
+  const [callee] = term.operands;
+  if (callee?.op === "name" && world.languageOf(file).implicitMembers) {
+    return source.parent?.bases.length && isSymbol(source.parent) ? source.parent : undefined;
+  }
+  const receiver = callee?.op === "member" ? contentOf(world, callee.operands[0], file) : undefined;
+  const type = receiver?.is === "instance" || receiver?.is === "type" ? receiver.declaration : undefined;
+  return type && isSymbol(type) && !isLibrary(type) ? type : undefined;
+}
 
 function resolveSite(world: World, site: Site, file: Outline): SiteResolution | undefined {
   const { kind, role } = site;
@@ -114,7 +125,12 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
     const resolution = resolveImplicitCall(world, site, file);
     return resolution && { ...resolution, name: made.declaration.name };
   }
-  if (kind === "calls") return (role === "implicit" ? resolveImplicitCall : resolveCall)(world, site, file);
+  if (kind === "calls" && role === "implicit") return resolveImplicitCall(world, site, file);
+  if (kind === "calls") {
+    const called = resolveCall(world, site, file);
+    const type = called?.state === "external" ? receiverTypeOf(world, site, file) : undefined;
+    return called && type ? { ...called, receiverType: type.id } : called;
+  }
   const resolution = resolveMention(world, site, file);
   if (role !== "implicit") return resolution;
   // A key in an object whose type is unknown may set any field of that name.

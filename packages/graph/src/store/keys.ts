@@ -33,6 +33,8 @@ export const keyOf = {
   subtype: (id: number) => hashId(0x3000_0000, id),
   /** It adds a member to the type, which is declared in another file. */
   member: (id: number) => hashId(0x5000_0000, id),
+  /** It calls a method that the type inherits from outside the repository. */
+  inheritedCall: (id: number) => hashId(0x6000_0000, id),
   /** It has the symbol among the candidates of an ambiguous site. */
   candidate: (id: number) => hashId(0x4000_0000, id),
   /** It has the name at an ambiguous or pending site, or in a region that did not parse. */
@@ -73,6 +75,7 @@ export function keysOf({ symbols, edges, damaged, entries }: ResolvedFile): Set<
     }
     const keyOfTarget = edge.kind === "implements" ? keyOf.subtype : keyOf.use;
     if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
+    if (edge.receiverType !== undefined) keys.add(keyOf.inheritedCall(edge.receiverType));
     if (isInDoubt(edge)) keys.add(keyOf.doubt(edge.name));
     if (isUnplacedImport(edge)) keys.add(keyOf.unplacedImport);
     // The candidates of an unknown receiver are many, and share the site's name.

@@ -89,9 +89,12 @@ function edgeShapeKey({
   wholeFolder,
   module,
   via,
+  receiverType,
 }: EdgeShape): number | string {
   const key = appendWord(appendWord(appendWord(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
-  return module === undefined && via === undefined ? key : `${key} ${module} ${via}`;
+  return module === undefined && via === undefined && receiverType === undefined
+    ? key
+    : `${key} ${module} ${via} ${receiverType}`;
 }
 
 const symbolShapeKey = ({ kind, declarationOnly, test }: SymbolShape) => appendWord(bits(declarationOnly, test), kind);

@@ -44,6 +44,10 @@ Promise PromiseLike<T>
   catch finally(): Promise<T>
   resolve(U): Promise<U>
   all race any allSettled(): Promise<?>
+Repository TreeRepository MongoRepository<T>
+  findOne findOneBy findOneOrFail findOneByOrFail preload(): Promise<T>
+  find findBy(): Promise<Array<T>>
+  findAndCount findAndCountBy(): Promise<[Array<T>, _]>
 WeakRef<T>
   deref(): T
 Symbol(): @Symbol

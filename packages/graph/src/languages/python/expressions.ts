@@ -19,6 +19,7 @@ import {
 import { forTypes, type Readers, skip } from "../../facts/walker";
 import { readAnnotation } from "./annotations";
 import { readBuiltinCall, readIteration, special } from "./operators";
+import { resultOfFinder } from "./orms";
 import { assign, narrow } from "./statements";
 import type { PythonWalker } from "./walker";
 
@@ -60,7 +61,7 @@ function readCall(walker: PythonWalker, node: SyntaxNode): Term {
   }
   if (name === "super" && walker.method) return superOf(walker.method.owner);
   if (name === "type" && args.length === 1) return classOf(result.operands[1] ?? unknown);
-  return cast ?? result;
+  return cast ?? resultOfFinder(node.child("function"), args, result) ?? result;
 }
 
 function readComprehension(walker: PythonWalker, node: SyntaxNode): Term {

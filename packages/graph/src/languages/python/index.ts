@@ -6,6 +6,7 @@ import { expressionReaders } from "./expressions";
 import { lacksMember, library } from "./library";
 import { findModule, findSubmodule, publishModule, readManifest } from "./modules";
 import { operatorReaders } from "./operators";
+import { findManager } from "./orms";
 import { pythonProfile } from "./profile";
 import { statementReaders } from "./statements";
 import { PythonWalker } from "./walker";
@@ -32,6 +33,7 @@ export const python: Language = {
   typesAreValues: true,
   shapes: true,
   lacksMember,
+  findMember: findManager,
   findModule,
   findSubmodule,
 };

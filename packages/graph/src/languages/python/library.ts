@@ -25,6 +25,22 @@ Mapping MutableMapping dict Dict defaultdict DefaultDict OrderedDict ChainMap We
   copy(): Self
 Queue SimpleQueue ContextVar<T>
   get get_nowait(): T
+QuerySet<T>: Iterable<T>
+  get first last earliest latest create __getitem__(): T
+  aget afirst alast acreate(): Awaitable<T>
+  get_or_create update_or_create(): [T, _]
+  all filter exclude order_by distinct annotate select_related prefetch_related select_for_update only defer using reverse none(): Self
+  iterator(): Iterator<T>
+  count exists update delete(): _
+@Query<T>: Iterable<T>
+  get first one one_or_none get_or_404 first_or_404 @scalar(): T
+  all(): list<T>
+  where filter filter_by order_by group_by join outerjoin options limit offset distinct unique @scalars(): Self
+  @execute(): @Rows<T>
+@Rows<T>
+  scalar scalar_one scalar_one_or_none(): T
+  scalars(): @Query<T>
+  unique(): Self
 sorted reversed(Iterable<T>): list<T>
 iter(Iterable<T>): Iterator<T>
 next min max(Iterable<T>): T

@@ -37,7 +37,10 @@ one line for each hop, under the hop's number. Name only the two functions of th
 function. Write no line numbers. Stop after item ${hops}: there are no other hops.`;
 
 function hopPrompt({ hop, excerpt }: ExcerptedHop, at: number, rejection?: Removal): string {
-  const header = oneLine(`Hop ${at + 1}: \`${hop.from.qualifiedName}\` ${verbOf(hop)} \`${hop.to.qualifiedName}\``);
+  const wiring = hop.via ? `, wired by ${hop.via}` : "";
+  const header = oneLine(
+    `Hop ${at + 1}: \`${hop.from.qualifiedName}\` ${verbOf(hop)} \`${hop.to.qualifiedName}\`${wiring}`,
+  );
   const code = excerpt.text
     .split("\n")
     .map((line) => clip(line, 200))

@@ -13,8 +13,9 @@ const namesOf = (symbols: readonly GraphSymbol[]) => [...new Set(symbols.map(({ 
 const named = (symbols: readonly GraphSymbol[]) => commaSeparated(namesOf(symbols).slice(0, 3).map(code));
 
 function markOf({ hop }: ExcerptedHop): string {
-  if (hop.state !== "resolved") return `, ${hop.state}`;
-  return hop.dispatch ? ", decided at run time" : "";
+  const wiring = hop.via ? `, wired by ${hop.via}` : "";
+  if (hop.state !== "resolved") return `${wiring}, ${hop.state}`;
+  return hop.dispatch ? ", decided at run time" : wiring;
 }
 
 function stepBlocks(step: ExcerptedHop, at: number, sentence: Span[] | undefined): Block[] {
