@@ -59,10 +59,10 @@ export interface Measurement {
   matched: Set<string>;
 }
 
-/** Set by hand. Moving any one of them changes little on the issues suite, so they were not fitted to it. */
+/** Set by hand. Moving any one of them by a half changes little on the issues suite. */
 const weights: Record<"file" | "chunk", Signals> = {
   file: { title: 1, words: 1, frame: 0.5, symbol: 0.5, file: 0.5, path: 0.5, notSource: -2 },
-  chunk: { text: 2, name: 0.5, frame: 1, message: 1, symbol: 0.5, file: 0.5, callee: 0.3 },
+  chunk: { text: 2, name: 0.5, frame: 1.5, message: 1, symbol: 0.5, file: 0.5, callee: 0.3 },
 };
 
 const most = { hits: 60, files: 40, searchedWords: 25, followed: 8 };
