@@ -12,7 +12,7 @@ import type { Snapshot } from "@x/indexer";
 import { isCompound, partsOf, type TextScorer } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
 import { isCallable } from "./central";
-import { isImport } from "./code-lines";
+import { codeLines, isImport } from "./code-lines";
 import { symbolsOf } from "./edges";
 import type { Example, Excerpt } from "./types";
 
@@ -58,7 +58,7 @@ async function closest({ snapshot: { graph }, scorer }: ExampleOptions, best: re
     const type = (await graph.symbolsIn(excerpt)).find(isType);
     const family = type && (await familyByBase(graph, type, best, scorer));
     if (family) choices.push({ ...family, score: familyBonus * excerpt.score });
-    const symbol = (await symbolsOf(graph, excerpt)).find((each) => isCallable(each) || each.name === excerpt.symbol);
+    const symbol = (await symbolsOf(graph, excerpt)).find(isCallable);
     if (!symbol) continue;
     const siblings = (await graph.outline(symbol.path)).filter(
       ({ kind, name }) => kind === symbol.kind && areVariants(symbol.name, name, scorer),
@@ -79,6 +79,7 @@ async function placesOf({ snapshot, paths, signal }: ExampleOptions, symbol: Gra
   if (files.length === 0) return [];
   const { hits } = await search.regex(`\\b${name}\\b`, { paths: files, limit: most.lines, signal });
   return hits
+    .filter((hit) => codeLines(hit).length > 0 || roleOf(hit.path) === "docs")
     .filter((hit) => !isImport(hit.text) && !containsLine(symbol, { path: hit.path, line: hit.startLine }))
     .filter((hit) => edges?.some((edge) => containsLine(hit, edge)) ?? true)
     .map(({ path, startLine, text }) => ({ path, line: startLine, text: text.trim(), role: roleOfDocument({ path }) }));

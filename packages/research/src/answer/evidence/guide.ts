@@ -4,12 +4,14 @@ import { groupBy, isWithin, type TaskOptions } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { GraphView } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import { createTextScorer, type QueryWord, termsIn } from "@x/search/internal";
+import { createTextScorer, type QueryWord, queryTermsOf, termsIn } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
+import { fileStem } from "./broad/features";
 import { symbolsOf } from "./edges";
 import { findExample } from "./example";
 import type { Exploration } from "./explore";
 import { isSentence, type Question } from "./question";
+import type { RankedFile } from "./rank";
 import type { Excerpt, Guide, Step } from "./types";
 
 interface GuideOptions extends TaskOptions {
@@ -17,7 +19,7 @@ interface GuideOptions extends TaskOptions {
   paths?: readonly string[];
 }
 
-const most = { units: 36, testedUnits: 6, callers: 40, implementations: 20, matchedUnits: 5 };
+const most = { units: 36, testedUnits: 6, callers: 40, implementations: 20, matchedUnits: 5, namesPerWord: 2 };
 /** A unit is shown if it is at least this likely to be relevant, beside the best one. */
 const leastScore = 0.005;
 /** Neighbouring pieces of a long unit are shown as one, up to this many lines. */
@@ -60,7 +62,15 @@ async function stepsBetween(graph: GraphView, units: readonly Excerpt[]): Promis
       for (const callee of bodies.length > 0 ? bodies.map((hop) => hop.from) : [target]) {
         const to = units.find((unit) => containsLine(unit, callee));
         if (to && to !== from)
-          steps.push({ from, to, line, asValue, via, through: callee === target ? undefined : target.qualifiedName });
+          steps.push({
+            from,
+            to,
+            callee: callee.qualifiedName,
+            line,
+            asValue,
+            via,
+            through: callee === target ? undefined : target.qualifiedName,
+          });
       }
     }
   }
@@ -89,7 +99,7 @@ async function testsOf(
       limit: most.callers,
     });
     const test = callers.find(({ from, path }) => (from.test || roleOf(path) === "test") && isWithin(path, paths));
-    if (test) tests.push(test);
+    if (test && !tests.some(({ from }) => from.id === test.from.id)) tests.push(test);
   }
   return tests;
 }
@@ -111,11 +121,23 @@ function unmatchedWords(words: readonly QueryWord[], units: readonly Excerpt[]):
   return isWeak ? lacking.map(({ word }) => word) : [];
 }
 
+/** For each of some words, the best-ranked names that hold it. */
+function namesWith(words: readonly string[], ranked: readonly RankedFile[]): string[] {
+  const chunks = ranked
+    .flatMap((file) => (file.role === "source" ? file.chunks : []))
+    .sort((a, b) => b.score - a.score);
+  const names = [...new Set(chunks.flatMap(({ chunk }) => [chunk.symbol ?? "", fileStem(chunk.path)]))];
+  return words.flatMap((word) => {
+    const term = queryTermsOf(word).at(-1) ?? word;
+    return names.filter((name) => termsIn(name).has(term)).slice(0, most.namesPerWord);
+  });
+}
+
 /** Undefined for a question about one piece of code, which is answered by quoting it. */
 export async function findGuide(
   options: GuideOptions,
   question: Question,
-  { subject, ownWords = [] }: Exploration,
+  { subject, ranked, ownWords = [] }: Exploration,
   excerpts: readonly Excerpt[],
 ): Promise<Guide | undefined> {
   const { intent } = question;
@@ -125,6 +147,7 @@ export async function findGuide(
   const words = subject?.words ?? question.words;
   // What is yet to be added is expected to be missing.
   const expected = intent === "addition" ? words.filter(({ chunks }) => chunks > 0) : words;
+  const unmatched = subject ? unmatchedWords(expected, units) : [];
   return {
     intent,
     terms: words,
@@ -132,8 +155,8 @@ export async function findGuide(
     steps: await stepsBetween(options.snapshot.graph, units),
     entries: await entriesOf(options.snapshot.graph, units),
     tests: await testsOf(options, units),
-    unmatched: subject ? unmatchedWords(expected, units) : [],
-    ownWords,
+    unmatched,
+    ownWords: [...new Set([...namesWith(unmatched, ranked), ...ownWords])],
     example:
       intent === "addition" ? await findExample({ ...options, scorer: createTextScorer(words) }, units) : undefined,
   };

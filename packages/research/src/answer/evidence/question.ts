@@ -26,7 +26,7 @@ const behaviour = /\b(how|why|when|happens?|explain)\b/i;
 /** "I want to let…", or "I'm adding…": a plan, whatever its verb. A wish to know something is none. */
 const plan =
   /\b(?:i|we)(?:'d| would)? (?:want|need|like|plan) to (?!know|understand|see|find|learn)|\b(?:i|we)(?:'m|'re| am| are) (?:add|build|writ|creat|implement)ing\b|\b(?:build on|can (?:i|we) reuse)\b/i;
-const sequence = /\bwhat happens\b|\b(?:walk me through|step by step|end to end|life ?cycle)\b|^\s*trace\b/i;
+const sequence = /\bwhat happens\b|\b(?:walk me through|step by step|end to end)\b|^\s*trace\b/i;
 
 export const asksToAdd = (question: string): boolean => addition.test(question) || plan.test(question);
 

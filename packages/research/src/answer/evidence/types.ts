@@ -31,6 +31,8 @@ export interface Link {
 export interface Step {
   from: Excerpt;
   to: Excerpt;
+  /** The name of what is called, which may be only a member of `to`. */
+  callee: string;
   line: number;
   /** The interface's method that the call names, when `to` implements it. */
   through?: string;

@@ -55,7 +55,7 @@ function howReached({ from, line, through, asValue, via }: Step): Span[] {
 
 function whatItCalls(unit: Excerpt, { steps }: Guide): Span[] {
   const callees = [
-    ...new Set(steps.filter(({ from, asValue }) => from === unit && !asValue).map(({ to }) => nameOf(to))),
+    ...new Set(steps.filter(({ from, asValue }) => from === unit && !asValue).map(({ callee }) => callee)),
   ];
   return callees.length > 0 ? [text(", calling "), ...listOf(callees.slice(0, shown.callees))] : [];
 }
@@ -144,7 +144,9 @@ const settingRead =
 function settingsSection({ units }: Guide): Section {
   const reads = units.flatMap((unit) =>
     unit.text.split("\n").flatMap((line, at) => {
-      const [, quoted, member] = (isImport(line) ? undefined : settingRead.exec(line)) ?? [];
+      const [, quoted, member] =
+        (isImport(line) || (unit.symbol && line.includes(`${unit.symbol}(`)) ? undefined : settingRead.exec(line)) ??
+        [];
       const name = quoted ?? member;
       return name ? [{ name, source: line.trim(), path: unit.path, line: unit.startLine + at }] : [];
     }),

@@ -6,6 +6,7 @@
  * ordered as the question tells them: in "from the upload until the email is sent", the one about uploads comes first.
  */
 import { termsIn } from "@x/search/internal";
+import { containsLine } from "../../document/spans";
 import type { Excerpt, Guide, Step } from "../evidence/types";
 
 export interface Stop {
@@ -15,10 +16,19 @@ export interface Stop {
 }
 
 const mostChains = 4;
+/** A unit that passes on more functions than this is taken to register them. */
+const mostCallbacks = 2;
 /** A chain is shown if its units are together this likely to be relevant, beside those of the best chain. */
 const leastShare = 0.15;
 
 const weightOf = (chain: readonly Stop[]) => chain.reduce((sum, { unit }) => sum + unit.score, 0);
+
+/** Code that registers handlers runs at start-up, and is no step of what they do. */
+function isSetUp({ from, to }: Step, { steps, entries }: Guide): boolean {
+  const entry = entries.get(to);
+  if (entry && containsLine(from, entry)) return true;
+  return steps.filter((step) => step.from === from && step.asValue).length > mostCallbacks;
+}
 
 function chainFrom(start: Excerpt, steps: readonly Step[], taken: ReadonlySet<Excerpt>): Stop[] {
   const stops: Stop[] = [];
@@ -40,11 +50,12 @@ function placeInQuestion(chain: readonly Stop[], { terms }: Guide): number {
 
 /** The weightiest chains. A lone unit is one only if it is an entry point. No unit is in two of them. */
 export function chainsOf(guide: Guide): Stop[][] {
+  const steps = guide.steps.filter((step) => !isSetUp(step, guide));
   const chains: Stop[][] = [];
   const taken = new Set<Excerpt>();
   while (chains.length < mostChains) {
     const [best] = guide.units
-      .map((unit) => chainFrom(unit, guide.steps, taken))
+      .map((unit) => chainFrom(unit, steps, taken))
       .filter((chain) => chain.length > 1 || chain.some(({ unit }) => guide.entries.has(unit)))
       .sort((a, b) => weightOf(b) - weightOf(a));
     if (!best || weightOf(best) < leastShare * weightOf(chains[0] ?? [])) break;

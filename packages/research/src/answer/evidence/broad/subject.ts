@@ -37,12 +37,14 @@ const planningWords = new Set("add adding build create implement new reuse suppo
 const particles = new Set(["in", "out", "up", "on", "off", "back", "down"]);
 
 const speaksOfCode = /`|\w\(|\b(?:class(?:es)?|methods?|attributes?|decorators?|subclass\w*|mixins?|modules?)\b/i;
-const personal = /\b(?:I|[Mm]y|me|[Ww]e|our|someone|people|users?)\b/;
+/** Someone tells of their own use of the product, or wonders what could go wrong with it. */
+const personal = /^[Ww]hy (?:might|could)\b|\b(?:I|[Mm]y|me|[Ww]e|our|someone|people)\b/;
 /** A question with more words than this, and no person in it, describes one piece of code in detail. */
 const longestImpersonal = 14;
 
 /** What a word counts for if no name or path holds it. */
 const leastEmphasis = 0.35;
+const idiomShare = 0.4;
 /** A word is fully a term of the code when this share of its chunks name it. A few chunks are added, against chance. */
 const naming = { share: 0.3, addedChunks: 4 };
 
@@ -61,13 +63,15 @@ async function isBroad({ graph }: Pick<Snapshot, "graph">, { asked, intent, word
 export const salienceOf = ({ chunks, names, paths }: WordUsage): number =>
   Math.min(1, Math.sqrt((names + paths) / (naming.share * chunks + naming.addedChunks)));
 
-/** A verb and its particle, as code spells them: "signed in" may be `signin`. */
-function phrasalVerbs(asked: string): string[] {
+/** Each verb that has a particle, with the two as code spells them: "signed in" may be `signin`. */
+function phrasalVerbs(asked: string): Map<string, string> {
   const words = wordsOf(asked.toLowerCase());
-  return words.flatMap((word, at) => {
-    const next = words[at + 1] ?? "";
-    return particles.has(next) && !everydayWords.has(word) ? [`${termsOf(word)[0]}${next}`] : [];
-  });
+  return new Map(
+    words.flatMap((word, at) => {
+      const next = words[at + 1] ?? "";
+      return particles.has(next) && !everydayWords.has(word) ? [[word, `${termsOf(word)[0]}${next}`] as const] : [];
+    }),
+  );
 }
 
 async function weighWords(search: SearchView, { asked, words, intent, chunks: all }: Question) {
@@ -76,7 +80,8 @@ async function weighWords(search: SearchView, { asked, words, intent, chunks: al
     (everydayWords.has(word.toLowerCase()) || (intent === "addition" && planningWords.has(word.toLowerCase())));
   const own = words.filter((word) => !isFraming(word));
   if (own.length === 0) return undefined;
-  const verbs = phrasalVerbs(asked);
+  const phrasal = phrasalVerbs(asked);
+  const verbs = [...phrasal.values()];
   const usages = await search.wordUsage([...own.map(({ word }) => word), ...verbs].join(" "));
   const joined = usages
     .filter(({ word, names }) => names > 0 && verbs.includes(word))
@@ -88,7 +93,9 @@ async function weighWords(search: SearchView, { asked, words, intent, chunks: al
   const weighed = [...own, ...joined].map((word) => {
     const usage = usages.find((each) => each.word === word.word);
     const salience = word.isName ? 1 : usage ? salienceOf(usage) : 0;
-    const factor = leastEmphasis + (1 - leastEmphasis) * salience;
+    // A verb with "up" or "out" is an idiom, which means something else than the verb in a name does.
+    const isIdiom = word.isPart ? verbs.includes(word.word) : /(?:up|out)$/.test(phrasal.get(word.word) ?? "");
+    const factor = (leastEmphasis + (1 - leastEmphasis) * salience) * (isIdiom ? idiomShare : 1);
     emphasis.set(word.word, factor);
     return { ...word, weight: word.weight * factor };
   });
