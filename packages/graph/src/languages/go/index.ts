@@ -1,12 +1,14 @@
 import { childOfType, firstPart } from "../../facts/syntax";
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { standardContract } from "./contracts";
 import { declarationReaders, GoWalker } from "./declarations";
 import { expressionReaders } from "./expressions";
 import { findGlobal, findModule, joinPackage, readManifest, structuralPeers, visible } from "./packages";
 import { goProfile } from "./profile";
 import { typeReaders } from "./types";
+import { goSyntax } from "./wiring";
 
 const readers: Readers<GoWalker> = { ...typeReaders, ...expressionReaders, ...declarationReaders };
 
@@ -41,6 +43,7 @@ export const go: Language = {
       parsed.text.slice(0, clause?.startOffset ?? 0),
     );
     walker.readChildren(root);
+    readWiring(facts, root, goSyntax);
   },
   readManifest,
   library,

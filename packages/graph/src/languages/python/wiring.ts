@@ -16,5 +16,6 @@ export const pythonSyntax: WiringSyntax = {
   conditionals: { conditional_expression: [0, 2] },
   assignments: { assignment: ["left", "right"], augmented_assignment: ["left", "right"], as_pattern: ["alias", 0] },
   functions: { function_definition: ["parameters", "body"], lambda: ["parameters", "body"] },
+  transparentMembers: "urls",
   returns: "return_statement",
 };

@@ -1,5 +1,6 @@
 import type { Readers } from "../../facts/walker";
 import type { Language } from "../../resolve/language";
+import { readWiring } from "../../wiring/read";
 import { findGlobal, findModule, findSubmodule, readManifest } from "./crates";
 import { expressionReaders } from "./expressions";
 import { importReaders } from "./imports";
@@ -9,6 +10,7 @@ import { macroReaders } from "./macros";
 import { rustProfile } from "./profile";
 import { typeReaders } from "./types";
 import { RustWalker } from "./walker";
+import { rustSyntax } from "./wiring";
 
 const readers: Readers<RustWalker> = {
   ...typeReaders,
@@ -24,6 +26,7 @@ export const rust: Language = {
     const walker = new RustWalker(facts, parsed, readers);
     walker.readChildren(root);
     publishBlanketMethods(walker);
+    readWiring(facts, root, rustSyntax);
   },
   readManifest,
   library,

@@ -1,0 +1,71 @@
+import { test } from "vitest";
+import { checkWiring } from "./check";
+
+test("Flask: blueprints, class views and the test client", () =>
+  checkWiring(
+    `
+    //- app.py
+    from flask import Flask
+    from flask.views import MethodView
+    from notes import bp
+    class Tags(MethodView):
+        def put(self): pass
+    app = Flask(__name__)
+    app.register_blueprint(bp, url_prefix="/api")
+    app.add_url_rule("/tags", view_func=Tags.as_view("tags"))
+    //- notes.py
+    from flask import Blueprint
+    bp = Blueprint("notes", __name__, url_prefix="/replaced")
+    @bp.route("/notes/<int:key>", methods=["GET", "POST"])
+    def note(key): pass
+    @bp.before_request
+    def auth(): pass
+    //- test_notes.py
+    def test_note(client): client.post("/api/notes/1")
+    `,
+    {
+      entries: `
+        GET /api/notes/<int:key> -> note [auth]
+        POST /api/notes/<int:key> -> note [auth]
+        PUT /tags -> Tags.put`,
+      calls: "test_note -> note (POST /api/notes/<int:key>)",
+    },
+  ));
+
+test("Django: included modules and lists, and the routers of REST framework", () =>
+  checkWiring(
+    `
+    //- urls.py
+    from django.urls import include, path, re_path
+    from notes import views
+    old = [re_path(r"^all/$", views.index)]
+    urlpatterns = [path("api/", include("notes.urls")), path("old/", include(old))]
+    //- notes/__init__.py
+    //- notes/urls.py
+    from django.urls import path
+    from rest_framework.routers import DefaultRouter
+    from . import views
+    router = DefaultRouter()
+    router.register("notes", views.Notes)
+    urlpatterns = [path("tags/", views.Tags.as_view())]
+    urlpatterns += router.urls
+    //- notes/views.py
+    from rest_framework import viewsets
+    def index(request): pass
+    class Tags(View):
+        def post(self, request): pass
+    class Unregistered(viewsets.ModelViewSet): pass
+    class Notes(viewsets.ReadOnlyModelViewSet):
+        def list(self, request): pass
+        @action(detail=True, methods=["post"])
+        def pin(self, request, pk): pass
+    `,
+    {
+      entries: `
+        ANY /old/all/ -> index
+        POST /api/tags/ -> Tags.post
+        GET /api/notes/ -> Notes.list
+        GET /api/notes/{pk}/ -> ?
+        POST /api/notes/{pk}/pin/ -> Notes.pin`,
+    },
+  ));
