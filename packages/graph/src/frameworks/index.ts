@@ -1,20 +1,31 @@
 /** The built-in frameworks. `wiring/framework.ts` says how to write one. */
 import type { Framework } from "../wiring/framework";
+import { actix } from "./actix";
 import { aspnet } from "./aspnet";
+import { axum } from "./axum";
 import { bullmq } from "./bullmq";
 import { celery } from "./celery";
+import { chi } from "./chi";
+import { django } from "./django";
 import { djangoSignals } from "./django-signals";
+import { echo } from "./echo";
 import { nestEvents, nodeEmitters } from "./emitters";
 import { express } from "./express";
 import { fastapi } from "./fastapi";
 import { fastify } from "./fastify";
+import { flask } from "./flask";
+import { gin } from "./gin";
 import { hono } from "./hono";
 import { javascriptClients } from "./javascript-clients";
 import { laravel } from "./laravel";
+import { mux } from "./mux";
 import { nestjs } from "./nestjs";
 import { nestSchedule } from "./nestjs-schedule";
+import { netHttp } from "./net-http";
 import { nextjs } from "./nextjs";
+import { pythonClients } from "./python-clients";
 import { rails } from "./rails";
+import { rocket } from "./rocket";
 import { socketIoClient, socketIoServer } from "./socket-io";
 import { spring } from "./spring";
 
@@ -45,4 +56,19 @@ export const frameworks: readonly Framework[] = [
 
   // Python
   fastapi,
+  flask,
+  django,
+  pythonClients,
+
+  // Go
+  gin,
+  echo,
+  chi,
+  mux,
+  netHttp,
+
+  // Rust
+  axum,
+  actix,
+  rocket,
 ];

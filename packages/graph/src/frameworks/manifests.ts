@@ -11,3 +11,15 @@ export const pythonPackage = (...names: string[]): Framework["manifest"] => ({
   file: "(^|/)(pyproject\\.toml|setup\\.(py|cfg)|Pipfile|requirements[^/]*\\.txt)$",
   text: `(^|["'\\s])(${names.join("|")})(?![\\w-])`,
 });
+
+/** A `go.mod` that requires the module itself, and not only through another. */
+export const goModule = (path: string): Framework["manifest"] => ({
+  file: "(^|/)go\\.mod$",
+  text: `${path}\\b(?!.*// indirect)`,
+});
+
+/** A `Cargo.toml` that depends on the crate. */
+export const rustCrate = (name: string): Framework["manifest"] => ({
+  file: "(^|/)Cargo\\.toml$",
+  text: `^(\\[.*dependencies\\.)?${name}(?![\\w-])`,
+});

@@ -33,6 +33,8 @@ const settings = [
   "valuedBlocks",
   "transparentFunctions",
   "transparentMethods",
+  "transparentMembers",
+  "joiningMethods",
   "loops",
 ] as const;
 type Role = keyof Omit<WiringSyntax, (typeof settings)[number]>;
@@ -195,6 +197,8 @@ export class ExpressionReader {
   }
 
   #member(node: SyntaxNode, receiver: Expression, name: string): Expression {
+    if (wordsOf(this.syntax.transparentMembers).includes(name))
+      return { op: "first", name, parts: [this.#name(node, name), receiver] };
     const { op, parts } = receiver as Draft;
     const entry = op === "object" && (parts as Draft[]).findLast((one) => one.op === "named" && one.name === name);
     return (entry ? entry.parts?.[0] : undefined) ?? { ...this.#name(node, name), receiver };
@@ -258,6 +262,8 @@ export class ExpressionReader {
       return unknownExpression;
     const parts = invocation.arguments.map(this.read);
     const [format, ...values] = parts;
+    if (typeof receiver === "object" && receiver.op === "list" && isAmong(this.syntax.joiningMethods))
+      return { op: "join", parts: receiver.parts };
     if (receiver !== undefined && isAmong(this.syntax.transparentMethods)) return receiver;
     if (format !== undefined && !receiver && isAmong(this.syntax.transparentFunctions)) return format;
     if (typeof format === "string" && isAmong(this.syntax.formatters)) {

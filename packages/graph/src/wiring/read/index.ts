@@ -12,11 +12,13 @@ import type { Framework, Rule, Selector } from "../framework";
 import {
   type Compound,
   type Expression,
+  isWire,
   requestsName,
   selectedParts,
   valuesName,
   type Wire,
   wireKeys,
+  wireOf,
   wiringScope,
 } from "../wire";
 import { ExpressionReader, type Invocation, type Visitor } from "./expressions";
@@ -136,7 +138,15 @@ class WireFinder implements Visitor {
     if (typeof value !== "object") return false;
     if (value.op === "list" || value.op === "named")
       return value.parts?.some((part) => this.#looksLikeRouter(part, frameworks)) ?? false;
-    if (value.op === "first") return isOp(value.parts?.[0], "list");
+    if (value.op === "first") {
+      // The result of a matched call is a router only to the framework whose rule matched.
+      const [matched] = value.parts ?? [];
+      const isOwn = (part: Expression) => {
+        const wire = isOp(part, "wire") ? part.term?.declaration : undefined;
+        return !wire || !isWire(wire) || frameworks.some(({ name }) => name === wireOf(wire).framework);
+      };
+      return isOp(matched, "list") && (matched.parts ?? []).some(isOwn);
+    }
     return frameworks.some(
       ({ routers }) => routers && [value.name, value.type].some((word) => word && patternOf(routers).test(word)),
     );

@@ -34,6 +34,10 @@ export interface WiringSyntax {
   /** Functions that give their first argument back, and methods that give their receiver back, as far as wiring cares. */
   transparentFunctions?: string;
   transparentMethods?: string;
+  /** Members that stand for their owner unless they are ours, as `router.urls` does. */
+  transparentMembers?: string;
+  /** Methods that join the items of a list into one text. */
+  joiningMethods?: string;
   /** Methods that call a function with each item of their receiver. */
   loops?: string;
   lists: string;

@@ -22,6 +22,8 @@ export const methodIn = (text: string): string | undefined => methodPattern.exec
 
 /** A constant from a dependency has no value here, but its name tells the method. */
 export function methodsOf(context: Context, expression: Expression | undefined): string[] {
+  if (typeof expression === "object" && expression.op === "list")
+    return (expression.parts ?? []).flatMap((part) => methodsOf(context, part));
   const texts = meaningsOf(context, expression).filter(isText);
   return (texts.length > 0 ? texts : labelsOf(expression)).flatMap((text) => methodIn(text) ?? []);
 }
