@@ -11,6 +11,9 @@ export const javaSyntax: WiringSyntax = {
   strings: "string_literal",
   binaries: "binary_expression",
   formatters: "format",
+  // The predicate of a nested route, as in `path("/a").and(accept(JSON))`, stands for its path.
+  transparentFunctions: "path",
+  transparentMethods: "and",
   lists: "element_value_array_initializer array_initializer",
   pairs: { element_value_pair: ["key", "value"] },
   wrappers: { parenthesized_expression: 0, cast_expression: "value", class_literal: 0 },
