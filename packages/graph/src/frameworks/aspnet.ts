@@ -25,7 +25,7 @@ const web: Framework = {
   name: "ASP.NET Core",
   languages,
   // A project's `using` lines are often implicit, so the file itself may name no namespace.
-  sign: "[[,]\\s*(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route)\\b|\\.Map(Get|Post|Put|Patch|Delete|Methods|Group|Hub)\\b",
+  sign: "[[,]\\s*(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route|AcceptVerbs)\\b|\\.Map(Get|Post|Put|Patch|Delete|Methods|Group|Hub)\\b",
   routers: "^(app|endpoints|routes|\\w*[gG]roup)$|WebApplication|RouteBuilder|RouteGroupBuilder",
   rules: [
     { is: "configure", annotation: "Route", bearerKind: "class", prefix: 0, middleware: filters },
@@ -39,13 +39,8 @@ const web: Framework = {
       path: { text: "[controller]/[action]" },
     },
     { ...action, annotation: verbs, method: "@name", path: template },
-    {
-      ...action,
-      annotation: "Route",
-      unless: { annotation: verbs, select: "@name" },
-      path: 0,
-      method: { annotation: "AcceptVerbs", select: { from: 0 } },
-    },
+    { ...action, annotation: "AcceptVerbs", method: { from: 0 }, path: ["Route", { annotation: "Route", select: 0 }] },
+    { ...action, annotation: "Route", unless: { annotation: `${verbs} AcceptVerbs`, select: "@name" }, path: 0 },
     { is: "router", call: "MapGroup", prefix: 0, middleware: conventions },
     { is: "router", call: "CreateBuilder CreateSlimBuilder Build" },
     {

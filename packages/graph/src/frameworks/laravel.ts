@@ -34,7 +34,9 @@ const handlers: { argumentText?: string; handler: Selector }[] = [
 function routing(start: Pick<Rule, "receiver" | "file" | "unless"> & { on: Selector }, base = ""): Rule[] {
   const below = (path: Selector): Selector =>
     base ? { replace: "/+$", with: "", of: { join: [{ text: base }, { replace: "^/?", with: "/", of: path }] } } : path;
-  const route = { ...start, is: "route", middleware } as const;
+  // What a handler registers while it runs is not among the application's routes.
+  const inHandler: Selector = { enclosing: `${verbs} match`, select: "@name", separator: "" };
+  const route = { ...start, is: "route", middleware, unless: [start.unless ?? [], inHandler] } as const;
   const resource = {
     ...route,
     // `photos.comments` is nested, as `photos/{photo}/comments`.

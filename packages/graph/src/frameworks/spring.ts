@@ -3,7 +3,9 @@ import type { Framework, Selector } from "../wiring/framework";
 const languages = ["java", "kotlin"];
 const mappings = "GetMapping PostMapping PutMapping PatchMapping DeleteMapping";
 /** Kotlin passes several paths as several arguments. */
-const path: Selector = [{ from: 0 }, "value", "path"];
+const written: Selector = [{ from: 0 }, "value", "path"];
+/** A placeholder for a property is taken to have its default, which follows the colon. */
+const path: Selector = { replace: "\\\\?\\$\\{(?:[\\w.-]+:\\$\\{)*[\\w.-]+:([^{}]*)\\}+", with: "$1", of: written };
 /** A Feign client describes another server's routes with the same annotations. */
 const inClass = "^(?!.*@FeignClient)";
 const guards: Selector = { annotation: "PreAuthorize Secured RolesAllowed", select: "@name" };
@@ -31,7 +33,15 @@ const web: Framework = {
       path,
       middleware: guards,
     },
-    { is: "route", annotation: mappings, inClass, method: "@name", path, middleware: guards },
+    {
+      is: "route",
+      annotation: mappings,
+      bearerKind: "method|function",
+      inClass,
+      method: "@name",
+      path,
+      middleware: guards,
+    },
     {
       is: "route",
       call: verbs.toUpperCase(),
@@ -40,6 +50,16 @@ const web: Framework = {
       method: "@name",
       path: { join: [{ enclosing: "path nest", select: [0, "@receiver"], separator: "" }, 0] },
       handler: -1,
+    },
+    // In `route(GET("/a"), handler)` the predicate shows the route, but its handler is outside the call.
+    {
+      is: "route",
+      call: verbs.toUpperCase(),
+      receiver: "^(RequestPredicates)?$",
+      arguments: 1,
+      on: "@root",
+      method: "@name",
+      path: 0,
     },
   ],
 };

@@ -9,8 +9,9 @@ test("Spring in Java", () =>
     import org.springframework.web.bind.annotation.*;
     import org.springframework.context.event.EventListener;
     class Lit {}
+    abstract class Listed { @GetMapping("\${lamps.all:/all}") void all() {} }
     @RequestMapping(Lamps.BASE + "/lamps")
-    class Lamps {
+    class Lamps extends Listed {
       static final String BASE = "/api";
       @PostMapping("/{id}") @PreAuthorize("x") void on() { events.publishEvent(new Lit()); }
       @RequestMapping(path = {"a", "b"}, method = RequestMethod.GET) void list() {}
@@ -25,6 +26,7 @@ test("Spring in Java", () =>
     {
       entries: `
         POST /api/lamps/{id} -> Lamps.on [PreAuthorize]
+        GET /api/lamps/all -> Listed.all
         GET /api/lamps/a -> Lamps.list
         GET /api/lamps/b -> Lamps.list
         listener Lit -> Lamps.seen
@@ -183,6 +185,9 @@ test("Laravel", () =>
     //- app/Hens.php
     <?php
     class Laid {}
+    class Egg extends \\Illuminate\\Database\\Eloquent\\Model { function handle() {} }
+    function cook() { dispatch(Egg::where('a', 1)->firstOrFail()); }
+    function boil() { dispatch(app(Egg::class)); }
     class Feed implements ShouldQueue { function handle() { event(new Laid()); } }
     class Hens {
       function index() {}
@@ -204,6 +209,8 @@ test("Laravel", () =>
         listener Laid -> Count.handle`,
       calls: `
         Hens.showAll -> Feed.handle (handle)
+        cook -> Egg.handle (handle)
+        boil -> Egg.handle (handle)
         Feed.handle -> Count.handle (Laid)
         HensTest.testIt -> Hens.showAll (POST /api/v1/hens/{id})`,
     },

@@ -123,15 +123,25 @@ function extended(world: World, above: readonly Mounting[], link: Declaration, h
   );
 }
 
-/** A method hangs under its class. A class with no prefix of its own hangs under the nearest supertype that has links. */
-function holderOf(world: World, framework: string, router: Declaration): Declaration | undefined {
-  if (isFunction(router)) return /^(class|interface)$/.test(router.parent?.kind ?? "") ? router.parent : undefined;
-  const linksTo = (one: Declaration): { link: Declaration }[] => linksOf(world, framework).get(one) ?? [];
-  if (router.kind !== "class" || linksTo(router).some(({ link }) => wireOf(link).prefix !== undefined))
-    return undefined;
-  return mroOf(world, instanceOf(router))
-    .flatMap((type) => (type.is === "instance" ? type.declaration : []))
-    .find((type) => type !== router && linksTo(type).length > 0);
+/**
+ * A method hangs under its class, or, if that has no prefix, under the classes with one that inherit it. A class with no
+ * prefix hangs under the nearest supertype that has one.
+ */
+function holdersOf(world: World, framework: string, router: Declaration): (Declaration | undefined)[] {
+  const type = isFunction(router) ? router.parent : router;
+  if (type?.kind !== "class" && type?.kind !== "interface") return [undefined];
+  const links = linksOf(world, framework);
+  const hasPrefix = (one: Declaration): boolean =>
+    links.get(one)?.some(({ link }: { link: Declaration }) => wireOf(link).prefix !== undefined) ?? false;
+  const supertypesOf = (one: Declaration) =>
+    mroOf(world, instanceOf(one)).flatMap((base) =>
+      base.is === "instance" && base.declaration !== one ? base.declaration : [],
+    );
+  if (type === router) return [hasPrefix(type) ? undefined : supertypesOf(type).find(hasPrefix)];
+  const heirs = hasPrefix(type)
+    ? []
+    : [...links.keys()].filter((one) => one?.kind === "class" && hasPrefix(one) && supertypesOf(one).includes(type));
+  return heirs.length > 0 ? heirs : [type];
 }
 
 /** The ways down to a router, or with none to the root. `below` holds the routers that led here. */
@@ -167,7 +177,7 @@ function mountingsOf(
     if (ways.length === 0) ways = extended(world, up([undefined]), router);
     if (!wireOf(router).needsProof) ways = ways.map((way) => ({ ...way, isProven: true }));
   } else if (ways.length === 0) {
-    ways = up([holderOf(world, framework, router)]);
+    ways = up(holdersOf(world, framework, router));
   }
   for (const link of links) {
     // Middleware that is added to a router does not apply to what the same file put on it earlier.
