@@ -29,7 +29,7 @@ const orders = {
   "packages/graph/src": [
     ["index.ts", "internal.ts"],
     ["builtin"],
-    ["languages"],
+    ["languages", "frameworks"],
     ["update"],
     ["query"],
     ["store"],

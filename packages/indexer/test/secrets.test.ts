@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { isSecretFile } from "../src/discovery/secret-files";
-import { textInCommit } from "../src/git/old-text";
+import { textInCommit } from "../src/prepare/old-text";
 import { maskSecrets } from "../src/prepare/secrets";
 import { scratch } from "./scratch";
 

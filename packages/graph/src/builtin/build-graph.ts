@@ -1,5 +1,5 @@
+import type { Framework } from "../facts/wiring/framework";
 import type { GraphView } from "../types";
-import type { Framework } from "../wiring/framework";
 
 /**
  * Builds the graph of some source files in memory, with no database. Pass their manifests too (`tsconfig.json`,

@@ -1,11 +1,11 @@
 /** Extraction and resolution with the built-in languages. Importing this file loads all of their extractors. */
 import { unpackOccurrences } from "../facts/occurrences/model";
 import { type GraphSource, prepareWith } from "../facts/prepare";
+import type { Framework } from "../facts/wiring/framework";
 import { frameworks } from "../frameworks";
 import { languages } from "../languages";
 import { prepareAll, resolvePrepared, resolveWith } from "../resolve/resolve-sources";
 import { memoryStore } from "../store/memory-store";
-import type { Framework } from "../wiring/framework";
 
 export const prepareGraphFile = (source: GraphSource) =>
   prepareWith(languages, { ...source, frameworks: [...(source.frameworks ?? []), ...frameworks] });

@@ -1,4 +1,3 @@
-import type { Framework } from "../wiring/framework";
 import { wideHash } from "./hash";
 import { Locals } from "./locals";
 import {
@@ -24,6 +23,7 @@ import {
 import type { ReadMarkup } from "./occurrences/markup";
 import { type SyntaxNode, signatureOf } from "./syntax";
 import { call, declared, expected, member, signature, unknown } from "./terms";
+import type { Framework } from "./wiring/framework";
 
 /** A name and the line on which it is written. Any syntax node will do. */
 export interface Token {

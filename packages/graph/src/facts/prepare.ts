@@ -2,8 +2,6 @@
 import type { ParsedFile } from "@x/chunker/internal";
 import { countLines, messageOf } from "@x/common";
 import type { Registry } from "../profile/profile";
-import type { Framework } from "../wiring/framework";
-import { publishForWiring } from "../wiring/read/switches";
 import { FactsBuilder } from "./builder";
 import type { Extractor } from "./extractor";
 import type { Damage } from "./model";
@@ -12,6 +10,8 @@ import { occurrencesInText } from "./occurrences/in-text";
 import { type Occurrence, packOccurrences } from "./occurrences/model";
 import { type PreparedGraphFile, pack } from "./pack";
 import { damageIn, identifiersIn } from "./syntax";
+import type { Framework } from "./wiring/framework";
+import { publishForWiring } from "./wiring/read/switches";
 
 export interface GraphSource {
   path: string;

@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 const verbs = "get post put patch delete head";
 const fromWeb = { receiver: "^$|\\bweb$", on: [] };

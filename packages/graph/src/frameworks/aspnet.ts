@@ -1,4 +1,4 @@
-import type { Framework, Selector } from "../wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 
 const languages = ["csharp"];
 const verbs = "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions";

@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 import { goModule } from "./manifests";
 
 export const chi: Framework = {

@@ -1,5 +1,5 @@
-import type { Framework, Selector } from "../wiring/framework";
-import { hole } from "../wiring/wire";
+import type { Framework, Selector } from "../facts/wiring/framework";
+import { hole } from "../facts/wiring/wire";
 import { viewMethods } from "./python-views";
 
 /** Drops a pattern's anchors, and an unknown start, which is the folder that a site is configured to be served from. */

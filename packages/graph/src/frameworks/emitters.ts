@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
 const emitterNames = "([eE]mitter|[bB]us|[eE]vents|[hH]ub)";

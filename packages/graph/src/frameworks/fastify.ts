@@ -1,4 +1,4 @@
-import type { Framework, Selector } from "../wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
 const hooks: Selector = { all: ["onRequest", "preValidation", "preHandler"] };

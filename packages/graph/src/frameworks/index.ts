@@ -1,5 +1,5 @@
-/** The built-in frameworks. `wiring/framework.ts` says how to write one. */
-import type { Framework } from "../wiring/framework";
+/** The built-in frameworks. `facts/wiring/framework.ts` says how to write one. */
+import type { Framework } from "../facts/wiring/framework";
 import { actix } from "./actix";
 import { aspnet } from "./aspnet";
 import { axum } from "./axum";

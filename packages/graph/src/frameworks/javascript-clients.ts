@@ -1,5 +1,5 @@
 /** The ways in which JavaScript sends a request: `fetch`, and the many clients that have a method for each verb. */
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 const verbs = "get post put patch delete head";
 const clients =

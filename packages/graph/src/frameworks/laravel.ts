@@ -1,4 +1,4 @@
-import type { Framework, ResourceAction, Rule, Selector } from "../wiring/framework";
+import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
 
 const languages = ["php"];
 const manifest = { file: "(^|/)composer\\.json$", text: '"(laravel/(lumen-)?framework|illuminate/\\w+)"' };

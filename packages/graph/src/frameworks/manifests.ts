@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 /** A `package.json` that depends on one of the packages. */
 export const npmPackage = (...names: string[]): Framework["manifest"] => ({

@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 export const nestSchedule: Framework = {
   name: "NestJS",

@@ -1,4 +1,4 @@
-import type { Framework, Selector } from "../wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
 /** By default a version is a prefix, such as `v1`. The neutral version has none. */

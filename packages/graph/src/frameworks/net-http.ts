@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 const route = { is: "route", call: "Handle HandleFunc", arguments: 2, path: 0, handler: 1 } as const;
 

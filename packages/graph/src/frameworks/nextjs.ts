@@ -1,4 +1,4 @@
-import type { Framework, Selector } from "../wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
 /** A file's route is its path below the router's folder, without its groups, its slots and its own conventional name. */

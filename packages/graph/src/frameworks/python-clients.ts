@@ -1,4 +1,4 @@
-import type { Framework } from "../wiring/framework";
+import type { Framework } from "../facts/wiring/framework";
 
 /** The test clients of Django, Flask and FastAPI, which all send a request in the same words. */
 export const pythonClients: Framework = {

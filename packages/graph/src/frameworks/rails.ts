@@ -3,7 +3,7 @@
  * one text, which is then rewritten. In `resources :users do member do get :ban end end`, the path starts as
  * `<resources users><member >/ban` and ends as `/users/:id/ban`.
  */
-import type { Framework, ResourceAction, Rule, Selector } from "../wiring/framework";
+import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
 
 const languages = ["ruby"];
 const manifest = {

@@ -1,5 +1,5 @@
-import type { Framework } from "../wiring/framework";
-import { hole } from "../wiring/wire";
+import type { Framework } from "../facts/wiring/framework";
+import { hole } from "../facts/wiring/wire";
 import { rustCrate } from "./manifests";
 
 const verbs = "get post put patch delete head options";

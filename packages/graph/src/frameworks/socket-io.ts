@@ -1,5 +1,5 @@
 /** Both ends write `socket.emit` and `socket.on`, often with one name. So each direction has a channel of its own. */
-import type { Framework, Rule } from "../wiring/framework";
+import type { Framework, Rule } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
 const [fromClient, fromServer] = ["message to the server", "message to the client"];

@@ -1,4 +1,4 @@
-import type { Framework, Selector } from "../wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 
 const languages = ["java", "kotlin"];
 const mappings = "GetMapping PostMapping PutMapping PatchMapping DeleteMapping";

@@ -1,6 +1,6 @@
+import { matchOf, segmentsOfRoute } from "../facts/wiring/urls";
 import { keyOf } from "../store/keys";
 import type { EntryPoint } from "../types";
-import { matchOf, segmentsOfRoute } from "../wiring/urls";
 import type { Lookup } from "./lookup";
 import { byPlace } from "./symbols";
 

@@ -32,7 +32,6 @@ import {
 } from "../facts/model";
 import type { ResolvedEdge, ResolvedEntry, ResolvedFile } from "../resolved";
 import type { GraphSymbol, SymbolKind } from "../types";
-import { resolveWiring } from "../wiring/resolve";
 import { fittedByShape, outsideContractOf } from "./contracts";
 import { contentOf, evaluate, typeOf } from "./evaluate";
 import { overriddenBy, satisfiedInterfaces } from "./overrides";
@@ -46,6 +45,7 @@ import {
   resolveMention,
 } from "./resolutions";
 import { isLibrary } from "./values";
+import { resolveWiring } from "./wiring";
 import type { World } from "./world";
 
 /** The type that an extension extends, if it is one of ours. */

@@ -138,7 +138,8 @@ test("overrides, super calls and handlers each have their edge", () =>
       Ring -> Base
       Ring.draw -> Base.draw`,
       references: `
-      Page -> onClick (as value)`,
+      Page -> onClick (as value)
+      Page -> click (receiver)`,
     },
   ));
 

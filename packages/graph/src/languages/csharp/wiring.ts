@@ -1,5 +1,5 @@
 import { childOfType, hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 /** The grammar reads `Name = "a"` in an attribute as an assignment. */
 const settingIn = (argument: SyntaxNode) => childOfType(argument, "assignment_expression");

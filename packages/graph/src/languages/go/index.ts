@@ -1,7 +1,7 @@
 import { childOfType, firstPart } from "../../facts/syntax";
 import type { Readers } from "../../facts/walker";
+import { readWiring } from "../../facts/wiring/read";
 import type { Language } from "../../resolve/language";
-import { readWiring } from "../../wiring/read";
 import { standardContract } from "./contracts";
 import { declarationReaders, GoWalker } from "./declarations";
 import { expressionReaders } from "./expressions";

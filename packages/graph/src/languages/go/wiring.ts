@@ -1,4 +1,4 @@
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 export const goSyntax: WiringSyntax = {
   calls: { call_expression: { callee: "function", arguments: "arguments" } },

@@ -1,6 +1,6 @@
 import { type Readers, Walker } from "../../facts/walker";
+import { readWiring } from "../../facts/wiring/read";
 import type { Language } from "../../resolve/language";
-import { readWiring } from "../../wiring/read";
 import { standardContract } from "./annotations";
 import { declarationReaders } from "./declarations";
 import { expressionReaders } from "./expressions";

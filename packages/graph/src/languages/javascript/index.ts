@@ -1,5 +1,5 @@
+import { readWiring } from "../../facts/wiring/read";
 import type { Language } from "../../resolve/language";
-import { readWiring } from "../../wiring/read";
 import { readBundlerConfig } from "./bundlers";
 import { classReaders } from "./classes";
 import { readComponentFile, withComponents } from "./components";

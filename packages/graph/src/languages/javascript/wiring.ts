@@ -1,4 +1,4 @@
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 const each = <Value>(types: string, value: Value) => Object.fromEntries(types.split(" ").map((type) => [type, value]));
 

@@ -1,5 +1,5 @@
 import { childOfType, firstPart, hasChild, type SyntaxNode } from "../../facts/syntax";
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 /** `f(a) { … }` is one call, which the grammar may read as two. This is the one that has the name and the arguments. */
 function headOf(call: SyntaxNode): SyntaxNode {

@@ -1,4 +1,4 @@
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 const methodCall = { callee: "name", receiver: "object", arguments: "arguments" };
 

@@ -1,4 +1,4 @@
-import type { WiringSyntax } from "../../wiring/read/syntax";
+import type { WiringSyntax } from "../../facts/wiring/read/syntax";
 
 export const rubySyntax: WiringSyntax = {
   calls: { call: { callee: "method", receiver: "receiver", arguments: "arguments", block: "block" } },

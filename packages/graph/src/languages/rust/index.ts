@@ -1,6 +1,6 @@
 import type { Readers } from "../../facts/walker";
+import { readWiring } from "../../facts/wiring/read";
 import type { Language } from "../../resolve/language";
-import { readWiring } from "../../wiring/read";
 import { findGlobal, findModule, findSubmodule, readManifest } from "./crates";
 import { expressionReaders } from "./expressions";
 import { importReaders } from "./imports";

@@ -4,10 +4,10 @@
  * In a file that uses no framework it reads only the constants, which another file's wires may need.
  */
 import { groupBy, memoize } from "@x/common";
-import type { FactsBuilder } from "../../facts/builder";
-import { type Declaration, isFunction, isSymbol, type Key } from "../../facts/model";
-import { type SyntaxNode, signatureOf } from "../../facts/syntax";
-import { declared } from "../../facts/terms";
+import type { FactsBuilder } from "../../builder";
+import { type Declaration, isFunction, isSymbol, type Key } from "../../model";
+import { type SyntaxNode, signatureOf } from "../../syntax";
+import { declared } from "../../terms";
 import type { Framework, Rule, Selector } from "../framework";
 import {
   type Compound,

@@ -1,7 +1,7 @@
 import { decodeText } from "@x/chunker";
 import { isSecretFile } from "../discovery/secret-files";
-import { isPrivateKey, maskSecrets } from "../prepare/secrets";
-import { type GitOptions, runGit, runGitForBytes } from "./run";
+import { type GitOptions, runGit, runGitForBytes } from "../git/run";
+import { isPrivateKey, maskSecrets } from "./secrets";
 
 /**
  * A file's text in a commit, as the index would hold it: decoded, and with keys masked. `path` is relative to `folder`.

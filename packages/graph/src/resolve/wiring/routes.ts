@@ -1,7 +1,7 @@
 /** Turns the wires of routes into whole routes. */
 import type { Declaration } from "../../facts/model";
-import type { World } from "../../resolve/world";
-import { type Compound, type Expression, hole, wireKeys, wireOf, wiringScope } from "../wire";
+import { type Compound, type Expression, hole, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
+import type { World } from "../world";
 import { contextOf, joinPaths, mountingsFor } from "./routers";
 import { type Context, handlersOf, isText, labelsOf, meaningsOf, membersNamed, textsOf } from "./values";
 

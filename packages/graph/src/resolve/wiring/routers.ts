@@ -1,11 +1,20 @@
 /** Follows a router up through all that it is mounted on, to find its prefixes and middleware. */
 import { groupBy } from "@x/common";
 import { type Declaration, isFunction } from "../../facts/model";
-import { mroOf } from "../../resolve/members";
-import { closest, folderOf } from "../../resolve/paths";
-import { instanceOf } from "../../resolve/values";
-import type { World } from "../../resolve/world";
-import { type Compound, type Expression, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../wire";
+import {
+  type Compound,
+  type Expression,
+  hole,
+  isWire,
+  type Wire,
+  wireKeys,
+  wireOf,
+  wiringScope,
+} from "../../facts/wiring/wire";
+import { mroOf } from "../members";
+import { closest, folderOf } from "../paths";
+import { instanceOf } from "../values";
+import type { World } from "../world";
 import {
   type Context,
   calleesOf,

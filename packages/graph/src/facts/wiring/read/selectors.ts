@@ -1,8 +1,9 @@
 /** Picks the parts of a wire out of a match, as its rule's selectors say. */
-import type { Declaration } from "../../facts/model";
-import type { SyntaxNode } from "../../facts/syntax";
-import { declared } from "../../facts/terms";
-import { baseNameOf } from "../../resolve/paths";
+
+import { posix } from "node:path";
+import type { Declaration } from "../../model";
+import type { SyntaxNode } from "../../syntax";
+import { declared } from "../../terms";
 import type { Selector } from "../framework";
 import { type Compound, type Expression, replaced } from "../wire";
 import type { ExpressionReader, Invocation } from "./expressions";
@@ -103,7 +104,7 @@ function selectWord(reader: ExpressionReader, match: Match, word: string): Expre
     case "@className":
       return owner?.name;
     case "@module":
-      return { op: "module", parts: [`./${baseNameOf(reader.facts.path)}`] };
+      return { op: "module", parts: [`./${posix.basename(reader.facts.path)}`] };
     case "@key":
     case "@value": {
       const pair = match.arguments.map(reader.read).find((one) => isOp(one, "named"));

@@ -2,9 +2,9 @@
 import { memoize } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { Declaration } from "../../facts/model";
-import { closest } from "../../resolve/paths";
-import { matchOf, parseUrl, segmentsOfRoute } from "../urls";
-import { type Compound, hole, requestsName, wireOf } from "../wire";
+import { matchOf, parseUrl, segmentsOfRoute } from "../../facts/wiring/urls";
+import { type Compound, hole, requestsName, wireOf } from "../../facts/wiring/wire";
+import { closest } from "../paths";
 import { joinPaths, mountingsFor } from "./routers";
 import { allRoutes, methodsOf, type Route } from "./routes";
 import { type Context, calleesOf, enter, meaningsOf, textsOf } from "./values";

@@ -1,9 +1,9 @@
 /** Adds wires to a file's facts, and knows what the language's extractor made of each node. */
 import { groupBy } from "@x/common";
-import type { FactsBuilder } from "../../facts/builder";
-import { type Declaration, isSymbol, type Key, type Term } from "../../facts/model";
-import type { SyntaxNode } from "../../facts/syntax";
-import { declared } from "../../facts/terms";
+import type { FactsBuilder } from "../../builder";
+import { type Declaration, isSymbol, type Key, type Term } from "../../model";
+import type { SyntaxNode } from "../../syntax";
+import { declared } from "../../terms";
 import { type Compound, type Expression, selectedParts, storeWire, type Wire, wireName } from "../wire";
 
 /** A function while it is read. */

@@ -1,13 +1,5 @@
 /** Works out what a wire's expression may be: texts, and declarations such as functions, classes and other wires. */
 import { type Declaration, isFunction, isVariable, type Outline, Space, type Term } from "../../facts/model";
-import { directKey } from "../../resolve/catalogue";
-import { evaluate, settle } from "../../resolve/evaluate";
-import { findMember } from "../../resolve/members";
-import { valueOfDeclarations } from "../../resolve/names";
-import { closest } from "../../resolve/paths";
-import { implementationsAmong } from "../../resolve/resolutions";
-import { instanceOf, isLibrary, moduleOf, type Value } from "../../resolve/values";
-import type { World } from "../../resolve/world";
 import {
   type Compound,
   type Expression,
@@ -18,7 +10,15 @@ import {
   wireKeys,
   wireOf,
   wiringScope,
-} from "../wire";
+} from "../../facts/wiring/wire";
+import { directKey } from "../catalogue";
+import { evaluate, settle } from "../evaluate";
+import { findMember } from "../members";
+import { valueOfDeclarations } from "../names";
+import { closest } from "../paths";
+import { implementationsAmong } from "../resolutions";
+import { instanceOf, isLibrary, moduleOf, type Value } from "../values";
+import type { World } from "../world";
 
 export type Meaning = string | Declaration;
 

@@ -6,10 +6,10 @@
  * it is registered to its handler. All of these have `via`.
  */
 import { type Declaration, isSymbol, type Outline, type Position } from "../../facts/model";
-import { maxCandidates } from "../../resolve/resolutions";
-import type { World } from "../../resolve/world";
+import { hole, isWire, wireOf } from "../../facts/wiring/wire";
 import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
-import { hole, isWire, wireOf } from "../wire";
+import { maxCandidates } from "../resolutions";
+import type { World } from "../world";
 import { keysOf, listenersOf, nameOfKey } from "./events";
 import { distinctRequests, isOpen, requestsOf, routesFor } from "./requests";
 import { contextOf, isSwitchedOn, mountingsFor } from "./routers";

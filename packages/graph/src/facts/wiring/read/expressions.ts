@@ -1,9 +1,9 @@
 /** Walks a syntax tree, and gives each node's value as an expression. Local variables are replaced by their values. */
 import { memoize } from "@x/common";
-import type { FactsBuilder } from "../../facts/builder";
-import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../facts/model";
-import { partsOf, type SyntaxNode } from "../../facts/syntax";
-import { call, member } from "../../facts/terms";
+import type { FactsBuilder } from "../../builder";
+import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../model";
+import { partsOf, type SyntaxNode } from "../../syntax";
+import { call, member } from "../../terms";
 import type { Expression } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
 import { type CallSyntax, partOf, type WiringSyntax, wordsOf } from "./syntax";

@@ -1,6 +1,6 @@
 /** Tells which frameworks a file may use. */
 import { memoize } from "@x/common";
-import type { FactsBuilder } from "../../facts/builder";
+import type { FactsBuilder } from "../../builder";
 import type { Framework } from "../framework";
 import { wireKeys, wiringScope } from "../wire";
 

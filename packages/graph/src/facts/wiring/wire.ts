@@ -3,7 +3,7 @@
  * the `parameters`. So it is packed, published under keys and compared by updates like any other declaration.
  */
 import { memoize } from "@x/common";
-import type { Declaration, Term } from "../facts/model";
+import type { Declaration, Term } from "../model";
 import type { ListenRule, ResourceAction, Rule } from "./framework";
 
 /** An expression, with the constant values that terms leave out. A string is a literal. */

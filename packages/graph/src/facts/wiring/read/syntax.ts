@@ -1,5 +1,5 @@
 /** The little that wiring must know of a grammar. `languages/python/wiring.ts` is a small example. */
-import { partsOf, type SyntaxNode } from "../../facts/syntax";
+import { partsOf, type SyntaxNode } from "../../syntax";
 
 /** A child of a node: the name of its field or else its type, or its position. A list is a path through children. */
 export type Part = string | number | readonly (string | number)[] | ((node: SyntaxNode) => SyntaxNode | undefined);

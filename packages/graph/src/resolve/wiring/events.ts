@@ -1,11 +1,11 @@
 /** Pairs what is sent on a channel with those who listen for it. */
 import { groupBy } from "@x/common";
 import { type Declaration, isVariable } from "../../facts/model";
-import { evaluate, settle } from "../../resolve/evaluate";
-import { mroOf } from "../../resolve/members";
-import { instanceOf, isLibrary, unknownValue } from "../../resolve/values";
-import type { World } from "../../resolve/world";
-import { hole, wireKeys, wireOf, wiringScope } from "../wire";
+import { hole, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
+import { evaluate, settle } from "../evaluate";
+import { mroOf } from "../members";
+import { instanceOf, isLibrary, unknownValue } from "../values";
+import type { World } from "../world";
 import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
 import { declarationsAt, handlersOf, isText, labelsOf, type Meaning, meaningsOf } from "./values";
 

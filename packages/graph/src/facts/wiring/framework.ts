@@ -25,7 +25,7 @@
  * To add a framework, write a file in `frameworks/`, list it in `frameworks/index.ts`, and test it with
  * `test/frameworks/check.ts`. Its language must call `readWiring` with a `WiringSyntax` (`read/syntax.ts`).
  */
-import type { EntryKind } from "../types";
+import type { EntryKind } from "../../types";
 
 /**
  * Where a part of a wire is written. It may yield several values, as a list does.
