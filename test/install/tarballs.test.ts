@@ -74,9 +74,14 @@ describe("the chunker alone", () => {
     app = await install(tarballOf("chunker"));
   });
 
-  test("brings only the WASM runtime: no native code and no install script", () => {
+  test("brings only the WASM runtime and the guesser of encodings: no native code and no install script", () => {
     const { packages } = readJson(join(app, "package-lock.json"));
-    expect(Object.keys(packages)).toEqual(["", "node_modules/@x/chunker", "node_modules/web-tree-sitter"]);
+    expect(Object.keys(packages)).toEqual([
+      "",
+      "node_modules/@x/chunker",
+      "node_modules/chardet",
+      "node_modules/web-tree-sitter",
+    ]);
     expect(Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript)).toEqual([]);
     expect(readdirSync(app, { recursive: true }).filter((file) => /\.(node|gyp)$/.test(file))).toEqual([]);
   });

@@ -101,8 +101,10 @@ test("an edit to one function leaves the identities and text of the others alone
 test.each(Object.keys(samples))(
   "%s: the tree read from memory equals the one read through the cursor",
   async (path) => {
+    // Some mangled text sends a grammar past the limit on steps, and leaves no tree to compare.
+    const nodesIn = ({ root }) => (root ? descendants(root) : []);
     const flatten = async (text) =>
-      descendants((await parseFile({ path, text })).root).map((node) =>
+      nodesIn(await parseFile({ path, text })).map((node) =>
         [
           node.type,
           node.field,
@@ -117,6 +119,7 @@ test.each(Object.keys(samples))(
     const property = fc.asyncProperty(damaged(samples[path]), async (text) => {
       vi.mocked(copyFromMemory).mockClear();
       const fast = await flatten(text);
+      fc.pre(fast.length > 0);
       expect(copyFromMemory).toHaveBeenCalled();
       await vi.mocked(copyFromMemory).withImplementation(
         (tree, _memory, _tables, lines, maxDepth) => copyByCursor(tree, lines, maxDepth),

@@ -135,3 +135,8 @@ test("a key in an object of unknown type is a gap for a field of that name", asy
   });
   expect(shown(await graph.references("Def.label"))).toEqual(["a.ts:4 member"]);
 });
+
+test("a page of documentation is prose, apart from its template marks", async () => {
+  const graph = await graphOf({ ...price, "docs/a.html": '<a onclick="price()">price</a>\n{{ price() }}' });
+  expect(shown(await graph.callers("price"))).toEqual(["docs/a.html:2 template"]);
+});

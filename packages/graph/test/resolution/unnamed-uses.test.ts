@@ -199,7 +199,7 @@ test("what a class inherits from outside may hand out values of that class", () 
     from orm import Model
     class Parcel(Model):
         def weigh(self): pass
-    Parcel.objects.first().weigh()`,
+    Parcel.rows.first().weigh()`,
     `
     a.py -> first (external)
     a.py -> weigh (receiver) [Parcel.weigh]`,

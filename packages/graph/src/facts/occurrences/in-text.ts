@@ -28,7 +28,10 @@ export function occurrencesInText(path: string, language: string, text: string):
       scanner.code(index, index + part.length, "template");
     }
   };
-  if (templateName.test(path)) {
+  if (/\.html?$/i.test(path) && roleOf(path) === "docs") {
+    // A page of documentation is prose, and generated ones can outweigh the code many times.
+    readTemplateMarks();
+  } else if (templateName.test(path)) {
     // Astro's script stands between two rules at the top.
     const scriptEnd = text.startsWith("---") ? Math.max(0, text.indexOf("\n---", 3)) : 0;
     scanner.code(0, scriptEnd, "script", comments);

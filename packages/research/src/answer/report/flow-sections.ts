@@ -60,7 +60,7 @@ function whatItCalls(unit: Excerpt, { steps }: Guide): Span[] {
   return callees.length > 0 ? [text(", calling "), ...listOf(callees.slice(0, shown.callees))] : [];
 }
 
-/** The files with most to say, each with its units in the order of their lines. The rest are only listed. */
+/** The files with most to say, each with its best units first. The rest are only listed. */
 function componentSections(units: readonly Excerpt[], guide: Guide, title: string): Section[] {
   const files = [...groupBy(units, ({ path }) => path)];
   const main = files.filter(([, own], rank) => own.length > 1 || rank < 2).slice(0, shown.components);
@@ -68,7 +68,7 @@ function componentSections(units: readonly Excerpt[], guide: Guide, title: strin
     some.flatMap((unit) => describe(unit, guide, whatItCalls(unit, guide)));
   const components = main.flatMap(([path, own]): Block[] => [
     { type: "heading", spans: [code(path)] },
-    ...describeAll(own.toSorted((a, b) => a.startLine - b.startLine)),
+    ...describeAll(own),
   ]);
   const rest = files.filter((file) => !main.includes(file)).flatMap(([, own]) => own);
   return [titled(title, section("explanation", components)), section("related", describeAll(rest))];

@@ -49,7 +49,7 @@ export const cleaned = (text: string): string =>
   printable(maskSecrets(text.replaceAll("\r", "")).replace(emailAddress, "[address]"));
 
 /** No part of a commit can hold a NUL, so a message cannot pose as another commit. */
-const format = "--format=%x00%H %as %P%x00%aN%x00%B%x00";
+const format = "--pretty=tformat:%x00%H %as %P%x00%aN%x00%B%x00";
 const entry = /\0([\da-f]{40,64}) (\S*) ([\da-f ]*)\0([^\0]*)\0([^\0]*)\0([^\0]*)/g;
 
 function parseLog(log: string): LogEntry[] {
