@@ -30,7 +30,7 @@ export interface OffsetRange {
 
 /** Says that a file is a component's markup. Its tree then holds only its scripts. */
 export interface Markup {
-  dialect: "vue" | "svelte" | "angular";
+  flavour: "vue" | "svelte" | "angular";
   /** The content of each script element, with the attributes of its tag as they are written. */
   scripts: (OffsetRange & { attributes: string })[];
 }

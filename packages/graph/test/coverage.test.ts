@@ -140,3 +140,8 @@ test("a page of documentation is prose, apart from its template marks", async ()
   const graph = await graphOf({ ...price, "docs/a.html": '<a onclick="price()">price</a>\n{{ price() }}' });
   expect(shown(await graph.callers("price"))).toEqual(["docs/a.html:2 template"]);
 });
+
+test("a workflow names code only by a path or a dotted name", async () => {
+  const graph = await graphOf({ ...cart, ".github/workflows/a.yml": "page: index\nrun: serve shop.cart:index\n" });
+  expect(shown(await graph.callers("index"))).toEqual([".github/workflows/a.yml:2 config"]);
+});

@@ -29,7 +29,7 @@ export interface MarkupFile extends Markup {
 export function markupOf(path: string, language: string, text: string): MarkupFile | undefined {
   if (language === "html") {
     const isAngular = (path.endsWith(".component.html") || ANGULAR_SYNTAX.test(text)) && !NOT_ANGULAR.test(text);
-    return isAngular ? { dialect: "angular", scripts: [], extension: "ts" } : undefined;
+    return isAngular ? { flavour: "angular", scripts: [], extension: "ts" } : undefined;
   }
   if (language !== "vue" && language !== "svelte") return undefined;
   const scripts: Markup["scripts"] = [];
@@ -41,7 +41,7 @@ export function markupOf(path: string, language: string, text: string): MarkupFi
     scripts.push({ startOffset, endOffset, attributes });
     extensions.add(extension);
   }
-  return { dialect: language, scripts, extension: ["tsx", "ts"].find((one) => extensions.has(one)) ?? "js" };
+  return { flavour: language, scripts, extension: ["tsx", "ts"].find((one) => extensions.has(one)) ?? "js" };
 }
 
 /** Blanks all but the scripts. */

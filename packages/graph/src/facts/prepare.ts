@@ -23,7 +23,7 @@ export interface GraphSource {
 }
 
 /** A page that is a component's template has its dialect as its language. */
-const languageNameOf = ({ markup, language }: ParsedFile) => markup?.dialect ?? language;
+const languageNameOf = ({ markup, language }: ParsedFile) => markup?.flavour ?? language;
 
 /** Code that was left out so that the rest would parse. */
 function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {

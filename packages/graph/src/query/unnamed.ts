@@ -27,12 +27,15 @@ export async function implicitGaps(lookup: Lookup, symbols: readonly GraphSymbol
   return gaps;
 }
 
-/** Whether the repository uses a method, directly or through an interface of its own. */
-async function isUsed(lookup: Lookup, { id, path, declarationOnly }: GraphSymbol): Promise<boolean> {
+/** Whether the repository uses a method or may do so, directly or through an interface of its own. */
+async function isUsed(lookup: Lookup, { id, name, path, declarationOnly }: GraphSymbol): Promise<boolean> {
   const implemented = (await lookup.file(path))?.edges.some(
     ({ kind, source }) => kind === "implements" && source === id,
   );
-  return !!(declarationOnly || implemented) || (await lookup.store.pathsWith([keyOf.use(id)])).length > 0;
+  return (
+    !!(declarationOnly || implemented) ||
+    (await lookup.store.pathsWith([keyOf.use(id), keyOf.candidate(id), keyOf.doubt(name)])).length > 0
+  );
 }
 
 /**

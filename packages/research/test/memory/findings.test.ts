@@ -8,7 +8,7 @@ import { evidenceOf, openProject, scriptedModel, shop, tempFolder } from "../rep
 
 const question = "How is tax added?";
 
-async function withFinding({ overrides = {}, model = scriptedModel(["`add_tax` (`src/tax.py:4-5`) rounds."]) } = {}) {
+async function withFinding({ overrides = {}, model = scriptedModel(["`add_tax` (`src/tax.py:1-6`) rounds."]) } = {}) {
   const project = await openProject(shop, overrides);
   const report = await writeReport({ ...(await evidenceOf(shop)), model });
   const finding = { report, brief: "Totals: `src/cart.py:4-7`.", relevantFiles: ["src/tax.py"] };

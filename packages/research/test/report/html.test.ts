@@ -68,7 +68,7 @@ describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PA
     const panel = page.locator("aside:visible");
     expect(await panel.count()).toBe(0);
 
-    await page.getByRole("link", { name: "src/cart.py:7", exact: true }).click();
+    await page.getByRole("link", { name: "cart.py:7", exact: true }).click();
     expect(await panel.locator(".cited").allTextContents()).toEqual(["    return add_tax(subtotal)"]);
     expect(await panel.locator(".cited .keyword").textContent()).toBe("return");
     await panel.getByText("Close").click();

@@ -44,12 +44,12 @@ test.each([
 test("a long answer's brief loses citations and side matter, but no step", async () => {
   const path = "apps/server/src/collaboration/extensions/billing/taxes.py";
   const words = "The rate of this region is then looked up, applied to the running total and rounded";
-  const steps = Array.from({ length: 34 }, (_, at) => `${at + 1}. ${words} (\`${path}:${at + 2}\`).`);
+  const steps = Array.from({ length: 34 }, (_, at) => `${at + 1}. ${words} (\`${path}:${4 * at + 2}\`).`);
   const long = `It adds tax.\n\n## Aside\n\n${`${words}. `.repeat(60)}\n\n## Steps\n\n${steps.join("\n")}\n\n## Unknowns\n\n- Who pays.`;
   const checker = scriptedChecker();
   const model = scriptedModel((request) => (request.prompt.includes("Statement 1:") ? "" : long));
   const { run } = await openProject(
-    { [path]: `def add_tax(total):\n${"    total += 1\n".repeat(40)}` },
+    { [path]: `def add_tax(total):\n${"    total += 1\n".repeat(136)}` },
     {
       config: { language_servers: { enabled: false } },
       model: async (role) => (role === "synthesis" ? model : checker),

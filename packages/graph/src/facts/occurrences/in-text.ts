@@ -42,7 +42,9 @@ export function occurrencesInText(path: string, language: string, text: string):
     }
   } else if (configLanguages.has(language) || (isText && configName.test(path))) {
     if (!translation.test(path)) scanner.config(comments);
-    if (!path.startsWith(".github/")) readTemplateMarks();
+    // A workflow's plain words, as in `contents: write`, are GitHub's. It reaches our code by paths and dotted names.
+    if (path.startsWith(".github/")) return scanner.found.filter(({ qualifier }) => qualifier !== "");
+    readTemplateMarks();
   } else if (isText && plainName.test(path)) {
     if (roleOf(path) !== "docs") readTemplateMarks();
   } else if (!proseLanguages.has(language)) {

@@ -4,7 +4,7 @@
  *
  * 1. A Vue or Svelte file is a class, named after the file, and that class is its default export.
  * 2. Its markup is cut into tokens (`markup.ts`), and each expression is read as code (`template.ts`, and one file for
- *    each dialect). A tag calls its component, and a handler is called.
+ *    each flavour). A tag calls its component, and a handler is called.
  * 3. Some readers of scripts are wrapped, for Vue's options, Angular's decorators and injection (`results.ts`).
  *
  * So this `Till.vue` gives the class `Till`, which calls `Receipt` and `pay` on line 1:
@@ -131,7 +131,7 @@ export function withComponents(plain: Readers<ScriptWalker>): Readers<ComponentW
           : type;
     },
     labeled_statement(walker, node) {
-      if (walker.dialect === "svelte" && !walker.facts.isLocal) declareReactive(walker, node);
+      if (walker.flavour === "svelte" && !walker.facts.isLocal) declareReactive(walker, node);
       walker.readChildren(node);
     },
   };
@@ -162,7 +162,7 @@ function readSingleFile(walker: ComponentWalker, root: SyntaxNode): void {
   const { facts } = walker;
   const name = componentNameOf(facts.path);
   const className = exportedClassName(root);
-  const common = walker.dialect === "vue" ? commonBases(walker, root) : [];
+  const common = walker.flavour === "vue" ? commonBases(walker, root) : [];
   if (!className) walker.component = Object.assign(declareWholeFile(walker, "class", name, root), { bases: common });
   walker.readChildren(root);
   const written = facts.outline.declarations.find((one) => one.kind === "class" && one.name === className);
@@ -172,7 +172,7 @@ function readSingleFile(walker: ComponentWalker, root: SyntaxNode): void {
   for (const site of facts.body.sites) {
     if (site.source === facts.file && (site.kind === "calls" || site.kind === "references")) site.source = component;
   }
-  if (walker.dialect === "svelte") readSvelteTemplate(walker, component);
+  if (walker.flavour === "svelte") readSvelteTemplate(walker, component);
   else {
     for (const key of new Set([name, nuxtNameOf(facts.path) ?? name])) register(facts, component, "file", key);
     readVueTemplate(walker, component, root);
@@ -182,6 +182,6 @@ function readSingleFile(walker: ComponentWalker, root: SyntaxNode): void {
 /** Reads a file that holds markup. */
 export function readComponentFile(walker: ComponentWalker, root: SyntaxNode): void {
   walker.isModule = true;
-  if (walker.dialect === "angular") readTemplateFile(walker, declareWholeFile(walker, "function", templateName, root));
+  if (walker.flavour === "angular") readTemplateFile(walker, declareWholeFile(walker, "function", templateName, root));
   else readSingleFile(walker, root);
 }

@@ -3,7 +3,7 @@
  *
  *     <b :title="hint">Sum: {{ total }}</b>      open b [:title = hint], expression ` total `, close b
  *
- * The three dialects differ here only in their braces: Vue and Angular write `{{ a }}`, Svelte writes `{a}`, and
+ * The three flavours differ here only in their braces: Vue and Angular write `{{ a }}`, Svelte writes `{a}`, and
  * Angular also has blocks such as `@if (a) { … }`. Broken markup still gives tokens.
  */
 import type { OffsetRange, ParsedFile } from "@x/chunker/internal";
@@ -36,7 +36,7 @@ export type MarkupToken =
   /** Angular's `@name (head) {`, which the name `}` closes, or its `@let head;`. */
   | { is: "block"; name: string; head: Piece };
 
-type Dialect = NonNullable<ParsedFile["markup"]>["dialect"];
+type Flavour = NonNullable<ParsedFile["markup"]>["flavour"];
 
 export const partOf = ({ text, startOffset }: Piece, start: number, end = text.length): Piece => ({
   text: text.slice(start, end),
@@ -77,31 +77,31 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 }
 
 /** The expression whose braces open at a position, and the position after them. */
-function bracedAt(source: Piece, at: number, dialect: Dialect): [code: Piece, end: number] {
-  const width = dialect === "svelte" ? 1 : 2;
+function bracedAt(source: Piece, at: number, flavour: Flavour): [code: Piece, end: number] {
+  const width = flavour === "svelte" ? 1 : 2;
   const end = width === 1 ? findSign(source.text, "}", at + 1) : findText(source.text, "}}", at + 2);
   return [partOf(source, at + width, end), end + width];
 }
 
 /** The expressions that stand in braces inside an attribute's value. */
-export function expressionsIn(value: Piece, dialect: Dialect): Piece[] {
-  const opening = dialect === "svelte" ? "{" : "{{";
+export function expressionsIn(value: Piece, flavour: Flavour): Piece[] {
+  const opening = flavour === "svelte" ? "{" : "{{";
   const found: Piece[] = [];
   for (let at = value.text.indexOf(opening); at !== -1; ) {
-    const [code, end] = bracedAt(value, at, dialect);
+    const [code, end] = bracedAt(value, at, flavour);
     found.push(code);
     at = value.text.indexOf(opening, end);
   }
   return found;
 }
 
-function valueAt(source: Piece, at: number, dialect: Dialect): [value: Piece, end: number] {
+function valueAt(source: Piece, at: number, flavour: Flavour): [value: Piece, end: number] {
   const { text } = source;
   const quote = /["']/.exec(text.charAt(at))?.[0];
   const start = quote ? at + 1 : at;
   let end = start;
   while (end < text.length && (quote ? text[end] !== quote : !/^(\s|\/?>)/.test(text.slice(end, end + 2)))) {
-    end = dialect === "svelte" && text[end] === "{" ? bracedAt(source, end, dialect)[1] : end + 1;
+    end = flavour === "svelte" && text[end] === "{" ? bracedAt(source, end, flavour)[1] : end + 1;
   }
   return [partOf(source, start, Math.min(end, text.length)), quote ? end + 1 : end];
 }
@@ -114,7 +114,7 @@ function holdsMarkup({ name, attributes }: Tag): boolean {
   return name.text === "template" ? language === "html" : !/^(script|style)$/.test(name.text);
 }
 
-function tagAt(source: Piece, start: number, name: string, dialect: Dialect): [tag: Tag, end: number] {
+function tagAt(source: Piece, start: number, name: string, flavour: Flavour): [tag: Tag, end: number] {
   const { text } = source;
   let at = start + 1 + name.length;
   const tag: Tag = { is: "open", name: partOf(source, start + 1, at), attributes: [], isEmpty: voidElement.test(name) };
@@ -124,9 +124,9 @@ function tagAt(source: Piece, start: number, name: string, dialect: Dialect): [t
     const range = head.indices?.[2];
     if (!range) break;
     // Svelte's `{name}` and `{...rest}` are values with no name.
-    const isNameless = dialect === "svelte" && text[range[0]] === "{";
+    const isNameless = flavour === "svelte" && text[range[0]] === "{";
     const [value, end] =
-      isNameless || head[3] ? valueAt(source, isNameless ? range[0] : at, dialect) : [partOf(source, at, at), at];
+      isNameless || head[3] ? valueAt(source, isNameless ? range[0] : at, flavour) : [partOf(source, at, at), at];
     tag.attributes.push({ name: partOf(source, range[0], isNameless ? range[0] : range[1]), value });
     at = end;
   }
@@ -146,7 +146,7 @@ function blockAt(source: Piece, name: string, at: number): [block: MarkupToken, 
 
 const elements = String.raw`<!--.*?(?:-->|$)|<(?<open>[a-zA-Z][^\s/<>]*)|</(?<close>[^\s<>]+)`;
 const blockNames = "else if|if|else|for|empty|switch|case|default|defer|placeholder|loading|error";
-const starts: Record<Dialect, RegExp> = {
+const starts: Record<Flavour, RegExp> = {
   vue: new RegExp(String.raw`${elements}|(?<braces>\{\{)`, "gs"),
   svelte: new RegExp(String.raw`${elements}|\{(?<blockEnd>/\w+)\s*\}|(?<braces>\{)`, "gs"),
   angular: new RegExp(
@@ -155,21 +155,21 @@ const starts: Record<Dialect, RegExp> = {
   ),
 };
 
-export function tokensOf(source: Piece, dialect: Dialect): MarkupToken[] {
+export function tokensOf(source: Piece, flavour: Flavour): MarkupToken[] {
   const tokens: MarkupToken[] = [];
   for (let at = 0; ; ) {
-    const match = matchAt(starts[dialect], source.text, at);
+    const match = matchAt(starts[flavour], source.text, at);
     if (!match) return tokens;
     const { open, close, blockEnd, braces, block, plain } = match.groups ?? {};
     let token: MarkupToken | undefined;
     at = match.index + match[0].length;
-    if (open) [token, at] = tagAt(source, match.index, open, dialect);
+    if (open) [token, at] = tagAt(source, match.index, open, flavour);
     else if (block) [token, at] = blockAt(source, block, at);
     // The braces of a plural message must not close the block around them.
     else if (plain) token = { is: "block", name: "", head: partOf(source, at, at) };
     else if (close ?? blockEnd) token = { is: "close", name: close ?? blockEnd ?? "" };
     else if (braces) {
-      const [code, end] = bracedAt(source, match.index, dialect);
+      const [code, end] = bracedAt(source, match.index, flavour);
       [token, at] = [{ is: "expression", code }, end];
     }
     if (token) tokens.push(token);

@@ -42,7 +42,7 @@ export const vueModule = /^(vue(-demi|\/.*)?|@vue\/.*|@nuxtjs\/composition-api|#
 const containerName = /(testbed|injector|module(ref|fixture)?|app|context|container)$/i;
 
 function ruleFor(walker: ComponentWalker, callee: SyntaxNode): Rule | undefined {
-  const { imported, dialect, facts } = walker;
+  const { imported, flavour, facts } = walker;
   const name = callee.text;
   if (callee.type === "member_expression" && /^(get|inject|resolve)$/.test(callee.child("property")?.text ?? "")) {
     const isContainer =
@@ -56,7 +56,7 @@ function ruleFor(walker: ComponentWalker, callee: SyntaxNode): Rule | undefined 
   if (module === "@angular/core") return name === "inject" ? provided : undefined;
   if (module === "svelte" || name.startsWith("$")) return svelteRules.get(name);
   // Vue's macros need no import, and under Nuxt nothing does.
-  return (module === undefined ? dialect === "vue" : vueModule.test(module)) ? vueRules.get(name) : undefined;
+  return (module === undefined ? flavour === "vue" : vueModule.test(module)) ? vueRules.get(name) : undefined;
 }
 
 /** The value of a call that has been read as `result`. */

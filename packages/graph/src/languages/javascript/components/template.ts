@@ -1,5 +1,5 @@
 /**
- * What the three dialects of templates share. Each expression is parsed by itself and read as any script is, at its real
+ * What the three flavours of templates share. Each expression is parsed by itself and read as any script is, at its real
  * line. What cannot be parsed is recorded as damaged, and so stays a gap.
  */
 import { LineTable } from "@x/chunker/internal";

@@ -18,8 +18,8 @@ export class ComponentWalker extends ScriptWalker {
   /** While an Angular template is read: what `value | name` gives. */
   pipe: ((name: SyntaxNode, value: Term) => Term) | undefined;
 
-  get dialect() {
-    return this.parsed.markup?.dialect;
+  get flavour() {
+    return this.parsed.markup?.flavour;
   }
 
   /** Whether the script declares or imports the name at its top level. */
@@ -30,7 +30,7 @@ export class ComponentWalker extends ScriptWalker {
 
   override nameOf(token: SyntaxNode, space: Space = Space.value): Term {
     const { text, startLine } = token;
-    if (this.dialect === "svelte" && /^\$[^$]/.test(text) && !rune.test(text)) {
+    if (this.flavour === "svelte" && /^\$[^$]/.test(text) && !rune.test(text)) {
       // `$cart` reads the store `cart`.
       this.facts.mention({ text: text.slice(1), startLine });
       return unknown;
