@@ -58,7 +58,7 @@ export const isUnplacedImport = (edge: ResolvedEdge) =>
   (edge.kind === "imports" || edge.kind === "reexports") && isUnsettled(edge);
 
 /** The keys of a file in the index of occurrences. There `name` is any name, and `link` the base name of a path. */
-export const keysOfOccurrences = ({ occurrences }: FileOccurrences): Set<number> =>
+export const keysOfOccurrences = ({ occurrences }: Pick<FileOccurrences, "occurrences">): Set<number> =>
   new Set(
     occurrences.map(({ name, form }) => keyOf[form === "file" ? "link" : form === "import" ? form : "name"](name)),
   );

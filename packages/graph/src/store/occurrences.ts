@@ -22,11 +22,12 @@ export class OccurrenceWriter {
     private readonly nextSlot: () => number,
   ) {}
 
-  async add(files: readonly { path: string; occurrences?: Uint8Array }[]): Promise<void> {
-    const rows = files.flatMap(({ path, occurrences }) => {
+  async add(files: readonly { path: string; occurrences?: Uint8Array; occurrenceKeys?: Uint32Array }[]): Promise<void> {
+    const rows = files.flatMap(({ path, occurrences, occurrenceKeys }) => {
       if (!occurrences) return [];
       const slot = this.nextSlot();
-      for (const key of keysOfOccurrences(unpackOccurrences(path, occurrences))) this.#entries.push(entryOf(key, slot));
+      const keys = occurrenceKeys ?? keysOfOccurrences(unpackOccurrences(path, occurrences));
+      for (const key of keys) this.#entries.push(entryOf(key, slot));
       return [[slot, path, occurrences, this.generation] as const];
     });
     await insertRows(this.database, "graph_occurrences", ["slot", "path", "packed", "added"], rows);

@@ -1,15 +1,14 @@
-import { hash } from "node:crypto";
 import { inBatches } from "@x/common";
 import { selectTuples } from "@x/storage/bulk";
 import { retireAll } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { GraphSink, ResolvedFile } from "../resolved";
-import { keyOf, keysOf } from "./keys";
+import type { ResolvedFile } from "../resolved";
+import { keyOf } from "./keys";
 import { OccurrenceWriter } from "./occurrences";
-import { pack } from "./packing";
 import { FileCache, sqlStore } from "./sql-store";
-import { addUsers, countStates, foreignTargets, linksOf, namesOf } from "./summary";
+import { packForStore, type StoredFile } from "./stored-file";
+import { addUsers, linksOf } from "./summary";
 import {
   entryOf,
   filesWithSummaries,
@@ -38,7 +37,7 @@ const fileColumns = [
 interface Staged {
   slot: number;
   keys: Uint32Array;
-  targets: number[];
+  targets: Float64Array;
   names: string;
 }
 
@@ -57,7 +56,8 @@ async function slotAllocator(database: Database, table: "graph_files" | "graph_o
   };
 }
 
-class Sink implements GraphSink {
+/** Where resolution puts its results for one generation. */
+export class GraphSink {
   readonly #staged = new Map<string, Staged>();
   readonly #pathOfSymbol = new Map<number, string>();
   readonly #usageChange = new Map<string, number>();
@@ -69,7 +69,11 @@ class Sink implements GraphSink {
     readonly occurrences: OccurrenceWriter,
   ) {}
 
-  async put(files: readonly ResolvedFile[]): Promise<void> {
+  put(files: readonly ResolvedFile[]): Promise<void> {
+    return this.putPacked(files.map(packForStore));
+  }
+
+  async putPacked(files: readonly StoredFile[]): Promise<void> {
     await this.remove(files.map(({ path }) => path));
     for (const batch of inBatches(files, 200)) {
       const rows = batch.map((file) => this.#stage(file));
@@ -117,16 +121,10 @@ class Sink implements GraphSink {
     await this.#writeUsage();
   }
 
-  #stage(file: ResolvedFile) {
-    const { path, language, symbols, damaged } = file;
+  #stage({ path, language, packed, stamp, counts, names, keys, ids, targets }: StoredFile) {
     const slot = this.nextSlot();
-    const packed = pack(file);
-    const stamp = hash("sha256", packed, "base64").slice(0, 14);
-    const { resolved, ambiguous, pending, external } = countStates(file);
-    for (const { id } of symbols) this.#pathOfSymbol.set(id, path);
-    const names = JSON.stringify(namesOf(file));
-    this.#staged.set(path, { slot, keys: Uint32Array.from(keysOf(file)), targets: foreignTargets(file), names });
-    const counts = [symbols.length - 1, Math.min(damaged.length, 1), resolved, ambiguous, pending, external] as const;
+    for (const id of ids) this.#pathOfSymbol.set(id, path);
+    this.#staged.set(path, { slot, keys, targets, names });
     return {
       row: [slot, path, language, stamp, ...counts, this.generation] as const,
       content: [slot, packed] as const,
@@ -180,5 +178,5 @@ export async function openSink(
 ): Promise<GraphSink> {
   if (fromScratch) await retireAll(database, generationalTables, generation);
   const occurrences = new OccurrenceWriter(database, generation, await slotAllocator(database, "graph_occurrences"));
-  return new Sink(database, generation, await slotAllocator(database, "graph_files"), occurrences);
+  return new GraphSink(database, generation, await slotAllocator(database, "graph_files"), occurrences);
 }

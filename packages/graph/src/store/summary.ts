@@ -21,8 +21,8 @@ export function foreignTargets(file: ResolvedFile): number[] {
   return [...targets];
 }
 
-export const linksOf = (targets: readonly number[], homes: ReadonlyMap<number, string>): string[] =>
-  [...new Set(targets.flatMap((id) => homes.get(id) ?? []))].sort();
+export const linksOf = (targets: Iterable<number>, homes: ReadonlyMap<number, string>): string[] =>
+  [...new Set([...targets].flatMap((id) => homes.get(id) ?? []))].sort();
 
 export function addUsers(usage: Map<string, number>, paths: readonly string[], users: number): void {
   for (const path of paths) usage.set(path, (usage.get(path) ?? 0) + users);

@@ -1,0 +1,40 @@
+/** All the work that storing one file takes, apart from the writing. It loads no driver, so any thread can do it. */
+import { hash } from "node:crypto";
+import type { ResolvedFile } from "../resolved";
+import { keysOf } from "./keys";
+import { pack } from "./packing";
+import { countStates, foreignTargets, namesOf } from "./summary";
+
+/** A resolved file that is ready to be written. It is cheap to send between threads. */
+export interface StoredFile {
+  path: string;
+  language: string;
+  packed: Uint8Array;
+  /** A hash of `packed`. */
+  stamp: string;
+  counts: [symbols: number, damaged: number, resolved: number, ambiguous: number, pending: number, external: number];
+  /** The names that it defines, as a JSON array. */
+  names: string;
+  /** What it can be looked up by. */
+  keys: Uint32Array;
+  /** Its own symbols, and those of other files that it uses. */
+  ids: Float64Array;
+  targets: Float64Array;
+}
+
+export function packForStore(file: ResolvedFile): StoredFile {
+  const { path, language, symbols, damaged } = file;
+  const packed = pack(file);
+  const { resolved, ambiguous, pending, external } = countStates(file);
+  return {
+    path,
+    language,
+    packed,
+    stamp: hash("sha256", packed, "base64").slice(0, 14),
+    counts: [symbols.length - 1, Math.min(damaged.length, 1), resolved, ambiguous, pending, external],
+    names: JSON.stringify(namesOf(file)),
+    keys: Uint32Array.from(keysOf(file)),
+    ids: Float64Array.from(symbols, ({ id }) => id),
+    targets: Float64Array.from(foreignTargets(file)),
+  };
+}
