@@ -145,3 +145,24 @@ test("a workflow names code only by a path or a dotted name", async () => {
   const graph = await graphOf({ ...cart, ".github/workflows/a.yml": "page: index\nrun: serve shop.cart:index\n" });
   expect(shown(await graph.callers("index"))).toEqual([".github/workflows/a.yml:2 config"]);
 });
+
+test.each([
+  ["a type that is taken from it", "type Price = ReturnType<typeof price>;"],
+  ["a tag of HTML with its name", "const a = <price>3</price>;"],
+  ["a local of its name in a template literal", `const f = (price) => \`It is \${String(price)}\`;`],
+])("%s is no gap of a function's callers", async (_, line) => {
+  const graph = await graphOf({ "a.tsx": `export function price() {}\n${line}\n` });
+  expect((await graph.callers("price")).coverage).toEqual({ complete: true, gaps: [] });
+});
+
+test("a closing tag is part of its element's call", async () => {
+  const graph = await graphOf({ "a.tsx": "function Price() {}\nconst a = <Price>3</Price>;\n" });
+  const { edges, coverage } = await graph.callers("Price");
+  expect([edges.length, coverage.complete]).toEqual([1, true]);
+});
+
+test("the references of one signature of a function include its other signatures", async () => {
+  const graph = await graphOf({ "a.ts": "function f(): void;\nfunction f(a: 1): void;\nfunction f(a?: 1) {}\nf();\n" });
+  expect((await graph.references("a.ts:1")).edges.map(({ line }) => line)).toEqual([4, 2, 3]);
+  expect((await graph.references("f")).edges.map(({ line }) => line)).toEqual([4]);
+});

@@ -210,8 +210,9 @@ export const siteKinds = ["calls", "references", "imports", "reexports", "implem
  *   types show that something of ours is meant.
  * - `write` and `delete`: a mention that runs a property's setter or deleter, if it has one.
  * - `annotation`: the source carries this annotation. It gives an edge only if that comes from outside the repository.
+ * - `type`: a mention that only takes the type of a value, as `typeof open` does in a type. It can never run it.
  */
-export const siteRoles = ["plain", "implicit", "write", "delete", "annotation"] as const;
+export const siteRoles = ["plain", "implicit", "write", "delete", "annotation", "type"] as const;
 
 /** A place that becomes an edge. */
 export interface Site {

@@ -91,13 +91,28 @@ async function sameFields(lookup: Lookup, symbols: readonly GraphSymbol[]): Prom
   return (await lookup.filesOf(fields)).flatMap((file) => file.symbols.filter((one) => wanted.has(keyOfField(one))));
 }
 
+/** The definitions of an overloaded function's other signatures, which a rename of one must follow. */
+async function otherSignatures(lookup: Lookup, symbols: readonly GraphSymbol[]) {
+  const routines = symbols.filter((one) => isRoutine(one) && lookup.profileOf(one)?.overloads === "signatures");
+  const files = await lookup.filesOf(routines);
+  const others = files.flatMap((file) =>
+    routines.flatMap(({ path, qualifiedName }) => {
+      const all = path === file.path ? file.symbols.filter((one) => one.qualifiedName === qualifiedName) : [];
+      return all.some(({ declarationOnly }) => declarationOnly) ? idsOf(all) : [];
+    }),
+  );
+  const wanted = new Set(others.filter((id) => !symbols.some((one) => one.id === id)));
+  return lookup.edges(sitesIn(files, ({ kind, target = 0 }) => kind === "defines" && wanted.has(target)));
+}
+
 export async function references(lookup: Lookup, query: SymbolQuery, limit: GapLimit = {}): Promise<EdgeAnswer> {
   const inherited = typeof query === "string" && (await inheritedCalls(lookup, query, limit));
   if (inherited) return inherited;
   const symbols = await symbolsOf(lookup, query);
   const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols)), ...(await sameFields(lookup, symbols))]);
   const { sites, join, coverageWith } = await usesOf(lookup, meant, { edge: ({ kind }) => kind !== "defines" }, limit);
-  return { symbols, edges: await join(sites), coverage: coverageWith() };
+  const edges = [...(await join(sites)), ...(await otherSignatures(lookup, symbols))];
+  return { symbols, edges, coverage: coverageWith() };
 }
 
 export async function callees(lookup: Lookup, query: SymbolQuery): Promise<EdgeAnswer> {

@@ -132,6 +132,10 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
     return called && type ? { ...called, receiverType: type.id } : called;
   }
   const resolution = resolveMention(world, site, file);
+  if (role === "type" && resolution?.asValue) {
+    const { asValue: _, ...mention } = resolution;
+    return mention;
+  }
   if (role !== "implicit") return resolution;
   // A key in an object whose type is unknown may set any field of that name.
   if (kind === "references" && resolution?.doubt === "receiver") return resolution;

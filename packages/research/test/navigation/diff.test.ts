@@ -99,3 +99,20 @@ test("a call on a receiver of unknown type may be broken, so the answer is not c
   expect(brief(answer)).toEqual(["farm.py:2 removed?"]);
   expect(answer.coverage.complete).toBe(false);
 });
+
+const overloads = { "a.ts": "function f(): void;\nfunction f(a: 1): void;\nfunction f(a?: 1) {}\nf(1);\n" };
+const union = {
+  "a.ts": "type Check =\n  | { note: string }\n  | { note: string; n: 1 };\nconst say = (c: Check) => c.note;\n",
+};
+const prototype = { "a.c": "static void tick(void);\nvoid run(void) { tick(); }\nstatic void tick(void) {}\n" };
+
+test.each([
+  ["a signature is renamed", overloads, ["f(): void", "g(): void"], [2, 3]],
+  ["a signature is dropped", overloads, ["function f(): void;", ""], []],
+  ["the body is renamed", overloads, ["f(a?", "g(a?"], [1, 2, 4]],
+  ["one member's field is renamed", union, ["note: string; n", "remark: string; n"], [4]],
+  ["the body behind a prototype is renamed", prototype, ["tick(void) {}", "tock(void) {}"], [1, 2]],
+])("of something with several declarations, %s", async (_, files, edit, lines) => {
+  const { broken } = await (await edited(files, { [Object.keys(files)[0]]: edit })).ask("impact", { diff: "HEAD" });
+  expect(broken.map(({ line }) => line).sort()).toEqual(lines);
+});

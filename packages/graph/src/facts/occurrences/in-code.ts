@@ -3,12 +3,12 @@ import type { LanguageProfile } from "../../profile/profile";
 import type { FactsBuilder } from "../builder";
 import type { SyntaxNode } from "../syntax";
 import type { Form, Occurrence } from "./model";
-import { Scanner } from "./scanner";
+import { hasTemplateMarks, Scanner } from "./scanner";
 
 // Grammars name their nodes alike, so these patterns serve every language. A node that none matches is read as code.
 const nodeKinds = Object.entries({
   inert:
-    /comment|^(?:jsx_text|text|regex|shebang|hash_bang_line|system_lib_string|lifetime|label|label_name|package_clause|package_declaration|variable_name|namespace_name)$|^char(?:acter)?_literal$/,
+    /comment|^(?:jsx_text|jsx_closing_element|text|regex|shebang|hash_bang_line|system_lib_string|lifetime|label|label_name|package_clause|package_declaration|variable_name|namespace_name)$|^char(?:acter)?_literal$/,
   string: /^(?:(?:raw_|interpreted_|template_|verbatim_|encapsed_)?string(?:_literal)?|text_block|heredoc_body)$/,
   symbol: /^simple_symbol$/,
   keyword:
@@ -49,6 +49,12 @@ function isParameterName(node: SyntaxNode): boolean {
   return /parameter/.test(declared.parent?.type ?? "") && /^(?:name|pattern|declarator)$/.test(declared.field ?? "");
 }
 
+/** Whether a name is that of an element of HTML, as in `<main>`. JSX reads only other tags as names in the program. */
+const isHtmlTag = ({ field, parent, text }: SyntaxNode) =>
+  field === "name" && !!parent?.type.startsWith("jsx_") && /^[a-z]/.test(text);
+
+const isSubstitution = ({ type }: SyntaxNode) => /interpolation|substitution/.test(type);
+
 function scanString(scanner: Scanner, node: SyntaxNode, importLines: ReadonlySet<number>, profile: LanguageProfile) {
   const { text, startOffset, parent } = node;
   const [opening = "", quotes = ""] = /^[^"'`]{0,4}("""|'''|["'`])/.exec(text) ?? [];
@@ -57,7 +63,11 @@ function scanString(scanner: Scanner, node: SyntaxNode, importLines: ReadonlySet
   if (/import|include/.test(parent?.type ?? "") || node.field === "source" || importLines.has(node.startLine)) {
     scanner.path(start, end, "string", "import");
   } else if (!isOnlyText(node, startOffset)) {
-    scanner.string(start, end);
+    // What is substituted into a string is read as code, so only the text around it can make the string markup.
+    const parts = node.children.filter(isSubstitution);
+    const starts = [start, ...parts.map(({ endOffset }) => endOffset)];
+    const around = starts.map((from, at) => scanner.text.slice(from, parts[at]?.startOffset ?? end));
+    if (parts.length === 0 || hasTemplateMarks(around.join(" x"))) scanner.string(start, end);
   }
   for (const { 1: name = "", index } of profile.namesInStrings ? text.matchAll(profile.namesInStrings) : []) {
     scanner.add(name, startOffset + index, "code", "name");
@@ -90,7 +100,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     skipTo(startOffset, endOffset);
     if (kind === "string") {
       if (!facts.markup.some(({ literal }) => literal === node)) scanString(scanner, node, importLines, profile);
-      waiting.push(...children.filter(({ type }) => /interpolation|substitution/.test(type)));
+      waiting.push(...children.filter(isSubstitution));
     } else if (node.type === "text" && profile.codeInText) {
       scanner.template(startOffset, endOffset);
       for (const { 0: code, index } of node.text.matchAll(profile.codeInText)) {
@@ -102,7 +112,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
       if (!namesWithFacts().get(node.startLine)?.includes(name)) scanner.add(name, startOffset, "string", "name");
     } else if (kind === "code" && !node.type.endsWith("identifier")) {
       scanner.code(startOffset, endOffset, "code", profile.comments);
-    } else if (kind === "code" && !isParameterName(node)) {
+    } else if (kind === "code" && !isParameterName(node) && !isHtmlTag(node)) {
       const form = node.type.startsWith("shorthand_property") ? "key" : scanner.formAt(startOffset, endOffset);
       // An assignment looks like a keyword argument, and a member may stand on the line after its dot.
       const actual = form === "key" && node.field === "left" ? "name" : form;

@@ -13,7 +13,8 @@ const inertName =
 const translation = /(?:^|\/)(?:_?locales?|i18n|l10n|translations?|langs?)\/|(?:^|\/)messages[\w-]*\.properties$/i;
 const templateName =
   /\.(?:x?html?|vue|svelte|astro|jspx?|erb|ejs|hbs|handlebars|mustache|twig|liquid|njk|jinja2?|j2|tmpl|tpl|gohtml|gotmpl|ftlh?|vm|cshtml|razor|heex|eex|fxml|xaml)$/i;
-const configName = /\.(?:conf|config|env|ac|am|m4|in|service|pro|bat|cmd)$|(?:^|\/)(?:Procfile|\.[^/]+)$|META-INF\//;
+const configName =
+  /\.(?:conf|config|env|ac|am|m4|in|service|pro|prisma|bat|cmd)$|(?:^|\/)(?:Procfile|\.[^/]+)$|META-INF\//;
 /** Plain text, and notes such as `LICENSE`. */
 const plainName = /\.te?xt$|(?:^|\/)[^./]+$|(?:^|\/)(?:LICEN[CS]E|COPYING|README)[^/]*$/;
 

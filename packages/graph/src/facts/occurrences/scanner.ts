@@ -18,7 +18,7 @@ const unlikeProse = /[\p{L}\p{N}](?:[._:#]+\p{L})|\p{Ll}\p{Lu}/u;
 /** Longer strings are data or prose, unless they hold markup. */
 const longestName = 300;
 
-const templateMarks = /\{\{|\{%|<%|[$#]\{|<[a-zA-Z][\w:.-]*(?:>|\s+[@:*[(#\w])/;
+export const hasTemplateMarks = (text: string) => /\{\{|\{%|<%|[$#]\{|<[a-zA-Z][\w:.-]*(?:>|\s+[@:*[(#\w])/.test(text);
 
 /** The parts of a template that may hold code. Each has a bound, so that a mark which is never closed costs little. */
 const templateParts = new RegExp(
@@ -107,7 +107,7 @@ export class Scanner {
     if (isShort && onlyPath.test(content)) this.path(start, end, origin);
     if (isShort && onlyName.test(content)) this.dotted(start, end, origin);
     else if (isShort && onlyCall.test(content)) this.dotted(start, start + content.indexOf("("), origin, end);
-    else if (templateMarks.test(content)) this.template(start, end);
+    else if (hasTemplateMarks(content)) this.template(start, end);
   }
 
   path(start: number, end: number, origin: Origin, form: Form = "file"): void {

@@ -77,7 +77,11 @@ export const typeReaders: Readers<ScriptWalker> = {
   union_type: (walker, node) => union(walker.readAll(partsOf(node))),
   intersection_type: (walker, node) => all(walker.readAll(partsOf(node))),
   this_type: (walker) => walker.self,
-  type_query: (walker, node) => walker.read(firstPart(node)),
+  type_query(walker, node) {
+    const value = firstPart(node);
+    if (value?.type !== "identifier") return walker.read(value);
+    return walker.facts.site("references", value, walker.nameOf(value), "type");
+  },
   lookup_type: readLookupType,
   infer_type: (walker, node) => {
     const name = childOfType(node, "type_identifier");

@@ -16,6 +16,7 @@ import { columnsOf, isComment } from "../source-lines";
 import { type Altered, type Comparison, compareDeclarations, presentSignature } from "./declarations";
 import { oldGraphOf } from "./old-graph";
 import { callsAt, fitOf } from "./signatures";
+import { placesAround } from "./split";
 
 interface Place {
   path: string;
@@ -287,12 +288,13 @@ export async function findBroken(
   const goneNames = new Set([...altered.values()].filter(isGone).map(({ symbol }) => symbol.name));
   const isWrittenByDiff = ({ path, line }: Place) =>
     change.diff.get(path)?.some(({ start, added }) => line >= start && line < start + added);
-  const loose = [
+  const loose: Place[] = [
     ...(await snapshot.graph.occurrences([...goneNames])).filter(isWrittenByDiff),
     ...(await snapshot.graph.occurrences(namesWithoutGraph)),
     ...(await snapshot.graph.unsettled(namesWithoutGraph)),
     ...(await wordsInShellScripts(snapshot, namesWithoutGraph)),
   ];
+  for (const split of comparison.splits) loose.push(...(await placesAround(snapshot.graph, split)));
   found.push(...loose.map(({ path, line, name }) => ({ path, line, name, cause: "removed" as const, possible: true })));
 
   found.sort((a, b) => Number(a.possible ?? false) - Number(b.possible ?? false) || bySourceFirst(a, b));

@@ -7,6 +7,7 @@ import type { Snapshot } from "@x/indexer";
 import type { Change, Hunk } from "../git-diff";
 import { languageByPath } from "../languages";
 import { isCompatible, lostKeywords, type Signature, signatureOf } from "./signatures";
+import { type Split, splitDeclarations } from "./split";
 
 /** A declaration of the old side that is gone from its file, or that has another signature. */
 export interface Altered {
@@ -23,6 +24,7 @@ export interface Comparison {
   altered: Map<number, Altered>;
   /** The ids of the present symbols that their files did not have before. */
   added: Set<number>;
+  splits: Split[];
   /** Files that are gone, or that pass on fewer names than they did. */
   shrunkModules: string[];
   /** Names that files with no graph no longer define. */
@@ -62,6 +64,7 @@ export async function compareDeclarations(
     oldTexts: new Map(),
     altered: new Map(),
     added: new Set(),
+    splits: [],
     shrunkModules: [],
     namesWithoutGraph: [],
   };
@@ -99,6 +102,7 @@ export async function compareDeclarations(
       if (!(await isKept(snapshot, signature, successors)))
         result.altered.set(symbol.id, { symbol, signature, successors });
     }
+    result.splits.push(...splitDeclarations(outline, present, source.language ?? ""));
     const isRemoved = (line: number) =>
       hunks.some(({ oldStart, removed }) => line >= oldStart && line < oldStart + removed.length);
     const lostExport = (await old.edgesIn({ path })).some(({ kind, line }) => kind === "reexports" && isRemoved(line));
