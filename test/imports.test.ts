@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
+import { buildSync } from "esbuild";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { published, readJson, root, workspaces } from "../scripts/checkout.mjs";
@@ -85,7 +86,19 @@ test.each(keptTo)("knowledge of %s stays in its packages", (_, pattern, allowed)
 
 test.each(published)("what $folder imports once it is built is installed with it", ({ folder, manifest }) => {
   const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
-  expect(undeclared(importsUnder(`${folder}/dist`, /\.c?js$/), declared)).toEqual([]);
+  // A real parser reads these, since bundled libraries hold `require` calls in strings.
+  const entryPoints = filesUnder(`${folder}/dist`, /\.c?js$/);
+  const options = { bundle: true, external: ["*"], platform: "node", format: "esm", outdir: "unused", write: false };
+  const { inputs } = buildSync({
+    ...options,
+    absWorkingDir: root,
+    entryPoints,
+    metafile: true,
+    logLevel: "error",
+  }).metafile;
+  const imports = entryPoints.flatMap((file) => inputs[file].imports.map(({ path }) => ({ file, specifier: path })));
+  expect(imports).not.toEqual([]);
+  expect(undeclared(imports, { ...declared, "<runtime>": true })).toEqual([]);
 });
 
 test("the root, which a git install takes for the command, has the command's dependencies", () => {

@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import type { Options } from "tsup";
 import { library } from "../../tsup.base";
+import { bundleLibraries } from "./bundle-libraries.mjs";
 import { describeCommands } from "./src/commands/describe";
 
 // Node takes longer to find and compile the hundreds of files of zod and kysely than to answer a search. So Cairn's
@@ -44,7 +45,7 @@ const command = library(["src/index.ts", "src/run.ts"], {
   clean: ["!*.js"],
   define: { COMMANDS: JSON.stringify(describeCommands()), "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
-  esbuildPlugins: [noteBundledLibraries],
+  esbuildPlugins: [noteBundledLibraries, bundleLibraries([noteBundledLibraries])],
   esbuildOptions: (options) => Object.assign(options, esbuild, { supported: { "dynamic-import": false } }),
   async onSuccess() {
     rmSync("grammars", { recursive: true, force: true });
@@ -56,7 +57,7 @@ const command = library(["src/index.ts", "src/run.ts"], {
 const worker = library(["../../packages/indexer/dist/worker.js"], {
   ...shared,
   dts: false,
-  clean: ["!*.cjs", "!*.txt"],
+  clean: ["!*.cjs", "!*.txt", "!*.wasm"],
   esbuildOptions: (options) => Object.assign(options, esbuild),
 });
 

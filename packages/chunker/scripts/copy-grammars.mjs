@@ -1,11 +1,13 @@
-// Copies the pinned grammars and their licences into grammars/, so that the published package needs no install script.
+// Copies the pinned grammars, the parser's runtime and their licences into grammars/, so that the published package
+// needs no install script, and a host that bundles it has one folder to copy.
 // They are compressed, which takes them from 38 MB to under 4 and adds a few milliseconds to loading one.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
+const require = createRequire(import.meta.url);
 const root = fileURLToPath(new URL("..", import.meta.url));
 const target = join(root, "grammars");
 const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -18,8 +20,11 @@ const chosen = {
 
 rmSync(target, { recursive: true, force: true });
 mkdirSync(target);
-for (const name of Object.keys(devDependencies).filter((dependency) => dependency.includes("tree-sitter-"))) {
-  const source = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+for (const name of Object.keys(devDependencies).filter((dependency) => dependency.includes("tree-sitter"))) {
+  const source = require.resolve
+    .paths(name)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
   const entries = readdirSync(source);
   for (const file of chosen[name] ?? entries.filter((entry) => entry.endsWith(".wasm"))) {
     writeFileSync(join(target, `${basename(file)}.gz`), gzipSync(readFileSync(join(source, file))));

@@ -1,5 +1,6 @@
-import { isUtf8 } from "node:buffer";
+import { checkArgument } from "@x/common";
 import { analyse } from "chardet";
+import { isUtf8 } from "./platform/node";
 
 /** The text of a file, and how it was read. */
 export interface DecodedText {
@@ -13,6 +14,8 @@ export interface DecodedText {
   guessed: boolean;
 }
 
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 const SAMPLE_LENGTH = 8192;
 /** chardet gives this confidence to every multi-byte encoding that the bytes merely do not rule out. */
 const NO_EVIDENCE = 10;
@@ -21,7 +24,8 @@ const UNREADABLE = /^(UTF-32|ISO-2022-(KR|CN))/;
 
 /** Reads bytes as UTF-8, UTF-16 or a code page such as Windows-1252 or Shift-JIS. Gives `undefined` for binary data. */
 export function decodeText(bytes: Uint8Array): DecodedText | undefined {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  checkArgument(ArrayBuffer.isView(bytes), "The argument of decodeText", "a Uint8Array", bytes);
+  const buffer = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const marked = encodingByMark(buffer);
   const unicode = marked ?? unmarkedUtf16(buffer) ?? (isMostlyUtf8(buffer) ? "utf-8" : undefined);
   if (looksBinary(decodeAs(unicode ?? "latin1", buffer.subarray(0, SAMPLE_LENGTH * 4)))) return undefined;
@@ -41,19 +45,19 @@ export function normalizeText(text: string): string {
   return unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
 }
 
-function guessCodePage(bytes: Buffer): string {
+function guessCodePage(bytes: Uint8Array): string {
   const best = analyse(bytes).find(({ name, confidence }) => confidence > NO_EVIDENCE && !UNREADABLE.test(name));
   return new TextDecoder(best?.name ?? "windows-1252").encoding;
 }
 
-function decodeAs(encoding: string, bytes: Buffer): string {
-  if (encoding === "utf-8") return bytes.toString();
+function decodeAs(encoding: string, bytes: Uint8Array): string {
+  if (encoding === "utf-8") return utf8.decode(bytes);
   const decoder = new TextDecoder(encoding);
   // Unless it is streaming, Node 20 decodes Windows-1252 as Latin-1, which loses curly quotes and the euro sign.
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
-function encodingByMark(bytes: Buffer): DecodedText["encoding"] | undefined {
+function encodingByMark(bytes: Uint8Array): DecodedText["encoding"] | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? "utf-8" : undefined;
@@ -63,13 +67,13 @@ function encodingByMark(bytes: Buffer): DecodedText["encoding"] | undefined {
  * Source code is largely ASCII, so in UTF-16 one byte of most pairs is zero, always on the same side. chardet knows
  * UTF-16 only by its byte order mark, and misread 100 of 100 source files that were saved without one.
  */
-function unmarkedUtf16(bytes: Buffer): DecodedText["encoding"] | undefined {
+function unmarkedUtf16(bytes: Uint8Array): DecodedText["encoding"] | undefined {
   const sample = bytes.subarray(0, SAMPLE_LENGTH);
   if (sample.length % 2 === 1 || !sample.includes(0)) return undefined;
   const zerosAt = (side: number) => sample.filter((byte, at) => byte === 0 && at % 2 === side).length;
   const [even, odd] = [zerosAt(0), zerosAt(1)];
   const asciiShare = (2 * Math.max(even, odd)) / sample.length;
-  const hasLines = sample.includes(odd > even ? "\n\0" : "\0\n");
+  const hasLines = decodeAs("latin1", sample).includes(odd > even ? "\n\0" : "\0\n");
   if (asciiShare < (hasLines ? 0.3 : 0.8) || Math.min(even, odd) * 10 > Math.max(even, odd)) return undefined;
   return odd > even ? "utf-16le" : "utf-16be";
 }
@@ -78,9 +82,9 @@ function unmarkedUtf16(bytes: Buffer): DecodedText["encoding"] | undefined {
  * One stray byte should not garble the rest of a UTF-8 file. chardet misread 100 of 100 source files that had one such
  * byte and a few other characters outside ASCII.
  */
-function isMostlyUtf8(bytes: Buffer): boolean {
+function isMostlyUtf8(bytes: Uint8Array): boolean {
   if (isUtf8(bytes)) return true;
-  const beyondAscii = bytes.toString().replace(/[^\x80-\uffff]+/g, "");
+  const beyondAscii = utf8.decode(bytes).replace(/[^\x80-\uffff]+/g, "");
   return beyondAscii.replaceAll("\ufffd", "").length * 2 > beyondAscii.length;
 }
 

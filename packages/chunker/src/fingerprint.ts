@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { CairnError, messageOf } from "@x/common";
 import { dependencies, devDependencies, version } from "../package.json";
 import { limitsOf } from "./options";
+import { unreadableGrammar } from "./parse/wasm";
 import type { ChunkOptions, Grammar } from "./types";
 
 /** Raise this when the same input starts to give other trees or chunks. */
@@ -16,16 +16,15 @@ export function chunkerFingerprint(options: ChunkOptions = {}): string {
   const hash = createHash("sha256").update(
     JSON.stringify([pinned, limitsOf(options), Object.entries(extensions).sort()]),
   );
-  for (const grammar of grammars) hash.update(JSON.stringify({ ...grammar, wasm: "" })).update(readGrammar(grammar));
+  for (const grammar of grammars) hash.update(JSON.stringify({ ...grammar, wasm: "" })).update(bytesOf(grammar));
   return hash.digest("hex").slice(0, 16);
 }
 
-export function readGrammar({ language, wasm }: Grammar): Uint8Array {
+function bytesOf(grammar: Grammar): Uint8Array {
   try {
-    const bytes = readFileSync(wasm);
-    return wasm.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+    const bytes = readFileSync(grammar.wasm);
+    return grammar.wasm.endsWith(".gz") ? gunzipSync(bytes) : bytes;
   } catch (cause) {
-    const message = `Cannot read the ${language} grammar (${messageOf(cause)}). Set "wasm" to the path of a .wasm file.`;
-    throw new CairnError("invalid_config", message, { value: wasm, cause });
+    throw unreadableGrammar(grammar, cause);
   }
 }

@@ -1,3 +1,5 @@
+import type { Notice } from "@x/common";
+
 export type ChunkKind = "function" | "method" | "class" | "type" | "module" | "block" | "section" | "cell" | "text";
 
 /** A range of a file. Lines are 1-based and inclusive. */
@@ -13,6 +15,8 @@ export interface Chunk {
   startOffset: number;
   endOffset: number;
   text: string;
+  /** The SHA-256 of `text` in UTF-8, as hex: a key for what a host derives from the text. `chunkFile` always sets it. */
+  hash?: string;
   /** The unit's name. Every piece of a split unit keeps it. */
   symbol?: string;
   /** The enclosing units, outermost first, joined by dots. */
@@ -35,13 +39,15 @@ export interface ChunkedFile {
   imports: string[];
   /** Regions that did not parse, and why a file fell back to plain chunks. */
   diagnostics: { startLine: number; endLine: number; message: string }[];
+  /** Options that had no effect, such as a misspelt one. Absent when there are none. */
+  notices?: Notice[];
 }
 
 /** A tree-sitter grammar and the node types that chunks follow. It is plain data, so it fits in a config file. */
 export interface Grammar {
   /** The name that chunks carry. It replaces a built-in language of the same name. */
   language: string;
-  /** The path of the compiled grammar, which may be compressed as `.wasm.gz`. */
+  /** The path of the compiled grammar, or in a browser its URL. It may be compressed as `.wasm.gz`. */
   wasm: string;
   /** File extensions, such as `.lua`. */
   extensions?: string[];
@@ -98,8 +104,23 @@ export interface ChunkOptions {
   extensions?: Record<string, string>;
 }
 
+/**
+ * Where the WASM files are: the path or URL of a copy of this package's `grammars/` folder, or a function that gives
+ * the bytes of a file by its name, such as `tree-sitter-go.wasm.gz`. The bytes may be compressed or not.
+ */
+export type WasmSource =
+  string | URL | ((file: string) => Uint8Array | ArrayBuffer | Promise<Uint8Array | ArrayBuffer>);
+
 /** A file to chunk, with options. The path only names it and selects its language: nothing is read from disk. */
 export interface ChunkInput extends ChunkOptions {
   path: string;
   text: string;
+  /** The language to read the text as, whatever the path says: a name such as `python`, or an extension such as `tsx`. */
+  language?: string;
+  /** No chunk's text has more tokens. The limits in lines and characters still hold. */
+  maxTokens?: number;
+  /** Counts the tokens of a text, for `maxTokens`. The default is an estimate that errs high. */
+  countTokens?: (text: string) => number;
+  /** Needed in a bundle or a browser. Each file is loaded once for the process, when it is first needed. */
+  wasm?: WasmSource;
 }

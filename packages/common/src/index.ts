@@ -1,5 +1,6 @@
 export * from "./abort";
 export * from "./advice";
+export * from "./arguments";
 export * from "./collections";
 export * from "./errors";
 export * from "./events";

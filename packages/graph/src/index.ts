@@ -1,3 +1,4 @@
+export { CairnError } from "@x/common";
 export { buildGraph } from "./builtin/build-graph";
 export type { Framework } from "./facts/wiring/framework";
 export type * from "./types";

@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
+import { sha256 } from "../platform/node";
 import type { Chunk } from "../types";
-import type { Definition, SourceText, Span } from "./spans";
+import { type Definition, fitsBetween, highestPassing, type SourceText, type Span } from "./spans";
 
 /** Turns spans into chunks: applies the size cap, and gives each its text, identity and definitions. */
 export function assemble(
@@ -16,7 +16,8 @@ export function assemble(
     splitAtSizeCap(source, source.lines.start(first), source.lines.end(last)).map(([startOffset, endOffset]) => {
       const text = source.lines.text.slice(startOffset, endOffset);
       const id = nextId(label.symbol ? [label.scope, label.symbol, label.signature].join("\n") : text);
-      const place = { startLine: first, endLine: last, startOffset, endOffset };
+      const endLine = endOffset === source.lines.end(last) ? last : source.lines.lineAt(endOffset - 1);
+      const place = { startLine: source.lines.lineAt(startOffset), endLine, startOffset, endOffset };
       return { id, path, language, ...label, ...place, text, definitions: definedIn(startOffset, endOffset) };
     }),
   );
@@ -28,7 +29,7 @@ function idGenerator(path: string): (key: string) => string {
   return (key) => {
     const ordinal = seen.get(key) ?? 0;
     seen.set(key, ordinal + 1);
-    return hash("sha256", `${path}\n${ordinal}\n${key}`).slice(0, 16);
+    return sha256(`${path}\n${ordinal}\n${key}`).slice(0, 16);
   };
 }
 
@@ -45,16 +46,33 @@ function definitionFinder(definitions: Definition[]): (start: number, end: numbe
   };
 }
 
-/** Only a span of one line can be over the cap. It is cut between words where possible. */
-function splitAtSizeCap({ lines: { text }, maxChars }: SourceText, start: number, end: number): [number, number][] {
-  if (end - start <= maxChars) return [[start, end]];
+/** A span that is over the cap, nearly always one long line, is cut between words where possible. */
+function splitAtSizeCap(source: SourceText, start: number, end: number): [number, number][] {
+  if (fitsBetween(source, start, end)) return [[start, end]];
   const ranges: [number, number][] = [];
   for (let from = start; from < end; ) {
-    const to = end - from <= maxChars ? end : cutBefore(text, from + maxChars, Math.min(200, maxChars >> 1));
-    if (/\S/.test(text.slice(from, to))) ranges.push([from, to]);
+    const to = endOfPiece(source, from, end);
+    if (/\S/.test(source.lines.text.slice(from, to))) ranges.push([from, to]);
     from = to;
   }
   return ranges;
+}
+
+function endOfPiece(source: SourceText, from: number, end: number): number {
+  const { text } = source.lines;
+  const fitsUpTo = (to: number) => fitsBetween(source, from, to);
+  const oneCharacter = from + ((text.codePointAt(from) ?? 0) > 0xffff ? 2 : 1);
+  // The reach doubles, so that a long line is not counted whole for each of its pieces.
+  let reach = 64;
+  while (from + reach < end && fitsUpTo(from + reach)) reach *= 2;
+  let limit = highestPassing(oneCharacter, Math.min(end, from + reach), fitsUpTo);
+  if (limit === end) return end;
+  for (; limit > oneCharacter; limit -= 1) {
+    limit = cutBefore(text, limit, Math.min(200, (limit - from) >> 1));
+    // A shorter text can have more tokens than a longer one, so the cut is checked again.
+    if (fitsUpTo(limit)) return limit;
+  }
+  return oneCharacter;
 }
 
 function cutBefore(text: string, limit: number, reach: number): number {

@@ -11,11 +11,13 @@
 //
 // Markdown and reStructuredText are cut at headings, notebooks at cells, SQL, protobuf and HCL at statements, and all
 // other text at blank lines.
+import { checkInput } from "../input";
 import { LineTable } from "../lines";
-import { limitsOf } from "../options";
+import { limitsOf, type TokenOptions, tokenLimitOf } from "../options";
 import { parseFile } from "../parse/parse-file";
+import { sha256 } from "../platform/node";
 import type { ParsedFile, SyntaxNode } from "../syntax-node";
-import type { ChunkedFile, ChunkInput, ChunkOptions, Grammar } from "../types";
+import type { Chunk, ChunkedFile, ChunkInput, ChunkOptions, Grammar } from "../types";
 import { assemble } from "./assemble";
 import { cutCode } from "./code";
 import { importsOf, syntaxErrors } from "./facts";
@@ -43,23 +45,38 @@ const DOCUMENT_FORMATS = new Map<string, (source: SourceText) => Plan>([
 
 /** Cuts a file into chunks along its functions, classes, headings or cells. Every non-blank line lands in one. */
 export async function chunkFile(input: ChunkInput): Promise<ChunkedFile> {
+  const notices = checkInput(input);
   const parsed = await parseFile(input);
   const { path, language, root, grammar } = parsed;
   const { text, chunks, diagnostics } = chunkParsed(parsed, input);
-  return { path, language, text, chunks, imports: root && grammar ? importsOf(root, grammar) : [], diagnostics };
+  for (const chunk of chunks) chunk.hash = sha256(chunk.text);
+  const imports = root && grammar ? importsOf(root, grammar) : [];
+  return { path, language, text, chunks, imports, diagnostics, ...(notices.length > 0 && { notices }) };
 }
 
 /** Cuts a file that is already parsed, for callers that also use the tree. Pass the options that `parseFile` had. */
 export function chunkParsed(
   parsed: ParsedFile,
-  options: ChunkOptions = {},
+  options: ChunkOptions & TokenOptions = {},
 ): Pick<ChunkedFile, "text" | "chunks" | "diagnostics"> {
   const { source, spans, definitions = [], diagnostics = [] } = plan(parsed, options);
-  return { text: source.lines.text, chunks: assemble(parsed, source, spans, definitions), diagnostics };
+  const chunks = assemble(parsed, source, spans, definitions);
+  return { text: source.lines.text, chunks, diagnostics: [...diagnostics, ...overTokenLimit(source, chunks)] };
 }
 
-function plan({ language, text, grammar, root, failure, markup }: ParsedFile, options: ChunkOptions): Plan {
-  const source = { ...limitsOf(options), lines: new LineTable(text) };
+/** A character cannot be cut, so one that alone has too many tokens is the only chunk that can be over the limit. */
+function overTokenLimit({ fitsInTokens }: SourceText, chunks: Chunk[]): ChunkedFile["diagnostics"] {
+  if (!fitsInTokens) return [];
+  return chunks
+    .filter(({ text }) => text.length <= 2 && !fitsInTokens(text))
+    .map(({ startLine, endLine }) => ({ startLine, endLine, message: "one character is over maxTokens by itself" }));
+}
+
+function plan(
+  { language, text, grammar, root, failure, markup }: ParsedFile,
+  options: ChunkOptions & TokenOptions,
+): Plan {
+  const source = { ...limitsOf(options), fitsInTokens: tokenLimitOf(options), lines: new LineTable(text) };
   if (root && grammar && markup?.scripts.length !== 0) return planCode(source, root, grammar);
   return DOCUMENT_FORMATS.get(language)?.(source) ?? planPlain(source, failure);
 }

@@ -19,6 +19,8 @@ export interface Span extends LineRange {
 /** The text that is being cut, and the sizes to cut it to. */
 export interface SourceText extends Limits {
   lines: LineTable;
+  /** Absent when there is no limit in tokens. */
+  fitsInTokens?: (text: string) => boolean;
 }
 
 /** A name, and the offset at which it is defined. */
@@ -29,8 +31,21 @@ export interface Definition {
 
 export const lengthOf = ({ first, last }: LineRange): number => last - first + 1;
 
-export const fits = ({ lines, maxChars }: SourceText, first: number, last: number): boolean =>
-  lines.end(last) - lines.start(first) <= maxChars;
+/** Whether the text between two offsets is within the size cap, in characters and in tokens. */
+export const fitsBetween = ({ lines, maxChars, fitsInTokens }: SourceText, start: number, end: number): boolean =>
+  end - start <= maxChars && (fitsInTokens?.(lines.text.slice(start, end)) ?? true);
+
+export const fits = (source: SourceText, first: number, last: number): boolean =>
+  fitsBetween(source, source.lines.start(first), source.lines.end(last));
+
+/** The highest number from `low` to `high` that passes, or else `low`. It bisects, as counting tokens can be slow. */
+export function highestPassing(low: number, high: number, passes: (value: number) => boolean): number {
+  for (let tried = high; low < high; tried = (low + high + 1) >> 1) {
+    if (passes(tried)) low = tried;
+    else high = tried - 1;
+  }
+  return low;
+}
 
 /** The range without the blank lines at its ends, or `undefined` if that leaves nothing. */
 export function trim({ lines }: SourceText, { first, last }: LineRange): LineRange | undefined {
@@ -52,8 +67,7 @@ export function pieces(source: SourceText, span: Span): Span[] {
   const result: Span[] = [];
   const { first: start, last: end } = trim(source, span) ?? { first: 1, last: 0 };
   for (let first = start; first <= end; ) {
-    let last = Math.min(end, first + source.pieceLines - 1);
-    while (last > first && !fits(source, first, last)) last -= 1;
+    const last = highestPassing(first, Math.min(end, first + source.pieceLines - 1), (to) => fits(source, first, to));
     const range = trim(source, { first, last });
     if (range && range.last > (result.at(-1)?.last ?? 0)) result.push({ ...range, label: span.label });
     if (last === end) break;

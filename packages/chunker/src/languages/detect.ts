@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { memoize } from "@x/common";
 import type { ChunkOptions, Grammar } from "../types";
 import { shippedGrammars } from "./grammars";
@@ -49,6 +48,20 @@ const CPP_ONLY =
 /** MATLAB also uses `.m`, and C also uses `.h`. */
 const OBJECTIVE_C = /^[ \t]*(?:@(?:interface|implementation|protocol|import)\b|#import\b)/m;
 
+/** What editors and code fences call some languages, as an extension of each. */
+const OTHER_NAMES = new Map(
+  Object.entries({
+    "c++": "cpp",
+    "c#": "cs",
+    golang: "go",
+    shell: "sh",
+    shellscript: "sh",
+    "objective-c": "mm",
+    javascriptreact: "jsx",
+    typescriptreact: "tsx",
+  }),
+);
+
 const loadKnownFiles = memoize(listKnownFiles);
 
 /** The language of a file, by its name. The text decides for `.h` and `.m` files, and for scripts with a `#!` line. */
@@ -71,14 +84,19 @@ export function grammarOf(path: string, language: string, { grammars = [] }: Chu
     const candidates = all.filter((grammar) => grammar.language === language);
     return candidates.find((grammar) => lists(grammar, fileNameOf(path))) ?? candidates[0];
   };
-  const shipped = choose(shippedGrammars);
-  return choose(grammars) ?? (shipped && { ...shipped, wasm: shippedPath(shipped.wasm) });
+  return choose(grammars) ?? choose(shippedGrammars);
 }
 
-function shippedPath(file: string): string {
-  // The build puts this module in dist/, one level nearer to the package's root than its source is.
-  const root = import.meta.url.endsWith(".ts") ? "../.." : "..";
-  return fileURLToPath(new URL(`${root}/grammars/${file}.gz`, import.meta.url));
+/** The language that a host means by a name or an extension. With an extension, `path` stands for such a file. */
+export function languageNamed(name: string, options: ChunkOptions): { language: string; path?: string } | undefined {
+  const wanted = String(name).toLowerCase().replace(/^\./, "");
+  if (/^(text|txt|plaintext)$/.test(wanted)) return { language: "text" };
+  const known = [...(options.grammars ?? []).map(({ language }) => language), ...loadKnownFiles().values()];
+  const named = known.find((language) => language.toLowerCase() === wanted);
+  if (named) return { language: named };
+  const path = `file.${OTHER_NAMES.get(wanted) ?? wanted}`;
+  const language = languageOf(path, "", options);
+  return language === "text" ? undefined : { language, path };
 }
 
 const fileNameOf = (path: string) =>

@@ -4,7 +4,7 @@ import { maskKotlin } from "../mask/kotlin";
 import type { Masker } from "../mask/mask";
 import { maskRust } from "../mask/rust";
 import type { Limits } from "../options";
-import type { Grammar } from "../types";
+import type { Grammar, WasmSource } from "../types";
 import { errorNodes } from "./errors";
 import { loadParser, type Parsed } from "./parser";
 
@@ -20,8 +20,8 @@ const MASKERS = new Map<string, { mask: Masker; learnsFromErrors?: true }>([
 type MaskingParser = (text: string, limits: Limits, code?: string) => Parsed;
 
 /** A parser that first hides the constructs, such as macros, that are known to mislead the language's grammar. */
-export async function loadMaskingParser(grammar: Grammar): Promise<MaskingParser> {
-  const parse = await loadParser(grammar);
+export async function loadMaskingParser(grammar: Grammar, wasm?: WasmSource): Promise<MaskingParser> {
+  const parse = await loadParser(grammar, wasm);
   const masker = MASKERS.get(grammar.language);
   if (!masker) return (text, limits, code = text) => parse(text, code, limits);
   return (text, limits) => {

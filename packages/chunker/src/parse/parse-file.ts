@@ -1,5 +1,5 @@
 import { normalizeText } from "../decode";
-import { grammarOf, languageOf } from "../languages/detect";
+import { grammarOf, languageNamed, languageOf } from "../languages/detect";
 import { markupOf, maskMarkup } from "../mask/markup";
 import { limitsOf } from "../options";
 import type { ParsedFile } from "../syntax-node";
@@ -10,14 +10,15 @@ export async function parseFile(input: ChunkInput): Promise<ParsedFile> {
   const { path } = input;
   const limits = limitsOf(input);
   const text = normalizeText(input.text);
-  const language = languageOf(path, text, input);
-  const ownGrammar = grammarOf(path, language, input);
+  const named = input.language ? languageNamed(input.language, input) : undefined;
+  const language = named?.language ?? languageOf(path, text, input);
+  const ownGrammar = grammarOf(named?.path ?? path, language, input);
   const markup = ownGrammar ? undefined : markupOf(path, language, text);
   const script = `script.${markup?.extension}`;
   const grammar = markup ? grammarOf(script, languageOf(script), input) : ownGrammar;
   if (!grammar) return { path, language, text, parseFragment: () => undefined };
   const { loadMaskingParser } = await import("./masking-parser");
-  const parse = await loadMaskingParser(grammar);
+  const parse = await loadMaskingParser(grammar, input.wasm);
   return {
     path,
     language,

@@ -1,14 +1,14 @@
 // Loads tree-sitter grammars, and parses within limits on work and depth.
 import { CairnError, memoize, messageOf } from "@x/common";
 import { Language, Parser, type Tree } from "web-tree-sitter";
-import { readGrammar } from "../fingerprint";
 import { LineTable } from "../lines";
 import type { Limits } from "../options";
 import type { ParsedFile } from "../syntax-node";
-import type { Grammar } from "../types";
+import type { Grammar, WasmSource } from "../types";
 import { copyByCursor } from "./copy-by-cursor";
 import { copyFromMemory } from "./copy-from-memory";
 import { readGrammarTables } from "./grammar-tables";
+import { isShipped, readGrammar, readShipped } from "./wasm";
 
 export type Parsed = Pick<ParsedFile, "root" | "failure" | "hidden">;
 
@@ -26,16 +26,27 @@ const FREE_READS = 20_000;
 
 /** tree-sitter uses this object as its Emscripten module, and keeps a view of its WASM memory on it. */
 const runtime: { HEAP_DATA_VIEW?: DataView } = {};
-const startRuntime = memoize(() => Parser.init(runtime as Parameters<typeof Parser.init>[0]));
-const parserFor = memoize((_wasm: string, grammar: Grammar) => createParser(grammar));
+const RUNTIME_FILE = "web-tree-sitter.wasm";
 
-/** Each grammar is loaded once, when it is first needed. */
-export const loadParser = (grammar: Grammar): Promise<Parse> => parserFor(grammar.wasm, grammar);
+const startRuntime = memoize(async (file: string, wasm: WasmSource | undefined) => {
+  // With its bytes at hand, the runtime looks for no file itself.
+  Object.assign(runtime, { wasmBinary: await readShipped(file, wasm), locateFile: () => file });
+  await Parser.init(runtime as Parameters<typeof Parser.init>[0]).catch((cause) => {
+    const message = `${file} did not start (${messageOf(cause)}). Use the grammars/ folder of this version of @x/chunker.`;
+    throw new CairnError("missing_dependency", message, { value: file, cause });
+  });
+});
 
-async function createParser(grammar: Grammar): Promise<Parse> {
-  await startRuntime();
+const parserFor = memoize((_key: Grammar | string, grammar: Grammar, wasm?: WasmSource) => createParser(grammar, wasm));
+
+/** Each grammar is loaded once, when it is first needed. A host's own is known by its path. */
+export const loadParser = (grammar: Grammar, wasm?: WasmSource): Promise<Parse> =>
+  parserFor(isShipped(grammar) ? grammar : grammar.wasm, grammar, wasm);
+
+async function createParser(grammar: Grammar, wasm: WasmSource | undefined): Promise<Parse> {
+  await startRuntime(RUNTIME_FILE, wasm);
   const parser = new Parser();
-  const language = await loadLanguage(parser, grammar);
+  const language = await loadLanguage(parser, grammar, wasm);
   // If the host program started tree-sitter first, its memory is out of reach, and the slower cursor is used.
   const tables = runtime.HEAP_DATA_VIEW && readGrammarTables(language, runtime.HEAP_DATA_VIEW);
 
@@ -54,8 +65,8 @@ async function createParser(grammar: Grammar): Promise<Parse> {
   };
 }
 
-async function loadLanguage(parser: Parser, grammar: Grammar): Promise<Language> {
-  const bytes = readGrammar(grammar);
+async function loadLanguage(parser: Parser, grammar: Grammar, wasm: WasmSource | undefined): Promise<Language> {
+  const bytes = await readGrammar(grammar, wasm);
   try {
     const language = await Language.load(bytes);
     parser.setLanguage(language);

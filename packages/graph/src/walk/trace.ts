@@ -1,4 +1,4 @@
-import { CairnError } from "@x/common";
+import { CairnError, checkArgument, isList, isRecord } from "@x/common";
 import type { StopReason, WalkLimits } from "../types";
 
 /** An edge in the direction of the walk. It may carry anything else. */
@@ -34,14 +34,26 @@ function checkLimit(name: string, value: number, least: number): void {
   throw new CairnError("invalid_input", `${name} must be a whole number from ${least} up, not ${value}.`, { value });
 }
 
+async function edgesLeaving<Node, Edge extends Step<Node>>(edges: EdgeSource<Node, Edge>, level: readonly Node[]) {
+  const found = await edges.neighbours(level);
+  const isIterable = isList(found) || Symbol.asyncIterator in Object(found);
+  checkArgument(isIterable, "What neighbours() returns", "an array or another iterable of edges", found);
+  return found;
+}
+
 /**
  * Walks breadth first, at most `maxDepth` levels (3) and `maxNodes` nodes (500, starts included), visiting each node
  * once. A bound is given as the reason for stopping only when a node lies beyond it.
  */
 export async function trace<Node, Edge extends Step<Node>>(
   edges: EdgeSource<Node, Edge>,
-  { from, until, maxDepth = 3, maxNodes = 500, signal }: TraceOptions<Node>,
+  options: TraceOptions<Node>,
 ): Promise<Trace<Node, Edge>> {
+  checkArgument(typeof edges?.neighbours === "function", "The edges", "an object with a neighbours method", edges);
+  checkArgument(isRecord(options), "The options of trace", "an object such as { from: [node] }", options);
+  const { from, until, maxDepth = 3, maxNodes = 500, signal } = options;
+  checkArgument(Array.isArray(from), "from", "an array of nodes", from);
+  checkArgument(!until || typeof until === "function", "until", "a function", until);
   checkLimit("maxDepth", maxDepth, 0);
   checkLimit("maxNodes", maxNodes, 1);
   const nodes: Trace<Node, Edge>["nodes"] = new Map(from.map((node) => [node, { depth: 0 }]));
@@ -55,7 +67,8 @@ export async function trace<Node, Edge extends Step<Node>>(
   for (let depth = 1, level = [...nodes.keys()]; level.length > 0; depth++) {
     signal?.throwIfAborted();
     const next: Node[] = [];
-    for await (const via of await edges.neighbours(level)) {
+    for await (const via of await edgesLeaving(edges, level)) {
+      checkArgument(via?.to !== undefined, "Each edge", 'an object with "from" and "to"', via);
       if (nodes.has(via.to)) continue;
       if (depth > maxDepth) return { nodes, pathTo, stop: "depth" };
       if (nodes.size >= maxNodes) return { nodes, pathTo, stop: "nodes" };
