@@ -77,6 +77,8 @@ export interface EntryPoint {
   handler?: GraphSymbol;
   /** What runs before a route's handler, from the outermost, by the names that are written. */
   middleware?: string[];
+  /** It is registered by test code, so it is no part of the application. */
+  test?: true;
 }
 
 /**
@@ -307,6 +309,8 @@ export interface GraphView {
 
   /** The routes, jobs, timers, listeners and commands, ordered by place. With a URL, the routes that serve it. */
   entryPoints(url?: string): Promise<EntryPoint[]>;
+  /** The entry points that are registered in some files. It reads no other file. */
+  entryPointsIn(paths: readonly string[]): Promise<EntryPoint[]>;
 
   /** For each file that others use, how many do. */
   fileUsage(): Promise<Map<string, number>>;

@@ -1,13 +1,17 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { sql } from "kysely";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createGraphReader } from "../src/builtin/stored";
 import { profiles } from "../src/languages/profiles";
 import { viewOf } from "../src/query/view";
 import { edgeStore } from "../src/store";
 import { memoryStore } from "../src/store/memory-store";
 import { pack, unpack } from "../src/store/packing";
+import { packForStore } from "../src/store/stored-file";
 import { slotCount } from "../src/store/tables";
 
 const idOf = (file, member) => 2 ** 53 - 1 - file * 7919 * 2 ** 20 - member;
@@ -71,19 +75,23 @@ async function answersOf(view) {
   return { edges, links, usage: await view.fileUsage(), stats: await view.stats(), each: await Promise.all(each) };
 }
 
-async function opened() {
-  const database = openLibsql();
-  await edgeStore.createTables(database);
+async function opened(file = undefined, { create = true } = {}) {
+  const database = openLibsql(file);
+  if (create) await edgeStore.createTables(database);
   const write = async (generation, files, { removed = [], fromScratch = false } = {}) => {
     const sink = await edgeStore.openSink(database, { generation, fromScratch });
     await sink.remove(removed);
-    await sink.put(files);
+    await sink.putPacked(files.map(packForStore));
     await sink.finish();
   };
   const count = async (table) =>
     (await sql`select count(*) as n from ${sql.table(table)}`.execute(database.kysely)).rows[0].n;
   const sizes = () =>
-    Promise.all(["files", "contents", "summaries", "index", "usage"].map((name) => count(`graph_${name}`)));
+    Promise.all(
+      ["files", "contents", "summaries", "index", "usage", "symbols", "edges", "doubts"].map((name) =>
+        count(`graph_${name}`),
+      ),
+    );
   return { database, write, sizes };
 }
 
@@ -160,4 +168,53 @@ test("slots are used again once they run high", async () => {
   );
   await write(2, [fileOf(1, [0])]);
   expect((await createGraphReader().at(database, 2).callers("f0")).edges).toMatchObject([{ path: "src/m1.py" }]);
+});
+
+test("a level of a walk is one statement, and a hub's users are read only as far as the walk goes", async () => {
+  const { database, write } = await opened();
+  // f3 calls f2, which calls f1. All the others call f0 three times.
+  const callees = (number) => (number === 2 || number === 3 ? [number - 1] : [0, 0, 0]);
+  await write(
+    1,
+    Array.from({ length: 350 }, (_, number) => fileOf(number, callees(number), 2)),
+  );
+  const statements = [];
+  const kysely = database.kysely.withPlugin({
+    transformQuery: ({ node }) => node,
+    async transformResult({ result }) {
+      statements.push(result.rows[0]);
+      return result;
+    },
+  });
+  const graph = createGraphReader().at({ ...database, kysely }, 1);
+  const [f0, f3] = [await graph.find("f0"), await graph.find("f3")];
+  const counted = async (ask) => {
+    statements.length = 0;
+    return [await ask, statements.length];
+  };
+  expect(await counted(graph.path(f3, f0))).toMatchObject([{ hops: { length: 3 } }, 3]);
+  const users = (limit) => graph.neighbours(f0, { direction: "in", kinds: ["calls"], limit });
+  expect(await counted(users(20))).toMatchObject([{ length: 24 }, 1]);
+  expect(await counted(users(1000))).toMatchObject([{ length: 348 }, 2]);
+});
+
+test("an index of version 0.1.0 answers until it is rebuilt, and then leaves nothing behind", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "cairn-older-"));
+  cpSync(new URL("../../../test/fixtures/stored/0.1.0/dot-cairn", import.meta.url), folder, { recursive: true });
+  const older = await opened(join(folder, "index.db"), { create: false });
+  onTestFinished(async () => {
+    await older.database.kysely.destroy();
+    rmSync(folder, { recursive: true });
+  });
+  const callers = async () => (await createGraphReader().at(older.database, 1).callers("limit_heat")).edges;
+  expect(await callers()).toMatchObject([{ path: "kiln.py", line: 7 }]);
+  await edgeStore.createTables(older.database);
+  const files = [fileOf(0, [1], 3), fileOf(1, [0], 1)];
+  await older.write(2, files, { fromScratch: true });
+  expect(await callers()).toMatchObject([{ path: "kiln.py", line: 7 }]);
+
+  await edgeStore.collect(older.database, 2);
+  const fresh = await opened();
+  await fresh.write(1, files);
+  expect(await older.sizes()).toEqual(await fresh.sizes());
 });

@@ -46,6 +46,29 @@ async function insertRows(
 /** A bulk insert whose tables, columns and values are checked against the same types that Kysely is given. */
 export const bulkInsertInto = <Tables>(): InsertRows<Tables> => insertRows;
 
+/**
+ * Inserts lists of rows that are JSON text already, so that the writing thread never builds them. A row is an array of the
+ * `columns`, which are given with their types. Its `id` counts up from its list's first.
+ */
+export async function insertJsonRows(
+  { kysely, dialect }: Database,
+  table: string,
+  columns: Readonly<Record<string, string>>,
+  lists: readonly (readonly [firstId: number, rows: string])[],
+): Promise<void> {
+  const values = Object.values(columns).map((type, at) => `cast(item.value ->> ${at} as ${type})`);
+  const filled = lists.filter(([, rows]) => rows !== "[]");
+  for (const batch of inBatches(filled, parametersPerStatement / 2)) {
+    const pairs = batch.map(
+      (_, at) => `(cast(${dialect.placeholder(2 * at + 1)} as bigint), ${dialect.placeholder(2 * at + 2)})`,
+    );
+    const statement = `insert into ${table} (id, ${Object.keys(columns).join(", ")})
+      select list.column1 + item.key, ${values.join(", ")}
+      from (values ${pairs.join(",")}) as list cross join ${dialect.itemsOf("list.column2")} as item`;
+    await kysely.executeQuery(CompiledQuery.raw(statement, batch.flat()));
+  }
+}
+
 /** Some columns of a query's rows, fetched as one JSON value. They may not be blobs. */
 export async function selectTuples<
   Tables,

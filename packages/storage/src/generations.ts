@@ -15,6 +15,7 @@
  */
 import type { TaskOptions } from "@x/common";
 import { type RawBuilder, type SqlBool, sql } from "kysely";
+import type { Dialect } from "./dialect";
 import type { Database } from "./sql";
 
 /** The columns of a row that belongs to a span of generations. */
@@ -57,11 +58,15 @@ export interface Stage<Prepared> {
   finish(): Promise<void>;
 }
 
-export function visibleAt(generation: number, table?: string): RawBuilder<SqlBool> {
+export function visibleAt(generation: number | RawBuilder<number>, table?: string): RawBuilder<SqlBool> {
   const column = (name: string) => sql.ref(table ? `${table}.${name}` : name);
   const [added, retired] = [column("added"), column("retired")];
   return sql`(${added} <= ${generation} and (${retired} is null or ${retired} > ${generation}))`;
 }
+
+/** The number of the published generation, for a view. It is in the row that the indexer changes to publish. */
+export const publishedGeneration = ({ asJson }: Dialect): RawBuilder<number> =>
+  sql`(select cast(${asJson(sql.ref("value"))} ->> 'generation' as integer) from index_state where name = 'head')`;
 
 /** Creates a table with the `added` and `retired` columns, indexed so that recovery and collection scan nothing. */
 export async function createGenerationalTable({ kysely }: Database, table: string, columns: string): Promise<void> {

@@ -9,12 +9,13 @@
  * For the method `Cart.total`, `x.total()` with an untyped `x` is of the first kind, `{{ cart.total }}` of the second,
  * and a dependency's annotation on it of the third. `bill.total()` is resolved to another symbol, and so is no gap.
  */
-import { nearestFirst } from "@x/common";
-import type { ResolvedEdge, ResolvedFile } from "../resolved";
+import { groupBy, nearestFirst } from "@x/common";
+import type { ResolvedEdge } from "../resolved";
 import { isInDoubt, isUnsettled, keyOf } from "../store/keys";
+import type { FileName } from "../store/types";
 import type { CoverageGap, GraphSymbol } from "../types";
 import { gapsAt, unparsedGaps } from "./gaps";
-import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
+import { type EdgeSite, growingBatches, idsOf, type Lookup, sitesIn } from "./lookup";
 import { type Found, type OccurrenceTest, occurrenceGaps } from "./occurrences";
 import { isVisibleAt, type Subject, subjectsOf } from "./subjects";
 import { isRoutine } from "./symbols";
@@ -53,24 +54,34 @@ async function siteGaps(
   limit: number,
 ): Promise<Found> {
   const ids = new Set(idsOf(symbols));
-  const named = (name: string, file: ResolvedFile) =>
-    subjects.get(name)?.filter(({ profile }) => profile?.family === lookup.profileOf(file)?.family) ?? [];
-  const mayMean = (edge: ResolvedEdge, file: ResolvedFile) => {
+  const named = (name: string, file: FileName) =>
+    subjects.get(name)?.filter(({ profile }) => profile?.family === lookup.profiles.named(file.language)?.family) ?? [];
+  const mayMean = (edge: ResolvedEdge, file: FileName) => {
     if (edge.candidates?.some((id) => ids.has(id))) return true;
     const isOpen =
       edge.doubt === "receiver" || edge.moreCandidates || (!edge.candidates?.length && edge.doubt !== "value");
     return isOpen && named(edge.name, file).some((subject) => mayStandFor(subject, edge, file.path));
   };
-  const keys = [...[...subjects.keys()].map(keyOf.doubt), ...[...ids].map(keyOf.candidate)];
+  const names = [...subjects.keys()];
+  // A site may have a symbol among its candidates under another name, so those files are read whole.
+  const listing = new Set(await lookup.store.pathsWith([...ids].map(keyOf.candidate)));
+  const holders = new Set([...listing, ...(await lookup.store.pathsWith(names.map(keyOf.doubt)))]);
+  const paths = nearestFirst([...holders].sort(), symbols[0]?.path ?? "");
   let gaps: CoverageGap[] = [];
-  const paths = nearestFirst(await lookup.store.pathsWith(keys), symbols[0]?.path ?? "");
-  for await (const files of lookup.batches(paths)) {
+  for (const batch of growingBatches(paths)) {
+    const files = [
+      ...(await lookup.store.read(batch.filter((path) => listing.has(path)))),
+      ...(await lookup.store.doubts(
+        batch.filter((path) => !listing.has(path)),
+        names,
+      )),
+    ];
     const sites = sitesIn(files, (edge, file) => isInDoubt(edge) && mayMean(edge, file) && isRelevant(edge));
     const unparsed = files.flatMap((file) =>
       unparsedGaps(file, (name) => named(name, file).some((one) => !one.isDerived)),
     );
     gaps = gaps.concat(await gapsAt(lookup, sites), unparsed);
-    if (gaps.length >= limit && files.at(-1)?.path !== paths.at(-1)) return { gaps, stop: "gaps" };
+    if (gaps.length >= limit && batch.at(-1) !== paths.at(-1)) return { gaps, stop: "gaps" };
   }
   return { gaps };
 }
@@ -96,26 +107,24 @@ const argumentLines = 5;
 
 /** Where a function is passed on as a value, and the calls through values in the functions that receive it. */
 export async function valueGaps(lookup: Lookup, values: readonly EdgeSite[]): Promise<CoverageGap[]> {
-  const receivers = values.flatMap(({ file, edge: value }) =>
-    file.edges
-      .filter(
-        ({ kind, source, line }) =>
-          kind === "calls" && source === value.source && line <= value.line && line >= value.line - argumentLines,
-      )
-      .map(({ target }) => target),
+  const ids = [...new Set(values.map(({ edge }) => edge.source))];
+  const calls = groupBy(await lookup.edgesAt({ end: "source", ids, kinds: ["calls"] }), ({ edge }) => edge.source);
+  const receivers = values.flatMap(({ file: { path }, edge: { source, line } }) =>
+    (calls.get(source) ?? [])
+      .filter(({ file, edge }) => file.path === path && edge.line <= line && edge.line >= line - argumentLines)
+      .map(({ edge }) => edge.target),
   );
-  await lookup.load(receivers);
   const routines = lookup.symbols(receivers).filter(isRoutine);
-  const ids = new Set(idsOf(routines));
+  const sources = new Set(idsOf(routines));
   const callbacks = sitesIn(
     await lookup.filesOf(routines),
-    ({ doubt, source }) => doubt === "value" && ids.has(source),
+    ({ doubt, source }) => doubt === "value" && sources.has(source),
   );
   return gapsAt(lookup, [...values, ...callbacks]);
 }
 
 export async function unsettled(lookup: Lookup, names: readonly string[]): Promise<CoverageGap[]> {
   const wanted = new Set(names);
-  const sites = await lookup.sitesWith(names.map(keyOf.doubt), (edge) => isUnsettled(edge) && wanted.has(edge.name));
+  const sites = sitesIn(await lookup.doubtsNamed(names), (edge) => isUnsettled(edge) && wanted.has(edge.name));
   return gapsAt(lookup, sites);
 }

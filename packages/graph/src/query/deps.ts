@@ -3,7 +3,7 @@ import { CairnError, compareText } from "@x/common";
 import { baseNameOf } from "../facts/occurrences/model";
 import type { ResolvedEdge } from "../resolved";
 import { isUnplacedImport, isUnsettled, keyOf } from "../store/keys";
-import { isLink } from "../store/summary";
+import { isLink, useKinds } from "../store/summary";
 import type { CoverageGap, Dependency, DepsAnswer, GraphSymbol } from "../types";
 import { coverageOf, gapsAt } from "./gaps";
 import { type EdgeSite, type Lookup, sitesIn } from "./lookup";
@@ -75,19 +75,15 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   const symbols = (await lookup.read([...inside])).flatMap((file) => file.symbols);
   const ids = symbols.map(({ id }) => id);
   const own = new Set(ids);
-  const keys = [...[...inside].map(keyOf.link), ...ids.map(keyOf.candidate)];
   const tally = new Tally();
-  const doubts: EdgeSite[] = [];
-  for await (const files of lookup.batches((await lookup.store.pathsWith(keys)).filter((path) => !inside.has(path)))) {
-    for (const site of sitesIn(files, (edge) => isLink(edge) && own.has(edge.target ?? 0)))
-      tally.add(site.file.path, site, lookup.symbol(site.edge.target));
-    doubts.push(
-      ...sitesIn(
-        files,
-        (edge) => isUnsettled(edge) && edge.doubt === "several" && !!edge.candidates?.some((id) => own.has(id)),
-      ),
-    );
+  const uses = await lookup.edgesAt({ end: "target", ids, kinds: [...useKinds, "implements"], exceptIn: [...inside] });
+  for (const site of uses) {
+    if (site.to === site.edge.target && isLink(site.edge)) tally.add(site.file.path, site, lookup.symbol(site.to));
   }
+  const doubts = await lookup.sitesWith(
+    ids.map(keyOf.candidate),
+    (edge) => isUnsettled(edge) && edge.doubt === "several" && !!edge.candidates?.some((id) => own.has(id)),
+  );
   const list = tally.list();
   const known = new Set(list.map(({ path }) => path));
   const isNew = (path: string) => !known.has(path) && !inside.has(path);
@@ -97,8 +93,8 @@ async function incoming(lookup: Lookup, inside: ReadonlySet<string>) {
   const topLevel = symbols.filter(({ name, qualifiedName, kind }) => name === qualifiedName && kind !== "module");
   const named = await occurrenceGaps(lookup, await subjectsOf(lookup, topLevel), tiesFiles, 100);
   const names = new Set(topLevel.flatMap(({ name, kind }) => (kind === "file" ? baseNameOf(name) : name)));
-  const unplaced = await lookup.sitesWith(
-    [...names].map(keyOf.doubt),
+  const unplaced = sitesIn(
+    await lookup.doubtsNamed([...names]),
     (edge) => isUnplacedImport(edge) && names.has(edge.name),
   );
   const sites = [...doubts, ...unplaced].filter(({ file }) => isNew(file.path));

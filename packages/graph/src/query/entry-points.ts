@@ -5,7 +5,11 @@ import type { Lookup } from "./lookup";
 import { byPlace } from "./symbols";
 
 export async function entryPoints(lookup: Lookup): Promise<EntryPoint[]> {
-  const files = await lookup.read(await lookup.store.pathsWith([keyOf.entryPoint]));
+  return entryPointsIn(lookup, await lookup.store.pathsWith([keyOf.entryPoint]));
+}
+
+export async function entryPointsIn(lookup: Lookup, paths: readonly string[]): Promise<EntryPoint[]> {
+  const files = await lookup.read([...new Set(paths)]);
   const stored = files.flatMap(({ path, entries = [] }) => entries.map((entry) => ({ ...entry, path })));
   await lookup.load(stored.map(({ handler }) => handler));
   return stored

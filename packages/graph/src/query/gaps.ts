@@ -54,7 +54,7 @@ function causeOf({ state, kind, doubt }: ResolvedEdge): GapCause {
 }
 
 export async function gapsAt(lookup: Lookup, sites: readonly EdgeSite[]): Promise<CoverageGap[]> {
-  await lookup.loadEnds(sites);
+  await lookup.load(sites.flatMap(({ edge }) => edge.candidates ?? []));
   return sites.map(({ file: { path }, edge }) => {
     const gap = gapOf({ path, ...edge }, causeOf(edge));
     return edge.candidates ? { ...gap, candidates: lookup.symbols(edge.candidates) } : gap;
@@ -63,7 +63,7 @@ export async function gapsAt(lookup: Lookup, sites: readonly EdgeSite[]): Promis
 
 /** The regions of a file that did not parse and hold a name that passes the test. */
 export function unparsedGaps(
-  { path, damaged }: ResolvedFile,
+  { path, damaged }: Pick<ResolvedFile, "path" | "damaged">,
   test: (name: string, region: ResolvedFile["damaged"][number]) => boolean,
 ): CoverageGap[] {
   return damaged.flatMap((region) => {

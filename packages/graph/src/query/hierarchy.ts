@@ -1,46 +1,43 @@
 /** Relations that no call spells out: supertypes, members, prototypes, overrides and constructors. */
-import { keyOf } from "../store/keys";
 import type { GraphSymbol, Hop } from "../types";
-import { type EdgeSite, idsOf, type Lookup, sitesIn } from "./lookup";
+import { distinctSites, type EdgeSite, idsOf, inOrderOfFiles, type Lookup, sitesIn } from "./lookup";
 import { distinct, isRoutine, isType } from "./symbols";
 
 /** The resolved sites that name the symbols as a supertype, or as the method or prototype that they implement. */
-export function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> {
-  const ids = new Set(idsOf(symbols));
-  return lookup.sitesWith(
-    [...ids].map(keyOf.subtype),
-    ({ kind, state, target }) => kind === "implements" && state === "resolved" && ids.has(target ?? 0),
-  );
+export async function subtypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> {
+  const found = await lookup.edgesAt({ end: "target", ids: idsOf(symbols), kinds: ["implements"] });
+  return found.filter(({ edge, to }) => edge.target === to);
 }
 
-async function supertypeSites(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> {
-  const ids = new Set(idsOf(symbols));
-  const files = await lookup.filesOf(symbols);
-  return sitesIn(files, ({ kind, state, source }) => kind === "implements" && state === "resolved" && ids.has(source));
-}
+const supertypeSites = async (lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<EdgeSite[]> =>
+  distinctSites(await lookup.edgesFrom(symbols, ["implements"]));
 
 /** What the symbols extend or implement directly. */
 export async function supertypes(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
   return distinct((await lookup.edges(await supertypeSites(lookup, symbols))).flatMap(({ target }) => target ?? []));
 }
 
-/** The members of the symbols, wherever they are declared: a Go or C++ method may be far from its type. */
-export async function membersOf(lookup: Lookup, owners: readonly GraphSymbol[]): Promise<Hop[]> {
-  const ids = new Set(idsOf(owners));
-  const paths = [...owners.map(({ path }) => path), ...(await lookup.store.pathsWith([...ids].map(keyOf.member)))];
-  const sites = sitesIn(
-    await lookup.read([...new Set(paths)]),
-    ({ kind, source }) => kind === "defines" && ids.has(source),
-  );
+async function memberHops(lookup: Lookup, sites: readonly EdgeSite[]): Promise<Hop[]> {
   return (await lookup.edges(sites)).flatMap(({ source, target }) => (target ? hopTo(source, target, "defines") : []));
 }
 
+/** The members of the symbols, wherever they are declared: a Go or C++ method may be far from its type. */
+export async function membersOf(lookup: Lookup, owners: readonly GraphSymbol[]): Promise<Hop[]> {
+  const ids = new Set(idsOf(owners));
+  const files = await lookup.filesOf(owners);
+  const near = sitesIn(files, ({ kind, source }) => kind === "defines" && ids.has(source));
+  const exceptIn = files.map(({ path }) => path);
+  const far = await lookup.edgesAt({ end: "source", ids: [...ids], kinds: ["defines"], exceptIn });
+  return memberHops(lookup, [...near, ...far]);
+}
+
+const classesAmong = (symbols: readonly GraphSymbol[]) => symbols.filter(({ kind }) => kind === "class");
+
 async function constructorsOf(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
-  const members = await membersOf(
-    lookup,
-    symbols.filter(({ kind }) => kind === "class"),
-  );
-  return members.filter(({ to }) => to.kind === "constructor");
+  const classes = classesAmong(symbols);
+  const found = await lookup.edgesAt({ end: "source", ids: idsOf(classes), kinds: ["defines"] });
+  const sites = found.filter(({ to }) => lookup.symbol(to)?.kind === "constructor");
+  return memberHops(lookup, inOrderOfFiles(sites, classes));
 }
 
 /** A call of a class lands on its constructor, so a question about the one is about the other too. */
@@ -90,13 +87,14 @@ async function dispatchHops(lookup: Lookup, sites: readonly EdgeSite[]): Promise
   );
 }
 
-/** A class with no constructor of its own runs that of its base. */
-async function inheritedConstruction(lookup: Lookup, sites: readonly EdgeSite[]): Promise<Hop[]> {
-  const edges = await lookup.edges(sites);
-  const own = new Set(
-    (await constructorsOf(lookup, distinct(edges.map(({ source }) => source)))).map(({ from }) => from.id),
-  );
-  return edges.flatMap(({ source, target, path, line }) =>
+/** A class with no constructor of its own runs that of its base. `constructors` are those of the sites' sources. */
+async function inheritedConstruction(
+  lookup: Lookup,
+  sites: readonly EdgeSite[],
+  constructors: readonly Hop[],
+): Promise<Hop[]> {
+  const own = new Set(constructors.map(({ from }) => from.id));
+  return (await lookup.edges(sites)).flatMap(({ source, target, path, line }) =>
     source.kind === "class" && target?.kind === "class" && !own.has(source.id)
       ? { ...hopTo(source, target, "implements"), path, line }
       : [],
@@ -105,25 +103,29 @@ async function inheritedConstruction(lookup: Lookup, sites: readonly EdgeSite[])
 
 /** What else may run when the symbols are called, with no call written: overriding methods and constructors. */
 export async function dispatchEdgesFrom(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
-  const classes = symbols.filter(({ kind }) => kind === "class");
-  const hops = await dispatchHops(lookup, await subtypeSites(lookup, symbols.filter(mayBeOverridden)));
-  hops.push(...(await constructorsOf(lookup, classes)));
-  return [...hops, ...(await inheritedConstruction(lookup, await supertypeSites(lookup, classes)))];
+  const [overrides, constructors, bases] = await Promise.all([
+    subtypeSites(lookup, symbols.filter(mayBeOverridden)),
+    constructorsOf(lookup, symbols),
+    supertypeSites(lookup, classesAmong(symbols)),
+  ]);
+  const inherited = await inheritedConstruction(lookup, bases, constructors);
+  return [...(await dispatchHops(lookup, overrides)), ...constructors, ...inherited];
 }
 
 /** The reverse of `dispatchEdgesFrom`: what may be called to run the symbols. */
 export async function dispatchEdgesTo(lookup: Lookup, symbols: readonly GraphSymbol[]): Promise<Hop[]> {
   const members = symbols.filter((symbol) => !isType(symbol) && symbol.kind !== "constructor");
-  const hops = await dispatchHops(lookup, await supertypeSites(lookup, members));
   const constructors = symbols.filter(({ kind }) => kind === "constructor");
-  const ids = new Set(idsOf(constructors));
-  const owned = sitesIn(
-    await lookup.filesOf(constructors),
-    ({ kind, target }) => kind === "defines" && ids.has(target ?? 0),
+  const [overridden, owned, subclasses] = await Promise.all([
+    supertypeSites(lookup, members),
+    lookup.sitesTo(idsOf(constructors), ["defines"]),
+    subtypeSites(lookup, classesAmong(symbols)),
+  ]);
+  const classes = (await memberHops(lookup, inOrderOfFiles(owned, constructors))).filter(
+    ({ from }) => from.kind === "class",
   );
-  for (const { source, target } of await lookup.edges(owned)) {
-    if (target && source.kind === "class") hops.push(hopTo(source, target, "defines"));
-  }
-  const classes = symbols.filter(({ kind }) => kind === "class");
-  return [...hops, ...(await inheritedConstruction(lookup, await subtypeSites(lookup, classes)))];
+  // Only a level that reaches a class with subclasses needs this second statement.
+  const theirOwn = await constructorsOf(lookup, lookup.symbols(subclasses.map(({ edge }) => edge.source)));
+  const inherited = await inheritedConstruction(lookup, subclasses, theirOwn);
+  return [...(await dispatchHops(lookup, overridden)), ...classes, ...inherited];
 }

@@ -1,6 +1,6 @@
 /** Answers what a change to some symbols may affect, by walking up through their users. */
 import type { ResolvedEdge } from "../resolved";
-import type { Dependent, GapLimit, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
+import type { Dependent, EdgeKind, GapLimit, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
 import { trace } from "../walk/trace";
 import { possibleUsesOf } from "./coverage";
 import { entryPoints } from "./entry-points";
@@ -47,7 +47,9 @@ export async function impact(
   };
   const spreads = ({ id, kind }: GraphSymbol) => changed.has(id) || (kind !== "file" && kind !== "module");
   const limits = { maxDepth, maxNodes: maxNodes + changed.size, signal };
-  const { nodes, stop } = await trace(upstream(lookup, follows, spreads), { from: [...changed], ...limits });
+  const kinds: EdgeKind[] = ["calls", "references", "implements"];
+  if (changedFiles.size > 0) kinds.push("imports", "reexports");
+  const { nodes, stop } = await trace(upstream(lookup, kinds, follows, spreads), { from: [...changed], ...limits });
 
   const found = new Map<number, Dependent>();
   for (const { depth, via } of nodes.values()) {

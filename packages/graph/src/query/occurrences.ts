@@ -125,7 +125,7 @@ export async function fileGaps(lookup: Lookup, targets: readonly string[], isRel
   const { store } = lookup;
   const unplaced = new Set(names.length > 0 ? await store.pathsWith([keyOf.unplacedImport]) : []);
   const importers = await store.pathsWithOccurrences(unplaced.size > 0 ? [...byName.keys()].map(keyOf.import) : []);
-  const holders = await store.pathsWithOccurrences([...byName.keys()].map(keyOf.link));
+  const holders = await store.pathsWithOccurrences([...byName.keys()].map(keyOf.file));
   const gaps: CoverageGap[] = [];
   for (const file of await store.readOccurrences([...holders, ...importers.filter((path) => unplaced.has(path))])) {
     for (const occurrence of file.occurrences) {

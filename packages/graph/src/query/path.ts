@@ -1,22 +1,18 @@
 /** Answers how one symbol comes to run another. */
 import { groupBy } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
-import { keyOf } from "../store/keys";
 import type { GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
 import { type Trace, trace } from "../walk/trace";
 import { possibleUsesOf } from "./coverage";
 import { coverageOf, gapOf, gapsAt, unparsedWithin } from "./gaps";
 import { withConstructors } from "./hierarchy";
+import { hopsFrom, possibleHopsFrom } from "./hops";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
 import type { Found } from "./occurrences";
-import { callable, landsOn } from "./uses";
+import { callable } from "./uses";
 import { downstream, symbolIdOf, symbolsAt, upstream, type WalkStep } from "./walks";
 
 type Walk = Trace<number, WalkStep>;
-
-const isProvenCall = ({ kind, state }: ResolvedEdge) => kind === "calls" && state === "resolved";
-const isProvenUse = (edge: ResolvedEdge) => edge.state === "resolved" && isPossibleUse(edge);
-const isPossibleUse = ({ kind }: ResolvedEdge) => kind === "calls" || kind === "references";
 
 function sharedFolders(a: string, b: string): number {
   const [left, right] = [a.split("/"), b.split("/")];
@@ -41,11 +37,12 @@ function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymb
  * to the goal, where they are written in code that the walk reached or in a file with no graph.
  */
 async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<Found> {
-  const back = await trace(upstream(lookup, isProvenCall), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
+  const back = await trace(upstream(lookup, ["calls"]), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
   const leading = symbolsAt(lookup, back.nodes.keys());
-  const [ids, names] = [new Set(idsOf(leading)), new Set(leading.map(({ name }) => name))];
-  const values = await lookup.sitesWith([...ids].map(keyOf.use), (edge) => !!edge.asValue && landsOn(edge, ids));
-  const mayBeCallback = values.length > 0 || back.stop !== "exhausted";
+  const names = new Set(leading.map(({ name }) => name));
+  const mayBeCallback =
+    back.stop !== "exhausted" ||
+    (await lookup.sitesTo(idsOf(leading), ["references"])).some(({ edge }) => edge.asValue);
   const hides = (edge: ResolvedEdge) => {
     if (edge.state !== "ambiguous") return edge.state === "pending";
     if (edge.doubt === "value") return mayBeCallback;
@@ -90,10 +87,11 @@ export async function path(
   };
   const hopsTo = (walk: Walk, node?: number) => (node === undefined ? [] : walk.pathTo(node).map(({ hop }) => hop));
 
-  const proven = await trace(downstream(lookup, isProvenCall), options);
+  const proven = await trace(downstream(lookup, ["calls"]), options);
   let widest = proven;
-  for (const follows of [isProvenUse, isPossibleUse]) {
-    if (widest.stop !== "found") widest = await trace(downstream(lookup, follows), options);
+  for (const writtenHops of [hopsFrom, possibleHopsFrom]) {
+    if (widest.stop !== "found")
+      widest = await trace(downstream(lookup, ["calls", "references"], writtenHops), options);
   }
   if (widest.stop === "found") {
     const hops = hopsTo(widest, widest.goal);

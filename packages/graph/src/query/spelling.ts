@@ -158,7 +158,7 @@ async function explainMiss(lookup: Lookup, spelling: string): Promise<{ message:
 /** The symbols of a query. With none it fails, and suggests what was meant. */
 export async function symbolsOf(lookup: Lookup, query: SymbolQuery): Promise<GraphSymbol[]> {
   if (typeof query !== "string") {
-    await lookup.filesOf(query);
+    await lookup.load(idsOf(query));
     return [...query];
   }
   const symbols = await find(lookup, query);

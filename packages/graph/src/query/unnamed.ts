@@ -2,6 +2,7 @@
 import { groupBy } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
+import { useKinds } from "../store/summary";
 import type { CoverageGap, GraphSymbol } from "../types";
 import { gapOf } from "./gaps";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
@@ -34,7 +35,8 @@ async function isUsed(lookup: Lookup, { id, name, path, declarationOnly }: Graph
   );
   return (
     !!(declarationOnly || implemented) ||
-    (await lookup.store.pathsWith([keyOf.use(id), keyOf.candidate(id), keyOf.doubt(name)])).length > 0
+    (await lookup.store.countUsers([id])).size > 0 ||
+    (await lookup.store.pathsWith([keyOf.candidate(id), keyOf.doubt(name)])).length > 0
   );
 }
 
@@ -84,9 +86,8 @@ export async function shapeGaps(
     const owner = file && ownerIn(file, member);
     if (owner?.kind === "interface" || owner?.kind === "type") contracts.add(member.id);
   }
-  const sites = await lookup.sitesWith(
-    [...contracts].map(keyOf.use),
-    (edge) => contracts.has(edge.target ?? 0) && isRelevant(edge),
+  const sites = (await lookup.sitesTo(contracts, useKinds)).filter(
+    ({ edge }) => contracts.has(edge.target ?? 0) && isRelevant(edge),
   );
   return sites.map(({ file: { path }, edge }) => ({
     ...gapOf({ path, ...edge }, "shape"),

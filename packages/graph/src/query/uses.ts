@@ -1,7 +1,8 @@
 /** The queries of one step: callers, callees, references, implementations and definitions. */
 import type { ResolvedEdge } from "../resolved";
-import { isUnsettled, keyOf } from "../store/keys";
-import type { Coverage, CoverageGap, EdgeAnswer, GapLimit, GraphSymbol, SymbolQuery } from "../types";
+import { isUnsettled } from "../store/keys";
+import { useKinds } from "../store/summary";
+import type { Coverage, CoverageGap, EdgeAnswer, EdgeKind, GapLimit, GraphSymbol, SymbolQuery } from "../types";
 import { trace } from "../walk/trace";
 import { possibleUsesOf, type Relevance, valueGaps } from "./coverage";
 import { coverageOf, gapsAt, unparsedGaps, unparsedWithin } from "./gaps";
@@ -15,7 +16,7 @@ import { lookalikeGaps, unresolvedLanguageGaps } from "./unnamed";
 const unbounded = { maxDepth: Number.POSITIVE_INFINITY, maxNodes: Number.POSITIVE_INFINITY };
 
 /** Whether a resolved edge lands on one of the ids, or on a prototype of one. */
-export const landsOn = (edge: ResolvedEdge, ids: ReadonlySet<number>) =>
+const landsOn = (edge: ResolvedEdge, ids: ReadonlySet<number>) =>
   edge.state === "resolved" && (ids.has(edge.target ?? 0) || edge.candidates?.some((id) => ids.has(id)) === true);
 
 /**
@@ -43,13 +44,20 @@ async function callTargetsFor(lookup: Lookup, symbols: readonly GraphSymbol[]) {
   };
 }
 
-async function usesOf(lookup: Lookup, symbols: readonly GraphSymbol[], relevance: Relevance, { maxGaps }: GapLimit) {
+async function usesOf(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  kinds: readonly EdgeKind[],
+  relevance: Relevance,
+  { maxGaps }: GapLimit,
+) {
   const wanted = relevance.edge;
   const { targets, virtual } = await callTargetsFor(lookup, symbols);
   const direct = new Set(idsOf(targets).filter((id) => !virtual.has(id)));
   const isDispatch = (edge: ResolvedEdge) => !edge.exact && edge.kind !== "implements" && landsOn(edge, virtual);
-  const keys = [...idsOf(targets).map(keyOf.use), ...idsOf(symbols).map(keyOf.subtype)];
-  const sites = await lookup.sitesWith(keys, (edge) => wanted(edge) && (landsOn(edge, direct) || isDispatch(edge)));
+  const sites = (await lookup.sitesTo(idsOf(targets), kinds)).filter(
+    ({ edge }) => wanted(edge) && (landsOn(edge, direct) || isDispatch(edge)),
+  );
   const join = async (chosen: readonly EdgeSite[]) => {
     const plain = await lookup.edges(chosen.filter(({ edge }) => landsOn(edge, direct)));
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
@@ -75,7 +83,7 @@ export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimi
     readsProperty(lookup, edge);
   // A key sets a field or supplies a method. It runs nothing.
   const relevance: Relevance = { edge: mayRun, occurrence: ({ form }) => form !== "key" };
-  const { sites, join, coverageWith } = await usesOf(lookup, symbols, relevance, limit);
+  const { sites, join, coverageWith } = await usesOf(lookup, symbols, ["calls", "references"], relevance, limit);
   // Where a function is handed to a framework whose rules are known, that place says who calls it.
   const isPassedOn = ({ edge }: EdgeSite) => edge.asValue && !edge.via;
   const values = await valueGaps(lookup, sites.filter(isPassedOn));
@@ -110,7 +118,13 @@ export async function references(lookup: Lookup, query: SymbolQuery, limit: GapL
   if (inherited) return inherited;
   const symbols = await symbolsOf(lookup, query);
   const meant = distinct([...symbols, ...(await bodiesOf(lookup, symbols)), ...(await sameFields(lookup, symbols))]);
-  const { sites, join, coverageWith } = await usesOf(lookup, meant, { edge: ({ kind }) => kind !== "defines" }, limit);
+  const { sites, join, coverageWith } = await usesOf(
+    lookup,
+    meant,
+    [...useKinds, "implements"],
+    { edge: ({ kind }) => kind !== "defines" },
+    limit,
+  );
   const edges = [...(await join(sites)), ...(await otherSignatures(lookup, symbols))];
   return { symbols, edges, coverage: coverageWith() };
 }
@@ -190,6 +204,6 @@ export async function definition(
   const matches = await symbolsOf(lookup, query);
   const symbols = distinct([...(await bodiesOf(lookup, matches)), ...matches]);
   const names = new Set(place || typeof query !== "string" ? [] : symbols.map(({ name }) => name));
-  const files = await lookup.read(await lookup.store.pathsWith([...names].map(keyOf.doubt)));
+  const files = await lookup.doubtsNamed([...names]);
   return { symbols, coverage: coverageOf(files.flatMap((file) => unparsedGaps(file, (name) => names.has(name)))) };
 }

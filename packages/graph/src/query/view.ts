@@ -1,15 +1,14 @@
 import { compareText } from "@x/common";
 import type { Registry } from "../profile/profile";
-import { keyOf } from "../store/keys";
 import type { GraphStore } from "../store/types";
 import type { ExportedSymbol, GraphView } from "../types";
 import { unsettled } from "./coverage";
 import { deps } from "./deps";
-import { entryPoints, routesMatching } from "./entry-points";
+import { entryPoints, entryPointsIn, routesMatching } from "./entry-points";
 import { exportEdges } from "./export";
 import { neighbours } from "./hops";
 import { impact } from "./impact";
-import { emptySymbolCache, Lookup, sitesIn } from "./lookup";
+import { emptySymbolCache, idsOf, Lookup, sitesIn } from "./lookup";
 import { occurrencesOf } from "./occurrences";
 import { path } from "./path";
 import { find } from "./spelling";
@@ -20,9 +19,9 @@ const lastLine = Number.POSITIVE_INFINITY;
 
 async function symbolUsage(lookup: Lookup, paths: readonly string[]) {
   const symbols = (await lookup.read(paths)).flatMap((file) => file.symbols.slice(1));
-  const counts = await lookup.store.countFiles(symbols.map(({ id }) => keyOf.use(id)));
+  const counts = await lookup.store.countUsers(idsOf(symbols));
   return symbols
-    .map((symbol) => ({ symbol, files: counts.get(keyOf.use(symbol.id)) ?? 0 }))
+    .map((symbol) => ({ symbol, files: counts.get(symbol.id) ?? 0 }))
     .filter(({ files }) => files > 0)
     .sort((a, b) => b.files - a.files || byPlace(a.symbol, b.symbol));
 }
@@ -70,6 +69,7 @@ export function viewOf(store: GraphStore, profiles: Registry, symbolCache = empt
       const entries = await entryPoints(lookup);
       return url === undefined ? entries : routesMatching(entries, url);
     },
+    entryPointsIn: (paths) => entryPointsIn(lookup, paths),
     fileUsage: () => store.usage(),
     fileLinks: () => store.links(),
     symbolUsage: (paths) => symbolUsage(lookup, paths),

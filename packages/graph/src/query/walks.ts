@@ -3,9 +3,11 @@
  * overrides, with one exception. Say that `Gate` and `Hatch` both override `Door.open`, and `Gate.open` calls
  * `super.open()`. That call is exact: it runs `Door.open` and never `Hatch.open`. So an exact call and a dispatch must
  * not follow one another, and a symbol that is reached by the one is "restricted" from leaving by the other.
+ *
+ * Each level asks for its written edges and its dispatch edges at once, so that the store gets them as one statement.
  */
 import type { ResolvedEdge } from "../resolved";
-import type { GraphSymbol, Hop } from "../types";
+import type { EdgeKind, GraphSymbol, Hop } from "../types";
 import type { EdgeSource, Step } from "../walk/trace";
 import { dispatchEdgesFrom, dispatchEdgesTo } from "./hierarchy";
 import { hopsFrom, hopsTo } from "./hops";
@@ -37,40 +39,53 @@ function statesOf(level: readonly WalkNode[]) {
 }
 
 /** From each symbol to what it may run. */
-export function downstream(lookup: Lookup, follows: (edge: ResolvedEdge) => boolean): EdgeSource<WalkNode, WalkStep> {
+export function downstream(
+  lookup: Lookup,
+  kinds: readonly EdgeKind[],
+  writtenHops = hopsFrom,
+): EdgeSource<WalkNode, WalkStep> {
   return {
-    async *neighbours(nodes) {
+    async neighbours(nodes) {
       const { isPlain, nodeOf } = statesOf(nodes);
       const symbols = symbolsAt(lookup, nodes);
-      for await (const batch of hopsFrom(lookup, symbols, follows)) {
-        for (const { hop, edge } of batch) {
-          if (hop.kind === "references" && !isRoutine(hop.to)) continue;
-          yield { from: nodeOf(hop.from), to: edge.exact ? restricted(hop.to) : hop.to.id, hop };
-        }
+      const [written, dispatched] = await Promise.all([
+        writtenHops(lookup, symbols, kinds),
+        dispatchEdgesFrom(lookup, symbols),
+      ]);
+      const steps: WalkStep[] = [];
+      for (const { hop, edge } of written) {
+        if (hop.kind === "references" && !isRoutine(hop.to)) continue;
+        steps.push({ from: nodeOf(hop.from), to: edge.exact ? restricted(hop.to) : hop.to.id, hop });
       }
-      for (const hop of await dispatchEdgesFrom(lookup, symbols)) {
-        if (!hop.dispatch || isPlain(hop.from)) yield { from: nodeOf(hop.from), to: hop.to.id, hop };
+      for (const hop of dispatched) {
+        if (!hop.dispatch || isPlain(hop.from)) steps.push({ from: nodeOf(hop.from), to: hop.to.id, hop });
       }
+      return steps;
     },
   };
 }
 
-/** From each symbol to what uses it. The walk goes on only from the symbols that pass `spreads`. */
+/** From each symbol to what uses it, by the edges that pass `follows`. It goes on only from the symbols that pass `spreads`. */
 export function upstream(
   lookup: Lookup,
-  follows: (edge: ResolvedEdge) => boolean,
+  kinds: readonly EdgeKind[],
+  follows: (edge: ResolvedEdge) => boolean = () => true,
   spreads: (symbol: GraphSymbol) => boolean = () => true,
 ): EdgeSource<WalkNode, WalkStep> {
   return {
     async *neighbours(nodes) {
       const { isPlain, nodeOf } = statesOf(nodes);
       const symbols = symbolsAt(lookup, nodes).filter(spreads);
-      for (const hop of await dispatchEdgesTo(lookup, symbols)) {
+      const [dispatched, written] = await Promise.all([
+        dispatchEdgesTo(lookup, symbols),
+        hopsTo(lookup, symbols, kinds),
+      ]);
+      for (const hop of dispatched) {
         yield { from: nodeOf(hop.to), to: hop.dispatch ? restricted(hop.from) : hop.from.id, hop };
       }
-      for await (const batch of hopsTo(lookup, symbols, follows)) {
-        for (const { hop, edge } of batch) {
-          if (!edge.exact || isPlain(hop.to)) yield { from: nodeOf(hop.to), to: hop.from.id, hop };
+      for await (const page of written) {
+        for (const { hop, edge } of page) {
+          if (follows(edge) && (!edge.exact || isPlain(hop.to))) yield { from: nodeOf(hop.to), to: hop.from.id, hop };
         }
       }
     },

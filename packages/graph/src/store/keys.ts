@@ -2,7 +2,7 @@ import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
 
 /**
- * The graph has one index, from a key to the files that hold it. A key is a short hash, so a look-up may also name
+ * `graph_index` leads from a key to the files that hold it. A key is a short hash, so a look-up may also name
  * a file that does not hold it. The caller reads each file and checks.
  */
 export const keyBits = 29;
@@ -23,24 +23,16 @@ const hashId = (seed: number, id: number) => mix(Math.imul(Math.floor(id / 2 ** 
 
 /** What a file can be looked up by. */
 export const keyOf = {
-  /** It defines the symbol. */
-  symbol: (id: number) => hashId(0x1000_0000, id),
-  /** It defines a symbol with the name. */
+  /** It has an occurrence of the name. */
   name: (name: string) => hash(1, name),
-  /** It calls or mentions the symbol. */
-  use: (id: number) => hashId(0x2000_0000, id),
-  /** It extends, implements or overrides the symbol. */
-  subtype: (id: number) => hashId(0x3000_0000, id),
-  /** It adds a member to the type, which is declared in another file. */
-  member: (id: number) => hashId(0x5000_0000, id),
   /** It calls a method that the type inherits from outside the repository. */
   inheritedCall: (id: number) => hashId(0x6000_0000, id),
   /** It has the symbol among the candidates of an ambiguous site. */
   candidate: (id: number) => hashId(0x4000_0000, id),
   /** It has the name at an ambiguous or pending site, or in a region that did not parse. */
   doubt: (name: string) => hash(2, name),
-  /** It has a resolved edge into the file. */
-  link: (path: string) => hash(3, path),
+  /** It has an occurrence of a path with this base name. */
+  file: (name: string) => hash(3, name),
   /** It imports a module with this base name. */
   import: (name: string) => hash(4, name),
   /** It has an import that could not be placed. */
@@ -57,30 +49,21 @@ export const isInDoubt = (edge: ResolvedEdge) => isUnsettled(edge) || edge.doubt
 export const isUnplacedImport = (edge: ResolvedEdge) =>
   (edge.kind === "imports" || edge.kind === "reexports") && isUnsettled(edge);
 
-/** The keys of a file in the index of occurrences. There `name` is any name, and `link` the base name of a path. */
+/** The keys of a file in the index of occurrences. */
 export const keysOfOccurrences = ({ occurrences }: Pick<FileOccurrences, "occurrences">): Set<number> =>
-  new Set(
-    occurrences.map(({ name, form }) => keyOf[form === "file" ? "link" : form === "import" ? form : "name"](name)),
-  );
+  new Set(occurrences.map(({ name, form }) => keyOf[form === "file" || form === "import" ? form : "name"](name)));
 
-/** Every key of a file but its links, which depend on other files. */
-export function keysOf({ symbols, edges, damaged, entries }: ResolvedFile): Set<number> {
+/** The keys of a file in `graph_index`. They stand for what is no resolved edge, and so has no row in `graph_edges`. */
+export function keysOf({ edges, damaged, entries }: ResolvedFile): Set<number> {
   const keys = new Set<number>(entries ? [keyOf.entryPoint] : []);
-  for (const { id, name } of symbols) keys.add(keyOf.symbol(id)).add(keyOf.name(name));
   for (const { names } of damaged) for (const name of names) keys.add(keyOf.doubt(name));
   for (const edge of edges) {
-    if (edge.kind === "defines") {
-      if (!keys.has(keyOf.symbol(edge.source))) keys.add(keyOf.member(edge.source));
-      continue;
-    }
-    const keyOfTarget = edge.kind === "implements" ? keyOf.subtype : keyOf.use;
-    if (edge.target !== undefined) keys.add(keyOfTarget(edge.target));
     if (edge.receiverType !== undefined) keys.add(keyOf.inheritedCall(edge.receiverType));
     if (isInDoubt(edge)) keys.add(keyOf.doubt(edge.name));
     if (isUnplacedImport(edge)) keys.add(keyOf.unplacedImport);
     // The candidates of an unknown receiver are many, and share the site's name.
-    if (edge.doubt === "receiver") continue;
-    for (const id of edge.candidates ?? []) keys.add(isUnsettled(edge) ? keyOf.candidate(id) : keyOfTarget(id));
+    if (!isUnsettled(edge) || edge.doubt === "receiver") continue;
+    for (const id of edge.candidates ?? []) keys.add(keyOf.candidate(id));
   }
   return keys;
 }

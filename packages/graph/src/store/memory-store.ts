@@ -1,8 +1,9 @@
-import { groupBy } from "@x/common";
+import { compareText, groupBy } from "@x/common";
 import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { EdgeState, LanguageStats } from "../types";
-import { keyOf, keysOf, keysOfOccurrences } from "./keys";
+import { keysOf, keysOfOccurrences } from "./keys";
+import { memoryRows } from "./memory-rows";
 import { addUsers, foreignTargets, linksOf, namesOf } from "./summary";
 import type { GraphStore } from "./types";
 
@@ -29,7 +30,7 @@ export function memoryStore(files: readonly ResolvedFile[], occurrences: readonl
     const linked = linksOf(foreignTargets(file), homes);
     links.set(file.path, linked);
     addUsers(usage, linked, 1);
-    for (const key of [...keysOf(file), ...linked.map(keyOf.link)]) {
+    for (const key of keysOf(file)) {
       if (!holders.get(key)?.push(file.path)) holders.set(key, [file.path]);
     }
   }
@@ -38,13 +39,15 @@ export function memoryStore(files: readonly ResolvedFile[], occurrences: readonl
   for (const file of occurrences) {
     for (const key of keysOfOccurrences(file)) if (!writers.get(key)?.push(file.path)) writers.set(key, [file.path]);
   }
+  const read = async (paths: readonly string[]) => paths.flatMap((path) => byPath.get(path) ?? []);
   return {
+    ...memoryRows(files.toSorted((a, b) => compareText(a.path, b.path))),
     pathsWithOccurrences: async (keys) => [...new Set(keys.flatMap((key) => writers.get(key) ?? []))].sort(),
     readOccurrences: async (paths) => [...new Set(paths)].flatMap((path) => occurrencesByPath.get(path) ?? []),
     paths: async () => [...byPath.keys()].sort(),
     pathsWith: async (keys) => [...new Set(keys.flatMap((key) => holders.get(key) ?? []))].sort(),
-    countFiles: async (keys) => new Map(keys.map((key) => [key, holders.get(key)?.length ?? 0])),
-    read: async (paths) => paths.flatMap((path) => byPath.get(path) ?? []),
+    read,
+    doubts: read,
     names: async () => files.flatMap(namesOf),
     links: async () => new Map(links),
     usage: async () => new Map(usage),

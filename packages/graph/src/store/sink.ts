@@ -1,20 +1,23 @@
 import { inBatches } from "@x/common";
-import { selectTuples } from "@x/storage/bulk";
+import { insertJsonRows, selectTuples } from "@x/storage/bulk";
 import { retireAll } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { ResolvedFile } from "../resolved";
-import { keyOf } from "./keys";
 import { OccurrenceWriter } from "./occurrences";
-import { FileCache, sqlStore } from "./sql-store";
 import { packForStore, type StoredFile } from "./stored-file";
 import { addUsers, linksOf } from "./summary";
 import {
+  createRowIndexes,
+  dropRowIndexes,
   entryOf,
   filesWithSummaries,
   generationalTables,
   insertRows,
+  rowsPerSlot,
+  rowTables,
   slotCount,
+  slotOf,
   tablesOf,
   writeEntries,
 } from "./tables";
@@ -59,12 +62,12 @@ async function slotAllocator(database: Database, table: "graph_files" | "graph_o
 /** Where resolution puts its results for one generation. */
 export class GraphSink {
   readonly #staged = new Map<string, Staged>();
-  readonly #pathOfSymbol = new Map<number, string>();
   readonly #usageChange = new Map<string, number>();
 
   constructor(
     private readonly database: Database,
     private readonly generation: number,
+    private readonly fromScratch: boolean,
     private readonly nextSlot: () => number,
     readonly occurrences: OccurrenceWriter,
   ) {}
@@ -73,22 +76,25 @@ export class GraphSink {
     return this.putPacked(files.map(packForStore));
   }
 
+  /** Adds the files, each replacing any earlier version of its path. A generation is given each path at most once. */
   async putPacked(files: readonly StoredFile[]): Promise<void> {
-    await this.remove(files.map(({ path }) => path));
+    const { database, generation } = this;
+    if (!this.fromScratch) await this.remove(files.map(({ path }) => path));
     for (const batch of inBatches(files, 200)) {
-      const rows = batch.map((file) => this.#stage(file));
-      await insertRows(
-        this.database,
-        "graph_files",
-        fileColumns,
-        rows.map(({ row }) => row),
+      const slotted = batch.map((file) => ({ ...file, slot: this.nextSlot() }));
+      for (const { path, slot, keys, targets, names } of slotted)
+        this.#staged.set(path, { slot, keys, targets, names });
+      // This row comes first, because a roll-back finds the others by it.
+      const heads = slotted.map(
+        ({ slot, path, language, stamp, counts }) => [slot, path, language, stamp, ...counts, generation] as const,
       );
-      await insertRows(
-        this.database,
-        "graph_contents",
-        ["slot", "packed"],
-        rows.map(({ content }) => content),
-      );
+      await insertRows(database, "graph_files", fileColumns, heads);
+      const contents = slotted.map(({ slot, packed }) => [slot, packed] as const);
+      await insertRows(database, "graph_contents", ["slot", "packed"], contents);
+      for (const table of ["graph_symbols", "graph_edges", "graph_doubts"] as const) {
+        const lists = slotted.map(({ slot, rows }) => [slot * rowsPerSlot, rows[table]] as const);
+        await insertJsonRows(database, table, rowTables[table], lists);
+      }
     }
   }
 
@@ -104,13 +110,13 @@ export class GraphSink {
   }
 
   async finish(): Promise<void> {
-    await this.#findOlderTargets();
+    if (this.fromScratch || this.database.dialect.rebuildsIndexes) await createRowIndexes(this.database);
+    const homes = await this.#homesOfTargets();
     const entries: number[] = [];
     const summaries = [...this.#staged.values()].map(({ slot, keys, targets, names }) => {
-      const links = linksOf(targets, this.#pathOfSymbol);
+      const links = linksOf(targets, homes);
       addUsers(this.#usageChange, links, 1);
       for (const key of keys) entries.push(entryOf(key, slot));
-      for (const path of links) entries.push(entryOf(keyOf.link(path), slot));
       return [slot, JSON.stringify(links), names] as const;
     });
     for (const batch of inBatches(summaries, 2000)) {
@@ -119,16 +125,6 @@ export class GraphSink {
     await writeEntries(this.database, "graph_index", entries);
     await this.occurrences.finish();
     await this.#writeUsage();
-  }
-
-  #stage({ path, language, packed, stamp, counts, names, keys, ids, targets }: StoredFile) {
-    const slot = this.nextSlot();
-    for (const id of ids) this.#pathOfSymbol.set(id, path);
-    this.#staged.set(path, { slot, keys, targets, names });
-    return {
-      row: [slot, path, language, stamp, ...counts, this.generation] as const,
-      content: [slot, packed] as const,
-    };
   }
 
   #isCurrent(path: Expression<string>, paths: readonly string[]) {
@@ -143,17 +139,25 @@ export class GraphSink {
       .execute();
   }
 
-  /** Finds the files of the targets that an earlier generation wrote. */
-  async #findOlderTargets(): Promise<void> {
+  /** The path of each symbol that a staged file uses. */
+  async #homesOfTargets(): Promise<Map<number, string>> {
     const wanted = new Set<number>();
-    for (const { targets } of this.#staged.values())
-      for (const id of targets) if (!this.#pathOfSymbol.has(id)) wanted.add(id);
-    const store = sqlStore(this.database, this.generation, new FileCache());
-    for (const paths of inBatches(await store.pathsWith([...wanted].map(keyOf.symbol)), 500)) {
-      for (const { path, symbols } of await store.read(paths)) {
-        for (const { id } of symbols) if (wanted.has(id)) this.#pathOfSymbol.set(id, path);
-      }
+    for (const { targets } of this.#staged.values()) for (const id of targets) wanted.add(id);
+    const homes = new Map<number, string>();
+    for (const ids of inBatches(
+      [...wanted].sort((a, b) => a - b),
+      20_000,
+    )) {
+      const found = tablesOf(this.database)
+        .selectFrom("graph_symbols")
+        .crossJoin("graph_files")
+        .select(["symbol", "path"])
+        .where("slot", "=", sql.raw<number>(slotOf("id")))
+        .where("retired", "is", null)
+        .where(({ ref }) => this.database.dialect.isAmong(ref("symbol"), ids));
+      for (const [id, path] of await selectTuples(this.database, found, ["symbol", "path"])) homes.set(id, path);
     }
+    return homes;
   }
 
   async #writeUsage(): Promise<void> {
@@ -177,6 +181,7 @@ export async function openSink(
   { generation, fromScratch }: { generation: number; fromScratch: boolean },
 ): Promise<GraphSink> {
   if (fromScratch) await retireAll(database, generationalTables, generation);
+  if (fromScratch && database.dialect.rebuildsIndexes) await dropRowIndexes(database);
   const occurrences = new OccurrenceWriter(database, generation, await slotAllocator(database, "graph_occurrences"));
-  return new GraphSink(database, generation, await slotAllocator(database, "graph_files"), occurrences);
+  return new GraphSink(database, generation, fromScratch, await slotAllocator(database, "graph_files"), occurrences);
 }

@@ -7,7 +7,9 @@ import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";
 import { occurrenceReader } from "./occurrences";
+import { type FormatCache, orOlderIndex } from "./older-index";
 import { unpack } from "./packing";
+import { rowReader } from "./row-reader";
 import { entryOf, type FileRow, filesWithSummaries, slotCount, slotOfEntry, tablesOf } from "./tables";
 import type { GraphStore } from "./types";
 
@@ -43,7 +45,7 @@ export class FileCache {
 type Version = [path: string, slot: number, stamp: string];
 
 /** What has been read of one generation, which its later readers need not read again. */
-export interface VersionCache {
+export interface VersionCache extends FormatCache {
   versions: Map<string, Version>;
   occurrences: BoundedCache<string, FileOccurrences>;
   usage?: Map<string, number>;
@@ -133,8 +135,9 @@ export function sqlStore(
     }));
   }
 
-  return {
+  const store: GraphStore = {
     ...occurrenceReader(database, generation, versionCache.occurrences),
+    ...rowReader(database, generation),
     read,
     stats,
     paths: () => loadVersions(visibleVersions),
@@ -142,13 +145,6 @@ export function sqlStore(
       keys.length === 0
         ? []
         : loadVersions(filesHolding(keys).select(["graph_files.path", "slot", "stamp"]).distinct()),
-    async countFiles(keys) {
-      const counted = filesHolding(keys)
-        .select(({ fn }) => ["numbers.value as start", fn.countAll<number>().as("files")])
-        .groupBy("numbers.value");
-      const counts = await selectTuples(database, counted, ["start", "files"]);
-      return new Map(counts.map(([start, files]) => [start / slotCount, files]));
-    },
     names: async () => (await selectTuples(database, summaries, ["names"])).flatMap(([names]) => JSON.parse(names)),
     async links() {
       const rows = await selectTuples(database, summaries, ["path", "links"]);
@@ -160,4 +156,5 @@ export function sqlStore(
       return versionCache.usage;
     },
   };
+  return orOlderIndex(store, database, generation, versionCache);
 }

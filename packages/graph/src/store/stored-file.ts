@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import type { ResolvedFile } from "../resolved";
 import { keysOf } from "./keys";
 import { pack } from "./packing";
+import { doubtRows, edgeRows, symbolRows } from "./rows";
 import { countStates, foreignTargets, namesOf } from "./summary";
 
 /** A resolved file that is ready to be written. It is cheap to send between threads. */
@@ -17,10 +18,17 @@ export interface StoredFile {
   names: string;
   /** What it can be looked up by. */
   keys: Uint32Array;
-  /** Its own symbols, and those of other files that it uses. */
-  ids: Float64Array;
+  /** Its rows in three tables, each list as JSON. */
+  rows: Record<"graph_symbols" | "graph_edges" | "graph_doubts", string>;
+  /** The symbols of other files that it uses. */
   targets: Float64Array;
 }
+
+/** An escaped backslash, which stays, or what PostgreSQL refuses in JSON: NUL, and half of a surrogate pair. */
+const escapes = /\\(?:\\|u0000|ud[89a-f][\da-f]{2})/g;
+
+const toJson = (rows: unknown) =>
+  JSON.stringify(rows).replace(escapes, (found) => (found.length > 2 ? "\uFFFD" : found));
 
 export function packForStore(file: ResolvedFile): StoredFile {
   const { path, language, symbols, damaged } = file;
@@ -34,7 +42,11 @@ export function packForStore(file: ResolvedFile): StoredFile {
     counts: [symbols.length - 1, Math.min(damaged.length, 1), resolved, ambiguous, pending, external],
     names: JSON.stringify(namesOf(file)),
     keys: Uint32Array.from(keysOf(file)),
-    ids: Float64Array.from(symbols, ({ id }) => id),
+    rows: {
+      graph_symbols: toJson(symbolRows(file)),
+      graph_edges: toJson(edgeRows(file)),
+      graph_doubts: toJson(doubtRows(file)),
+    },
     targets: Float64Array.from(foreignTargets(file)),
   };
 }

@@ -1,5 +1,13 @@
+import { compareText } from "@x/common";
 import type { ResolvedEdge, ResolvedFile } from "../resolved";
-import type { EdgeState } from "../types";
+import type { EdgeKind, EdgeState } from "../types";
+import type { FoundEdge } from "./types";
+
+/** The kinds of edge by which a symbol is used, rather than extended or declared. */
+export const useKinds: readonly EdgeKind[] = ["calls", "references", "imports", "reexports"];
+
+export const byPosition = (a: FoundEdge, b: FoundEdge): number =>
+  (a.file === b.file ? 0 : compareText(a.file.path, b.file.path)) || a.position - b.position;
 
 export function countStates({ edges }: ResolvedFile): Record<EdgeState, number> {
   const counts = { resolved: 0, ambiguous: 0, pending: 0, external: 0 };

@@ -1,10 +1,22 @@
+/**
+ * The tables that queries read. Each version of a file has a number, its slot, and only its row in `graph_files` says
+ * which generations show it. Every other row belongs to a slot:
+ *
+ *     graph_symbols    a symbol                         found by id or by name
+ *     graph_edges      a resolved edge                  found by source or by target: these are what a walk reads
+ *     graph_doubts     the unsettled sites of one name  found through `graph_index`, for the proof of coverage
+ *     graph_contents   the whole file, compressed       for an outline, or the edges of some lines in every state
+ *
+ * The id of a row in the first three is its slot followed by its position in the file. So a file's rows are written at
+ * the end of the table, lie together, and are deleted as one range.
+ */
 import { inBatches } from "@x/common";
 import { bulkInsertInto, selectTuples } from "@x/storage/bulk";
 import { collectTables, createGenerationalTable, type Generational, rollBackTables } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
 import { unpackOccurrences } from "../facts/occurrences/model";
-import { keyBits, keyOf, keysOf, keysOfOccurrences } from "./keys";
+import { keyBits, keysOf, keysOfOccurrences } from "./keys";
 import { unpack } from "./packing";
 
 /** One version of a file, with counts of its symbols and of its edges in each state. */
@@ -31,6 +43,7 @@ type Tables = {
   /** The paths that a file uses and the names that it defines, as JSON arrays. */
   graph_summaries: { slot: number; links: string; names: string };
   graph_index: { entry: number };
+  graph_symbols: { id: number; symbol: number; name: string; details: string };
   /** The names in a file that no site accounts for. These rows have slots and an index of their own. */
   graph_occurrences: { slot: number; path: string; packed: Uint8Array } & Generational;
   graph_occurrence_index: { entry: number };
@@ -42,13 +55,40 @@ export const insertRows = bulkInsertInto<Tables>();
 export const filesWithSummaries = (database: Database) =>
   tablesOf(database).selectFrom("graph_files").innerJoin("graph_summaries", "graph_summaries.slot", "graph_files.slot");
 
-/**
- * Each version of a file has a slot, and only its row in `graph_files` says which generations show it. An entry of
- * `graph_index` is one number, a key followed by a slot, so the files that hold a key are a range of entries.
- */
+/** An entry of `graph_index` is one number, a key followed by a slot, so the files that hold a key are a range of entries. */
 export const slotCount = 2 ** (53 - keyBits);
 export const entryOf = (key: number, slot: number) => key * slotCount + slot;
 export const slotOfEntry = sql.raw<number>(`(entry % ${slotCount})`);
+
+export const rowsPerSlot = 2 ** keyBits;
+/** SQL for the slot of a row. */
+export const slotOf = (id: string) => `${id} / ${rowsPerSlot}`;
+
+/** The columns after `id`, with their types. `rows.ts` says what they hold. */
+export const rowTables = {
+  graph_symbols: { symbol: "bigint", name: "text", details: "text" },
+  graph_edges: { source: "bigint", target: "bigint", kind: "smallint", site: "text" },
+  graph_doubts: { name: "text", doubts: "text" },
+};
+
+/** The indexes are built after the first rows are written, which is many times quicker than keeping them up. */
+const rowIndexes = [
+  ["graph_symbols", "symbol"],
+  ["graph_symbols", "name"],
+  ["graph_edges", "source"],
+  ["graph_edges", "target"],
+];
+
+export async function createRowIndexes({ kysely }: Database): Promise<void> {
+  for (const [table, column] of rowIndexes) {
+    await sql.raw(`create index if not exists ${table}_${column} on ${table} (${column})`).execute(kysely);
+  }
+}
+
+/** If the writer is killed before it builds them again, queries are slow but right until the next update does so. */
+export async function dropRowIndexes({ kysely }: Database): Promise<void> {
+  for (const [table, column] of rowIndexes) await sql.raw(`drop index if exists ${table}_${column}`).execute(kysely);
+}
 
 export const generationalTables = ["graph_files", "graph_usage", "graph_occurrences"];
 /** With more files than this to drop, one scan of the index is quicker than working out their entries. */
@@ -77,6 +117,10 @@ export async function createTables(database: Database): Promise<void> {
     `table if not exists graph_contents (slot integer primary key, packed ${blobType} not null)`,
     "table if not exists graph_summaries (slot integer primary key, links text not null, names text not null)",
     `table if not exists graph_index (entry ${wideKeyType} primary key)`,
+    ...Object.entries(rowTables).map(([table, types]) => {
+      const columns = Object.entries(types).map(([column, type]) => `${column} ${type} not null`);
+      return `table if not exists ${table} (id ${wideKeyType} primary key, ${columns.join(", ")})`;
+    }),
   ];
   for (const statement of statements) await sql.raw(`create ${statement}`).execute(database.kysely);
 }
@@ -103,27 +147,43 @@ export async function writeEntries(
 async function entriesOfSlots(database: Database, slots: readonly number[]): Promise<number[]> {
   const rows = await tablesOf(database)
     .selectFrom("graph_contents")
-    .leftJoin("graph_summaries", "graph_summaries.slot", "graph_contents.slot")
-    .select(["graph_contents.slot", "packed", "links"])
-    .where(({ ref }) => database.dialect.isAmong(ref("graph_contents.slot"), slots))
+    .selectAll()
+    .where(({ ref }) => database.dialect.isAmong(ref("slot"), slots))
     .execute();
-  return rows.flatMap(({ slot, packed, links }) => {
-    const paths: string[] = JSON.parse(links ?? "[]");
-    return [...keysOf(unpack(packed)), ...paths.map(keyOf.link)].map((key) => entryOf(key, slot));
-  });
+  return rows.flatMap(({ slot, packed }) => [...keysOf(unpack(packed))].map((key) => entryOf(key, slot)));
+}
+
+async function deleteRows({ kysely, dialect }: Database, slots: readonly number[]): Promise<void> {
+  const firstIds = dialect.numbersTable(slots.map((slot) => slot * rowsPerSlot));
+  for (const table of Object.keys(rowTables).map((name) => sql.table(name))) {
+    await sql`delete from ${table} where id in (
+      select owned.id from ${firstIds} cross join ${table} as owned
+      where owned.id between numbers.value and numbers.value + ${sql.lit(rowsPerSlot - 1)})`.execute(kysely);
+  }
 }
 
 const allSlots = (database: Database) => tablesOf(database).selectFrom("graph_files").select("slot");
 
 /**
- * Deletes the contents, summaries and index entries of some slots. The caller deletes their rows of `graph_files`
+ * Deletes all that belongs to some slots. The caller deletes their rows of `graph_files`
  * afterwards, so a run that is killed can be repeated.
  */
 async function emptySlots(database: Database, chosen: ReturnType<typeof allSlots>): Promise<void> {
   const [tables, { isAmong }] = [tablesOf(database), database.dialect];
   const slots = (await selectTuples(database, chosen, ["slot"])).flat();
   if (slots.length === 0) return;
-  if (slots.length > scanAboveFiles) {
+  const { files = 0 } =
+    (await tables
+      .selectFrom("graph_files")
+      .select(({ fn }) => fn.countAll<number>().as("files"))
+      .executeTakeFirst()) ?? {};
+  // This also holds when another version's generation is dropped, whose entries cannot be worked out from today's keys.
+  const isLargeShare = slots.length > files / 5;
+  const rebuildsIndexes = database.dialect.rebuildsIndexes && isLargeShare && slots.length > scanAboveFiles;
+  if (rebuildsIndexes) await dropRowIndexes(database);
+  await deleteRows(database, slots);
+  if (rebuildsIndexes) await createRowIndexes(database);
+  if (isLargeShare || slots.length > scanAboveFiles) {
     await tables.deleteFrom("graph_index").where(slotOfEntry, "in", chosen).execute();
   } else {
     const entries = await entriesOfSlots(database, slots);
