@@ -10,7 +10,7 @@ export type FileRole = "source" | "test" | "docs" | "example" | "vendored";
 
 const testFolder = /(^|\/)(tests?|__tests__|specs?|testdata|testing|fixtures?|__mocks__|e2e)\//i;
 const testName =
-  /(^|\/)(test[_-][^/]*|conftest\.py|tests?\.rs|[^/]*[._-](test|tests|spec|unittest)\.\w+|[^/]*[a-z\d](Test|Tests|IT)\.(java|kt|cs|php))$/;
+  /(^|\/)(test[_-][^/]*|conftest\.py|tests\.py|tests?\.rs|[^/]*[._-](test|tests|spec|unittest)\.\w+|[^/]*[a-z\d](Test|Tests|IT)\.(java|kt|cs|php))$/;
 const docsPath = /(^|\/)(docs?|documentation)\/|\.(mdx?|markdown|rst|adoc)$/i;
 const examplePath = /(^|\/)(_?examples?|samples?|demos?|bench|benches|benchmarks?)\//i;
 const vendoredPath = /(^|\/)(vendor|_vendor|third[_-]?party|node_modules)\//i;

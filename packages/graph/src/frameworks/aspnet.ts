@@ -1,9 +1,9 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
+import { rewritten, text } from "./texts";
 
 const languages = ["csharp"];
 const verbs = "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions";
 const template: Selector = [0, "template", { annotation: "Route", select: 0 }];
-const filters: Selector = { annotation: "Authorize ServiceFilter TypeFilter EnableRateLimiting", select: "@name" };
 const conventions: Selector = {
   chained: "RequireAuthorization RequireRateLimiting AddEndpointFilter",
   select: "@name",
@@ -13,30 +13,49 @@ const action = {
   is: "route",
   bearerKind: "method",
   absolute: "^~?/",
-  middleware: filters,
+  // An action that no attribute gives a path is reached by a conventional route.
+  template: text("[controller]/[action]/[id]"),
   tokens: {
-    "[controller]": { replace: "Controller$", with: "", of: "@className" },
-    "[action]": { replace: "Async$", with: "", of: "@bearerName" },
-    "[area]": { text: "{area}" },
+    "[action]": [{ annotation: "ActionName", select: 0 }, rewritten("@bearerName", ["Async$", ""])],
+    "[id]": { if: "@heading", matches: " id ?[,)=]", use: text("{id?}") },
   },
+} as const;
+
+const controller = {
+  is: "configure",
+  declaration: ".",
+  bearerKind: "class",
+  tokens: { "[controller]": rewritten("@className", ["Controller$", ""]) },
+} as const;
+
+/** `{controller=Home}/{action=Index}/{id?}` is written with the tokens that attributes use. */
+const conventionalRoute = {
+  is: "configure",
+  on: "@root",
+  argumentText: "\\{controller\\b.*\\{action\\b",
+  template: rewritten(["pattern", "template", 1], ["\\{(area|controller|action|id)\\b[^}]*\\}", "[$1]"]),
 } as const;
 
 const web: Framework = {
   name: "ASP.NET Core",
   languages,
   // A project's `using` lines are often implicit, so the file itself may name no namespace.
-  sign: "[[,]\\s*(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route|AcceptVerbs)\\b|\\.Map(Get|Post|Put|Patch|Delete|Methods|Group|Hub)\\b",
+  sign: "[[,]\\s*(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route|AcceptVerbs)\\b|\\.Map(Get|Post|Put|Patch|Delete|Methods|Group|Hub|ControllerRoute|Route|HealthChecks)\\b|\\bclass \\w+Controller\\b",
   routers: "^(app|endpoints|routes|\\w*[gG]roup)$|WebApplication|RouteBuilder|RouteGroupBuilder",
   rules: [
-    { is: "configure", annotation: "Route", bearerKind: "class", prefix: 0, middleware: filters },
-    // An MVC controller with no template is reached by the default conventional route.
+    { ...controller, heading: "\\babstract .*Controller" },
+    { ...controller, heading: "Controller", serves: true },
+    { is: "configure", annotation: "Route RoutePrefix", bearerKind: "class", prefix: 0 },
+    { is: "configure", annotation: "Area", tokens: { "[area]": 0 } },
+    { is: "configure", annotation: "Authorize ServiceFilter TypeFilter EnableRateLimiting", middleware: "@name" },
+    { is: "configure", annotation: "AllowAnonymous", without: text("Authorize") },
+    { ...conventionalRoute, call: "MapControllerRoute MapRoute" },
     {
       ...action,
-      annotation: verbs,
-      inClass: "^(?!.*\\bRoute\\().*: Controller\\b",
-      unless: template,
-      method: "@name",
-      path: { text: "[controller]/[action]" },
+      declaration: ".",
+      inClass: "\\bclass \\w+Controller\\b.*:",
+      heading:
+        "^(?!.*[[,] ?(Http[A-Z]\\w+|Route|AcceptVerbs|NonAction)\\b)(?!.*\\b(static|override) ).*\\bpublic (async |virtual )*(Task<)?(I?Action|View|PartialView|Json|File|Content|Redirect\\w*)Result\\b",
     },
     { ...action, annotation: verbs, method: "@name", path: template },
     { ...action, annotation: "AcceptVerbs", method: { from: 0 }, path: ["Route", { annotation: "Route", select: 0 }] },
@@ -53,6 +72,7 @@ const web: Framework = {
     },
     { is: "route", call: "MapMethods", path: 0, method: 1, handler: -1, middleware: conventions },
     { is: "route", call: "Map", receiver: "^(app|endpoints|routes)$", arguments: 2, path: 0, handler: -1 },
+    { is: "route", call: "MapHub MapHealthChecks", path: 0, handler: { typeArgument: 0 }, middleware: conventions },
     // These give their group back.
     {
       is: "configure",

@@ -1,4 +1,5 @@
 import type { Framework } from "../facts/wiring/framework";
+import { rewritten } from "./texts";
 
 const channel = "task";
 
@@ -6,11 +7,23 @@ export const celery: Framework = {
   name: "Celery",
   languages: ["python"],
   imports: ["celery"],
-  sign: "\\.(delay|delay_on_commit|apply_async|send_task)\\(|@\\w*(app|celery)\\.task\\b",
+  sign: "\\.(delay|delay_on_commit|apply_async|send_task)\\(|@\\w*(app|celery)\\.task\\b|BEAT_SCHEDULE\\b|\\bbeat_schedule\\b",
   rules: [
     // A task is queued through its function, or by the name that it was given.
     { is: "listen", kind: "job", annotation: "shared_task task", channel, key: { all: ["name", "@bearer"] } },
     { is: "listen", kind: "timer", call: "add_periodic_task", handler: [1, "sig"] },
+    // An entry of the beat schedule names its task by the dotted path of its function.
+    {
+      is: "listen",
+      kind: "timer",
+      object: "schedule",
+      when: "task",
+      key: "task",
+      handler: {
+        member: { named: rewritten("task", [".*\\.", ""]) },
+        of: { module: rewritten("task", ["\\.\\w+$", ""]) },
+      },
+    },
     {
       is: "send",
       call: "delay delay_on_commit apply_async apply_async_on_commit s si",

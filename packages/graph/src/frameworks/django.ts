@@ -1,27 +1,44 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
 import { hole } from "../facts/wiring/wire";
 import { viewMethods } from "./python-views";
+import { rewritten, text, wordsByHeading } from "./texts";
 
 /** Drops a pattern's anchors, and an unknown start, which is the folder that a site is configured to be served from. */
 const path: Selector = { replace: `^\\^|\\$$|^${hole}/?`, with: "", of: [0, "route"] };
 const urls = { call: "path re_path url", receiver: "^(urls)?$", on: [], arguments: 2 };
 const includes = ", (include\\(|[\\w.]+\\.urls\\b)";
 
-const reads = [
-  { action: "list", method: "GET", path: "/" },
-  { action: "retrieve", method: "GET", path: "{pk}/" },
-];
 const actions = [
-  ...reads,
+  { action: "list", method: "GET", path: "/" },
   { action: "create", method: "POST", path: "/" },
+  { action: "retrieve", method: "GET", path: "{pk}/" },
   { action: "update", method: "PUT", path: "{pk}/" },
   { action: "partial_update", method: "PATCH", path: "{pk}/" },
   { action: "destroy", method: "DELETE", path: "{pk}/" },
 ];
 
+const base = (names: string) => `\\(.*\\b(${names})\\b`;
+const forms = "(Form|Create|Update|Delete|Login|Password(Change|Reset|ResetConfirm))View";
+
+/** The methods and actions that a class inherits from the generic views of Django and REST framework. */
+const provides = wordsByHeading({
+  get: base(
+    `${forms}|(Template|List|Detail|Redirect|\\w*Archive\\w*|Password\\w+(Done|Complete))View|(List|Retrieve)\\w*APIView`,
+  ),
+  post: base(`${forms}|LogoutView|(List)?CreateAPIView`),
+  put: base("(Retrieve)?Update(Destroy)?APIView"),
+  patch: base("(Retrieve)?Update(Destroy)?APIView"),
+  delete: base("DeleteView|(Retrieve)?(Update)?DestroyAPIView"),
+  list: base("(ReadOnly)?ModelViewSet|ListModelMixin"),
+  retrieve: base("(ReadOnly)?ModelViewSet|RetrieveModelMixin"),
+  create: base("ModelViewSet|CreateModelMixin"),
+  update: base("ModelViewSet|UpdateModelMixin"),
+  partial_update: base("ModelViewSet|UpdateModelMixin"),
+  destroy: base("ModelViewSet|DestroyModelMixin"),
+});
+
 /** A view set has routes only once a router registers it. A list in `on` asks for that proof. */
 const inViewSet = { is: "route", on: { all: ["@class", "@class"] } } as const;
-const viewSet = { ...inViewSet, declaration: "^[A-Z]\\w*[a-z]" };
 const extraAction = { ...inViewSet, annotation: "action", method: ["methods", { text: "GET" }] };
 const actionPath = [["url_path", "@bearerName"], { text: "/" }];
 
@@ -29,8 +46,8 @@ const actionPath = [["url_path", "@bearerName"], { text: "/" }];
 export const django: Framework = {
   name: "Django",
   languages: ["python"],
-  imports: ["django.urls", "django.conf.urls", "rest_framework"],
-  sign: "^urlpatterns\\b|^class \\w+\\(.*ViewSet\\b",
+  imports: ["django.urls", "django.conf.urls", "django.views", "django.contrib.auth", "rest_framework"],
+  sign: "^urlpatterns\\b|^class .*ViewSet\\b",
   rules: [
     { is: "mount", ...urls, argumentText: includes, prefix: path, child: 1 },
     { is: "route", ...urls, argumentText: `(?<![^])(?![^]*${includes})`, path, handler: [1, "view"], ...viewMethods },
@@ -42,10 +59,34 @@ export const django: Framework = {
     },
     { is: "router", call: "DefaultRouter SimpleRouter", on: [] },
     { is: "mount", call: "register", receiver: "[rR]outer", prefix: [0, "prefix"], child: [1, "viewset"] },
-    { ...viewSet, inClass: "\\(.*ReadOnlyModelViewSet", actions: reads },
-    { ...viewSet, inClass: "\\(.*ModelViewSet", actions },
-    { ...viewSet, inClass: "\\(.*ViewSet", actions, onlyDefined: true },
+    { ...inViewSet, declaration: ".", bearerKind: "class", heading: "ViewSet\\b", actions, onlyDefined: true },
+    { is: "describe", declaration: ".", bearerKind: "class", when: provides, provides },
+    { is: "describe", annotation: "require_GET require_POST", method: "@name" },
+    { is: "describe", annotation: "require_safe", method: { all: [text("GET"), text("HEAD")] } },
+    { is: "describe", annotation: "require_http_methods api_view", method: [0, "http_method_names", text("GET")] },
+    {
+      is: "describe",
+      annotation: "login_required permission_required staff_member_required user_passes_test",
+      middleware: "@name",
+    },
     { ...extraAction, argumentText: "detail\\s*=\\s*True", path: { join: [{ text: "{pk}/" }, ...actionPath] } },
     { ...extraAction, path: { join: actionPath } },
+  ],
+};
+
+/** A management command is named after its file. */
+export const djangoCommands: Framework = {
+  name: "Django",
+  languages: ["python"],
+  files: "(^|/)management/commands/(?!_)\\w+\\.py$",
+  sign: "^class Command\\b",
+  rules: [
+    {
+      is: "listen",
+      kind: "command",
+      declaration: "^handle$",
+      inClass: "^class Command\\b",
+      key: rewritten("@file", [".*/|\\.py$", ""]),
+    },
   ],
 };

@@ -22,5 +22,6 @@ export const echo: Framework = {
       middleware: { from: 2 },
     },
     { is: "route", call: "Add Match", arguments: 3, method: 0, path: 1, handler: 2, middleware: { from: 3 } },
+    { is: "route", call: "File FileFS", arguments: 2, method: { text: "GET" }, path: 0 },
   ],
 };

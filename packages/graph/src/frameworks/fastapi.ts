@@ -25,6 +25,7 @@ export const fastapi: Framework = {
     },
     { is: "route", annotation: "websocket", method: { text: "GET" }, path },
     { is: "route", annotation: "api_route", method: ["methods", { text: "GET" }], path },
+    { is: "route", call: "add_api_websocket_route", method: { text: "GET" }, path, handler: [1, "endpoint"] },
     { is: "route", call: "add_api_route", method: ["methods", { text: "GET" }], path, handler: [1, "endpoint"] },
   ],
 };

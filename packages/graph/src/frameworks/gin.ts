@@ -30,5 +30,6 @@ export const gin: Framework = {
       handler: -1,
       middleware: { from: 2, to: -1 },
     },
+    { is: "route", call: "StaticFile StaticFileFS", arguments: 2, method: { text: "GET" }, path: 0 },
   ],
 };

@@ -7,7 +7,7 @@ export const hono: Framework = {
   name: "Hono",
   languages: ["js"],
   imports: ["hono", "@hono/zod-openapi"],
-  sign: "\\b(app|api|\\w*[rR]outer|\\w*[rR]outes?)\\s*\\.(get|post|put|patch|delete|all|on|route)\\(",
+  sign: "\\b(app|api|\\w*[rR]outer|\\w*[rR]outes?)\\s*\\.(get|post|put|patch|delete|all|on|route|openapi)\\(",
   manifest: npmPackage("hono"),
   routers: "^app$|Hono",
   rules: [
@@ -17,5 +17,14 @@ export const hono: Framework = {
     { is: "configure", call: "use", unless: 1, middleware: 0 },
     { is: "route", call: verbs, arguments: 2, method: "@name", path: 0, handler: -1, middleware: { from: 1, to: -1 } },
     { is: "route", call: "on", arguments: 3, method: 0, path: 1, handler: -1, middleware: { from: 2, to: -1 } },
+    // `createRoute({ method, path })` describes a route, with `{id}` for a parameter.
+    {
+      is: "route",
+      call: "openapi",
+      arguments: 2,
+      method: { member: "method", of: 0 },
+      path: { member: "path", of: 0 },
+      handler: 1,
+    },
   ],
 };

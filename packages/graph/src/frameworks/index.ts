@@ -6,8 +6,8 @@ import { axum } from "./axum";
 import { bullmq } from "./bullmq";
 import { celery } from "./celery";
 import { chi } from "./chi";
-import { django } from "./django";
-import { djangoSignals } from "./django-signals";
+import { django, djangoCommands } from "./django";
+import { djangoModels, djangoSignals } from "./django-signals";
 import { echo } from "./echo";
 import { nestEvents, nodeEmitters } from "./emitters";
 import { express } from "./express";
@@ -39,6 +39,8 @@ export const frameworks: readonly Framework[] = [
   socketIoClient,
   celery,
   djangoSignals,
+  djangoModels,
+  djangoCommands,
 
   // JavaScript and TypeScript
   express,

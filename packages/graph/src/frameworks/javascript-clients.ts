@@ -6,22 +6,35 @@ const clients =
   "[aA]xios(Instance)?|[hH]ttp|[aA]pi|API|(?<![rR]edis|[cC]ache|[qQ]uery)[cC]lient|[rR]equests?|agent|\\bky";
 const options = { member: "method", of: 1 };
 
+const byVerb = {
+  is: "request",
+  call: `${verbs} ${verbs.toUpperCase()} getJSON $get $post $put $patch $delete`,
+  receiver: ".",
+  method: "@name",
+} as const;
+
 export const javascriptClients: Framework = {
   name: "HTTP",
   languages: ["js"],
-  imports: ["axios", "@angular/common/http", "supertest", "ky", "ofetch"],
+  imports: ["axios", "@angular/common/http", "supertest", "ky", "ofetch", "openapi-fetch"],
   // The last choice is a call with a path, which may be that of a wrapper around a client.
   sign: [
-    `(${clients})(\\(\\w*\\))?\\s*\\.\\$?(get|post|put|patch|delete|request)\\s*[<(]`,
-    "[fF]etch\\s*[<(]|\\.inject\\(\\{",
+    `(${clients})(\\(\\w*\\)|\\))?\\s*\\.\\$?(get|post|put|patch|delete|request|GET|POST|PUT|PATCH|DELETE)\\s*[<(]`,
+    "[fF]etch\\s*[<(]|\\.inject\\(\\{|(\\$|jQuery)\\.(ajax|get|getJSON|post)\\(|new EventSource\\(",
     "[\\w>]\\(\\s*[\"'`]/\\w",
   ].join("|"),
-  routers: `(${clients}|^window|^globalThis)$`,
+  routers: `(${clients}|^window|^globalThis|^\\$|^jQuery)$`,
   rules: [
     { is: "router", call: "create extend", receiver: "^(axios|ky|ofetch|\\$fetch)$", prefix: ["baseURL", "prefixUrl"] },
-    { is: "request", call: `${verbs} $get $post $put $patch $delete`, receiver: ".", method: "@name", url: 0 },
-    { is: "request", call: "fetch $fetch ofetch useFetch", method: options, url: 0 },
-    { is: "request", call: "axios request inject", when: "url", method: "method", url: "url" },
+    { is: "router", call: "createClient", when: "baseUrl", prefix: "baseUrl" },
+    // Generated clients pass the URL as a field. Where a field of that name follows a URL, it is a part of the body.
+    { ...byVerb, argumentText: "^\\{", url: "url" },
+    { ...byVerb, receiver: "^(?!http$).", url: 0 },
+    // The `http.get` of Mock Service Worker answers a request, and sends none.
+    { ...byVerb, unlessImports: "msw", url: 0 },
+    { is: "request", call: "axios request inject ajax", when: "url", method: ["method", "type"], url: "url" },
+    { is: "request", call: "fetch $fetch ofetch useFetch axios ky", method: options, url: 0 },
+    { is: "request", call: "EventSource", url: 0 },
     { is: "request", call: "request", receiver: "[hH]ttp(Client)?$", arguments: 2, method: 0, url: 1 },
     { is: "request", call: "request", receiver: "^app$", method: options, url: 0 },
   ],

@@ -1,22 +1,34 @@
 import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
+import { rewritten, text } from "./texts";
 
 const languages = ["php"];
 const manifest = { file: "(^|/)composer\\.json$", text: '"(laravel/(lumen-)?framework|illuminate/\\w+)"' };
 const verbs = "get post put patch delete options any";
 const middleware: Selector = { chained: "middleware", select: { from: 0 } };
 
+const itemActions: ResourceAction[] = [
+  { action: "show", method: "GET", path: "", isOnItem: true },
+  { action: "update", method: "PUT", path: "", isOnItem: true },
+  { action: "update", method: "PATCH", path: "", isOnItem: true },
+];
 const apiActions: ResourceAction[] = [
   { action: "index", method: "GET", path: "" },
   { action: "store", method: "POST", path: "" },
-  { action: "show", method: "GET", path: "{id}" },
-  { action: "update", method: "PUT", path: "{id}" },
-  { action: "update", method: "PATCH", path: "{id}" },
-  { action: "destroy", method: "DELETE", path: "{id}" },
+  ...itemActions,
+  { action: "destroy", method: "DELETE", path: "", isOnItem: true },
 ];
-const formActions: ResourceAction[] = [
-  { action: "create", method: "GET", path: "create" },
-  { action: "edit", method: "GET", path: "{id}/edit" },
-];
+const edit: ResourceAction = { action: "edit", method: "GET", path: "edit", isOnItem: true };
+
+/** `photos.comments` is nested, as `photos/{photo}/comments`. */
+const nested = (name: Selector) =>
+  rewritten(
+    name,
+    ["(?<![\\w-])([\\w-]+)ies\\.", "$1ies/{$1y}/"],
+    ["(?<![\\w-])([\\w-]+?)(s?)\\.", "$1$2/{$1}/"],
+    ["/$", ""],
+  );
+/** The items of a shallow resource are reached without its parents. */
+const itemName: Selector = [{ if: { chained: "shallow", select: "@name" }, use: rewritten(0, ["[^/]*\\.", ""]) }, 0];
 
 /** PHP's methods ignore case, and are looked up in lower case. */
 const named: Selector = { replace: "^(.*@)?", with: "\\L", of: -1 };
@@ -30,62 +42,70 @@ const handlers: { argumentText?: string; handler: Selector }[] = [
   { handler: { member: { named }, of: { enclosing: "controller", select: 0, separator: "" } } },
 ];
 
-/** The rules for calls that start in one way. `base` goes before their paths. */
-function routing(start: Pick<Rule, "receiver" | "file" | "unless"> & { on: Selector }, base = ""): Rule[] {
-  const below = (path: Selector): Selector =>
-    base ? { replace: "/+$", with: "", of: { join: [{ text: base }, { replace: "^/?", with: "/", of: path }] } } : path;
+/** The rules for calls that start in one way. */
+function routing(start: { receiver: string; on: Selector }): Rule[] {
   // What a handler registers while it runs is not among the application's routes.
-  const inHandler: Selector = { enclosing: `${verbs} match`, select: "@name", separator: "" };
-  const route = { ...start, is: "route", middleware, unless: [start.unless ?? [], inHandler] } as const;
-  const resource = {
+  const unless: Selector = { enclosing: `${verbs} match`, select: "@name", separator: "" };
+  const without: Selector = { chained: "withoutMiddleware", select: { from: 0 } };
+  const route = { ...start, is: "route", middleware, without, unless } as const;
+  const singleton = {
     ...route,
-    // `photos.comments` is nested, as `photos/{photo}/comments`.
-    path: below({ replace: "(\\w+?)(s?)\\.", with: "$1$2/{$1}/", of: 0 }),
+    path: nested(0),
     handler: { all: [{ classNamed: 1 }, 1] },
     only: ["only", { chained: "only", select: { from: 0 } }],
     except: ["except", { chained: "except", select: { from: 0 } }],
   };
+  const resource = { ...singleton, itemPath: nested({ join: [itemName, text(".")] }) };
   return [
-    { ...start, is: "router", call: "prefix", prefix: below(0) },
-    { ...start, is: "router", call: "middleware", prefix: base ? { text: base } : undefined, middleware: { from: 0 } },
+    { ...start, is: "router", call: "prefix", prefix: 0 },
+    { ...start, is: "router", call: "middleware", middleware: { from: 0 } },
+    { ...start, is: "router", call: "withoutMiddleware", without: { from: 0 } },
+    { ...start, is: "router", call: "name as domain controller namespace where scopeBindings" },
     {
       ...start,
-      is: "router",
-      call: "name as domain controller namespace where withoutMiddleware scopeBindings",
-      prefix: base ? { text: base } : undefined,
+      is: "mount",
+      call: "group",
+      child: { all: [-1, { file: -1 }] },
+      prefix: "prefix",
+      middleware: "middleware",
     },
-    { ...start, is: "mount", call: "group", child: -1, prefix: below("prefix"), middleware: "middleware" },
     ...handlers.flatMap((handler): Rule[] => [
-      { ...route, ...handler, call: verbs, arguments: 2, method: "@name", path: below(0) },
-      { ...route, ...handler, call: "match", arguments: 3, method: 0, path: below(1) },
+      { ...route, ...handler, call: verbs, arguments: 2, method: "@name", path: 0 },
+      { ...route, ...handler, call: "match addRoute", arguments: 3, method: 0, path: 1 },
     ]),
-    { ...route, call: "view", method: { text: "GET" }, path: below(0) },
-    { ...route, call: "redirect permanentRedirect", path: below(0) },
-    { ...resource, call: "resource", actions: [...apiActions, ...formActions] },
+    { ...route, call: "view", method: text("GET"), path: 0 },
+    { ...route, call: "redirect permanentRedirect", path: 0 },
+    {
+      ...resource,
+      call: "resource",
+      actions: [...apiActions, { action: "create", method: "GET", path: "create" }, edit],
+    },
     { ...resource, call: "apiResource", actions: apiActions },
+    { ...singleton, call: "singleton", actions: [...itemActions, edit] },
+    { ...singleton, call: "apiSingleton", actions: itemActions },
   ];
 }
-
-const facade = "^(\\\\?(\\w+\\\\)*Route|\\$router)$";
 
 const routes: Framework = {
   name: "Laravel",
   languages,
-  sign: "\\bRoute::|\\$router->group\\(",
-  routers: "^\\\\?Route$|^\\$router$",
+  sign: "\\bRoute::|\\$router->group\\(|->withRouting\\(",
+  routers: "\\bRoute$|^\\$router$",
   rules: [
-    // Laravel serves `routes/api.php` under `/api`.
-    ...routing(
-      {
-        receiver: facade,
-        on: "@block",
-        file: "(^|/)routes/api\\.php$",
-        unless: { enclosing: "group", select: "@name", separator: "" },
-      },
-      "api",
-    ),
-    ...routing({ receiver: facade, on: "@block" }),
+    ...routing({ receiver: "^(\\\\?(\\w+\\\\)*Route|\\$router)$", on: "@block" }),
     ...routing({ receiver: "^\\\\?Route::(?!get|post|put|patch|delete|any|match|current)", on: "@receiver" }),
+    { is: "mount", call: "require require_once include", on: "@block", child: { file: 0 } },
+    { is: "mount", call: "withRouting", on: "@root", child: { file: "api" }, prefix: ["apiPrefix", text("api")] },
+    // Where the code that loads it cannot be followed, `routes/api.php` is served under `/api`.
+    {
+      is: "mount",
+      declaration: "^@file$",
+      file: "(^|/)routes/api\\.php$",
+      on: "@root",
+      child: "@bearer",
+      prefix: text("api"),
+      isDefault: true,
+    },
   ],
 };
 

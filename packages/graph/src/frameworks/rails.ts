@@ -4,6 +4,7 @@
  * `<resources users><member >/ban` and ends as `/users/:id/ban`.
  */
 import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
+import { rewritten, text } from "./texts";
 
 const languages = ["ruby"];
 const manifest = {
@@ -11,11 +12,9 @@ const manifest = {
   text: "[\"'](rails|railties|active(record|job)|sidekiq)[\"']",
 };
 const verbs = "get post put patch delete options";
-const inRoutes = { file: "(^|/)config/routes(\\.rb$|/)", receiver: "^$", on: "@root" };
-
-const text = (value: string): Selector => ({ text: value });
-const rewritten = (start: Selector, ...steps: [pattern: string, replacement: string][]): Selector =>
-  steps.reduce<Selector>((of, [replace, replacement]) => ({ replace, with: replacement, of }), start);
+/** A concern is a router of its own, which the resources that name it mount. */
+const on: Selector = [{ routerNamed: { enclosing: "concern", select: 0, separator: "" } }, "@root"];
+const inRoutes = { file: "(^|/)config/routes(\\.rb$|/)", receiver: "^$", on };
 
 /** Each block around the route as `<name detail>`. */
 const blocks = (names: string, ...details: Selector[]): Selector => ({
@@ -24,26 +23,55 @@ const blocks = (names: string, ...details: Selector[]): Selector => ({
   separator: "",
 });
 
-const pathOf = (own: Selector): Selector =>
+/** A call as a block: its options `shallow` and `param`, and then its name and path. */
+const blockAs = (name: Selector): Selector => ({
+  join: [
+    { if: "@arguments", matches: "\\bshallow(:| =>) true", use: text("<shallow >") },
+    { if: "param", use: { join: [text("<param "), "param", text(">")] } },
+    text("<"),
+    name,
+    text(" "),
+    ["path", 0],
+    text(">"),
+  ],
+});
+
+const pathOf = (...own: Selector[]): Selector =>
   rewritten(
     {
       join: [
-        blocks("namespace scope resources resource member collection", ["path", 0]),
-        { join: [text("<"), "on", text(" >/")] },
-        own,
+        {
+          enclosing: "namespace scope shallow resources resource member collection",
+          select: blockAs("@name"),
+          separator: "",
+        },
+        ...own,
       ],
     },
+    // A shallow resource's items are reached without its parents.
+    ["^(.*)<shallow >", "<shallow >$1"],
+    ["(?<=^<shallow >.*)(<param \\w+>)?<resources [^>]*>(?=.*<resources [^>]*>.*<(resources|member) )", ""],
     ["<resources ([^>]*)><collection >", "/$1"],
+    ["<param (\\w+)><resources ([^>]*)><member >", "/$2/:$1"],
     ["<resources ([^>]*)><member >", "/$1/:id"],
-    ["<resources ([^>]*?)(\\w+)ies>", "/$1$2ies/:$2y_id"],
-    ["<resources ([^>]*?)(\\w+?)(s?)>", "/$1$2$3/:$2_id"],
+    ["<param (\\w+)>(<resources [^>]*>)|(<resources [^>]*>)", "$2$3_$1;"],
+    ["(?<=>)_;", "_id;"],
+    ["<resources ([^>]*?)(\\w+)ies>(\\w+);", "/$1$2ies/:$2y$3"],
+    ["<resources ([^>]*?)(\\w+?)(s?)>(\\w+);", "/$1$2$3/:$2$4"],
+    ["<param \\w+>|\\(\\.:format\\)", ""],
     ["<\\w* ([^>]*)>", "/$1"],
-    ["\\(\\.:format\\)", ""],
     // `(/:page)` is an optional segment.
     ["\\(/?(:\\w+)\\)", "/$1?"],
     ["/+", "/"],
     ["(.)/$", "$1"],
   );
+
+/** A longer optional part, such as `(/page/:page)`, gives one route without it and one with it. */
+function pathsOf(own: Selector): Selector {
+  const path = pathOf({ join: [text("<"), "on", text(" >/")] }, own);
+  const both = { all: [rewritten(path, ["\\(.*\\)", ""]), rewritten(path, ["[()]", ""])] };
+  return [{ if: own, matches: "\\(", use: both }, path];
+}
 
 const modules = rewritten(
   blocks("namespace scope resources resource", 0, text("|"), "module"),
@@ -74,46 +102,71 @@ function handlerOf(target: Selector): Selector {
   };
 }
 
-const actionsAt = (member: string): ResourceAction[] => [
+const actions: ResourceAction[] = [
   { action: "create", method: "POST", path: "" },
   { action: "new", method: "GET", path: "new" },
-  { action: "show", method: "GET", path: member },
-  { action: "edit", method: "GET", path: `${member}/edit` },
-  { action: "update", method: "PATCH", path: member },
-  { action: "update", method: "PUT", path: member },
-  { action: "destroy", method: "DELETE", path: member },
+  { action: "show", method: "GET", path: "", isOnItem: true },
+  { action: "edit", method: "GET", path: "edit", isOnItem: true },
+  { action: "update", method: "PATCH", path: "", isOnItem: true },
+  { action: "update", method: "PUT", path: "", isOnItem: true },
+  { action: "destroy", method: "DELETE", path: "", isOnItem: true },
 ];
 
-const resource = { ...inRoutes, is: "route", path: pathOf(["path", 0]), only: "only", except: "except" } as const;
+const resource = { ...inRoutes, is: "route", eachArgument: true, only: "only", except: "except" } as const;
 const single = { ...inRoutes, is: "route", call: `${verbs} match`, method: ["via", "@name"] } as const;
+
+const filter = {
+  is: "describe",
+  receiver: "^$",
+  argumentText: "^:",
+  on: "@class",
+  only: "only",
+  except: "except",
+} as const;
 
 const routes: Framework = {
   name: "Rails",
   languages,
-  sign: "routes\\.draw|^\\s*(resources?|namespace|scope|root|get|post|put|patch|delete|match)[ (]+[:\"']",
+  sign: "routes\\.draw|^\\s*(resources?|namespace|scope|root|get|post|put|patch|delete|match|\\w+_action)[ (]+[:\"']",
   rules: [
     {
       ...resource,
       call: "resources",
       handler: controllerNamed(["controller", 0]),
-      actions: [{ action: "index", method: "GET", path: "" }, ...actionsAt(":id")],
+      path: pathOf(blockAs("@name"), text("<collection >")),
+      itemPath: pathOf(blockAs("@name"), text("<member >")),
+      actions: [{ action: "index", method: "GET", path: "" }, ...actions],
     },
     {
       ...resource,
       call: "resource",
       handler: controllerNamed(["controller", rewritten(0, ["([^s])$", "$1s"])]),
-      actions: actionsAt(""),
+      path: pathOf(blockAs("@name")),
+      actions,
     },
+    { ...inRoutes, is: "router", call: "concern", on: [], key: 0 },
+    { ...inRoutes, is: "mount", call: "concerns", prefix: pathOf(), child: { routerNamed: { from: 0 } } },
+    {
+      ...inRoutes,
+      is: "mount",
+      call: "resources resource",
+      when: "concerns",
+      eachArgument: true,
+      prefix: pathOf(blockAs("@name")),
+      child: { routerNamed: "concerns" },
+    },
+    { ...filter, call: "before_action prepend_before_action around_action", middleware: { from: 0 } },
+    { ...filter, call: "skip_before_action skip_around_action", without: { from: 0 } },
     {
       ...inRoutes,
       is: "route",
       call: "root",
       method: text("GET"),
-      path: pathOf(text("")),
+      path: pathOf(),
       handler: handlerOf(["to", 0]),
     },
-    { ...single, when: 0, path: pathOf(0), handler: handlerOf("to") },
-    { ...single, path: pathOf("@key"), handler: handlerOf("@value") },
+    { ...single, when: 0, path: pathsOf(0), handler: handlerOf("to") },
+    { ...single, path: pathsOf("@key"), handler: handlerOf("@value") },
     {
       is: "request",
       call: verbs,
@@ -150,9 +203,11 @@ function callbacks(event: string, causes: string, more: string): Framework {
     kind: "listener",
     channel,
     key: "@class",
+    title: { all: ["@name", text("of"), "@className"] },
+    eachArgument: true,
   } as const;
   const rules: Rule[] = [
-    { ...listen, receiver: "^$", argumentText: "^:", handler: { member: { named: { from: 0 } }, of: "@class" } },
+    { ...listen, receiver: "^$", argumentText: "^:", handler: { member: { named: 0 }, of: "@class" } },
     { is: "send", call: causes, receiver: "^(?!self$)[@\\w:]+$", channel, key: "@receiver" },
   ];
   const sign = `\\b(before|around|after)_(${event}|validation|commit)|\\.(${causes.replaceAll(" ", "|")})\\b`;

@@ -1,65 +1,59 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
+import { rewritten, text } from "./texts";
 
 const languages = ["java", "kotlin"];
 const mappings = "GetMapping PostMapping PutMapping PatchMapping DeleteMapping";
-/** Kotlin passes several paths as several arguments. */
-const written: Selector = [{ from: 0 }, "value", "path"];
-/** A placeholder for a property is taken to have its default, which follows the colon. */
-const path: Selector = { replace: "\\\\?\\$\\{(?:[\\w.-]+:\\$\\{)*[\\w.-]+:([^{}]*)\\}+", with: "$1", of: written };
-/** A Feign client describes another server's routes with the same annotations. */
-const inClass = "^(?!.*@FeignClient)";
-const guards: Selector = { annotation: "PreAuthorize Secured RolesAllowed", select: "@name" };
 const verbs = "get post put patch delete head options";
+/** Kotlin passes several paths as several arguments. */
+const path: Selector = { withSettings: [{ from: 0 }, "value", "path"] };
+const base: Selector = { withSettings: text(`\${server.servlet.context-path:\${spring.webflux.base-path:}}`) };
+
+const onClass = { is: "configure", bearerKind: "class|interface" } as const;
+const onMethod = {
+  is: "route",
+  bearerKind: "method|function",
+  // A Feign client describes another server's routes with the same annotations.
+  inClass: "^(?!.*@FeignClient)",
+  base,
+} as const;
+
+/** An annotation of the project's own may stand for a mapping, as `@ApiV1` may for `@RequestMapping("/api/v1")`. */
+const onAnnotation = { is: "alias", heading: "@interface |\\bannotation class ", key: "@name", path } as const;
+const composed = {
+  annotation: "*",
+  heading: "^(?!.*@(Request|Get|Post|Put|Patch|Delete)Mapping\\b)",
+  requires: { aliased: "key" },
+  method: { aliased: "method" },
+} as const;
+
+/** The paths of the `nest` and `path` blocks around a functional route. Kotlin writes one as `"/a".nest { … }`. */
+const nested: Selector = { enclosing: "path nest", select: [{ argument: 0, of: 0 }, 0, "@receiver"], separator: "" };
+const functional = { is: "route", on: "@root", arguments: 2, handler: -1, base } as const;
 
 const web: Framework = {
   name: "Spring",
   languages,
   imports: ["org.springframework.web"],
+  settings: "(src/main/)?(resources/)?(config/)?(?<![^/])application\\.(properties|ya?ml)$",
   rules: [
+    { ...onAnnotation, annotation: mappings, method: "@name" },
+    { ...onAnnotation, annotation: "RequestMapping", method: "method" },
+    { ...onClass, annotation: "RequestMapping", heading: "\\b(abstract|interface) ", prefix: path, method: "method" },
+    { ...onClass, annotation: "RequestMapping", prefix: path, method: "method", serves: true },
+    { ...onClass, annotation: "RestController Controller", serves: true },
+    { ...onClass, ...composed, inClass: "Controller", prefix: { aliased: "path" } },
+    { is: "configure", annotation: "PreAuthorize Secured RolesAllowed", middleware: "@name" },
+    { ...onMethod, annotation: "RequestMapping", method: "method", path },
+    { ...onMethod, annotation: mappings, method: "@name", path },
+    { ...onMethod, ...composed, inClass: "Controller", path: [path, { aliased: "path" }] },
+    { ...functional, call: verbs.toUpperCase(), method: "@name", path: { join: [nested, rewritten(0, ["^/?", "/"])] } },
+    // In `route(GET("/a"), handler)` the predicate gives both the method and the path.
     {
-      is: "configure",
-      annotation: "RequestMapping",
-      bearerKind: "class|interface",
-      prefix: path,
-      method: "method",
-      middleware: guards,
-    },
-    {
-      is: "route",
-      annotation: "RequestMapping",
-      bearerKind: "method|function",
-      inClass,
-      method: "method",
-      path,
-      middleware: guards,
-    },
-    {
-      is: "route",
-      annotation: mappings,
-      bearerKind: "method|function",
-      inClass,
-      method: "@name",
-      path,
-      middleware: guards,
-    },
-    {
-      is: "route",
-      call: verbs.toUpperCase(),
-      arguments: 2,
-      on: "@root",
-      method: "@name",
-      path: { join: [{ enclosing: "path nest", select: [0, "@receiver"], separator: "" }, 0] },
-      handler: -1,
-    },
-    // In `route(GET("/a"), handler)` the predicate shows the route, but its handler is outside the call.
-    {
-      is: "route",
-      call: verbs.toUpperCase(),
-      receiver: "^(RequestPredicates)?$",
-      arguments: 1,
-      on: "@root",
-      method: "@name",
-      path: 0,
+      ...functional,
+      call: "route andRoute",
+      argumentText: `^(RequestPredicates\\.)?(${verbs.toUpperCase().replaceAll(" ", "|")})\\(`,
+      method: 0,
+      path: { join: [nested, { argument: 0, of: 0 }] },
     },
   ],
 };
@@ -98,10 +92,19 @@ const testClients: Framework = {
   ],
 };
 
+/** The type of the first parameter as it is written, which names an event that a dependency declares. */
+const parameterTypeName = rewritten(
+  "@heading",
+  ["@\\w+(\\([^()]*\\))? ?", ""],
+  ["^[^(]*\\( ?(?:\\w+: ([\\w.]+)|(?:final )?([\\w.]+)).*", "$1$2"],
+);
+
 const events: Framework = {
   name: "Spring",
   languages,
   imports: ["org.springframework.context", "org.springframework.scheduling", "org.springframework.transaction.event"],
+  // The publisher is often inherited, and then nothing is imported.
+  sign: "\\.publishEvent\\(",
   rules: [
     { is: "listen", annotation: "Scheduled", kind: "timer" },
     {
@@ -109,11 +112,14 @@ const events: Framework = {
       annotation: "EventListener TransactionalEventListener",
       kind: "listener",
       channel: "application event",
-      key: [{ parameterType: 0 }, 0, "value", "classes"],
+      key: [{ from: 0 }, "value", "classes", { parameterType: 0 }],
+      title: [{ from: 0 }, "value", "classes", parameterTypeName],
     },
     {
       is: "listen",
       declaration: "^onApplicationEvent$",
+      inClass: "ApplicationListener",
+      title: parameterTypeName,
       kind: "listener",
       channel: "application event",
       key: { parameterType: 0 },

@@ -15,8 +15,14 @@ export async function checkWiring(project, expected) {
   const found = {
     entries: files
       .flatMap(({ entries = [] }) => entries)
-      .map(({ kind, method, name, handler, middleware }) =>
-        [method ?? kind, name, "->", names.get(handler) ?? "?", middleware && `[${middleware.join(", ")}]`]
+      .map(({ kind, method, name, handler, middleware, test }) =>
+        [
+          test ? `test ${method}` : (method ?? kind),
+          name,
+          "->",
+          names.get(handler) ?? "?",
+          middleware && `[${middleware.join(", ")}]`,
+        ]
           .join(" ")
           .trim(),
       ),

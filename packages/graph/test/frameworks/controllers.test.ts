@@ -159,8 +159,8 @@ test("Rails", () =>
         GET /hens/:hen_id/nest -> ?
         GET /admin/hens -> Admin.HensController.index
         job FeedJob -> FeedJob.perform
-        listener Hen -> Hen.cluck
-        listener Hen -> Hen.hatch`,
+        listener before_destroy of Hen -> Hen.cluck
+        listener after_create of Hen -> Hen.hatch`,
       calls: `
         HensController.feed -> FeedJob.perform (perform)
         FeedJob.perform -> Hen.cluck (Hen)
@@ -213,5 +213,109 @@ test("Laravel", () =>
         boil -> Egg.handle (handle)
         Feed.handle -> Count.handle (Laid)
         HensTest.testIt -> Hens.showAll (POST /api/v1/hens/{id})`,
+    },
+  ));
+
+test("ASP.NET Core: conventional routes, areas and inherited actions", () =>
+  checkWiring(
+    `
+    //- Program.cs
+    app.MapControllerRoute("areas", "{area:exists}/{controller}/{action}");
+    app.MapControllerRoute(name: "default", pattern: "site/{controller=Home}/{action=Index}/{id?}");
+    //- Home.cs
+    [Authorize]
+    public class HomeController : Controller {
+      [AllowAnonymous] public IActionResult Index() {}
+      [HttpPost] public async Task<IActionResult> SaveAsync(int id) {}
+      [NonAction] public IActionResult Helper() {}
+      private IActionResult Hidden() {}
+    }
+    [Area("Admin")]
+    public class UsersController : Controller { public IActionResult List() {} }
+    //- Crud.cs
+    [Route("api/[controller]")]
+    public abstract class CrudController : ControllerBase { [HttpGet] public virtual void All() {} }
+    public class HensController : CrudController {}
+    public class EggsController : CrudController { public override void All() {} }
+    `,
+    {
+      entries: `
+        ANY /site/Home/Index -> HomeController.Index
+        POST /site/Home/Save/{id?} -> HomeController.SaveAsync [Authorize]
+        ANY /Admin/Users/List -> UsersController.List
+        GET /api/Hens -> CrudController.All
+        GET /api/Eggs -> EggsController.All`,
+    },
+  ));
+
+test("Rails: shallow resources, concerns, optional parts and filters", () =>
+  checkWiring(
+    `
+    //- config/routes.rb
+    Rails.application.routes.draw do
+      concern :likeable do
+        post :like
+      end
+      resources :hens, :ducks, only: :index, concerns: :likeable
+      resources :farms, only: :show, param: :slug, shallow: true do
+        resources :barns, only: %i[index show] do
+          post :clean, on: :member
+        end
+      end
+      get "/new(/page/:page)" => "hens#recent"
+    end
+    //- app/controllers/application_controller.rb
+    class ApplicationController
+      before_action :sign_in
+    end
+    //- app/controllers/hens_controller.rb
+    class HensController < ApplicationController
+      skip_before_action :sign_in, only: :recent
+      before_action :load, :count, except: [:recent]
+      def index; end
+      def recent; end
+    end
+    `,
+    {
+      entries: `
+        POST /hens/:hen_id/like -> ?
+        POST /ducks/:duck_id/like -> ?
+        GET /hens -> HensController.index [sign_in, load, count]
+        GET /ducks -> ?
+        GET /farms/:slug -> ?
+        GET /farms/:farm_slug/barns -> ?
+        GET /barns/:id -> ?
+        POST /barns/:id/clean -> ?
+        GET /new -> HensController.recent
+        GET /new/page/:page -> HensController.recent`,
+    },
+  ));
+
+test("Laravel: a file of routes has the prefix of the code that loads it", () =>
+  checkWiring(
+    `
+    //- bootstrap/app.php
+    <?php
+    return Application::configure()->withRouting(api: __DIR__.'/../routes/api.php', apiPrefix: 'rest');
+    //- routes/api.php
+    <?php
+    Route::apiResource('farms.categories', Kinds::class)->shallow()->only(['index', 'show']);
+    Route::prefix('admin')->middleware('auth')->group(base_path('routes/admin.php'));
+    Route::group(['prefix' => 'me'], function () { require __DIR__.'/me.php'; });
+    //- routes/admin.php
+    <?php
+    Route::view('/stats', 'stats');
+    Route::view('/help', 'help')->withoutMiddleware('auth');
+    //- routes/me.php
+    <?php
+    Route::apiSingleton('profile', Profiles::class)->only('show');
+    `,
+    {
+      entries: `
+        GET /rest/farms/{farm}/categories -> ?
+        GET /rest/categories/{category} -> ?
+        GET /rest/admin/stats -> ? [auth]
+        GET /rest/admin/help -> ?
+        GET /rest/me/profile -> ?`,
     },
   ));

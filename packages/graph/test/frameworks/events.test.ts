@@ -164,3 +164,46 @@ test("a Socket.IO message goes to the other end", () =>
         relay -> show (chat)`,
     },
   ));
+
+test("saving a Django model reaches the receivers that name it as their sender", () =>
+  checkWiring(
+    `
+    //- requirements.txt
+    Django==5.0
+    //- models.py
+    from django.db import models
+    class Hen(models.Model): pass
+    class Egg(models.Model): pass
+    //- signals.py
+    from django.db.models.signals import post_save, pre_delete
+    from models import Egg, Hen
+    @receiver(post_save, sender=Hen)
+    def ring(sender): pass
+    def mourn(sender): pass
+    pre_delete.connect(mourn, sender=Egg)
+    //- views.py
+    from models import Egg, Hen
+    def rename(key):
+        hen = Hen.objects.get(pk=key)
+        hen.save()
+    def hatch(): Hen.objects.create()
+    def drop(egg: Egg, form):
+        egg.save()
+        form.save()
+        egg.delete()`,
+    {
+      entries: "listener post_save of Hen -> ring \n listener pre_delete of Egg -> mourn",
+      calls: "rename -> ring (Hen) \n hatch -> ring (Hen) \n drop -> mourn (Egg)",
+    },
+  ));
+
+test("Celery's beat schedule makes a timer of a task", () =>
+  checkWiring(
+    `
+    //- settings.py
+    CELERY_BEAT_SCHEDULE = {"nightly": {"task": "shop.tasks.prune", "schedule": 60}}
+    //- shop/__init__.py
+    //- shop/tasks.py
+    def prune(): pass`,
+    { entries: "timer shop.tasks.prune -> prune" },
+  ));

@@ -118,8 +118,6 @@ test("net/http: a pattern may name its method, and a stripped prefix counts", ()
     }
     `,
     {
-      entries: `
-        GET /api/notes/{id} -> show
-        ANY /api/ -> ?`,
+      entries: "GET /api/notes/{id} -> show",
     },
   ));

@@ -168,3 +168,86 @@ test("a Next.js file's path is its route", () =>
       calls: "Home -> DELETE (DELETE /cats/[id])",
     },
   ));
+
+const versionedCats = `
+    //- cats.ts
+    import { Controller, Get, Module, Version, VERSION_NEUTRAL } from "@nestjs/common";
+    import { RouterModule } from "@nestjs/core";
+    @Controller("cats")
+    class Cats {
+      @Get() list() {}
+      @Version(["2", "3"]) @Get(":id") show() {}
+      @Version(VERSION_NEUTRAL) @Get("ping") ping() {}
+    }
+    @Module({ controllers: [Cats] })
+    class CatsModule {}
+    RouterModule.register([{ path: "admin", children: [{ path: "pets", module: CatsModule }] }]);`;
+
+test("NestJS puts a version before the prefixes of RouterModule", () =>
+  checkWiring(
+    `${versionedCats}
+    //- main.ts
+    import { NestFactory } from "@nestjs/core";
+    app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" });`,
+    {
+      entries: `
+        GET /v1/admin/pets/cats -> Cats.list
+        GET /v2/admin/pets/cats/:id -> Cats.show
+        GET /v3/admin/pets/cats/:id -> Cats.show
+        GET /admin/pets/cats/ping -> Cats.ping`,
+    },
+  ));
+
+test("a NestJS version that is sent in a header is not in the path", () =>
+  checkWiring(
+    `${versionedCats}
+    //- main.ts
+    import { NestFactory } from "@nestjs/core";
+    app.enableVersioning({ type: VersioningType.HEADER, header: "X-Version" });`,
+    {
+      entries: `
+        GET /admin/pets/cats -> Cats.list
+        GET /admin/pets/cats/:id -> Cats.show
+        GET /admin/pets/cats/ping -> Cats.ping`,
+    },
+  ));
+
+test("Fastify's autoloader makes prefixes of folders", () =>
+  checkWiring(
+    `
+    //- src/app.js
+    export default async function (fastify) {
+      fastify.register(AutoLoad, { dir: path.join(__dirname, "routes"), options: { prefix: "/api" } });
+      fastify.register(AutoLoad, { dir: path.join(__dirname, "flat"), dirNameRoutePrefix: false });
+    }
+    //- src/routes/cats/_id/index.js
+    function feed() {}
+    module.exports = async function (fastify) { fastify.post("/feed", feed); };
+    //- src/routes/inner/status.js
+    export const autoPrefix = "/_app";
+    function status() {}
+    export default async function (fastify) { fastify.get("/status", status); }
+    //- src/flat/inner/go.js
+    function go() {}
+    export default async (fastify) => { fastify.get("/go", go); };
+    `,
+    { entries: "POST /api/cats/:id/feed -> feed \n GET /api/_app/status -> status \n GET /go -> go" },
+  ));
+
+test("Hono takes a route from its OpenAPI description, and a test's routes are marked", () =>
+  checkWiring(
+    `
+    //- routes.ts
+    import { createRoute } from "@hono/zod-openapi";
+    export const showCat = createRoute({ method: "get", path: "/cats/{id}", responses: {} });
+    //- app.ts
+    import { OpenAPIHono } from "@hono/zod-openapi";
+    import { showCat } from "./routes";
+    function show() {}
+    new OpenAPIHono().openapi(showCat, show);
+    //- app.test.ts
+    import { Hono } from "hono";
+    new Hono().get("/stub", stub);
+    `,
+    { entries: "GET /cats/{id} -> show \n test GET /stub -> ?" },
+  ));

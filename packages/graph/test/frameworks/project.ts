@@ -32,4 +32,30 @@ export const applicationProject = `
   @router.get("/latest")
   def newest(): pass
   @router.get("/{key}")
-  def show(key): pass`;
+  def show(key): pass
+  //- crud.ts
+  export abstract class Crud {
+  abstract base: string;
+  all() { return fetch(this.base); }
+  }
+  //- lamps.ts
+  import { Crud } from "./crud";
+  export class Lamps extends Crud {
+  base = "/home/lamps/all";
+  }
+  //- switch.ts
+  import { Lamps } from "./lamps";
+  export function flick(lamps: Lamps) { lamps.all(); }
+  //- resources/application.properties
+  server.servlet.context-path=/home
+  lamps.path=/lamps
+  //- Listed.java
+  import org.springframework.web.bind.annotation.*;
+  interface Listed { @GetMapping("/all") void all(); }
+  //- LampController.java
+  import org.springframework.web.bind.annotation.*;
+  @RestController
+  @RequestMapping("\${lamps.path:/lights}")
+  class LampController implements Listed {
+  public void all() {}
+  }`;

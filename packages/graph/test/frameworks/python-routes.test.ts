@@ -65,7 +65,47 @@ test("Django: included modules and lists, and the routers of REST framework", ()
         ANY /old/all/ -> index
         POST /api/tags/ -> Tags.post
         GET /api/notes/ -> Notes.list
-        GET /api/notes/{pk}/ -> ?
+        GET /api/notes/{pk}/ -> Notes
         POST /api/notes/{pk}/pin/ -> Notes.pin`,
+    },
+  ));
+
+test("Django: decorators and generic views say which methods a view answers", () =>
+  checkWiring(
+    `
+    //- urls.py
+    from django.urls import path
+    from rest_framework.routers import SimpleRouter
+    import views
+    router = SimpleRouter()
+    router.register("eggs", views.Eggs)
+    urlpatterns = [path("pay/", views.pay), path("sum/", views.total), path("hens/", views.Hens.as_view())] + router.urls
+    //- views.py
+    from django.views.decorators.http import require_POST
+    from rest_framework import generics, mixins, viewsets
+    @login_required
+    @require_POST
+    def pay(request): pass
+    @api_view(["GET", "PUT"])
+    def total(request): pass
+    class Hens(generics.ListCreateAPIView):
+        def post(self, request): pass
+    class ListedViewSet(mixins.ListModelMixin, viewsets.GenericViewSet): pass
+    class Eggs(ListedViewSet):
+        def destroy(self, request, pk): pass
+    //- shop/management/commands/prune.py
+    class Command(BaseCommand):
+        def handle(self): pass
+    `,
+    {
+      entries: `
+        POST /pay/ -> pay [login_required]
+        GET /sum/ -> total
+        PUT /sum/ -> total
+        GET /hens/ -> Hens
+        POST /hens/ -> Hens.post
+        GET /eggs/ -> Eggs
+        DELETE /eggs/{pk}/ -> Eggs.destroy
+        command prune -> Command.handle`,
     },
   ));

@@ -46,3 +46,54 @@ test("a request leads from the browser to a FastAPI handler, through every prefi
         open -> read (GET /api/notes/{key})`,
     },
   ));
+
+const server = `
+    //- server.js
+    const app = require("express")();
+    app.get("/api/tags", function tags() {});
+    app.get("/api/tags/:id", function tag() {});
+    app.post("/api/tags/:id", function rename() {});
+    app.get("/api/foods", function foods() {});`;
+
+test("generated clients, jQuery and fields send requests, and a mock sends none", () =>
+  checkWiring(
+    `${server}
+    //- sdk.ts
+    export const byField = (options) => (options.client ?? client).get({ url: "/api/tags/{tagId}", ...options });
+    export const byCapitals = () => client.POST("/api/tags/{id}");
+    export const old = () => $.ajax({ url: window.baseUrl("/api/tags/1"), type: "POST" });
+    export class Foods {
+      url: string;
+      constructor() { this.url = "/api/foods"; }
+      load() { return fetch(this.url); }
+    }
+    //- mocks.ts
+    import { http } from "msw";
+    export const mock = () => http.get("/api/tags", answer);
+    `,
+    {
+      calls: `
+        byField -> tag (GET /api/tags/:id)
+        byCapitals -> rename (POST /api/tags/:id)
+        old -> rename (POST /api/tags/:id)
+        Foods.load -> foods (GET /api/foods)`,
+    },
+  ));
+
+test("a request is a GET by default only if its options can be seen", () =>
+  checkWiring(
+    `${server}
+    //- page.js
+    function send(url, options) { options = options || {}; return fetch(url, options); }
+    function read() { send("/api/tags/1"); }
+    function write() { send("/api/tags/1", { method: "post" }); }
+    function hidden() { fetch("/api/tags/1", makeOptions()); }
+    `,
+    {
+      calls: `
+        send -> ambiguous (ANY {?})
+        read -> tag (GET /api/tags/:id)
+        write -> rename (POST /api/tags/:id)
+        hidden -> ambiguous (ANY /api/tags/1)`,
+    },
+  ));

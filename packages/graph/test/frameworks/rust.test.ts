@@ -60,3 +60,31 @@ test("Rocket: lists of routes are followed to where they are mounted", () =>
     `,
     { entries: "GET /api/notes/<id> -> show", calls: "shows -> show (GET /api/notes/<id>)" },
   ));
+
+test("Rocket: paths inside `routes!`, the general attribute, and the routes of a test module", () =>
+  checkWiring(
+    `
+    //- Cargo.toml
+    [package]
+    name = "farm"
+    //- src/main.rs
+    use rocket::routes;
+    mod hens;
+    fn more() -> Vec<Route> { routes![crate::hens::feed] }
+    fn all() -> Vec<Route> {
+        let mut found = routes![hens::list];
+        found.append(&mut more());
+        found
+    }
+    fn launch() { rocket::build().mount("/hens", all()); }
+    #[cfg(test)]
+    mod tests { #[get("/stub")] fn stub() {} }
+    //- src/hens.rs
+    use rocket::route;
+    #[route(GET, uri = "/all")]
+    pub fn list() {}
+    #[route("/feed?<kind>", method = PUT, data = "<body>")]
+    pub fn feed() {}
+    `,
+    { entries: "GET /hens/all -> list \n PUT /hens/feed -> feed \n test GET /stub -> tests.stub" },
+  ));

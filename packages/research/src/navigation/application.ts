@@ -1,7 +1,8 @@
-// Sums up for the map how an application is entered: its routes, jobs and listeners, and its front ends.
+// Finds an application's routes, and sums up for the map how an application is entered: its routes, jobs and listeners, and its front ends.
 import { posix } from "node:path";
 import { compareText, groupBy, plural, someOf } from "@x/common";
 import { roleOf } from "@x/files/roles";
+import type { GraphView, EntryPoint as WiredEntry } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
 import type { EntryPoint } from "./entry-points";
 
@@ -10,6 +11,22 @@ const MIN_COMPONENTS = 3;
 
 const componentFile = /\.(vue|svelte|[jt]sx|component\.ts)$/;
 const startFile = /(^|\/)((main|index)\.[jt]sx?|[aA]pp\.(vue|svelte|[jt]sx)|(_app|layout)\.[jt]sx|\+layout\.svelte)$/;
+
+const httpMethod = /^(get|post|put|patch|delete|head|options)$/;
+
+/** The routes that hold every word of the filter, or else those that serve it as a URL. Those of tests come last. */
+export async function findRoutes(graph: GraphView, filter = ""): Promise<WiredEntry[]> {
+  const words = filter.toLowerCase().split(/\s+/);
+  const found = (await graph.entryPoints()).filter(({ kind, method = "", name, path, handler }) => {
+    const text = `${name} ${path} ${handler?.qualifiedName ?? ""}`.toLowerCase();
+    // The method `POST` is not to be found in `/posts`.
+    const holds = (word: string) =>
+      httpMethod.test(word) ? ["ANY", word.toUpperCase()].includes(method) : text.includes(word);
+    return kind === "route" && words.every(holds);
+  });
+  const routes = found.length > 0 || filter === "" ? found : await graph.entryPoints(filter);
+  return routes.toSorted((a, b) => Number(roleOf(a.path) === "test") - Number(roleOf(b.path) === "test"));
+}
 
 /** One line for each kind of entry point, placed in the file that registers the most of them. */
 export async function wiredEntryPoints({ graph }: Snapshot): Promise<EntryPoint[]> {

@@ -16,7 +16,7 @@
  * - The result of a call that a `router` rule matches. It hangs under its receiver, as in `api.Group("/v1")`.
  * - A function that is mounted, as in `r.Route("/v1", func(r) {…})`. Its first parameter then stands for it, and so do
  *   the calls inside it whose rule says `on: "@block"`. Outside any function, `@block` is the file.
- * - The bearer of an annotation. A method hangs under its class, unless something mounts it.
+ * - The bearer of an annotation. A method hangs under its class and the controllers that inherit it, unless it is mounted.
  * - A `route` or `mount` call with no receiver, as in `[path("a/", view)]`. It hangs wherever it, or its list, is mounted.
  *
  * Every tree ends at the framework's `@root`. A `route`, `mount` or `configure` call gives its router back, so chains work.
@@ -36,6 +36,7 @@ import type { EntryKind } from "../../types";
  * - `@receiver` is the value before the dot, and `@block` the function or file around the call.
  * - `@bearer` is the declaration that is matched or annotated, or else the one around the call. `@class` is the class
  *   that it is or is in, and `@bearerName` and `@className` are their names as text.
+ * - `@heading` is the bearer as it is written up to its body, and `@arguments` the arguments as they are written.
  * - `@module` is what importing the file gives.
  * - `@key` and `@value` are the two sides of the first named argument, as in `get "/a" => "pages#a"`.
  * - `@root` is the router above all others of the framework.
@@ -52,6 +53,20 @@ export type Selector =
   | { join: readonly Selector[] }
   /** Replaces each match of a regular expression. In `with`, `\L` at the start puts the result in lower case. */
   | { replace: string; with: string; of: Selector }
+  /** Gives `use` if `if` is written, and if it matches the pattern where there is one. */
+  | { if: Selector; matches?: string; use: Selector }
+  /** An argument of a value that is itself a call, as the path is in `route(GET("/a"), handler)`. */
+  | { argument: number | { from: number }; of: Selector }
+  /** What stands before the last dot, as `User` does in `User.objects`. */
+  | { ownerOf: Selector }
+  /** Fills in each `${key}` or `${key:default}` from the application's `settings`. */
+  | { withSettings: Selector }
+  /** A part of the `alias` that the matched annotation's own declaration bears. */
+  | { aliased: "key" | "method" | "path" }
+  /** The file at a path, which may start in any folder around this file. */
+  | { file: Selector }
+  /** The routers that have this text as their `key`. */
+  | { routerNamed: Selector }
   /** A field of an object, or a member of a class or module. Its name may be a selector too. */
   | { member: string | { named: Selector }; of: Selector }
   /** The module that a text names, as an import would find it. */
@@ -73,7 +88,10 @@ export type Selector =
 interface Trigger {
   /** Names of functions, methods or constructed classes. `*Router` is any name that ends so. */
   call?: string;
+  /** Names of annotations or decorators. `*` is any name. */
   annotation?: string;
+  /** Names of fields. It matches an object literal that has one of them, as if that were the only argument of a call. */
+  object?: string;
   /** A pattern for the names of functions, methods, classes and variables. The file itself is named `@file`. */
   declaration?: string;
   /** A pattern for the file's path. */
@@ -82,6 +100,10 @@ interface Trigger {
   receiver?: string;
   /** A pattern for the heading of the class around the match, which holds its supertypes. */
   inClass?: string;
+  /** A pattern for the bearer as it is written up to its body. */
+  heading?: string;
+  /** A module. The rule does not apply in a file that imports it. */
+  unlessImports?: string;
   /** A pattern for the arguments as they are written, joined with commas. */
   argumentText?: string;
   /** A pattern for the kind of the bearer, such as `class`. */
@@ -91,12 +113,23 @@ interface Trigger {
   /** It matches only if this is written, or only if it is not. */
   when?: Selector;
   unless?: Selector;
+  /** It counts only if this turns out to mean something in the repository, which other files may decide. */
+  requires?: Selector;
+  /** It applies once for each positional argument, as if that were the only one. */
+  eachArgument?: boolean;
 }
 
 interface OnRouter {
   /** The router that it belongs to. By default the receiver, or else the bearer of an annotation or the call itself. */
   on?: Selector;
   middleware?: Selector;
+  /** Middleware from above that does not apply here. */
+  without?: Selector;
+  /**
+   * Texts to replace in the whole path, such as `[controller]`. An inner router's value hides an outer one's. A route's
+   * own are defaults, and are replaced first, in the order in which they are listed.
+   */
+  tokens?: Readonly<Record<string, Selector>>;
 }
 
 export interface RouterRule extends OnRouter {
@@ -107,11 +140,23 @@ export interface RouterRule extends OnRouter {
   except?: Selector;
   /** The method of the routes below that name none. */
   method?: Selector;
+  /** A name for `routerNamed`. It must be a literal. */
+  key?: Selector;
+  /** The class is a controller: it serves the routes that it inherits as well as its own. */
+  serves?: boolean;
+  /** A pattern of tokens for the routes below that have neither a path nor a prefix. */
+  template?: Selector;
 }
 
 export interface MountRule extends OnRouter {
   is: "mount";
-  child: Selector;
+  child?: Selector;
+  /** In place of a child, the parts of a folder's path. All routers in it that nothing else mounts are children. */
+  folder?: Selector;
+  /** The folders between `folder` and a child's file are added to the prefix, unless the child has its own. */
+  addsFolders?: boolean;
+  /** It counts only if nothing else mounts the child. */
+  isDefault?: boolean;
   prefix?: Selector;
   /** The prefix takes the place of the child's own. */
   replacesPrefix?: boolean;
@@ -122,6 +167,8 @@ export interface ResourceAction {
   action: string;
   method: string;
   path: string;
+  /** It acts on one item, so its path follows the rule's `itemPath`. */
+  isOnItem?: boolean;
 }
 
 export interface RouteRule extends OnRouter {
@@ -133,14 +180,41 @@ export interface RouteRule extends OnRouter {
   handler?: Selector;
   /** A pattern for a path that ignores the prefixes above it. What it matches is dropped. */
   absolute?: string;
-  /** Texts to replace in the whole path, such as `[controller]`. */
-  tokens?: Readonly<Record<string, Selector>>;
+  /** What stands between the root's prefix and all others, such as a version. A request may leave it out. */
+  base?: Selector;
+  /** The template for a route with neither a path nor a prefix, where no router above gives one. */
+  template?: Selector;
+  itemPath?: Selector;
   /** The routes that it expands to, narrowed by `only` and `except`. */
   actions?: readonly ResourceAction[];
   only?: Selector;
   except?: Selector;
   /** Leaves out the actions that the handler lacks. If it has none of them, it is one route as if there were no list. */
   onlyDefined?: boolean;
+}
+
+/** Says more about a function or a class, wherever a route makes it a handler. What a class bears is inherited. */
+export interface DescribeRule {
+  is: "describe";
+  /** By default, the bearer. */
+  on?: Selector;
+  /** The methods that it answers, if its route names none. */
+  method?: Selector;
+  /** The actions that a class has from a dependency, although it does not define them. */
+  provides?: Selector;
+  middleware?: Selector;
+  without?: Selector;
+  /** The actions of a class to which the middleware applies, or does not. */
+  only?: Selector;
+  except?: Selector;
+}
+
+/** An annotation on the declaration of another, which then stands for it. The `aliased` selector reads these parts. */
+export interface AliasRule {
+  is: "alias";
+  key?: Selector;
+  method?: Selector;
+  path?: Selector;
 }
 
 export interface RequestRule {
@@ -159,6 +233,8 @@ export interface ListenRule {
   channel?: string;
   /** A text, a variable or a type. It also names the entry point. By default, the handler. */
   key?: Selector;
+  /** The name of the entry point, where the key does not say enough. */
+  title?: Selector;
   /** The emitter, where it must be the sender's too. */
   on?: Selector;
   /** By default, the bearer. */
@@ -180,7 +256,8 @@ export interface RunRule {
   handler: Selector;
 }
 
-export type Rule = Trigger & (RouterRule | MountRule | RouteRule | RequestRule | ListenRule | SendRule | RunRule);
+export type Rule = Trigger &
+  (RouterRule | MountRule | RouteRule | DescribeRule | AliasRule | RequestRule | ListenRule | SendRule | RunRule);
 
 export interface Framework {
   /** As users know it. It is shown in `via`. */
@@ -196,6 +273,10 @@ export interface Framework {
    * the file names it, or if the router is proved to be the framework's. With no `manifest`, the pattern is enough.
    */
   sign?: string;
+  /** A pattern for the text of a file that shows its use as surely as an import does. */
+  proof?: string;
+  /** A pattern for the end of the path of a `.properties` or YAML file of settings. What is left is the folder it governs. */
+  settings?: string;
   /** Patterns for a manifest's path, and for its text. */
   manifest?: { file: string; text: string };
   /** A pattern for the name or the written type of a router or client whose origin cannot be traced. */

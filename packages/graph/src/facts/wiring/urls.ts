@@ -8,7 +8,8 @@ interface Segment {
   isOptional: boolean;
 }
 
-const parameter = /\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<\w+>[^)]*\)|<[^>]*>|\[+[^\]]*\]+|:\w+(?:\([^)]*\))?[?*+]?|\*\w*/g;
+const parameter =
+  /\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<\w+>(?:[^()]|\([^()]*\))*\)|<[^>]*>|\[+[^\]]*\]+|:\w+(?:\([^)]*\))?[?*+]?|\*\w*/g;
 const [restMark, optionalMark] = ["\u0002", "\u0003"];
 
 export function segmentsOfRoute(route: string): Segment[] {
@@ -36,7 +37,8 @@ export interface Url {
 
 export function parseUrl(written: string): Url {
   const [, host, rest = ""] = /^(?:(?:\w+:)?\/\/([^/?#]*))?([^?#]*)/.exec(written) ?? [];
-  const path = rest.toLowerCase().replace(new RegExp(`${hole}+`, "g"), hole);
+  // A generated client writes its URL as the server does, with `{id}` for a value that it fills in later.
+  const path = rest.toLowerCase().replace(new RegExp(`(${hole}|\\{\\w+\\})+`, "g"), hole);
   return {
     segments: path
       .replace(new RegExp(`^${hole}`), "")

@@ -3,7 +3,7 @@
  * the `parameters`. So it is packed, published under keys and compared by updates like any other declaration.
  */
 import { memoize } from "@x/common";
-import type { Declaration, Term } from "../model";
+import type { Declaration, Key, Term } from "../model";
 import type { ListenRule, ResourceAction, Rule } from "./framework";
 
 /** An expression, with the constant values that terms leave out. A string is a literal. */
@@ -32,6 +32,10 @@ export interface Compound {
     | "replace"
     | "module"
     | "classNamed"
+    | "routerNamed"
+    | "file"
+    | "withSettings"
+    | "aliased"
     | "root";
   /** As written. */
   name?: string;
@@ -55,6 +59,27 @@ export const selectedParts = [
   "key",
   "only",
   "except",
+  "without",
+  "provides",
+  "requires",
+  "folder",
+  "base",
+  "template",
+  "itemPath",
+  "title",
+] as const;
+
+/** What a wire takes over from its rule unchanged. */
+export const copiedOptions = [
+  "kind",
+  "channel",
+  "absolute",
+  "actions",
+  "onlyDefined",
+  "replacesPrefix",
+  "serves",
+  "addsFolders",
+  "isDefault",
 ] as const;
 
 export interface Wire extends Partial<Record<(typeof selectedParts)[number], Expression>> {
@@ -76,6 +101,9 @@ export interface Wire extends Partial<Record<(typeof selectedParts)[number], Exp
   actions?: readonly ResourceAction[];
   onlyDefined?: boolean;
   replacesPrefix?: boolean;
+  serves?: boolean;
+  addsFolders?: boolean;
+  isDefault?: boolean;
 }
 
 export const wireName = "@wire";
@@ -88,12 +116,27 @@ export const wireKeys = {
   listeners: (channel: string) => `listeners ${channel}`,
   calls: (callee: string) => `calls ${callee}`,
   manifests: (framework: string) => `manifests ${framework}`,
+  settings: "settings",
+  routers: (name: string) => `routers ${name}`,
   classes: (name: string) => `classes ${name}`,
 };
 /** In the scope of a variable or function: its `value` wires. */
 export const valuesName = "@values";
 /** In the scope of a function: the requests and calls in it, through which it may wrap a client. */
 export const requestsName = "@requests";
+
+/** In the scope of a declaration: the wires of one kind that it bears. */
+export const borneName = (kind: "route" | "describe" | "alias"): string => `@${kind}`;
+/** In the scope of a class: the call with which its constructor passes texts to that of its superclass. */
+export const superCallName = "@super";
+/** The requests whose URL a subclass may supply. Every file looks here, so the scope belongs to one family alone. */
+export const inheritedRequestsKey = (family: string): Key => [`${family}@wiring`, "inherited requests"];
+
+/** What a file of settings holds for the wires in `folder`. */
+export interface Settings {
+  folder: string;
+  values: Record<string, string>;
+}
 
 /** Stands in a text for a part whose value is not known. */
 export const hole = "\u0001";

@@ -13,7 +13,7 @@ export const javascriptSyntax: WiringSyntax = {
   strings: "string template_string",
   interpolations: "template_substitution",
   binaries: "binary_expression",
-  transparentFunctions: "URL encodeURI fp fastifyPlugin",
+  transparentFunctions: "URL encodeURI fp fastifyPlugin createRoute",
   transparentMethods: "toString replace trim bind",
   loops: "forEach map",
   lists: "array",

@@ -34,6 +34,7 @@ export const kotlinSyntax: WiringSyntax = {
   strings: "string_literal multiline_string_literal",
   interpolations: "interpolation",
   binaries: "binary_expression",
+  transparentMembers: "class java",
   lists: "collection_literal",
   pairs: { value_argument: [0, -1] },
   wrappers: { parenthesized_expression: 0, as_expression: 0 },

@@ -1,6 +1,8 @@
-import type { WiringSyntax } from "../../facts/wiring/read/syntax";
+import type { CallSyntax, WiringSyntax } from "../../facts/wiring/read/syntax";
 
 const methodCall = { callee: "name", receiver: "object", arguments: "arguments" };
+/** `require "a.php"` is read as a call of its keyword. */
+const inclusion: CallSyntax = { callee: ({ children }) => children[0], arguments: (node) => node };
 
 export const phpSyntax: WiringSyntax = {
   calls: {
@@ -8,6 +10,9 @@ export const phpSyntax: WiringSyntax = {
     member_call_expression: methodCall,
     nullsafe_member_call_expression: methodCall,
     scoped_call_expression: { ...methodCall, receiver: "scope" },
+    require_expression: inclusion,
+    require_once_expression: inclusion,
+    include_expression: inclusion,
     object_creation_expression: { callee: 0, arguments: "arguments" },
   },
   members: { member_access_expression: ["object", "name"], class_constant_access_expression: [0, -1] },
@@ -15,6 +20,7 @@ export const phpSyntax: WiringSyntax = {
   strings: "string encapsed_string",
   binaries: "binary_expression",
   joinOperator: ".",
+  transparentFunctions: "base_path",
   formatters: "sprintf",
   lists: "array_creation_expression",
   pairs: { argument: [(argument) => argument.child("name"), -1], array_element_initializer: [0, -1] },

@@ -1,4 +1,13 @@
+import type { SyntaxNode } from "../../facts/syntax";
 import type { WiringSyntax } from "../../facts/wiring/read/syntax";
+
+/** The arguments of a macro are bare tokens, so the `users` of `routes![users::list]` is only a neighbour of `list`. */
+function qualifierAmongTokens(name: SyntaxNode): SyntaxNode | undefined {
+  if (name.parent?.type !== "token_tree") return undefined;
+  const tokens = name.parent.children;
+  const at = tokens.indexOf(name);
+  return tokens[at - 1]?.type === "::" ? tokens[at - 2] : undefined;
+}
 
 export const rustSyntax: WiringSyntax = {
   calls: {
@@ -7,7 +16,9 @@ export const rustSyntax: WiringSyntax = {
   },
   annotations: { attribute_item: { callee: [0, 0], arguments: [0, "arguments"] } },
   members: { field_expression: ["value", "field"], scoped_identifier: ["path", "name"] },
-  names: "identifier",
+  names: "identifier crate super",
+  qualifier: qualifierAmongTokens,
+  moduleWords: "crate super",
   strings: "string_literal raw_string_literal",
   binaries: "binary_expression",
   formatters: "format",

@@ -19,7 +19,7 @@ export function keysOf(world: World, declaration: Declaration): Meaning[] {
   }
   if (key === undefined) return handlersOf(context, handler);
   const meanings = meaningsOf(context, key).filter((one) => !isText(one) || !one.includes(hole));
-  const isNamed = typeof key === "object" && (key.op === "name" || key.op === "list");
+  const isNamed = typeof key === "object" && /^(name|list|first)$/.test(key.op);
   // Two variables that hold values of one class are still two signals.
   const variables = isNamed && !meanings.some(isText) ? declarationsAt(context, key.term).filter(isVariable) : [];
   return [variables, meanings].find((found) => found.length > 0) ?? (isNamed ? labelsOf(key) : []);

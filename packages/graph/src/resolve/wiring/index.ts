@@ -5,16 +5,17 @@
  * A request or an event gives a `calls` edge to each handler. A route or a listener gives a `references` edge from where
  * it is registered to its handler. All of these have `via`.
  */
-import { type Declaration, isSymbol, type Outline, type Position } from "../../facts/model";
-import { hole, isWire, wireOf } from "../../facts/wiring/wire";
+import { type Declaration, isSymbol, type Outline, type Position, type Site } from "../../facts/model";
+import { type Expression, hole, isWire, wireOf } from "../../facts/wiring/wire";
 import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
 import { maxCandidates } from "../resolutions";
 import type { World } from "../world";
 import { keysOf, listenersOf, nameOfKey } from "./events";
-import { distinctRequests, isOpen, requestsOf, routesFor } from "./requests";
+import { inheritedRequests } from "./inherited";
+import { distinctRequests, isOpen, type Request, requestsOf, routesFor } from "./requests";
 import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
-import { allRoutes, routesOf } from "./routes";
-import { handlersOf } from "./values";
+import { allRoutes, isInTest, routesOf } from "./routes";
+import { handlersOf, labelsOf } from "./values";
 
 type WiredEdge = Omit<ResolvedEdge, "source" | "line" | "kind">;
 
@@ -27,16 +28,17 @@ function endsOf(handlers: readonly Declaration[], isGuess = false): Omit<WiredEd
   return { state: "ambiguous", doubt: "several", candidates: ids.slice(0, maxCandidates) };
 }
 
-function requestEdges(world: World, wire: Declaration): WiredEdge[] {
-  const context = contextOf(world, wire);
-  const requests = distinctRequests(requestsOf(context, wire));
+/** `sender` is the wire or the function that sends them. */
+function requestEdges(world: World, sender: Declaration, sent: readonly Request[]): WiredEdge[] {
+  const context = contextOf(world, sender);
+  const requests = distinctRequests(sent);
   // A repository with no routes has no other end for any request.
   if (requests.length === 0 || allRoutes(world).length === 0) return [];
   return requests.flatMap((request): WiredEdge | [] => {
     const name = `${request.method} ${request.url.replace(/\?.*/s, "").replaceAll(hole, "{?}")}`;
     const via = `${request.framework} request`;
     if (isOpen(request.url)) return request.isDoubtful ? [] : { name, via, ...endsOf([]) };
-    const { routes, isGuess } = routesFor(context, request);
+    const { routes, isGuess } = routesFor(context, request, isInTest(sender));
     const [first] = routes;
     if (!first && request.isDoubtful) return [];
     // An unknown start may hide any number of segments, so it proves nothing that no route fits.
@@ -73,11 +75,14 @@ function sentEdges(world: World, wire: Declaration): WiredEdge[] {
   );
 }
 
+/** A title is a text, or a list of words and names. */
+const titleOf = (title: Expression): string[] => [labelsOf(title).join(" ")];
+
 function entriesOf(
   world: World,
   wire: Declaration,
 ): (Omit<ResolvedEntry, "line"> & { handlers: readonly Declaration[] })[] {
-  const { is, framework = "", kind = "listener", handler } = wireOf(wire);
+  const { is, framework = "", kind = "listener", handler, title } = wireOf(wire);
   if (is === "route") {
     return routesOf(world, wire).map(({ method, route, handlers, middleware }) => ({
       kind: "route",
@@ -90,7 +95,7 @@ function entriesOf(
   }
   if (is !== "listen" || !isSwitchedOn(world, wire)) return [];
   const handlers = handlersOf(contextOf(world, wire), handler);
-  const names = keysOf(world, wire).map(nameOfKey);
+  const names = title === undefined ? keysOf(world, wire).map(nameOfKey) : titleOf(title);
   return handlers[0] ? [{ kind, framework, name: names.join(", ") || handlers[0].name, handlers }] : [];
 }
 
@@ -120,8 +125,13 @@ export function resolveWiring(
   file: Outline,
   positions: readonly Position[],
   edges: ResolvedEdge[],
+  sites: readonly Site[] = [],
 ): ResolvedEntry[] {
   const entries: ResolvedEntry[] = [];
+  for (const { site, requests } of inheritedRequests(world, file, sites)) {
+    for (const edge of requestEdges(world, site.source, requests))
+      edges.push({ kind: "calls", source: site.source.id, line: site.line, ...edge });
+  }
   for (const [at, wire] of file.declarations.entries()) {
     const position = positions[at];
     if (!isWire(wire) || !position) continue;
@@ -129,7 +139,7 @@ export function resolveWiring(
     const site = { source: sourceOf(wire), line: position.line };
     const calls =
       is === "request" || is === "call"
-        ? requestEdges(world, wire)
+        ? requestEdges(world, wire, requestsOf(contextOf(world, wire), wire))
         : is === "send" || is === "run"
           ? sentEdges(world, wire)
           : [];
@@ -148,7 +158,12 @@ export function resolveWiring(
       if (entry.kind === "route" && entries.some(isRepeated)) continue;
       const [handler, ...rivals] = handlers.filter(isSymbol);
       const isSettled = handler && rivals.length === 0;
-      entries.push({ ...entry, line: site.line, ...(isSettled && { handler: handler.id }) });
+      entries.push({
+        ...entry,
+        line: site.line,
+        ...(isInTest(wire) && { test: true }),
+        ...(isSettled && { handler: handler.id }),
+      });
       if (!isSettled) continue;
       const via = [entry.framework, entry.kind, entry.method, entry.name].filter(Boolean).join(" ");
       explain(

@@ -1,13 +1,13 @@
 /** Finds the routes that a request reaches, also through the repository's own wrappers around a client. */
 import { memoize } from "@x/common";
-import { roleOf } from "@x/files/roles";
 import type { Declaration } from "../../facts/model";
 import { matchOf, parseUrl, segmentsOfRoute } from "../../facts/wiring/urls";
-import { type Compound, hole, requestsName, wireOf } from "../../facts/wiring/wire";
+import { type Compound, type Expression, hole, requestsName, wireOf } from "../../facts/wiring/wire";
 import { closest } from "../paths";
+import { methodsOf } from "./methods";
 import { joinPaths, mountingsFor } from "./routers";
-import { allRoutes, methodsOf, type Route } from "./routes";
-import { type Context, calleesOf, enter, meaningsOf, textsOf } from "./values";
+import { allRoutes, isInTest, type Route } from "./routes";
+import { type Context, calleesOf, enter, isOpaque, isText, meaningsOf, textsOf } from "./values";
 
 export interface Request {
   framework: string;
@@ -23,6 +23,20 @@ export interface Request {
 const maxWrappers = 4;
 const identityOf = ({ method, url }: Request) => `${method} ${url}`;
 
+/** `fetch(url, options)` is a GET only if its options can be seen to name no method. */
+function isMethodHidden(context: Context, method: Expression | undefined): boolean {
+  if (typeof method !== "object") return false;
+  return method.op !== "member" || meaningsOf(context, method).length > 0 || isOpaque(context, method.parts?.[0]);
+}
+
+/** A helper that cannot be followed, as in `window.baseUrl("/notes")`, is taken to put a base before its path. */
+function urlsOf(context: Context, url: Expression | undefined): string[] {
+  const texts = textsOf(context, url);
+  const isHelper = typeof url === "object" && url.op === "call" && /url$/i.test(url.name ?? "");
+  const passed = isHelper && texts.every(isOpen) ? meaningsOf(context, url.parts?.[0]).filter(isText) : [];
+  return passed.some((path) => path.startsWith("/")) ? passed.map((path) => hole + path) : texts;
+}
+
 /** The requests that a wire makes. A call of a wrapper makes those to which its arguments add something. */
 export function requestsOf(context: Context, declaration: Declaration): Request[] {
   const wire = wireOf(declaration);
@@ -30,11 +44,9 @@ export function requestsOf(context: Context, declaration: Declaration): Request[
   const mountings = mountingsFor(context.world, declaration);
   const bases = mountings.length > 0 ? mountings : [{ prefix: "", isProven: false }];
   const written = methodsOf(context, wire.method);
-  const isUnknown =
-    typeof wire.method === "object" && (wire.method.op !== "member" || meaningsOf(context, wire.method).length > 0);
-  const methods = written.length > 0 ? written : [isUnknown ? "ANY" : "GET"];
+  const methods = written.length > 0 ? written : [isMethodHidden(context, wire.method) ? "ANY" : "GET"];
   return bases.flatMap(({ prefix, isProven }) =>
-    textsOf(context, wire.url).flatMap((url) =>
+    urlsOf(context, wire.url).flatMap((url) =>
       methods.map((method) => ({
         framework: wire.framework ?? "",
         method,
@@ -61,30 +73,43 @@ function requestsThrough(context: Context, call: Compound): Request[] {
 export const isOpen = (url: string): boolean =>
   /^([^/]*\/\/[^/]*)?\W*((api|v\d+)\W*)*$/.test(url) && url.includes(hole);
 
-const segmentsOf = memoize(({ route }: Route) => segmentsOfRoute(route), new WeakMap());
+/** Each route as a URL may spell it. Where they differ, the whole route is preferred to the one without its base. */
+const spellingsOf = memoize(
+  (routes: readonly Route[]) =>
+    routes.flatMap((route) =>
+      [...new Set([route.route, route.withoutBase])].map((path, at) => ({
+        route,
+        path: segmentsOfRoute(path),
+        isTest: isInTest(route.wire),
+        bonus: (route.method === "ANY" ? 0 : 1e-9) + (at === 0 ? 1e-8 : 0),
+      })),
+    ),
+  new WeakMap(),
+);
 
 /** The routes that fit a request best. With `isGuess`, an unknown part of the URL would have to spell a fixed word. */
-export function routesFor({ world, file }: Context, request: Request): { routes: readonly Route[]; isGuess: boolean } {
+export function routesFor(
+  { world, file }: Context,
+  request: Request,
+  isFromTest: boolean,
+): { routes: readonly Route[]; isGuess: boolean } {
   const { segments, hasUnknownBase, isRemote } = parseUrl(request.url);
-  const isTest = roleOf(file.path) === "test";
-  const offered = allRoutes(world).filter(
-    ({ method, wire }) =>
-      (method === request.method || method === "ANY" || request.method === "ANY") &&
-      (isTest || roleOf(wire.file.path) !== "test"),
+  const offered = spellingsOf(allRoutes(world)).filter(
+    ({ route: { method }, isTest }) =>
+      (method === request.method || method === "ANY" || request.method === "ANY") && (isFromTest || !isTest),
   );
   // A base URL that was not traced, or a proxy, may add the first segments.
   const mostSkipped = isRemote ? -1 : hasUnknownBase || !request.isBaseKnown ? 3 : 0;
   let guesses: Route[] = [];
   for (let skipped = 0; skipped <= mostSkipped; skipped++) {
-    const matches = offered.flatMap((route) => {
-      const match = matchOf(segments, segmentsOf(route), skipped);
+    const matches = offered.flatMap(({ route, path, bonus }) => {
+      const match = matchOf(segments, path, skipped);
+      if (!match) return [];
       // After an unknown base, a route of parameters alone would fit nearly anything.
       const isBase = hasUnknownBase
-        ? match?.hasWord
-        : segmentsOf(route)
-            .slice(0, skipped)
-            .every(({ text }) => /^(api|rest|v\d+)$/.test(text));
-      return match && isBase ? { route, ...match, score: match.score + (route.method === "ANY" ? 0 : 1e-9) } : [];
+        ? match.hasWord
+        : path.slice(0, skipped).every(({ text }) => /^(api|rest|v\d+)$/.test(text));
+      return isBase ? { route, ...match, score: match.score + bonus } : [];
     });
     const sure = matches.filter(({ isGuess }) => !isGuess);
     const best = Math.max(...sure.map(({ score }) => score));

@@ -11,11 +11,11 @@ import {
   wireOf,
   wiringScope,
 } from "../../facts/wiring/wire";
-import { mroOf } from "../members";
-import { closest, folderOf } from "../paths";
-import { instanceOf } from "../values";
+import { closest, folderOf, joinPath } from "../paths";
 import type { World } from "../world";
+import { methodsOf } from "./methods";
 import {
+  ancestorsOf,
   type Context,
   calleesOf,
   enter,
@@ -24,21 +24,31 @@ import {
   labelsOf,
   type Meaning,
   meaningsOf,
+  middlewareNamesOf,
   textsOf,
 } from "./values";
 
 /** One way down to a router. */
 export interface Mounting {
+  /** The prefix of the whole application, and that of the routers below it. */
+  root: string;
   prefix: string;
   middleware: readonly string[];
+  tokens?: Tokens;
+  templates?: readonly string[];
+  /** The class that serves a method, which may have inherited it. */
+  controller?: Declaration;
   methods?: readonly string[];
-  /** Whole paths that lose the prefix which is given with them. */
-  exemptions?: readonly { prefix: string; path: string }[];
+  /** The paths that do not get the root's prefix. */
+  exemptions?: readonly string[];
   /** Whether it starts at something that the framework made. */
   isProven: boolean;
 }
 
-const maxMountings = 16;
+/** For each text to replace in a path, the values that it takes. */
+export type Tokens = Readonly<Record<string, readonly string[]>>;
+
+const maxMountings = 32;
 
 /** Joins paths with one slash. A trailing slash is kept as it is written. */
 export const joinPaths = (head: string, tail: string): string =>
@@ -64,6 +74,19 @@ function passedTo(fn: Declaration, parameter: Compound, context: Context): Meani
 
 export const contextOf = (world: World, { file }: Declaration): Context => ({ world, file });
 
+/** Whether what the wire's rule requires is there. */
+export function isMeant(world: World, wire: Declaration): boolean {
+  const { requires } = wireOf(wire);
+  return requires === undefined || meaningsOf(contextOf(world, wire), requires).length > 0;
+}
+
+/** A token whose value is not known is left out of the path. */
+export function tokensOf(context: Context, { tokens }: Wire): Tokens {
+  const entries = ((tokens as Compound | undefined)?.parts ?? []) as Compound[];
+  const valuesOf = ({ parts }: Compound) => textsOf(context, parts?.[0]).map((text) => (text === hole ? "" : text));
+  return Object.fromEntries(entries.map((entry) => [entry.name, valuesOf(entry)]));
+}
+
 /** The routers that an expression of a wire stands for. A call that only adds to a router stands for that router. */
 function routersAt(world: World, wire: Declaration, expression: Expression | undefined): Declaration[] {
   const { framework } = wireOf(wire);
@@ -88,22 +111,25 @@ function routersOf(world: World, wire: Declaration): readonly Declaration[] {
 
 const isOnRoot = ({ on }: Wire) => typeof on === "object" && on.op === "root";
 
-/** For each router, the wires that mount or configure it. Those of the root are under `undefined`. */
-function linksOf(world: World, framework: string) {
+/**
+ * For each router, the wires that mount or configure it. Those of the root are under `undefined`, and those that mount
+ * a whole folder are under `folders`.
+ */
+function linksOf(world: World, framework: string): (router: Declaration | "folders" | undefined) => Declaration[] {
   const find = () => {
-    const links = world.catalogue.get(wiringScope, wireKeys.links(framework)).flatMap((link) => {
+    const routersLinkedBy = (link: Declaration) => {
       const wire = wireOf(link);
-      const routers =
-        wire.is === "mount"
-          ? routersAt(world, link, wire.child)
-          : isOnRoot(wire)
-            ? [undefined]
-            : routersOf(world, link);
-      return routers.map((router) => ({ router, link }));
-    });
+      if (wire.folder !== undefined) return ["folders" as const];
+      if (wire.is === "mount") return routersAt(world, link, wire.child);
+      return isOnRoot(wire) ? [undefined] : routersOf(world, link);
+    };
+    const links = world.catalogue
+      .get(wiringScope, wireKeys.links(framework))
+      .flatMap((link) => (isMeant(world, link) ? routersLinkedBy(link).map((router) => ({ router, link })) : []));
     return groupBy(links, ({ router }) => router);
   };
-  return world.cached(world, `links ${framework}`, find, new Map());
+  const table = world.cached<ReturnType<typeof find>>(world, `links ${framework}`, find, new Map());
+  return (router) => table.get(router)?.map(({ link }) => link) ?? [];
 }
 
 /** Adds what a wire says to each way down. */
@@ -118,39 +144,71 @@ function extended(world: World, above: readonly Mounting[], link: Declaration, h
       (wire.is !== "router" || meanings.length > 0 || typeof wire.prefix !== "object" || wire.prefix.op !== "name"));
   const prefixes = isAbsent ? [""] : textsOf(context, wire.prefix);
   const children = wire.is === "mount" ? labelsOf(wire.child).slice(-1) : [];
-  const added = labelsOf(wire.middleware).filter((name) => !children.includes(name) && !prefixes.includes(name));
-  const methods = wire.method === undefined ? undefined : textsOf(context, wire.method);
+  const added = middlewareNamesOf(wire.middleware).filter(
+    (name) => !children.includes(name) && !prefixes.includes(name),
+  );
+  const removed = labelsOf(wire.without);
+  const methods = wire.method === undefined ? undefined : methodsOf(context, wire.method);
   const exempt = wire.is === "configure" ? meaningsOf(context, wire.except).filter(isText) : [];
+  const templates = meaningsOf(context, wire.template).filter(isText);
+  const tokens = tokensOf(context, wire);
+  const side = wire.is === "configure" && isOnRoot(wire) ? "root" : "prefix";
   return above.flatMap((one) =>
     prefixes.map((prefix) => ({
       ...one,
-      prefix: joinPaths(one.prefix, prefix === hole ? "" : prefix),
-      middleware: [...one.middleware, ...added],
+      [side]: joinPaths(one[side], prefix === hole ? "" : prefix),
+      middleware: [...one.middleware, ...added].filter((name) => !removed.includes(name)),
       methods: methods ?? one.methods,
-      exemptions: [...(one.exemptions ?? []), ...exempt.map((path) => ({ prefix, path }))],
+      exemptions: [...(one.exemptions ?? []), ...exempt],
+      templates: [...(one.templates ?? []), ...templates],
+      tokens: { ...one.tokens, ...tokens },
     })),
   );
 }
 
+/** For each type, the controllers that are it or inherit from it. */
+function controllersOf(world: World, framework: string, type: Declaration): Declaration[] {
+  const find = () => {
+    const controllers = world.catalogue
+      .get(wiringScope, wireKeys.links(framework))
+      .flatMap((link) => (wireOf(link).serves ? routersOf(world, link) : []));
+    return groupBy(
+      controllers.flatMap((controller) =>
+        [controller, ...ancestorsOf(world, controller)].map((base) => ({ base, controller })),
+      ),
+      ({ base }) => base,
+    );
+  };
+  const table = world.cached<ReturnType<typeof find>>(world, `controllers ${framework}`, find, new Map());
+  return table.get(type)?.map(({ controller }) => controller) ?? [];
+}
+
+const isType = ({ kind }: Declaration) => kind === "class" || kind === "interface";
+
+const hasPrefix = (links: readonly Declaration[]) =>
+  links.some((link) => wireOf(link).is === "configure" && wireOf(link).prefix !== undefined);
+
 /**
- * A method hangs under its class, or, if that has no prefix, under the classes with one that inherit it. A class with no
- * prefix hangs under the nearest supertype that has one.
+ * What a router that nothing mounts hangs under. For a method, that is each controller that has it, or else its class.
+ * For a class with no prefix, it is the nearest supertype that has one.
  */
 function holdersOf(world: World, framework: string, router: Declaration): (Declaration | undefined)[] {
-  const type = isFunction(router) ? router.parent : router;
-  if (type?.kind !== "class" && type?.kind !== "interface") return [undefined];
-  const links = linksOf(world, framework);
-  const hasPrefix = (one: Declaration): boolean =>
-    links.get(one)?.some(({ link }: { link: Declaration }) => wireOf(link).prefix !== undefined) ?? false;
-  const supertypesOf = (one: Declaration) =>
-    mroOf(world, instanceOf(one)).flatMap((base) =>
-      base.is === "instance" && base.declaration !== one ? base.declaration : [],
-    );
-  if (type === router) return [hasPrefix(type) ? undefined : supertypesOf(type).find(hasPrefix)];
-  const heirs = hasPrefix(type)
-    ? []
-    : [...links.keys()].filter((one) => one?.kind === "class" && hasPrefix(one) && supertypesOf(one).includes(type));
-  return heirs.length > 0 ? heirs : [type];
+  if (isType(router)) {
+    const links = linksOf(world, framework);
+    return [hasPrefix(links(router)) ? undefined : ancestorsOf(world, router).find((base) => hasPrefix(links(base)))];
+  }
+  if (!isFunction(router) || !router.parent || !isType(router.parent)) return [undefined];
+  const controllers = controllersOf(world, framework, router.parent);
+  return controllers.length > 0 ? controllers : [router.parent];
+}
+
+/** The folders between the one that a wire mounts and a router's file. Undefined if the router is not inside it. */
+function foldersBelow(world: World, mount: Declaration, router: Declaration): string | undefined {
+  const parts = meaningsOf(contextOf(world, mount), wireOf(mount).folder).filter(isText);
+  const folder = joinPath(folderOf(mount.file.path), ...parts.map((part) => part.replaceAll(hole, "")));
+  const isInside = parts.length > 0 && router.file !== mount.file && router.file.path.startsWith(`${folder}/`);
+  // A folder that is named `_id` stands for a parameter.
+  return isInside ? folderOf(router.file.path.slice(folder.length + 1)).replace(/(^|\/)_/g, "$1:") : undefined;
 }
 
 /** The ways down to a router, or with none to the root. `below` holds the routers that led here. */
@@ -161,15 +219,14 @@ function mountingsOf(
   below: readonly Declaration[],
   from: Declaration,
 ): Mounting[] {
-  if (router && (below.includes(router) || below.length > 2 * maxMountings)) return [];
+  if (router && (below.includes(router) || below.length > maxMountings)) return [];
   const path = router ? [...below, router] : below;
   const up = (routers: readonly (Declaration | undefined)[]) =>
     routers.flatMap((one) => mountingsOf(world, framework, one, path, from));
-  const all: Declaration[] = (linksOf(world, framework).get(router) ?? []).map(
-    ({ link }: { link: Declaration }) => link,
-  );
-  const links = router ? all : ofSameApplication(world, all, from);
-  const mounts = links.filter((link) => wireOf(link).is === "mount");
+  const linksTo = linksOf(world, framework);
+  const links = router ? linksTo(router) : ofSameApplication(world, linksTo(undefined), from);
+  const written = links.filter((link) => wireOf(link).is === "mount");
+  const mounts = written.filter((mount) => !wireOf(mount).isDefault || written.length === 1);
   const isMade = router !== undefined && isWire(router) && wireOf(router).is === "router";
   let ways = mounts.flatMap((mount) => {
     const mounted = extended(world, up(routersOf(world, mount)), mount);
@@ -177,7 +234,7 @@ function mountingsOf(
       ? extended(world, mounted, router, !wireOf(mount).replacesPrefix || wireOf(mount).prefix === undefined)
       : mounted;
   });
-  if (!router) ways = [{ prefix: "", middleware: [], isProven: false }];
+  if (!router) ways = [{ root: "", prefix: "", middleware: [], isProven: false }];
   else if (isMade) {
     const parents = routersAt(world, router, wireOf(router).on).filter(
       (one) => one.kind !== "file" || wireOf(router).looksLikeRouter,
@@ -186,7 +243,18 @@ function mountingsOf(
     if (ways.length === 0) ways = extended(world, up([undefined]), router);
     if (!wireOf(router).needsProof) ways = ways.map((way) => ({ ...way, isProven: true }));
   } else if (ways.length === 0) {
-    ways = up(holdersOf(world, framework, router));
+    ways = linksTo("folders").flatMap((mount) => {
+      const folders = isFunction(router) ? foldersBelow(world, mount, router) : undefined;
+      if (folders === undefined) return [];
+      const added = wireOf(mount).addsFolders && !hasPrefix(links) ? folders : "";
+      const mounted = extended(world, up(routersOf(world, mount)), mount);
+      return mounted.map((way) => ({ ...way, prefix: joinPaths(way.prefix, added) }));
+    });
+  }
+  if (router && ways.length === 0 && !isMade) {
+    ways = holdersOf(world, framework, router).flatMap((holder) =>
+      up([holder]).map((way) => (isFunction(router) ? { ...way, controller: holder } : way)),
+    );
   }
   for (const link of links) {
     // Middleware that is added to a router does not apply to what the same file put on it earlier.
@@ -228,11 +296,12 @@ function ofSameApplication(world: World, links: readonly Declaration[], wire: De
 
 /** Whether the framework is known to be in use where the wire is written. */
 export const isSwitchedOn = (world: World, wire: Declaration): boolean =>
-  !wireOf(wire).needsProof || manifestsAround(world, wire).length > 0;
+  (!wireOf(wire).needsProof || manifestsAround(world, wire).length > 0) && isMeant(world, wire);
 
 /** The ways down to a route or a request. Empty if it only looks like one, as `cache.get(key, fallback)` does. */
 export function mountingsFor(world: World, declaration: Declaration): Mounting[] {
   const { on, framework = "", looksLikeRouter } = wireOf(declaration);
+  if (!isMeant(world, declaration)) return [];
   const ways = routersOf(world, declaration).flatMap((router) =>
     mountingsOf(world, framework, router, [], declaration),
   );

@@ -1,76 +1,118 @@
-/** Turns the wires of routes into whole routes. */
-import type { Declaration } from "../../facts/model";
-import { type Compound, type Expression, hole, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
+/**
+ * Turns the wires of routes into whole routes. One wire gives a route for each way down to its router, each of its paths,
+ * and each method or action. The path is put together from the root's prefix, the base, the routers' prefixes and the
+ * wire's own path, and then its tokens are replaced: `api` + `[version]` + `cats` + `:id` gives `/api/v2/cats/:id`.
+ */
+import { roleOf } from "@x/files/roles";
+import { type Declaration, Flag, has } from "../../facts/model";
+import { type Compound, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
 import type { World } from "../world";
-import { contextOf, joinPaths, mountingsFor } from "./routers";
-import { type Context, handlersOf, isText, labelsOf, meaningsOf, membersNamed, textsOf } from "./values";
+import { actionsOf, describe, servedBy } from "./handlers";
+import { methodIn, methodsOf } from "./methods";
+import { contextOf, joinPaths, type Mounting, mountingsFor, type Tokens, tokensOf } from "./routers";
+import {
+  type Context,
+  handlersOf,
+  isDeclaration,
+  isText,
+  labelsOf,
+  meaningsOf,
+  middlewareNamesOf,
+  textsOf,
+} from "./values";
 
 export interface Route {
   wire: Declaration;
   /** In capitals, or `ANY`. */
   method: string;
   route: string;
+  /** The route without its base, as a test's client or a page below that base asks for it. */
+  withoutBase: string;
   handlers: readonly Declaration[];
   middleware: readonly string[];
 }
 
-const methodPattern = /get|post|put|patch|delete|head|options|trace|connect|^query$/i;
 /** A path may start with its method, as in `GET /notes`. */
 const leadingMethod = /^([A-Z]+) +/;
 
-export const methodIn = (text: string): string | undefined => methodPattern.exec(text)?.[0].toUpperCase();
-
-/** A constant from a dependency has no value here, but its name tells the method. */
-export function methodsOf(context: Context, expression: Expression | undefined): string[] {
-  if (typeof expression === "object" && expression.op === "list")
-    return (expression.parts ?? []).flatMap((part) => methodsOf(context, part));
-  const texts = meaningsOf(context, expression).filter(isText);
-  return (texts.length > 0 ? texts : labelsOf(expression)).flatMap((text) => methodIn(text) ?? []);
+export function isInTest(wire: Declaration): boolean {
+  for (let owner = wire.parent; owner; owner = owner.parent) if (has(owner, Flag.test)) return true;
+  return roleOf(wire.file.path) === "test";
 }
 
-/** The routes that a resource stands for. Undefined if the wire is a single route. */
-function actionsOf(context: Context, wire: Declaration, owners: readonly Declaration[]) {
-  const { actions, only, except, onlyDefined } = wireOf(wire);
-  const [kept, dropped] = [only, except].map((list) => meaningsOf(context, list));
-  const found = actions
-    ?.filter(({ action }) => (only === undefined || kept?.includes(action)) && !dropped?.includes(action))
-    .map((one) => ({ ...one, handlers: owners.flatMap((owner) => membersNamed(context, owner, one.action)) }))
-    .filter(({ handlers }) => !onlyDefined || handlers.length > 0);
-  return onlyDefined && found?.length === 0 ? undefined : found;
+const replaceTokens = (path: string, tokens: Tokens): string[] =>
+  Object.entries(tokens).reduce(
+    (paths, [token, values]) =>
+      paths.flatMap((one) => (one.includes(token) ? values.map((value) => one.replaceAll(token, value)) : one)),
+    [path],
+  );
+
+/** Of the templates whose tokens are all known, those that use the most of what the routers above say. */
+function templatesFor(mounting: Mounting, tokens: Tokens, otherwise: string[]): string[] {
+  const known = (mounting.templates ?? []).filter((one) => !/\[\w+\]/.test(replaceTokens(one, tokens).join()));
+  const used = (template: string) => Object.keys(mounting.tokens ?? {}).filter((one) => template.includes(one)).length;
+  const most = Math.max(...known.map(used));
+  return known.length > 0 ? known.filter((one) => used(one) === most) : otherwise;
 }
+
+function ownPathsOf(context: Context, wire: Wire, mounting: Mounting, tokens: Tokens): string[] {
+  if (wire.path === undefined && wire.template !== undefined && mounting.prefix === "")
+    return templatesFor(mounting, tokens, textsOf(context, wire.template));
+  // An annotation that stands for another need not give a path.
+  const isOptional = (wire.path as Compound | undefined)?.op === "aliased";
+  return isOptional && meaningsOf(context, wire.path).length === 0 ? [""] : textsOf(context, wire.path);
+}
+
+function wholePathsOf({ absolute }: Wire, mounting: Mounting, base: string, own: string, tokens: Tokens): string[] {
+  const relative = absolute === undefined ? own : own.replace(new RegExp(absolute), "");
+  const below = joinPaths(relative === own ? mounting.prefix : "", relative);
+  const isExempt = mounting.exemptions?.some((path) => joinPaths("/", path) === joinPaths("/", below));
+  const whole = [isExempt ? "" : mounting.root, base, below].reduce(joinPaths, "/");
+  return replaceTokens(whole, tokens).map((path) => {
+    const cleaned = path.replace(/\/{2,}/g, "/").replaceAll(hole, "{?}");
+    // An empty token at the end leaves a slash that nobody wrote.
+    return whole.endsWith("/") ? cleaned : cleaned.replace(/(.)\/$/, "$1");
+  });
+}
+
+/** A handler that is itself a router, as in `mux.Handle("/api/", api)`, has its own routes. */
+const handsOn = (context: Context, { handler }: Wire) =>
+  meaningsOf(context, handler).some(
+    (one) => isDeclaration(one) && isWire(one) && /^(router|mount)$/.test(wireOf(one).is),
+  );
 
 function findRoutes(world: World, declaration: Declaration): Route[] {
   const wire = wireOf(declaration);
   const context = contextOf(world, declaration);
   const mountings = mountingsFor(world, declaration);
   if (mountings.length === 0) return [];
-  const handlers = handlersOf(context, wire.handler);
-  const actions = actionsOf(context, declaration, handlers);
-  const tokens = ((wire.tokens as Compound | undefined)?.parts ?? []) as Compound[];
-  const written = methodsOf(context, wire.method);
-  const paths = textsOf(context, wire.path);
+  const named = handlersOf(context, wire.handler);
+  if (named.length === 0 && handsOn(context, wire)) return [];
+  const actions = actionsOf(context, wire, named);
+  const [written, removed] = [methodsOf(context, wire.method), labelsOf(wire.without)];
+  const [base = ""] = meaningsOf(context, wire.base).filter(isText);
+  const [itemPath] = meaningsOf(context, wire.itemPath).filter(isText);
   const routes = new Map<string, Route>();
   for (const mounting of mountings) {
-    const middleware = [...new Set([...mounting.middleware, ...labelsOf(wire.middleware)])];
-    for (const path of paths) {
-      const own = path.replace(leadingMethod, "");
-      const relative = wire.absolute === undefined ? own : own.replace(new RegExp(wire.absolute), "");
-      let whole = joinPaths(relative === own ? mounting.prefix : "", relative);
-      whole = mounting.exemptions?.find((one) => joinPaths(one.prefix, one.path) === whole)?.path ?? whole;
-      for (const { name = "", parts } of tokens) whole = whole.replaceAll(name, textsOf(context, parts?.[0])[0] ?? "");
-      const inherited = [leadingMethod.exec(path)?.[1] ?? [], mounting.methods ?? []]
-        .flat()
-        .flatMap((one) => methodIn(one) ?? []);
-      const methods = [written, inherited].find((list) => list.length > 0) ?? ["ANY"];
-      for (const one of actions ?? methods.map((method) => ({ method, path: "", handlers }))) {
-        const route = joinPaths("/", joinPaths(whole, one.path)).replaceAll(hole, "{?}");
-        routes.set(`${one.method} ${route}`, {
-          wire: declaration,
-          method: one.method,
-          route,
-          handlers: one.handlers,
-          middleware,
-        });
+    const served = servedBy(context, mounting.controller, named);
+    if (!served) continue;
+    const tokens = { ...tokensOf(context, wire), ...mounting.tokens };
+    const above = [...mounting.middleware, ...middlewareNamesOf(wire.middleware)].filter(
+      (one) => !removed.includes(one),
+    );
+    for (const path of ownPathsOf(context, wire, mounting, tokens)) {
+      const leading = methodIn(leadingMethod.exec(path)?.[1] ?? "");
+      for (const action of actions ?? [undefined]) {
+        const handlers = action?.handlers ?? served;
+        const { methods, middleware } = describe(world, handlers[0], action && named[0], above);
+        const own = joinPaths((action?.isOnItem && itemPath) || path.replace(leadingMethod, ""), action?.path ?? "");
+        const [withoutBase = ""] = wholePathsOf(wire, mounting, "", own, tokens);
+        const choices = [action && [action.method], written, leading && [leading], mounting.methods, methods];
+        for (const method of choices.find((list) => list?.length) || ["ANY"]) {
+          for (const route of wholePathsOf(wire, mounting, base, own, tokens)) {
+            routes.set(`${method} ${route}`, { wire: declaration, method, route, withoutBase, handlers, middleware });
+          }
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 /** Works out what a wire's expression may be: texts, and declarations such as functions, classes and other wires. */
 import { type Declaration, isFunction, isVariable, type Outline, Space, type Term } from "../../facts/model";
 import {
+  borneName,
   type Compound,
   type Expression,
   hole,
@@ -13,12 +14,13 @@ import {
 } from "../../facts/wiring/wire";
 import { directKey } from "../catalogue";
 import { evaluate, settle } from "../evaluate";
-import { findMember } from "../members";
+import { findMember, mroOf } from "../members";
 import { valueOfDeclarations } from "../names";
-import { closest } from "../paths";
+import { closest, foldersAround, joinPath } from "../paths";
 import { implementationsAmong } from "../resolutions";
 import { instanceOf, isLibrary, moduleOf, type Value } from "../values";
 import type { World } from "../world";
+import { withSettings } from "./settings";
 
 export type Meaning = string | Declaration;
 
@@ -30,6 +32,8 @@ export interface Context {
   calls?: ReadonlyMap<Declaration, { args: readonly Expression[]; context: Context }>;
   /** Gives the meanings of a parameter when no call is being followed. */
   unbound?(fn: Declaration, parameter: Compound, context: Context): Meaning[];
+  /** The class of `this`, where it is known to be a subclass of the one that the expression is written in. */
+  self?: Declaration;
   /** The variables and functions being followed, which stops cycles. */
   entered?: readonly Declaration[];
 }
@@ -56,8 +60,17 @@ function declarationsOf(value: Value): Declaration[] {
   return declaration && !isLibrary(declaration) && declaration.kind !== "typeParameter" ? [declaration] : [];
 }
 
-export const declarationsAt = ({ world, file }: Context, term: Term | undefined): Declaration[] =>
-  term ? declarationsOf(evaluate(world, term, file)) : [];
+export function declarationsAt(context: Context, term: Term | undefined): Declaration[] {
+  if (!term) return [];
+  const { world, file, self } = context;
+  const isOwnMember = self && term.op === "member" && term.operands[0]?.op === "self";
+  const overriding = isOwnMember ? membersNamed(context, self, term.name) : [];
+  return overriding.length > 0 ? overriding : declarationsOf(evaluate(world, term, file));
+}
+
+/** The classes of ours that a value is an instance of. */
+export const classesAt = ({ world, file }: Context, term: Term | undefined): Declaration[] =>
+  term ? declarationsOf(settle(world, evaluate(world, term, file))).filter(({ kind }) => kind === "class") : [];
 
 /** The functions of ours that a call runs. */
 export function calleesOf(context: Context, { op, term }: Compound): Declaration[] {
@@ -136,11 +149,43 @@ function memberOf(context: Context, owner: Expression | undefined, name: string)
   }
   const passed = owner.op === "parameter" ? argumentFor(context, owner) : undefined;
   if (passed?.context) return memberOf(passed.context, passed.value, name);
+  // As in `options || {}`.
+  if (owner.op === "first" && owner.name === undefined)
+    return (owner.parts ?? []).map((part) => memberOf(context, part, name)).find((found) => found.length > 0) ?? [];
+  const inObjects = (owner.op === "name" ? declarationsAt(context, owner.term) : []).flatMap((variable) => {
+    const inside = enter(context, variable);
+    const values = context.world.catalogue.get(variable.id, valuesName).map((one) => wireOf(one).value as Compound);
+    return values.flatMap((value) => (inside && value.op === "object" ? memberOf(inside, value, name) : []));
+  });
+  if (inObjects.length > 0) return inObjects;
   const owners = meaningsOf(context, owner).filter(isDeclaration);
   return contentsOf(
     context,
     owners.flatMap((one) => membersNamed(context, one, name)),
   );
+}
+
+/** Whether an object may have fields that cannot be seen here. */
+export function isOpaque(context: Context, object: Expression | undefined): boolean {
+  if (typeof object !== "object" || object.op === "named") return false;
+  if (/^(object|first|list)$/.test(object.op)) return object.parts?.some((part) => isOpaque(context, part)) ?? false;
+  const passed = object.op === "parameter" ? argumentFor(context, object) : undefined;
+  return passed?.context ? isOpaque(passed.context, passed.value) : true;
+}
+
+/** The part of an `alias` wire that an `aliased` expression stands for, with the context in which it is written. */
+export function aliasedBy(context: Context, { name, parts }: Compound): [Context, Expression | undefined][] {
+  return meaningsOf(context, parts?.[0])
+    .filter(isDeclaration)
+    .flatMap(({ id }) => context.world.catalogue.get(id, borneName("alias")))
+    .map((alias) => [{ ...context, file: alias.file }, wireOf(alias)[name as "key" | "method" | "path"]]);
+}
+
+/** An unknown start, such as `__DIR__`, is taken to be a folder around the file. */
+function filesAt({ world, file }: Context, written: string): Declaration[] {
+  const relative = written.replace(new RegExp(`^${hole}?/*`), "");
+  const found = foldersAround(file.path).map((folder) => world.catalogue.file(joinPath(folder, relative)));
+  return found.filter((one) => one !== undefined).slice(0, 1);
 }
 
 function joined(context: Context, parts: readonly Expression[]): Meaning[] {
@@ -218,6 +263,20 @@ export function meaningsOf(context: Context, expression: Expression | undefined)
       return modulesOf(context, parts[0]).flatMap(declarationsOf);
     case "classNamed":
       return texts(0).flatMap((name) => classesNamed(context, name));
+    case "routerNamed":
+      return texts(0).flatMap((name) =>
+        closest(
+          context.world.catalogue.get(wiringScope, wireKeys.routers(name)),
+          context.file.path,
+          ({ file }) => file.path,
+        ),
+      );
+    case "file":
+      return texts(0).flatMap((path) => filesAt(context, path));
+    case "withSettings":
+      return texts(0).map((text) => withSettings(context.world, context.file.path, text));
+    case "aliased":
+      return aliasedBy(context, expression).flatMap(([inside, part]) => meaningsOf(inside, part));
     default:
       return [];
   }
@@ -236,6 +295,20 @@ export function labelsOf(expression: Expression | undefined): string[] {
   if (expression.op === "list") return expression.parts?.flatMap(labelsOf) ?? [];
   return expression.name ? [expression.name] : [];
 }
+
+/** Like `labelsOf`, but a call keeps its package, since `cors.New` says more than `New`. */
+export function middlewareNamesOf(expression: Expression | undefined): string[] {
+  const { op, parts = [], receiver, name } = (expression ?? "") as Compound;
+  if (op === "list") return parts.flatMap(middlewareNamesOf);
+  const [owner] = op === "call" && (receiver as Compound | undefined)?.op === "name" ? labelsOf(receiver) : [];
+  return owner && owner !== "this" ? [`${owner}.${name}`] : labelsOf(expression);
+}
+
+/** The classes and interfaces of the repository that a type inherits from, nearest first. */
+export const ancestorsOf = (world: World, type: Declaration): Declaration[] =>
+  mroOf(world, instanceOf(type)).flatMap((base) =>
+    base.is === "instance" && base.declaration !== type && !isLibrary(base.declaration) ? base.declaration : [],
+  );
 
 /** The functions or classes that a handler stands for. Wrappers such as `catchErrors(show)` are seen through. */
 export function handlersOf(context: Context, expression: Expression | undefined): Declaration[] {

@@ -3,7 +3,7 @@ import { memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
 import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../model";
 import { partsOf, type SyntaxNode } from "../../syntax";
-import { call, member } from "../../terms";
+import { call, member, moduleNamed } from "../../terms";
 import type { Expression } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
 import { type CallSyntax, partOf, type WiringSyntax, wordsOf } from "./syntax";
@@ -22,6 +22,7 @@ export interface Invocation {
 export interface Visitor {
   call(invocation: Invocation, value: Draft): Expression;
   annotation(invocation: Invocation): void;
+  object(node: SyntaxNode, value: Draft): Expression;
   declaration(declaration: Declaration, node: SyntaxNode): void;
   value(holder: Declaration, value: Expression, node: SyntaxNode): void;
 }
@@ -29,6 +30,8 @@ export interface Visitor {
 /** The entries of a `WiringSyntax` that give no node a role. */
 const settings = [
   "joinOperator",
+  "qualifier",
+  "moduleWords",
   "formatters",
   "valuedBlocks",
   "transparentFunctions",
@@ -41,13 +44,16 @@ type Role = keyof Omit<WiringSyntax, (typeof settings)[number]>;
 
 /** A function that may build a URL is read even in a file that uses no framework, if it is short. */
 const buildsUrl = ({ startOffset, endOffset, text }: SyntaxNode) =>
-  endOffset - startOffset < 1000 && /["'`}]\/\w|\bURL\(/.test(text);
+  endOffset - startOffset < 1000 && /["'`}]\/\w|\bURL\(|\bsuper\([^)]*["'`]/.test(text);
 
 const rolesOf = memoize((syntax: WiringSyntax) => {
   const tables = Object.entries(syntax).filter(([role]) => !settings.some((setting) => setting === role));
   const typesOf = (table: string | object) => (typeof table === "string" ? wordsOf(table) : Object.keys(table));
   return new Map(tables.flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
 }, new WeakMap());
+
+/** The name of a variable, field or function that may hold a URL, or a part of one. */
+export const urlNames = /(url|uri|path|endpoint|route|prefix|base|resource)$/i;
 
 const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
 const unquote = (text: string) => text.replace(/^(:?[\w@$#]*("""|'''|["'`])|:)/, "").replace(/("""|'''|["'`])#*$/, "");
@@ -84,6 +90,11 @@ export class ExpressionReader {
   /** The term for a name that the extractor did not read by itself. */
   #termOf({ op, name = "", owner, receiver }: Draft): Term | undefined {
     if (op !== "name" && op !== "call") return undefined;
+    if (op === "name" && !receiver && wordsOf(this.syntax.moduleWords).includes(name)) {
+      let module = owner;
+      while (module && module.kind !== "module") module = module.parent;
+      return moduleNamed(name, module ?? this.facts.file);
+    }
     const from = receiver as Draft | undefined;
     const holder = from && (this.recorder.termAt(from.node) ?? this.#termOf(from));
     if (from && !holder) return undefined;
@@ -137,6 +148,8 @@ export class ExpressionReader {
     const { type } = node;
     switch (this.#roles.get(type)) {
       case "names": {
+        const qualifier = partOf(node, syntax.qualifier);
+        if (qualifier) return this.#member(node, this.read(qualifier), node.text);
         const local = this.#local(node.text) as Draft | undefined;
         // The term of this use gives a parameter's type.
         return local?.op === "parameter" ? ({ ...local, node } as Draft) : (local ?? this.#name(node, node.text));
@@ -153,8 +166,12 @@ export class ExpressionReader {
         return this.#binary(node);
       case "lists":
         return { op: "list", parts: partsOf(node).map(this.read) };
-      case "objects":
-        return { op: "object", parts: partsOf(node).map((entry) => this.#entry(entry)) };
+      case "objects": {
+        const object: Draft = { op: "object", parts: partsOf(node).map((entry) => this.#entry(entry)) };
+        // A rule's selectors read the object again.
+        this.#values.set(node, object);
+        return this.visitor.object(node, object);
+      }
       case "pairs": {
         const [name, written] = (syntax.pairs[type] ?? []).map((part) => partOf(node, part));
         const value = this.read(written);
@@ -172,9 +189,12 @@ export class ExpressionReader {
         return this.#assignment(node, declarations);
       case "functions":
         return this.#function(node);
-      case "returns":
-        this.frame?.returned.push(this.read(partOf(node, 0)));
+      case "returns": {
+        // PHP also returns from the top of a file, where there is no frame.
+        const value = this.read(partOf(node, 0));
+        this.frame?.returned.push(value);
         return unknownExpression;
+      }
       case "calls":
         return this.#call(node);
       case "annotations": {
@@ -198,7 +218,7 @@ export class ExpressionReader {
 
   #member(node: SyntaxNode, receiver: Expression, name: string): Expression {
     if (wordsOf(this.syntax.transparentMembers).includes(name))
-      return { op: "first", name, parts: [this.#name(node, name), receiver] };
+      return { op: "first", name: (receiver as Draft).name, parts: [this.#name(node, name), receiver] };
     const { op, parts } = receiver as Draft;
     const entry = op === "object" && (parts as Draft[]).findLast((one) => one.op === "named" && one.name === name);
     return (entry ? entry.parts?.[0] : undefined) ?? { ...this.#name(node, name), receiver };
@@ -294,7 +314,8 @@ export class ExpressionReader {
       const held = value === unknownExpression ? this.#name(source ?? target, name) : value;
       this.frame.locals.set(target.text, before ? { op: "join", parts: [before, held] } : held);
     } else if (source) {
-      const variable = this.#variables.get(`${this.owner.id} ${name}`);
+      const isOwnField = this.owner.kind === "constructor" && /^(this|self)\.[\w#$]+$/.test(target?.text ?? "");
+      const variable = this.#variables.get(`${(isOwnField ? this.owner.parent : this.owner)?.id} ${name}`);
       if (variable) this.visitor.value(variable, value, node);
       else if (target && this.owner === this.facts.file && this.roleOf(target) === "names" && declarations.length === 0)
         this.#scriptLocals.set(target.text, value);
@@ -319,10 +340,12 @@ export class ExpressionReader {
       const token = parameter.child("name") ?? parameter.child("pattern");
       const name = token?.text ?? /[\w$]+/.exec(parameter.text)?.[0] ?? "";
       const type = parameter.child("type")?.text.slice(0, 80);
-      frame.locals.set(
-        name,
-        (position === 0 && firstArgument) || { op: "parameter", name, type, position, parts: [self] },
-      );
+      const value =
+        (position === 0 && firstArgument) || ({ op: "parameter", name, type, position, parts: [self] } as const);
+      frame.locals.set(name, value);
+      // A constructor's parameter may declare a field.
+      const field = urlNames.test(name) ? this.recorder.declarationsAt(parameter)?.find(isVariable) : undefined;
+      if (field) this.visitor.value(field, value, parameter);
     }
     if (!this.isThorough && !(body && buildsUrl(body))) return self;
     this.frame = frame;

@@ -3,46 +3,33 @@
  * and reads from the syntax tree only what terms leave out: constant values, named arguments and the nesting of blocks.
  * In a file that uses no framework it reads only the constants, which another file's wires may need.
  */
-import { groupBy, memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
 import { type Declaration, isFunction, isSymbol, type Key } from "../../model";
-import { type SyntaxNode, signatureOf } from "../../syntax";
+import type { SyntaxNode } from "../../syntax";
 import { declared } from "../../terms";
-import type { Framework, Rule, Selector } from "../framework";
+import type { Rule, Selector } from "../framework";
 import {
+  borneName,
   type Compound,
+  copiedOptions,
   type Expression,
+  inheritedRequestsKey,
   isWire,
   requestsName,
   selectedParts,
+  superCallName,
   valuesName,
   type Wire,
   wireKeys,
   wireOf,
   wiringScope,
 } from "../wire";
-import { ExpressionReader, type Invocation, type Visitor } from "./expressions";
-import type { Draft } from "./recorder";
+import { ExpressionReader, type Invocation, urlNames, type Visitor } from "./expressions";
+import { type Draft, unknownExpression } from "./recorder";
 import { bearerOf, classAround, isOp, type Match, select } from "./selectors";
 import { type ActiveFramework, activeIn, patternOf } from "./switches";
-import { type WiringSyntax, wordsOf } from "./syntax";
-
-type Form = "call" | "annotation" | "declaration";
-
-const rulesByName = memoize(({ rules }: Framework) => {
-  const entries = rules.flatMap((rule) => [
-    ...wordsOf(rule.call).map((name) => ({ key: `call ${name}`, rule })),
-    ...wordsOf(rule.annotation).map((name) => ({ key: `annotation ${name}`, rule })),
-    ...(rule.declaration ? [{ key: "declaration", rule }] : []),
-  ]);
-  const byKey = groupBy(entries, ({ key }) => key);
-  const wildcards = entries.filter(({ key }) => key.startsWith("call *"));
-  return (form: Form, name: string): Rule[] => {
-    const exact = byKey.get(form === "declaration" ? form : `${form} ${name}`) ?? [];
-    const loose = form === "call" ? wildcards.filter(({ key }) => name.endsWith(key.slice("call *".length))) : [];
-    return [...exact, ...loose].map(({ rule }) => rule);
-  };
-}, new WeakMap());
+import type { WiringSyntax } from "./syntax";
+import { type Form, fits, rulesNamed, splitByArgument } from "./triggers";
 
 /** Whether an expression holds a literal that could be a path, a key or a name, rather than prose. */
 function holdsText(value: Expression, pattern = /^\S{1,200}$/): boolean {
@@ -53,55 +40,87 @@ function holdsText(value: Expression, pattern = /^\S{1,200}$/): boolean {
 }
 
 const pathLike = /^(\/|https?:|api\/)\S*$/;
-const urlNames = /(url|uri|path|endpoint|route|prefix|base)$/i;
 
-function keysOf({ is, framework = "", channel }: Wire): Key[] {
-  if (is === "route") return [[wiringScope, wireKeys.routes]];
+function keysOf({ is, framework = "", channel, on, key }: Wire, bearer: Declaration | undefined): Key[] {
+  if (is === "route") return [[wiringScope, wireKeys.routes], ...(bearer ? [[bearer.id, borneName(is)] as const] : [])];
+  if (is === "describe" || is === "alias") {
+    const described = isOp(on, "wire") ? on.term?.declaration : undefined;
+    return described ? [[described.id, borneName(is)]] : [];
+  }
+  if (is === "router" && typeof key === "string") return [[wiringScope, wireKeys.routers(key)]];
   if (is === "mount" || is === "configure") return [[wiringScope, wireKeys.links(framework)]];
   return is === "listen" && channel ? [[wiringScope, wireKeys.listeners(channel)]] : [];
+}
+
+const describesRoute = ({ parts = [] }: Compound) =>
+  ["method", "path"].every((field) => parts.some((part) => isOp(part, "named") && part.name === field));
+
+/** The members of `this` that a URL is made of. */
+function ownMembersIn(value: Expression | undefined, isFirst = true): string[] {
+  if (typeof value !== "object") return [];
+  const { name = "", receiver, parts = [] } = value;
+  if (isOp(receiver, "name") && receiver.name === "this" && (isFirst || urlNames.test(name))) return [name];
+  return parts.filter((part) => part !== "").flatMap((part, at) => ownMembersIn(part, isFirst && at === 0));
+}
+
+interface Found {
+  rule: Rule;
+  declaration: Declaration;
+}
+
+/** What a match stands for if it makes a router or adds to one. */
+function routersAmong(wires: readonly Found[], otherwise: Compound): Compound | undefined {
+  const parts = wires
+    .filter(({ rule }) => /^(router|configure|mount|route)$/.test(rule.is))
+    .map(({ declaration }): Compound => ({ op: "wire", term: declared(declaration) }));
+  return parts.length > 0
+    ? { op: "first", name: otherwise.name, parts: [{ op: "list", parts }, otherwise] }
+    : undefined;
 }
 
 class WireFinder implements Visitor {
   readonly reader: ExpressionReader;
   readonly #hasRequests: boolean;
-  readonly #nodes = new Map<Declaration, SyntaxNode>();
+  /** The names of the fields and methods that this file gives a value, so far. */
+  readonly #valued = new Set<string>();
 
   constructor(
     private readonly facts: FactsBuilder,
+    private readonly source: string,
     syntax: WiringSyntax,
     private readonly active: readonly ActiveFramework[],
   ) {
     this.reader = new ExpressionReader(facts, syntax, this, active.length > 0);
     this.#hasRequests = active.some(({ framework }) => framework.rules.some(({ is }) => is === "request"));
-    if (active.length > 0) for (const { declaration, node } of facts.trail.declared) this.#nodes.set(declaration, node);
   }
 
   call(invocation: Invocation, value: Draft): Expression {
     const wires = this.#apply("call", { ...invocation, bearer: this.reader.owner });
-    const routers = wires.filter(({ rule }) => /^(router|configure|mount|route)$/.test(rule.is));
+    const { recorder, owner } = this.reader;
+    if (invocation.name === "super" && owner.parent && value.parts?.some((part) => holdsText(part, /^[\w/-]+$/))) {
+      recorder.add({ is: "value", value }, invocation.node, owner, [[owner.parent.id, superCallName]]);
+    }
     if (wires.length === 0 && value.parts?.some((part) => this.#isWorthPassing(part))) {
-      const { recorder, owner } = this.reader;
       const keys: Key[] = [[wiringScope, wireKeys.calls(invocation.name)], ...this.#keysInFunction()];
       recorder.add({ is: "call", value }, invocation.node, owner, keys, invocation.token);
     }
-    const parts = routers.map(({ declaration }): Compound => ({ op: "wire", term: declared(declaration) }));
     // A rule may have matched a namesake, so the call itself is the last resort.
-    return parts.length > 0
-      ? {
-          op: "first",
-          name: value.name,
-          parts: [
-            { op: "list", parts },
-            { ...value, parts: [], receiver: undefined },
-          ],
-        }
-      : value;
+    return routersAmong(wires, { ...value, parts: [], receiver: undefined }) ?? value;
+  }
+
+  object(node: SyntaxNode, value: Draft): Expression {
+    const field = value.parts?.find((part) => isOp(part, "named") && this.#hasRules("object", part.name ?? ""));
+    if (!isOp(field, "named")) return value;
+    const match = { node, token: node, name: field.name ?? "", receiver: undefined, arguments: [node] };
+    return routersAmong(this.#apply("object", { ...match, bearer: this.reader.owner }), unknownExpression) ?? value;
+  }
+
+  #hasRules(form: Form, name: string): boolean {
+    return this.active.some(({ framework }) => rulesNamed(framework, form, name).length > 0);
   }
 
   annotation(invocation: Invocation): void {
-    const isKnown = this.active.some(
-      ({ framework }) => rulesByName(framework)("annotation", invocation.name).length > 0,
-    );
+    const isKnown = this.#hasRules("annotation", invocation.name);
     const bearer = isKnown ? bearerOf(this.reader, invocation.node) : undefined;
     if (bearer) this.#apply("annotation", { ...invocation, bearer });
   }
@@ -122,16 +141,21 @@ class WireFinder implements Visitor {
     const { op, parts } = value as Compound;
     const isPlain = isFunction(holder)
       ? holdsText(value, /^\S*\/\S*$/) || (op === "join" && parts?.some((part) => isOp(part, "parameter")))
-      : holdsText(value) || ((value === "" || op === "name" || op === "join") && urlNames.test(holder.name));
+      : holdsText(value) || ((value === "" || /^(name|join|parameter)$/.test(op)) && urlNames.test(holder.name));
     const isWired =
       this.active.length > 0 &&
       (isFunction(holder)
         ? this.#looksLikeRouter(value)
-        : typeof value !== "string" && value.op !== "unknown" && value.op !== "object");
+        : typeof value !== "string" && value.op !== "unknown" && (value.op !== "object" || describesRoute(value)));
     // Of the objects inside functions, only the literals that are passed to a rule matter, and those are read in place.
     const isPassing = !isSymbol(holder) && this.reader.frame !== undefined;
-    if ((isPlain || isWired) && !isPassing)
-      this.reader.recorder.add({ is: "value", value }, node, holder, [[holder.id, valuesName]]);
+    if (isPassing || !(isPlain || isWired)) return;
+    const kept =
+      op === "object"
+        ? { op, parts: parts?.filter((part) => isOp(part, "named") && holdsText(part.parts?.[0] ?? "")) }
+        : value;
+    this.reader.recorder.add({ is: "value", value: kept }, node, holder, [[holder.id, valuesName]]);
+    if (value !== "" && op !== "parameter") this.#valued.add(holder.name);
   }
 
   #looksLikeRouter(value: Expression | undefined, frameworks = this.active.map(({ framework }) => framework)): boolean {
@@ -170,40 +194,21 @@ class WireFinder implements Visitor {
     return frame?.declaration ? [[frame.declaration.id, requestsName]] : [];
   }
 
-  #fits(rule: Rule, form: Form, match: Match): boolean {
-    const passes = (pattern: string | undefined, text: () => string) =>
-      pattern === undefined || patternOf(pattern).test(text());
-    const heading = () => {
-      const owner = classAround(match.bearer);
-      const node = owner && this.#nodes.get(owner);
-      return node ? signatureOf(node) : "";
-    };
-    return (
-      (form !== "declaration" || passes(rule.declaration, () => match.name)) &&
-      match.arguments.length >= (rule.arguments ?? 0) &&
-      passes(rule.file, () => this.facts.path) &&
-      passes(rule.receiver, () => match.receiver?.text.slice(-200) ?? "") &&
-      passes(rule.inClass, heading) &&
-      passes(rule.argumentText, () => match.arguments.map(({ text }) => text.slice(0, 200)).join(", ")) &&
-      passes(rule.bearerKind, () => match.bearer.kind) &&
-      (rule.when === undefined || select(this.reader, match, rule.when) !== undefined) &&
-      select(this.reader, match, rule.unless) === undefined
-    );
-  }
-
-  #apply(form: Form, match: Match): { rule: Rule; declaration: Declaration }[] {
-    const found: { rule: Rule; declaration: Declaration }[] = [];
+  #apply(form: Form, match: Match): Found[] {
+    const found: Found[] = [];
     for (const active of this.active) {
       const kinds = new Set<string>();
-      for (const rule of rulesByName(active.framework)(form, match.name)) {
-        if (kinds.has(rule.is) || !this.#fits(rule, form, match)) continue;
+      for (const rule of rulesNamed(active.framework, form, match.name)) {
+        if (kinds.has(rule.is) || !fits(this.reader, this.source, rule, match)) continue;
         kinds.add(rule.is);
         // A route is registered in the same words as a request is sent, and frameworks are listed before clients.
         const receiver: Compound = { op: "name", name: match.receiver?.text.replace(/\(.*/s, "") };
         const isRoute = found.some((one) => one.rule.is === "route");
         if (rule.is === "request" && isRoute && !this.#looksLikeRouter(receiver, [active.framework])) continue;
-        const declaration = this.#record(active, rule, form, match);
-        if (declaration) found.push({ rule, declaration });
+        for (const one of rule.eachArgument ? splitByArgument(this.reader, match) : [match]) {
+          const declaration = this.#record(active, rule, form, one);
+          if (declaration) found.push({ rule, declaration });
+        }
       }
     }
     return found;
@@ -211,13 +216,16 @@ class WireFinder implements Visitor {
 
   #record({ framework, needsProof }: ActiveFramework, rule: Rule, form: Form, match: Match): Declaration | undefined {
     const { reader } = this;
-    const { is, kind, channel, absolute, actions, onlyDefined, replacesPrefix } = rule as Rule & Omit<Wire, "tokens">;
-    const wire: Wire = { is, framework: framework.name, kind, channel, absolute, actions, onlyDefined, replacesPrefix };
+    const { is } = rule;
+    const wire: Wire = { is, framework: framework.name };
+    for (const option of copiedOptions)
+      if (option in rule) Object.assign(wire, { [option]: Reflect.get(rule, option) });
+    const isBorne = form === "annotation" || form === "declaration";
     const selectors = rule as Partial<Record<(typeof selectedParts)[number], Selector>>;
     const isSent = is === "listen" || is === "send" || is === "run";
     const defaults: typeof selectors = {
-      on: isSent ? undefined : form === "call" ? "@receiver" : ["@receiver", "@bearer"],
-      handler: (is === "route" || is === "listen") && form !== "call" ? "@bearer" : undefined,
+      on: isSent ? undefined : isBorne ? ["@receiver", "@bearer"] : "@receiver",
+      handler: (is === "route" || is === "listen") && isBorne ? "@bearer" : undefined,
     };
     for (const part of selectedParts) wire[part] = select(reader, match, selectors[part] ?? defaults[part]);
     if (needsProof) wire.needsProof = true;
@@ -227,10 +235,11 @@ class WireFinder implements Visitor {
       this.#looksLikeRouter({ op: "name", name: receiver }, [framework])
     )
       wire.looksLikeRouter = true;
-    if (rule.is === "route" && rule.tokens) {
-      const parts = Object.entries(rule.tokens).map(
-        ([name, one]): Compound => ({ op: "named", name, parts: [select(reader, match, one) ?? ""] }),
-      );
+    if ("tokens" in rule && rule.tokens) {
+      const parts = Object.entries(rule.tokens).flatMap(([name, selector]): Compound | [] => {
+        const value = select(reader, match, selector) ?? (is === "route" ? "" : undefined);
+        return value === undefined ? [] : { op: "named", name, parts: [value] };
+      });
       wire.tokens = { op: "object", parts };
     }
     const isBlind = wire.on !== undefined && !wire.looksLikeRouter;
@@ -238,8 +247,12 @@ class WireFinder implements Visitor {
     const isHandled =
       is === "listen" || (is === "route" && (!isBlind || !needsProof || holdsText(wire.path ?? "", pathLike)));
     if (isHandled) this.#nameHandler(wire.handler, wire, match);
-    const keys = [...keysOf(wire), ...(is === "request" ? this.#keysInFunction() : [])];
-    const owner = form === "call" ? reader.owner : (match.bearer.parent ?? match.bearer);
+    const keys = keysOf(wire, form === "annotation" ? match.bearer : undefined);
+    if (is === "request") keys.push(...this.#keysInFunction());
+    if (classAround(reader.owner) && ownMembersIn(wire.url).some((name) => !this.#valued.has(name))) {
+      keys.push(inheritedRequestsKey(this.facts.family));
+    }
+    const owner = isBorne ? (match.bearer.parent ?? match.bearer) : reader.owner;
     return reader.recorder.add(wire, match.node, owner, keys, match.token);
   }
 
@@ -258,7 +271,8 @@ class WireFinder implements Visitor {
 /** An extractor calls this last, with the tree that it has read. */
 export function readWiring(facts: FactsBuilder, root: SyntaxNode, syntax: WiringSyntax): void {
   if (facts.frameworks.length === 0) return;
-  const finder = new WireFinder(facts, syntax, activeIn(facts, root.text));
+  const { text } = root;
+  const finder = new WireFinder(facts, text, syntax, activeIn(facts, text));
   finder.reader.read(root);
   finder.declaration(facts.file, root);
 }

@@ -1,5 +1,5 @@
 /** Adds wires to a file's facts, and knows what the language's extractor made of each node. */
-import { groupBy } from "@x/common";
+import { groupBy, memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
 import { type Declaration, isSymbol, type Key, type Term } from "../../model";
 import type { SyntaxNode } from "../../syntax";
@@ -31,6 +31,7 @@ export const unknownExpression: Compound = { op: "unknown" };
 /** Locals are replaced by their values, which could otherwise make an expression grow without bound. */
 const maxDepth = 8;
 const maxParts = 2000;
+const maxHeading = 4000;
 
 export class Recorder {
   readonly #declarations: Map<SyntaxNode, { declaration: Declaration }[]>;
@@ -48,6 +49,15 @@ export class Recorder {
     return node && this.#declarations.get(node)?.map(({ declaration }) => declaration);
   }
 
+  /** A declaration as it is written up to its body, on one line. Unlike a signature, it has room for many annotations. */
+  readonly headingOf = memoize((declaration: Declaration): string => {
+    const node = this.#spanOf(declaration);
+    if (!node) return "";
+    const body = node.child("body") ?? node.children.findLast(({ type }) => type.endsWith("body"));
+    const length = Math.min((body?.startOffset ?? node.endOffset) - node.startOffset, maxHeading);
+    return node.text.slice(0, length).replace(/\s+/g, " ");
+  });
+
   #readOf(node: SyntaxNode): number {
     this.#reads ??= new Map(this.facts.trail.nodes.map((read, at) => [read, at] as const).reverse());
     return this.#reads.get(node) ?? -1;
@@ -61,9 +71,10 @@ export class Recorder {
   add(wire: Wire, node: SyntaxNode, parent: Declaration, keys: readonly Key[] = [], line = node): Declaration {
     const stored = { ...wire };
     for (const part of [...selectedParts, "value", "tokens"] as const) {
-      this.#partsLeft = maxParts;
       const draft = wire[part];
-      if (draft !== undefined) stored[part] = this.#finish(draft, 0);
+      if (draft === undefined) continue;
+      this.#partsLeft = maxParts;
+      stored[part] = this.#finish(draft, 0);
     }
     const declaration = this.facts.declare("object", { text: wireName, startLine: line.startLine }, node, { parent });
     declaration.keys = keys;

@@ -8,6 +8,7 @@ import type { Selector } from "../framework";
 import { type Compound, type Expression, replaced } from "../wire";
 import type { ExpressionReader, Invocation } from "./expressions";
 import type { Draft } from "./recorder";
+import { patternOf } from "./switches";
 import { wordsOf } from "./syntax";
 
 /** A call, an annotation or a declaration that a rule may match. */
@@ -68,10 +69,12 @@ function enclosingCalls(reader: ExpressionReader): Invocation[] {
     let node = frame.declaration?.kind === "object" || !frame.declaration ? frame.node.parent : undefined;
     while (node && reader.roleOf(node) !== "calls") node = node.parent;
     for (let call = node && reader.invocationOf(node); call; ) {
+      // An earlier call with a block of its own is a sibling, as `/a` is in `path("/a", a -> …).path("/b", b -> …)`.
+      const isSibling = call.node !== node && call.arguments.some((one) => reader.roleOf(one) === "functions");
       // The block is still being read, so it cannot be selected.
       const { startOffset, endOffset } = frame.node;
       const others = call.arguments.filter((one) => one.endOffset <= startOffset || one.startOffset >= endOffset);
-      calls.unshift({ ...call, arguments: others });
+      if (!isSibling) calls.unshift({ ...call, arguments: others });
       call = reader.roleOf(call.receiver) === "calls" && call.receiver ? reader.invocationOf(call.receiver) : undefined;
     }
   }
@@ -83,6 +86,9 @@ function selectNamed(args: readonly Expression[], name: string): Expression | un
   const entry = entries.find((one) => isOp(one, "named") && one.name === name) as Compound | undefined;
   return entry?.parts?.[0];
 }
+
+export const argumentTextOf = (match: Invocation): string =>
+  match.arguments.map(({ text }) => text.slice(0, 200)).join(", ");
 
 function selectWord(reader: ExpressionReader, match: Match, word: string): Expression | undefined {
   const owner = classAround(match.bearer);
@@ -99,6 +105,10 @@ function selectWord(reader: ExpressionReader, match: Match, word: string): Expre
       return pointerTo(match.bearer);
     case "@bearerName":
       return match.bearer.name;
+    case "@heading":
+      return reader.recorder.headingOf(match.bearer);
+    case "@arguments":
+      return argumentTextOf(match);
     case "@class":
       return owner && pointerTo(owner);
     case "@className":
@@ -151,6 +161,30 @@ export function select(reader: ExpressionReader, match: Match, selector: Selecto
     if (typeof text === "string") return replaced(text, selector.replace, selector.with);
     return text && { op: "replace", parts: [text, selector.replace, selector.with] };
   }
+  if ("if" in selector) {
+    const { matches } = selector;
+    const value = inner(selector.if);
+    const holds =
+      matches === undefined ? value !== undefined : typeof value === "string" && patternOf(matches).test(value);
+    return holds ? inner(selector.use) : undefined;
+  }
+  if ("argument" in selector) {
+    const { argument } = selector;
+    const call = inner(selector.of);
+    const args = isOp(call, "call") ? (call.parts ?? []) : [];
+    return typeof argument === "number" ? args.at(argument) : listOf(args.slice(argument.from));
+  }
+  if ("ownerOf" in selector) return (inner(selector.ownerOf) as Compound | undefined)?.receiver;
+  if ("withSettings" in selector) {
+    const text = inner(selector.withSettings);
+    return typeof text === "string" && !text.includes("${") ? text : wrap("withSettings", selector.withSettings);
+  }
+  if ("aliased" in selector) {
+    const annotation: Draft = { op: "name", name: match.name, node: match.token, owner: reader.owner };
+    return { op: "aliased", name: selector.aliased, parts: [annotation] };
+  }
+  if ("file" in selector) return wrap("file", selector.file);
+  if ("routerNamed" in selector) return wrap("routerNamed", selector.routerNamed);
   if ("member" in selector) {
     const { member } = selector;
     const owner = inner(selector.of) as Draft | undefined;

@@ -2,15 +2,19 @@
 import { memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
 import type { Framework } from "../framework";
-import { wireKeys, wiringScope } from "../wire";
+import { type Settings, wireKeys, wiringScope } from "../wire";
+import { settingsIn } from "./settings";
 
 export const patternOf = memoize((source: string) => new RegExp(source, "m"));
 
 /** A module counts as imported if it is quoted, or follows one of the words with which languages import. */
-const importPattern = memoize(({ imports = [] }: Framework) => {
-  const modules = imports.map((name) => name.replace(/[.\\]/g, "\\$&")).join("|");
-  return new RegExp(`(?:["']|\\b(?:import|from|use|using|static) +)(?:${modules})(?![\\w-])`);
-}, new WeakMap());
+const importPattern = memoize((module: string) => {
+  const name = module.replace(/[.\\]/g, "\\$&");
+  return new RegExp(`(?:["']|\\b(?:import|from|use|using|static) +)${name}(?![\\w-])`);
+});
+
+export const importsModule = (text: string, module: string): boolean =>
+  text.includes(module) && importPattern(module).test(text);
 
 export interface ActiveFramework {
   framework: Framework;
@@ -19,9 +23,9 @@ export interface ActiveFramework {
 
 export function activeIn(facts: FactsBuilder, text: string): ActiveFramework[] {
   return facts.frameworks.flatMap((framework): ActiveFramework[] => {
-    const { imports, sign, manifest } = framework;
+    const { imports, proof, sign, manifest } = framework;
     if (!isFor(framework, facts) || !patternOf(framework.files ?? "").test(facts.path)) return [];
-    if (imports?.some((name) => text.includes(name)) && importPattern(framework).test(text)) {
+    if (imports?.some((name) => importsModule(text, name)) || (proof !== undefined && patternOf(proof).test(text))) {
       return [{ framework, needsProof: false }];
     }
     return sign !== undefined && patternOf(sign).test(text) ? [{ framework, needsProof: manifest !== undefined }] : [];
@@ -37,7 +41,7 @@ const findsClassesByName = memoize(
 const isFor = ({ languages }: Framework, { outline }: FactsBuilder) =>
   languages.includes(outline.language) || languages.includes(outline.family);
 
-/** Publishes a manifest for each framework that it names, and classes by their names where a framework needs that. */
+/** Publishes a manifest for each framework that it names, settings, and classes by their names where a framework needs that. */
 export function publishForWiring(facts: FactsBuilder, text: string): void {
   if (facts.frameworks.some((framework) => isFor(framework, facts) && findsClassesByName(framework))) {
     for (const one of facts.outline.declarations) {
@@ -45,7 +49,13 @@ export function publishForWiring(facts: FactsBuilder, text: string): void {
         facts.publish(one, [wiringScope, wireKeys.classes(one.name.toLowerCase().replaceAll("_", ""))]);
     }
   }
-  for (const { name, manifest } of facts.frameworks) {
+  for (const { name, manifest, settings } of facts.frameworks) {
+    const end = settings && !facts.outline.language ? patternOf(settings).exec(facts.path) : null;
+    if (end) {
+      const values = settingsIn(text, !facts.path.endsWith(".properties"));
+      facts.outline.settings = { folder: facts.path.slice(0, end.index), values } satisfies Settings;
+      facts.publish(facts.file, [wiringScope, wireKeys.settings]);
+    }
     if (manifest && patternOf(manifest.file).test(facts.path) && patternOf(manifest.text).test(text)) {
       facts.publish(facts.file, [wiringScope, wireKeys.manifests(name)]);
     }

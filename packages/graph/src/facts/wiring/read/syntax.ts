@@ -21,6 +21,10 @@ export interface WiringSyntax {
   annotations?: Record<string, CallSyntax>;
   members: Record<string, readonly [owner: Part, name: Part]>;
   names: string;
+  /** What qualifies a name where the grammar gives only tokens, as in the arguments of a macro. */
+  qualifier?: Part;
+  /** Names that stand for a module by its place, such as `crate`. */
+  moduleWords?: string;
   /** Literals, with their quotes and prefixes, and the nodes inside them that hold an expression. */
   strings: string;
   interpolations?: string;

@@ -1,0 +1,19 @@
+/** Reads HTTP methods from the many ways in which they are written. */
+import type { Expression } from "../../facts/wiring/wire";
+import { aliasedBy, type Context, isText, labelsOf, meaningsOf } from "./values";
+
+/** A rare method counts only as the whole text, and a common one also inside a name, such as `GetMapping`. */
+const methodPattern =
+  /^(query|search|purge|propfind|proppatch|mkcol|copy|move|lock|unlock|report)$|get|post|put|patch|delete|head|options|trace|connect/i;
+
+export const methodIn = (text: string): string | undefined => methodPattern.exec(text)?.[0].toUpperCase();
+
+/** A constant from a dependency has no value here, but its name tells the method. */
+export function methodsOf(context: Context, expression: Expression | undefined): string[] {
+  if (typeof expression === "object" && expression.op === "list")
+    return (expression.parts ?? []).flatMap((part) => methodsOf(context, part));
+  if (typeof expression === "object" && expression.op === "aliased")
+    return aliasedBy(context, expression).flatMap(([inside, part]) => methodsOf(inside, part));
+  const texts = meaningsOf(context, expression).filter(isText);
+  return (texts.length > 0 ? texts : labelsOf(expression)).flatMap((text) => methodIn(text) ?? []);
+}
