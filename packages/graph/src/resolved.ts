@@ -20,10 +20,12 @@ export interface ResolvedEdge {
   module?: string;
   /** An import of a whole folder. Its target is one file there, which only stands for the others. */
   wholeFolder?: boolean;
-  /** Why the site is ambiguous. */
-  doubt?: "receiver" | "several" | "value";
+  /** Why the site is ambiguous. With `limit`, it took more work than resolution allows. */
+  doubt?: "receiver" | "several" | "value" | "limit";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */
   asValue?: boolean;
+  /** A key of an object whose type is unknown, which may set any field of its name. */
+  isKey?: boolean;
   /** For a call of a method that a type of ours inherits from outside the repository, that type. */
   receiverType?: number;
   /** How a framework wires it. */
@@ -48,17 +50,4 @@ export interface ResolvedFile {
   entries?: ResolvedEntry[];
   /** Regions that did not parse, each with the identifiers written in it. With `failure`, the fault is Cairn's. */
   damaged: { startLine: number; endLine: number; names: string[]; failure?: string }[];
-}
-
-/** Where resolution puts its results for one generation. */
-export interface GraphSink {
-  /** Adds the files, each replacing any earlier version of its path. */
-  put(files: readonly ResolvedFile[]): Promise<void>;
-  remove(paths: readonly string[]): Promise<void>;
-  /** Keeps the packed occurrences of any file, with or without a graph. A path must be removed before it is added again. */
-  occurrences: {
-    add(files: readonly { path: string; occurrences?: Uint8Array }[]): Promise<void>;
-    remove(paths: readonly string[]): Promise<void>;
-  };
-  finish(): Promise<void>;
 }

@@ -291,11 +291,10 @@ export function qualifiedNameOf(declaration: Declaration): string {
 
 /** The name under which a type's constructors are found. */
 export const constructorName = "@new";
-/**
- * A scope whose name starts with `@` is open to every family, so a file of one may look up what a file of another
- * publishes. Any other scope must be used by one family alone, because a build resolves the families one by one.
- */
-export const isCrossFamily = (scope: Scope): boolean => typeof scope === "string" && scope.startsWith("@");
+/** A second scope for a file, such as that of its exports. Only that file may declare anything in it. */
+export const fileScope = (path: string): string => `file:${path}`;
+/** Whether all of a scope's names are declared in one file. */
+export const isInOneFile = (scope: Scope): boolean => typeof scope === "number" || scope.startsWith("file:");
 /** The scope in which every indexed file is found by its path. */
 export const filesScope = "@files";
 /** The scope of the members that extensions add to any type of this name. */

@@ -1,6 +1,7 @@
 /** Writes the facts of a file as bytes. `unpack.ts` reads them in the same order. */
 import type { FactsBuilder } from "./builder";
 import { encode } from "./encoding";
+import { publishedKeys } from "./keys";
 import {
   type Declaration,
   declarationKinds,
@@ -18,8 +19,12 @@ export interface PreparedGraphFile {
   outline: Uint8Array;
   /** Absent for a file with no code in the graph. */
   body: Uint8Array | undefined;
+  /** The hashed keys under which other files find it. */
+  keys: Int32Array;
   /** The names that no site accounts for, packed. */
   occurrences?: Uint8Array;
+  /** What the occurrences are looked up by, if that has been worked out. */
+  occurrenceKeys?: Uint32Array;
   /** Says what went wrong, if the extractor threw. The file then has no symbols. */
   failure?: string;
 }
@@ -84,7 +89,8 @@ function packWith(facts: FactsBuilder, indexes: Map<Declaration, number>, terms:
     [language, family, [...terms.tape.texts.keys()], settings],
     [ids, declared, terms.tape.numbers],
   );
-  if (!language) return { path, outline, body: undefined };
+  const keys = publishedKeys(facts.outline);
+  if (!language) return { path, outline, keys, body: undefined };
 
   terms.tape = new Tape();
   const sites = packSites(facts, indexes, terms);
@@ -93,5 +99,5 @@ function packWith(facts: FactsBuilder, indexes: Map<Declaration, number>, terms:
   for (const { line, startLine, endLine } of positions) lines.push(line, line - startLine, endLine - line);
   const signatures = positions.map(({ signature }) => signature);
   const body = encode([[...terms.tape.texts.keys()], signatures, damaged], [terms.tape.numbers, sites, lines]);
-  return { path, outline, body };
+  return { path, outline, keys, body };
 }

@@ -19,6 +19,8 @@ import { unknown } from "./terms";
 export interface StoredTerm extends Term {
   /** Whether other files can reach it. */
   isShared: boolean;
+  /** For a call that other files cannot reach, the value of its callee once that has been worked out. */
+  callee: unknown;
 }
 
 function readList<Item>(tape: NumberReader, read: () => Item): readonly Item[] {
@@ -39,7 +41,7 @@ function readTerms(tape: NumberReader, texts: readonly string[], terms: Term[], 
     const owner = tape.next();
     const declaration = owner === 0 ? undefined : outline.declarations[owner - 1];
     const operands = readList(tape, operand);
-    const term: StoredTerm = { op, name, detail, operands, declaration, memo: undefined, isShared };
+    const term: StoredTerm = { op, name, detail, operands, declaration, memo: undefined, isShared, callee: undefined };
     terms.push(term);
   }
 }

@@ -7,9 +7,9 @@
  */
 import { type DefinitionTag, type Tag, tagsOf } from "@x/chunker/internal";
 import type { FactsBuilder } from "../facts/builder";
+import { methodsScope } from "../facts/keys";
 import { type Declaration, type DeclarationKind, isFunction, Space } from "../facts/model";
 import { call, member, unknown } from "../facts/terms";
-import { methodsScope } from "../resolve/catalogue";
 import type { Language } from "../resolve/language";
 import { external } from "../resolve/values";
 

@@ -11,6 +11,7 @@ import {
   Space,
   type Term,
 } from "../facts/model";
+import type { StoredTerm } from "../facts/unpack";
 import { applyTypeArguments, carriesScope, contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
 import { methodOrExtension } from "./extension-functions";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
@@ -64,6 +65,13 @@ function calleeWithExtensions(world: World, call: Term, written: Term, found: Va
 
 /** What a call's callee denotes. In some languages the arguments' types bring further names into scope. */
 export function calleeOf(world: World, call: Term, file: Outline): Value {
+  const stored = call as Partial<StoredTerm>;
+  if (stored.isShared !== false) return findCallee(world, call, file);
+  stored.callee ??= findCallee(world, call, file);
+  return stored.callee as Value;
+}
+
+function findCallee(world: World, call: Term, file: Outline): Value {
   const [written] = call.operands;
   const { lookUp } = world.languageOf(file);
   const plain = written?.op === "apply" ? written.operands[0] : written;

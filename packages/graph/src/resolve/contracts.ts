@@ -2,7 +2,8 @@
  * Finds how a method can be called by code that never sees its class: through a supertype from outside the repository,
  * as a framework calls `canActivate`, or through an interface of ours that the class fits without naming it.
  */
-import { type Declaration, Flag, has, methodSetName, nothing, Space, type Term } from "../facts/model";
+import { groupBy, memoize } from "@x/common";
+import { type Declaration, Flag, has, methodSetName, nothing, type Outline, Space, type Term } from "../facts/model";
 import type { ResolvedEdge } from "../resolved";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
@@ -80,11 +81,13 @@ function shapesFittedBy(world: World, method: Declaration): readonly Declaration
   );
 }
 
+const membersByOwner = memoize((file: Outline) => groupBy(file.declarations, ({ parent }) => parent), new WeakMap());
+
 /** For a class, the interfaces that it fits by shape. For a method, their methods of its name. */
 export function fittedByShape(world: World, declaration: Declaration): readonly Declaration[] {
   if (!world.languageOf(declaration.file).shapes) return nothing;
   if (declaration.kind !== "class") return shapesFittedBy(world, declaration);
-  const members = declaration.file.declarations.filter(({ parent }) => parent === declaration);
+  const members = membersByOwner(declaration.file).get(declaration) ?? nothing;
   const named = new Set(
     mroOf(world, instanceOf(declaration)).map((type) => type.is === "instance" && type.declaration),
   );

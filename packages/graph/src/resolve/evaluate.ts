@@ -1,4 +1,5 @@
 /** Evaluates terms to values. `resolve-file.ts` has an overview of the resolver. */
+
 import { type Declaration, Flag, has, isVariable, nothing, type Outline, type Space, type Term } from "../facts/model";
 import type { StoredTerm } from "../facts/unpack";
 import { expectedArgument, resultOfCall, signatureOf } from "./calls";

@@ -78,6 +78,19 @@ function bindExtension(world: World, extension: Declaration, type: Value, known?
   return bindings;
 }
 
+/** The supertypes that extensions give to a type, each with its extension. */
+function addedSupertypes(world: World, type: Declaration): { extensions: Declaration[]; traits: Value[] } {
+  const baseOf = ({ bases, file }: Declaration) => contentOf(world, bases[0], file);
+  const find = () => {
+    // An outside trait must not make every unknown member look as if it came from outside.
+    const extensions = extensionMembers(world, instanceOf(type), supertypesName, type.file).filter(
+      (extension) => baseOf(extension).is === "instance",
+    );
+    return { extensions, traits: extensions.map(baseOf) };
+  };
+  return world.cached(type, supertypesName, find, { extensions: [], traits: [] });
+}
+
 /** The direct supertypes of a type, embedded types and bounds included, with its type arguments put in. */
 export function supertypesOf(world: World, type: Value): readonly Value[] {
   if (type.is === "all") return type.items;
@@ -88,16 +101,10 @@ export function supertypesOf(world: World, type: Value): readonly Value[] {
     bases.map((base) => substitute(contentOf(world, base, file), bindings, undefined)),
   );
   if (!world.languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
-  const extensions = world.cached(
-    declaration,
-    supertypesName,
-    () => extensionMembers(world, instanceOf(declaration), supertypesName, declaration.file),
-    nothing,
-  );
-  for (const extension of extensions) {
-    const base = contentOf(world, extension.bases[0], extension.file);
-    // An outside trait must not make every unknown member look as if it came from outside.
-    if (base.is === "instance") own.push(substitute(base, bindExtension(world, extension, type), undefined));
+  const { extensions, traits } = addedSupertypes(world, declaration);
+  world.tracker.spendOnScan(traits);
+  for (const [at, trait] of traits.entries()) {
+    own.push(substitute(trait, bindExtension(world, extensions[at] as Declaration, type), undefined));
   }
   return own;
 }
@@ -110,6 +117,7 @@ export function mroOf(world: World, type: Value): Value[] {
   const visit = (current: Value, depth: number) => {
     const declaration = current.is === "instance" && !isLibrary(current.declaration) ? current.declaration : undefined;
     if (budget-- <= 0 || depth > maxInheritanceDepth || (declaration && path.has(declaration))) return;
+    world.tracker.spend(1);
     // A shared ancestor comes after all that inherit from it.
     const seen = declaration
       ? mro.findIndex(({ type }) => "declaration" in type && type.declaration === declaration)
@@ -197,9 +205,11 @@ function memberOfOne(world: World, holder: Value, query: MemberQuery): Value | u
 function mergeOverloads(near: DeclaredValue, far: Value | undefined): DeclaredValue {
   if (far?.is !== "declared") return near;
   if (near.declarations.every(isLibrary) && !far.declarations.some(isLibrary)) return far;
-  const added = far.declarations.filter(
-    (candidate) => !isLibrary(candidate) && !near.declarations.some((method) => hasParametersOf(method, candidate)),
-  );
+  const shapes = new Set(near.declarations.map(({ shape }) => shape));
+  const isOverridden = (inherited: Declaration) =>
+    shapes.has(inherited.shape) ||
+    (!!inherited.parent?.typeParameters.length && near.declarations.some((own) => hasParametersOf(own, inherited)));
+  const added = far.declarations.filter((candidate) => !isLibrary(candidate) && !isOverridden(candidate));
   const bindings: Bindings = new Map([...(far.bindings ?? []), ...(near.bindings ?? [])]);
   return added.length === 0 ? near : { ...near, declarations: [...near.declarations, ...added], bindings };
 }

@@ -15,7 +15,8 @@ import {
 import { contentOf, evaluate } from "./evaluate";
 import { ownInstance, ownTypeArguments } from "./generics";
 import { findInheritedMember, findMember } from "./members";
-import { external, instanceOf, isKnown, missing, moduleOf, unknownValue, type Value } from "./values";
+import { external, instanceOf, isKnown, moduleOf, unknownValue, type Value } from "./values";
+import { findThroughWildcards } from "./wildcards";
 import type { World } from "./world";
 
 type Ranks = Partial<Record<Exclude<DeclarationKind, "constructor">, number>>;
@@ -92,7 +93,7 @@ export function pick(world: World, found: readonly Declaration[], space: Space):
   return fallback;
 }
 
-interface Search {
+export interface Search {
   name: string;
   space: Space;
   /** The file that asks. */
@@ -102,7 +103,7 @@ interface Search {
   otherwise?: Value;
 }
 
-function findDeclared(world: World, scope: Scope, { name, space, file }: Search, seesPrivate = true) {
+export function findDeclared(world: World, scope: Scope, { name, space, file }: Search, seesPrivate = true) {
   let found = world.catalogue.get(scope, name);
   if (!seesPrivate) found = found.filter((declaration) => !has(declaration, Flag.private));
   if (typeof scope === "number") return pick(world, found, space);
@@ -112,29 +113,6 @@ function findDeclared(world: World, scope: Scope, { name, space, file }: Search,
     found = visible(world, usable, file);
   }
   return pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name) : undefined);
-}
-
-function findThroughWildcards(world: World, scope: Scope, search: Search, seesPrivate = true): Value | undefined {
-  for (const wildcard of world.catalogue.get(scope, "*")) {
-    if (!seesPrivate && has(wildcard, Flag.private)) continue;
-    const source = contentOf(world, wildcard.type, wildcard.file);
-    let found: Value | undefined;
-    if (source.is === "module") {
-      search.visited ??= new Set([scope]);
-      if (search.visited.has(source.scope)) continue;
-      search.visited.add(source.scope);
-      const isInside = has(wildcard, Flag.seesPrivate);
-      found =
-        findDeclared(world, source.scope, search, isInside) ??
-        findThroughWildcards(world, source.scope, search, isInside);
-    } else if (source.is === "external" || source.is === "missing") {
-      search.otherwise ??= source.is === "missing" ? missing : outside(world, search.name, search.file);
-    } else {
-      found = findInheritedMember(world, source, search.name, search.space);
-    }
-    if (found && isKnown(found)) return found;
-  }
-  return undefined;
 }
 
 /** A name from outside the repository, with what the library's description says of it. */

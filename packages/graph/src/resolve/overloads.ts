@@ -5,11 +5,15 @@ import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
 import { mroOf, ownMembers } from "./members";
 import { isSameType } from "./parts";
+import { shortlist } from "./shortlist";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 
 /** How well an argument fits a parameter. Values in between rank nearer conversions above further ones. */
 export const Fit = { never: 0, constructed: 20, generic: 30, converted: 50, exact: 100, unsure: -1 } as const;
+
+/** Comparing two types costs about as much as this many lookups. */
+export const stepsPerFit = 4;
 
 /** The arguments of a call. They are evaluated only if a choice or a type parameter depends on them. */
 export interface Arguments {
@@ -62,10 +66,14 @@ function fitOfTypeArguments(world: World, given: Value, wanted: Value, file: Out
   return fit === Fit.exact || fit === Fit.unsure ? Fit.exact : Fit.exact - 1;
 }
 
+/** Whether a constructor may be run, without being named, to convert an argument. */
+export const mayConvert = (candidate: Declaration): boolean =>
+  candidate.required <= 1 && candidate.parameters.length > 0 && !has(candidate, Flag.final);
+
 function fitByConstructor(world: World, given: Value, wanted: Value, file: Outline): number {
   if (wanted.is !== "instance" || isLibrary(wanted.declaration)) return Fit.never;
   const converts = ownMembers(world, wanted, constructorName, file).some((candidate) => {
-    const parameter = candidate.required <= 1 && !has(candidate, Flag.final) && parameterType(world, candidate, 0);
+    const parameter = mayConvert(candidate) && parameterType(world, candidate, 0);
     return parameter && fitOf(world, given, parameter, file, false) !== Fit.never;
   });
   return converts ? Fit.constructed : Fit.never;
@@ -74,6 +82,7 @@ function fitByConstructor(world: World, given: Value, wanted: Value, file: Outli
 /** How well an argument fits a parameter. It says `never` only when that is proved, since it rules an overload out. */
 function fitOf(world: World, given: Value, wanted: Value, file: Outline, mayConstruct = true): number {
   const { conversion, implicitConstructors, exactTypeArguments } = world.languageOf(file);
+  world.tracker.spend(stepsPerFit);
   const wantedName = outsideName(wanted);
   if (isTypeParameter(wanted))
     return isTypeParameter(given) && given.declaration === wanted.declaration ? Fit.exact : Fit.generic;
@@ -165,18 +174,25 @@ export function chooseOverloads(
 ): readonly Declaration[] {
   const possible = narrowed(overloads, (callee) => takes(callee, args));
   if (possible.length < 2) return possible;
-  const scored = narrowed(
-    possible.map((callee) => ({ callee, fits: fitsOf(world, callee, bindings, args, file) })),
-    ({ fits }) => !fits.includes(Fit.never),
-  );
-  const best = narrowed(scored, ({ fits }) => !scored.some((rival) => beats(rival.fits, fits)));
+  const score = (callee: Declaration) => ({ callee, fits: fitsOf(world, callee, bindings, args, file) });
+  const rulesOut = (given: Value, wanted: Value) => fitOf(world, given, wanted, file) === Fit.never;
+  const listed = shortlist(world, possible, args, file, rulesOut).map(score);
+  let scored = listed.filter(({ fits }) => !fits.includes(Fit.never));
+  // If none fits, some type was misjudged, and any of them may be meant.
+  if (scored.length === 0) scored = listed.length === possible.length ? listed : possible.map(score);
+  if (scored.length === 1) return scored.map(({ callee }) => callee);
+  const distinct = [...new Map(scored.map(({ fits }) => [fits.join(), fits])).values()];
+  const best = narrowed(scored, ({ fits }) => !distinct.some((rival) => beats(rival, fits)));
   const { winsTie } = world.languageOf(file);
-  const losesTie = ({ callee, fits }: (typeof best)[number]) =>
-    best.some(
+  const losesTie = ({ callee, fits }: (typeof best)[number]) => {
+    if (!winsTie) return false;
+    world.tracker.spendOnScan(best);
+    return best.some(
       (rival) =>
         rival.fits.every((fit, at) => fit === fits[at]) &&
-        winsTie?.(rival.callee, callee, args.count, !fits.includes(Fit.unsure)),
+        winsTie(rival.callee, callee, args.count, !fits.includes(Fit.unsure)),
     );
+  };
   return narrowed(
     narrowed(best, (one) => !losesTie(one)).map(({ callee }) => callee),
     (callee) => !has(callee, Flag.variadic),
@@ -186,10 +202,12 @@ export function chooseOverloads(
 /** Whether a method takes what an inherited one takes, where a type parameter of the supertype stands for any type. */
 export function hasParametersOf(method: Declaration, inherited: Declaration): boolean {
   if (method.shape === inherited.shape) return true;
-  const generic = inherited.parent?.typeParameters.map(({ declaration }) => declaration?.name) ?? [];
+  if (!inherited.parent?.typeParameters.length || method.parameters.length !== inherited.parameters.length)
+    return false;
+  const generic = inherited.parent.typeParameters.map(({ declaration }) => declaration?.name);
   const [own, other] = [method.shape.split(","), inherited.shape.split(",")];
   const isAlike = (type: string, at: number) => type === own[at] || generic.includes(type.replace(/\W.*/, ""));
-  return generic.length > 0 && method.parameters.length === inherited.parameters.length && other.every(isAlike);
+  return other.every(isAlike);
 }
 
 /**

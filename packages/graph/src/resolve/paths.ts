@@ -29,18 +29,24 @@ export function closest<Item>(items: readonly Item[], from: string, pathOf: (ite
   return items.filter((_, at) => depths[at] === deepest);
 }
 
+/** Among items that are sorted by path, the place of the first whose path is not before `path`. */
+export function firstFrom<Item>(sorted: ArrayLike<Item>, path: string, pathOf: (item: Item) => string): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (pathOf(sorted[middle] as Item) < path) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The first `limit` of items that are sorted by path, taken by folders shared with `from`, and then by path. */
-export function nearest<Item>(sorted: readonly Item[], from: string, limit: number, pathOf: (item: Item) => string) {
+export function nearest<Item>(sorted: ArrayLike<Item>, from: string, limit: number, pathOf: (item: Item) => string) {
   const taken = new Set<Item>();
   for (const folder of foldersAround(from)) {
     const prefix = folder && `${folder}/`;
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (pathOf(sorted[middle] as Item) < prefix) low = middle + 1;
-      else high = middle;
-    }
-    for (let item = sorted[low]; item !== undefined && pathOf(item).startsWith(prefix); item = sorted[++low]) {
+    let at = firstFrom(sorted, prefix, pathOf);
+    for (let item = sorted[at]; item !== undefined && pathOf(item).startsWith(prefix); item = sorted[++at]) {
       if (taken.add(item).size === limit) return [...taken];
     }
   }

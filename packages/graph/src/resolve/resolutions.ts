@@ -1,4 +1,6 @@
 /** Turns the value of a site into the state, the target and the candidates of its edge. */
+
+import { methodsScope } from "../facts/keys";
 import {
   type Declaration,
   Flag,
@@ -12,7 +14,6 @@ import {
 } from "../facts/model";
 import type { ResolvedEdge } from "../resolved";
 import { argumentsOf, asPassed, calleeOf, chooseAmong, functionsOf } from "./calls";
-import { methodsScope } from "./catalogue";
 import { evaluate, instantiate, settle } from "./evaluate";
 import type { Linked } from "./language";
 import { type Arguments, acceptsImplicitly, narrowed } from "./overloads";
@@ -33,18 +34,14 @@ const isExternal: Resolution = { state: "external" };
 const isPending: Resolution = { state: "pending" };
 
 function listing(declarations: readonly Declaration[]): Pick<Resolution, "candidates" | "moreCandidates"> {
-  const ids = [
-    ...new Set(
-      declarations
-        .map(asWritten)
-        .filter(isOurSymbol)
-        .map(({ id }) => id),
-    ),
-  ];
-  if (ids.length === 0) return {};
-  return ids.length > maxCandidates
-    ? { candidates: ids.slice(0, maxCandidates), moreCandidates: true }
-    : { candidates: ids };
+  const ids = new Set<number>();
+  for (const declaration of declarations) {
+    const written = asWritten(declaration);
+    if (!isOurSymbol(written) || ids.has(written.id)) continue;
+    if (ids.size === maxCandidates) return { candidates: [...ids], moreCandidates: true };
+    ids.add(written.id);
+  }
+  return ids.size > 0 ? { candidates: [...ids] } : {};
 }
 
 const isOurSymbol = (declaration: Declaration) => isSymbol(declaration) && !isLibrary(declaration);
@@ -76,6 +73,7 @@ export const link = (world: World, declaration: Declaration, file: Outline): Lin
  * Resolves to declarations that fit equally well. They may be one function that is declared twice, or for two builds.
  */
 function resolveTied(world: World, tied: readonly Declaration[], file: Outline): Resolution {
+  if (tied.length > 1) world.tracker.spend(tied.length);
   const links = narrowed(tied, (declaration) => !isLeftOut(world, declaration)).map((one) => link(world, one, file));
   const [first] = links;
   if (!first) return isPending;

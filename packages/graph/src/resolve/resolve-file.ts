@@ -15,6 +15,7 @@
  * named `open` as its candidates. A matching name alone never resolves an edge.
  *
  * Meanwhile the `Tracker` notes every key that was looked up, found or not, so an update knows whom a change affects.
+ * It also bounds the work of each site, and one that needs more is left `ambiguous`.
  * Edges that no site writes, from an owner to its members and from an override to its base, come from the declarations.
  */
 
@@ -60,7 +61,8 @@ function ownerOf(world: World, { parent }: Declaration): Declaration | undefined
   return (parent.kind === "extension" ? extendedType(world, parent) : undefined) ?? ownerOf(world, parent);
 }
 
-function symbolOf(declaration: Declaration & { kind: SymbolKind }, { signature, ...lines }: Position): GraphSymbol {
+function symbolOf(declaration: Declaration & { kind: SymbolKind }, position: Position): GraphSymbol {
+  const { signature, line, startLine, endLine } = position;
   const { id, kind, name, file } = declaration;
   const symbol: GraphSymbol = {
     id,
@@ -68,7 +70,9 @@ function symbolOf(declaration: Declaration & { kind: SymbolKind }, { signature, 
     kind,
     name,
     qualifiedName: qualifiedNameOf(declaration),
-    ...lines,
+    line,
+    startLine,
+    endLine,
   };
   if (signature) symbol.signature = signature;
   if (has(declaration, Flag.bodiless)) symbol.declarationOnly = true;
@@ -76,11 +80,20 @@ function symbolOf(declaration: Declaration & { kind: SymbolKind }, { signature, 
   return symbol;
 }
 
+const pastLimit: Resolution = { state: "ambiguous", doubt: "limit" };
+
 /** The edges that follow from a declaration alone. */
 function addEdgesOfDeclaration(world: World, declaration: Declaration, line: number, edges: ResolvedEdge[]): void {
-  const { id, kind, name, file } = declaration;
+  const { id, name } = declaration;
   const owner = ownerOf(world, declaration);
   if (owner) edges.push({ kind: "defines", state: "resolved", source: owner.id, name, line, target: id });
+  const found = world.tracker.withinLimit(() => implementsEdgesOf(world, declaration, line), undefined);
+  for (const edge of found ?? [{ kind: "implements", source: id, name, line, ...pastLimit }]) edges.push(edge);
+}
+
+function implementsEdgesOf(world: World, declaration: Declaration, line: number): ResolvedEdge[] {
+  const { id, kind, file } = declaration;
+  const edges: ResolvedEdge[] = [];
   const isType = kind === "class" || kind === "type";
   // A property that only stores its value is a field, and can implement an interface's property all the same.
   const overridden =
@@ -92,6 +105,7 @@ function addEdgesOfDeclaration(world: World, declaration: Declaration, line: num
   for (const target of [...inherited, ...(world.languageOf(file).prototypesOf?.(world, declaration) ?? [])]) {
     edges.push({ kind: "implements", state: "resolved", source: id, name: target.name, line, target: target.id });
   }
+  return edges;
 }
 
 function sourceOf(world: World, { source }: Site): number {
@@ -103,7 +117,7 @@ function sourceOf(world: World, { source }: Site): number {
 const moduleOfImport = ({ name, operands: [head] }: Term): string => (head ? moduleOfImport(head) : name);
 
 /** An implicit site that has no name, such as `return {1, 2}`, gives its edge the target's name. */
-type SiteResolution = Resolution & { name?: string; receiverType?: number };
+type SiteResolution = Resolution & { name?: string; receiverType?: number; isKey?: boolean };
 
 /** The type of ours on which a call is made, which may be the class around a call with no receiver. */
 function receiverTypeOf(world: World, { term, source }: Site, file: Outline): Declaration | undefined {
@@ -138,40 +152,68 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
   }
   if (role !== "implicit") return resolution;
   // A key in an object whose type is unknown may set any field of that name.
-  if (kind === "references" && resolution?.doubt === "receiver") return resolution;
+  if (kind === "references" && resolution?.doubt === "receiver") return { ...resolution, isKey: true };
   if (resolution?.target === undefined && !resolution?.candidates) return undefined;
   const type = kind === "implements" ? evaluate(world, site.term, file) : undefined;
   return type?.is === "instance" ? { ...resolution, name: type.declaration.name } : resolution;
 }
 
-const itemsPerStep = 64;
+/** What a site means, and the call operator that runs there. */
+interface Outcome {
+  site: Site;
+  resolution: SiteResolution | undefined;
+  operator: SiteResolution | undefined;
+}
 
-/** Like `map`, but it pauses after every few items. */
-function* mapInSteps<Item, Result>(items: readonly Item[], map: (item: Item, at: number) => Result) {
-  const results: Result[] = [];
-  for (const item of items) {
-    results.push(map(item, results.length));
-    if (results.length % itemsPerStep === 0) yield;
+function outcomeOf(world: World, site: Site, file: Outline): Outcome {
+  const resolve = () => ({
+    site,
+    resolution: resolveSite(world, site, file),
+    operator: site.kind === "calls" && site.role === "plain" ? resolveCallOperator(world, site, file) : undefined,
+  });
+  // A site with no name cannot be listed as a gap.
+  const resolution = site.name === "" ? undefined : pastLimit;
+  return (
+    world.tracker.withinLimit<Outcome | undefined>(resolve, undefined) ?? { site, resolution, operator: undefined }
+  );
+}
+
+/** Whether two sites with the same term have the same outcome. */
+const isAlike = (a: Site, b: Site) =>
+  a.kind === b.kind && a.role === b.role && a.name === b.name && a.source.parent === b.source.parent;
+
+const itemsPerStep = 256;
+
+/** Like `forEach`, but it pauses after every few items. */
+function* inSteps<Item>(items: readonly Item[], visit: (item: Item, at: number) => void) {
+  for (let at = 0; at < items.length; at++) {
+    visit(items[at] as Item, at);
+    if (at % itemsPerStep === itemsPerStep - 1) yield;
   }
-  return results;
 }
 
 function* addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[], edges: ResolvedEdge[]) {
-  const resolutions = yield* mapInSteps(sites, (site) => resolveSite(world, site, outline));
-  const operators = yield* mapInSteps(sites, (site) =>
-    site.kind === "calls" && site.role === "plain" ? resolveCallOperator(world, site, outline) : undefined,
-  );
+  const outcomes: Outcome[] = [];
+  // Equal terms are one object, and most are written more than once in a file.
+  const latest = new Map<Term, Outcome>();
+  yield* inSteps(sites, (site) => {
+    let outcome = latest.get(site.term);
+    if (!outcome || !isAlike(outcome.site, site)) {
+      outcome = outcomeOf(world, site, outline);
+      latest.set(site.term, outcome);
+    }
+    outcomes.push(outcome);
+  });
   // This run will be repeated once more files are loaded. Until then most receivers look unknown, and looking their
   // methods up by name would load many files for nothing.
   if (world.tracker.isProvisional) return;
   const { importsFolders } = world.languageOf(outline);
   const byName = new Map<string, Resolution>();
   const lastMentions = new Map<number | string, number>();
-  yield* mapInSteps(sites, (site, at) => {
+  yield* inSteps(sites, (site, at) => {
     const { kind, name, line } = site;
-    let resolution = resolutions[at];
-    const operator = operators[at];
-    if (operator) edges.push({ kind, source: sourceOf(world, site), line, ...operator });
+    let { resolution, operator } = outcomes[at] as Outcome;
+    if (operator) edges.push({ kind, source: sourceOf(world, site), name, line, ...operator });
     if (operator && resolution?.state !== "resolved") return;
     if (!resolution && kind === "calls" && site.role === "plain") {
       resolution = byName.get(name) ?? resolveByName(world, name, outline);
@@ -206,14 +248,15 @@ export function* resolveInSteps(
   let entries: ResolvedEntry[];
   world.tracker.begin();
   try {
-    yield* mapInSteps(declarations, (one, at) => {
+    yield* inSteps(declarations, (one, at) => {
       if (isSymbol(one)) addEdgesOfDeclaration(world, one, positions[at]?.line ?? 1, edges);
     });
     yield* addEdgesOfSites(world, outline, sites, edges);
     entries = resolveWiring(world, outline, positions, edges);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    // Types that outgrow the stack must not stop an index. Answers that this file could change will say so.
+    // Types that outgrow the stack, or wiring that takes too much work, must not stop an index.
+    // Answers that this file could change will say so.
     const whole = {
       startLine: 1,
       endLine: positions[0]?.endLine ?? 1,

@@ -1,10 +1,13 @@
 import { compareText } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
+import type { Outline } from "../facts/model";
 import { unpackOutline } from "../facts/unpack";
 import type { Catalogue, LookupRequest, OutlineSource } from "../resolve/catalogue";
 import { nearest } from "../resolve/paths";
 import { maxCandidates } from "../resolve/resolutions";
+import type { World } from "../resolve/world";
+import { type Pause, type ResolvedTask, resolveTask, type Task } from "./batches";
 import type { Postings } from "./postings";
 import { selectFacts } from "./tables";
 
@@ -14,7 +17,7 @@ const labelOf = ({ key, near }: Request) => `${key} ${near?.from}`;
 
 /**
  * Brings stored outlines into the catalogue as lookups ask for them. Resolution is synchronous, so a lookup that
- * cannot be answered yet finds nothing and is noted; `load` then fetches what was noted, and the file is tried again.
+ * cannot be answered yet finds nothing and is noted; what was noted is then fetched, and the file is tried again.
  */
 export class Loader implements OutlineSource {
   /** The keys whose publishers are all in memory. */
@@ -35,8 +38,8 @@ export class Loader implements OutlineSource {
     const nearby = near && this.#nearby.get(labelOf({ key, near }));
     if (!near || !nearby || nearby.length < near.limit) return this.#request({ key, near });
     // A file that is listed through a colliding hash, or no longer has the key, took the place of one that counts.
-    const publishers = this.catalogue.publishersOf(scope, name);
-    return nearby.slice(0, near.limit).every((path) => publishers.has(path)) || this.#request({ key });
+    const publishes = (path: string) => this.catalogue.isPublishedBy(path, scope, name);
+    return nearby.slice(0, near.limit).every(publishes) || this.#request({ key });
   }
 
   #request(request: Request): false {
@@ -44,31 +47,46 @@ export class Loader implements OutlineSource {
     return false;
   }
 
-  /** Loads what a file looked up last time, which is nearly all that it will look up now, so that few tries are needed. */
-  async anticipate(keys: readonly number[]): Promise<void> {
+  /** Resolves files in a world whose catalogue this loader fills. */
+  async resolve(world: World, tasks: readonly Task[], pause: Pause): Promise<ResolvedTask[]> {
+    const resolved: ResolvedTask[] = [];
+    for (let waiting = tasks; waiting.length > 0; await this.#load()) {
+      const unfinished: Task[] = [];
+      for (const task of waiting) {
+        const result = await resolveTask(world, this.catalogue.outlines.get(task.path) as Outline, task.body, pause);
+        if (result) resolved.push(result);
+        else unfinished.push(task);
+      }
+      waiting = unfinished;
+    }
+    return resolved;
+  }
+
+  /** Loads files and what they looked up last time, which is nearly all that they will need, so that few tries do. */
+  async anticipate(paths: readonly string[], keys: readonly number[]): Promise<void> {
     const found = await this.publishers.filesOf(keys.filter((key) => !this.#completeKeys.has(key)));
     const narrow = [...found].filter(([, files]) => files.length <= maxCandidates + 1);
-    await this.loadFiles(narrow.flatMap(([, files]) => files));
+    await this.#loadFiles([...paths.map((path) => hashText(path)), ...narrow.flatMap(([, files]) => files)]);
     for (const [key] of narrow) this.#completeKeys.add(key);
   }
 
-  async load(): Promise<void> {
+  async #load(): Promise<void> {
     const requests = [...this.#requests.values()];
     this.#requests = new Map();
     const files = await this.publishers.filesOf(requests.map(({ key }) => key));
     const filesOf = ({ key }: Request) => files.get(key) ?? [];
     const hasTooManyFiles = (request: Request) => filesOf(request).length > (request.near?.limit ?? Infinity);
     const whole = requests.filter((request) => !hasTooManyFiles(request));
-    await this.loadFiles(whole.flatMap(filesOf));
+    await this.#loadFiles(whole.flatMap(filesOf));
     for (const { key } of whole) this.#completeKeys.add(key);
     await this.#loadNearest(requests.filter(hasTooManyFiles), filesOf);
   }
 
-  /** Loads the files with these hashed paths, or all files. */
-  async loadFiles(files?: readonly number[]): Promise<void> {
-    const wanted = files && [...new Set(files)].filter((file) => !this.#loaded.has(file));
+  /** Loads the files with these hashed paths. */
+  async #loadFiles(files: readonly number[]): Promise<void> {
+    const wanted = [...new Set(files)].filter((file) => !this.#loaded.has(file));
     const rows = await selectFacts(this.database, ["path", "outline"], wanted);
-    for (const file of wanted ?? []) this.#loaded.add(file);
+    for (const file of wanted) this.#loaded.add(file);
     for (const { path, outline } of rows) {
       if (!this.catalogue.outlines.has(path)) this.catalogue.add(unpackOutline(path, outline));
     }
@@ -87,6 +105,6 @@ export class Loader implements OutlineSource {
       if (chosen.length === paths.length) this.#completeKeys.add(request.key);
       return chosen;
     });
-    await this.loadFiles(wanted.map((path) => hashText(path)));
+    await this.#loadFiles(wanted.map((path) => hashText(path)));
   }
 }

@@ -48,7 +48,7 @@ export class Postings {
   }
 
   /** Records that a file's keys have changed. */
-  replace(file: number, before: Iterable<number>, after: Iterable<number>): void {
+  replace(file: number, before: Int32Array, after: Int32Array): void {
     const record = (changes: Map<number, Pairs>, key: number) => {
       const bucket = this.#bucketOf(key);
       (changes.get(bucket) ?? changes.set(bucket, new Pairs()).get(bucket))?.add(key, file);
@@ -70,6 +70,25 @@ export class Postings {
     return found;
   }
 
+  /** The keys that have no file left, with this generation's changes. */
+  async withoutFiles(keys: readonly number[]): Promise<number[]> {
+    const unused = new Set(keys);
+    for (const pairs of await this.#current([...new Set(keys.map((key) => this.#bucketOf(key)))])) {
+      for (let at = 0; at < pairs.length; at += 2) unused.delete(pairs[at] ?? 0);
+    }
+    return [...unused];
+  }
+
+  /** All pairs, with this generation's changes. */
+  all(): Promise<Int32Array[]> {
+    return this.#current(Array.from({ length: bucketCount }, (_, at) => this.#firstBucket + at));
+  }
+
+  async #current(buckets: readonly number[]): Promise<Int32Array[]> {
+    await this.#load(buckets);
+    return buckets.map((bucket) => this.#merge(bucket));
+  }
+
   async #load(buckets: readonly number[]): Promise<void> {
     const wanted = buckets.filter((bucket) => !this.#stored.has(bucket));
     const rows = await selectBuckets(this.database, wanted);
@@ -79,19 +98,26 @@ export class Postings {
 
   #merge(bucket: number): Int32Array {
     const stored = this.#stored.get(bucket) ?? new Int32Array();
-    const added = this.#added.get(bucket)?.words ?? [];
-    const removed = new Map<number, number[]>();
+    const added = this.#added.get(bucket)?.words ?? new Int32Array();
+    if (stored.length === 0) return added;
+    // Two paths can share a hash, so a pair is removed once for each time that it was asked.
+    const removed = new Map<number, Map<number, number>>();
     this.#removed.get(bucket)?.words.forEach((key, at, pairs) => {
-      if (at % 2 === 0) removed.set(key, [...(removed.get(key) ?? []), pairs[at + 1] ?? 0]);
+      if (at % 2 === 1) return;
+      const [files, file] = [removed.get(key) ?? new Map<number, number>(), pairs[at + 1] ?? 0];
+      removed.set(key, files.set(file, (files.get(file) ?? 0) + 1));
     });
     const merged = new Int32Array(stored.length + added.length);
     let length = 0;
     for (let at = 0; at < stored.length; at += 2) {
-      const [key, file] = [stored[at] ?? 0, stored[at + 1] ?? 0];
-      // Two paths can share a hash, so a pair is removed once for each time that it was asked.
-      const files = removed.get(key);
-      if (files?.includes(file)) files.splice(files.indexOf(file), 1);
-      else [merged[length++], merged[length++]] = [key, file];
+      const key = stored[at] ?? 0;
+      const file = stored[at + 1] ?? 0;
+      const removals = removed.get(key)?.get(file);
+      if (removals) removed.get(key)?.set(file, removals - 1);
+      else {
+        merged[length++] = key;
+        merged[length++] = file;
+      }
     }
     merged.set(added, length);
     return merged.subarray(0, length + added.length);

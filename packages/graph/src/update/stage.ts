@@ -7,78 +7,83 @@
  * 1. `add` and `remove` store the new facts, and compare each file's old outline with its new one (`surface.ts`). That
  *    gives the keys under which something changed.
  * 2. `finish` queues the changed files, and every other file that read one of those keys.
- * 3. It resolves them. Other outlines are loaded only on demand: a run that needs one is provisional, and is repeated
- *    when the `Loader` has fetched it.
+ * 3. It resolves them, in one of two ways. For a few files, the outlines that they need are fetched from the database:
+ *    a run that misses one is provisional, and is repeated when the `Loader` has it. For many, all packed outlines are put
+ *    in shared memory, and threads resolve batches of files against them (`batches.ts`).
  *
  * Say that `door.ts` renames `Door.open` to `Door.unlock`. The keys (Door, "open") and (Door, "unlock") change.
  * `house.ts` read the first, so it is resolved again from its stored facts, without being parsed. `garden.ts` only makes a
  * `Door`, and is left alone. An edit to the body of `open` changes no key, unless it changes what `open` returns.
  */
 import { setImmediate } from "node:timers/promises";
-import { compareText } from "@x/common";
+import { compareText, inBatches } from "@x/common";
 import type { Stage, StageOptions } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { hashText } from "../facts/hash";
-import { filesScope, isCrossFamily, type Outline } from "../facts/model";
+import { publishedKeys } from "../facts/keys";
+import type { Outline } from "../facts/model";
 import type { PreparedGraphFile } from "../facts/pack";
-import { unpackBody, unpackOutline } from "../facts/unpack";
+import { unpackOutline } from "../facts/unpack";
 import type { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
-import { resolveInSteps } from "../resolve/resolve-file";
 import { World } from "../resolve/world";
-import type { GraphSink, ResolvedFile } from "../resolved";
+import type { GraphSink } from "../store/sink";
+import { batchResolver, type Pause, type ResolveBatch, type ResolvedTask, type Task } from "./batches";
 import { Loader } from "./loader";
+import { Lookups } from "./lookups";
 import { Postings } from "./postings";
-import { changedKeys, publishedKeys } from "./surface";
-import { insertRows, retireFacts, retireLookups, selectFacts, selectLookups, toBytes, toWords } from "./tables";
+import { type SharedOutlines, shareOutlines } from "./shared-outlines";
+import { changedKeys } from "./surface";
+import { insertRows, retireFacts, selectFacts } from "./tables";
 
-/** With more files than this to resolve, loading every outline at once is cheaper than loading on demand. */
+/** With more files than this to resolve, reading every outline at once is cheaper than fetching them on demand. */
 const lazyLimit = 400;
 const filesPerBatch = 64;
-/** Files come in order of path, so what was worked out for those far back is seldom needed again. */
-const batchesToForget = 16;
 const yieldEveryMs = 50;
+const noKeys = new Int32Array();
 
-/** For each path, the hashed keys that its resolution looked up. */
-type Lookups = ReadonlyMap<string, Int32Array>;
+/** Threads that each run `batchResolver` over the same outlines. */
+export interface ResolverThreads {
+  /** One function for each thread. A thread takes its batches in order. */
+  resolvers: readonly ResolveBatch[];
+  close(): Promise<void>;
+}
 
-interface Task {
-  outline: Outline;
-  body: Uint8Array;
+export interface GraphStageOptions extends StageOptions {
+  /** Starts threads, or gives nothing if this many bytes of packed bodies are not worth it. */
+  startResolvers?(outlines: SharedOutlines, bytes: number): Promise<ResolverThreads | undefined>;
 }
 
 /** Stages one generation: stores the changed files' facts, then resolves them and the files that they affect. */
 export class GraphStage implements Stage<PreparedGraphFile> {
-  readonly #world: World;
   readonly #publishers: Postings;
-  readonly #readers: Postings;
-  readonly #loader: Loader;
-  readonly #tasks = new Map<string, Task>();
+  readonly #lookups: Lookups;
+  /** By path: the packed outlines that were added, and the packed bodies of the files to resolve. */
+  readonly #outlines = new Map<string, Uint8Array>();
+  readonly #bodies = new Map<string, Uint8Array>();
   readonly #changedKeys = new Set<number>();
   readonly #progress = { done: 0, total: 0 };
-  #onProgress: (() => void) | undefined;
-  #ahead = Promise.resolve();
+  #writing = Promise.resolve();
   #lastYield = performance.now();
 
   constructor(
     private readonly languages: Registry<Language>,
     private readonly database: Database,
     private readonly sink: GraphSink,
-    private readonly options: StageOptions,
+    private readonly options: GraphStageOptions,
   ) {
-    this.#world = new World(languages);
     this.#publishers = new Postings(database, "publishers");
-    this.#readers = new Postings(database, "readers");
-    this.#loader = new Loader(database, this.#world.catalogue, this.#publishers);
+    this.#lookups = new Lookups(database, options.generation, options.fromScratch);
   }
 
   async add(files: readonly PreparedGraphFile[]): Promise<void> {
     const before = await this.#retireFacts(files.map(({ path }) => path));
-    for (const { path, body, outline: packed } of files) {
-      const outline = unpackOutline(path, packed);
-      this.#world.catalogue.add(outline);
-      this.#compare(path, before.get(path), outline);
-      if (body) this.#tasks.set(path, { outline, body });
+    for (const { path, outline, keys, body } of files) {
+      const old = before.get(path);
+      this.#publishers.replace(hashText(path), old ? publishedKeys(old) : noKeys, keys);
+      if (!this.options.fromScratch) this.#compare(old, unpackOutline(path, outline));
+      this.#outlines.set(path, outline);
+      if (body) this.#bodies.set(path, body);
     }
     const rows = files.map(
       ({ path, outline, body }) => [hashText(path), path, outline, body ?? null, this.options.generation] as const,
@@ -92,71 +97,21 @@ export class GraphStage implements Stage<PreparedGraphFile> {
 
   async remove(paths: readonly string[]): Promise<void> {
     const before = await this.#retireFacts(paths);
-    for (const [path, outline] of before) this.#compare(path, outline, undefined);
+    for (const [path, outline] of before) {
+      this.#publishers.replace(hashText(path), publishedKeys(outline), noKeys);
+      this.#compare(outline, undefined);
+    }
     await this.#dropEdges([...before.keys()]);
   }
 
-  /**
-   * During a whole build, resolves the families whose files have all been added, while others are still being parsed.
-   * `outstanding` gives the language of each path that is yet to come. A file that looks for such a path, or looks in a
-   * scope where another family may still publish, is left for `finish`.
-   */
-  resolveReady(outstanding: ReadonlyMap<string, string>): Promise<void> {
-    const awaited = new Set([...outstanding.values()].map((language) => this.languages.named(language)?.family));
-    // A file that is not code may be a manifest, which any family may need.
-    if (!this.options.fromScratch || awaited.has(undefined)) return this.#ahead;
-    const tasks = this.#takeTasks(({ outline }) => !awaited.has(outline.family));
-    this.#ahead = this.#ahead.then(async () => {
-      this.#world.catalogue.source = {
-        covers: ({ scope, name }) => (scope === filesScope ? !outstanding.has(name) : !isCrossFamily(scope)),
-      };
-      await this.#resolveAll(tasks);
-      this.#world.catalogue.source = undefined;
-      this.#world.forget();
-    });
-    return this.#ahead;
-  }
-
   async finish(): Promise<void> {
-    const { fromScratch, generation, onEvent } = this.options;
-    this.#onProgress = () => onEvent?.({ type: "progress", step: "Resolving references", ...this.#progress });
-    await this.#ahead;
     await this.#addAffectedFiles();
-    const tasks = this.#takeTasks();
-    if (!fromScratch) {
-      if (tasks.length > lazyLimit) await this.#loader.loadFiles();
-      else this.#world.catalogue.source = this.#loader;
-    }
-    await this.#resolveAll(tasks);
-    await this.#publishers.save(generation);
-    await this.#readers.save(generation);
+    this.#progress.total = this.#bodies.size;
+    if (this.options.fromScratch || this.#bodies.size > lazyLimit) await this.#resolveMany();
+    else await this.#resolveFew();
+    await this.#publishers.save(this.options.generation);
+    await this.#lookups.save();
     await this.sink.finish();
-  }
-
-  #takeTasks(isReady: (task: Task) => boolean = () => true): Task[] {
-    const tasks = [...this.#tasks.values()].filter(isReady).sort((a, b) => compareText(a.outline.path, b.outline.path));
-    for (const { outline } of tasks) this.#tasks.delete(outline.path);
-    this.#progress.total += tasks.length;
-    return tasks;
-  }
-
-  /** Empties `tasks` as it goes, which frees their bodies. */
-  async #resolveAll(tasks: Task[]): Promise<void> {
-    for (let batches = 1; tasks.length > 0; batches++) {
-      const batch = tasks.splice(0, filesPerBatch);
-      const before = await this.#storedLookups(batch.map(({ outline }) => outline.path));
-      if (this.#isLazy) await this.#loader.anticipate([...before.values()].flatMap((keys) => [...keys]));
-      const { resolved, lookups } = await this.#resolve(batch);
-      await this.sink.put(resolved);
-      await this.#replaceLookups(before, lookups);
-      if (batches % batchesToForget === 0) this.#world.forget();
-      this.#progress.done += batch.length;
-      this.#onProgress?.();
-    }
-  }
-
-  get #isLazy(): boolean {
-    return this.#world.catalogue.source === this.#loader;
   }
 
   async #retireFacts(paths: readonly string[]): Promise<Map<string, Outline>> {
@@ -171,83 +126,104 @@ export class GraphStage implements Stage<PreparedGraphFile> {
     return new Map(found.map(({ path, outline }) => [path, unpackOutline(path, outline)]));
   }
 
-  #compare(path: string, before: Outline | undefined, after: Outline | undefined): void {
-    this.#publishers.replace(hashText(path), publishedKeys(before), publishedKeys(after));
-    if (!this.options.fromScratch) for (const key of changedKeys(before, after)) this.#changedKeys.add(key);
+  #compare(before: Outline | undefined, after: Outline | undefined): void {
+    for (const key of changedKeys(before, after)) this.#changedKeys.add(key);
   }
 
   async #dropEdges(paths: readonly string[]): Promise<void> {
     if (paths.length === 0) return;
     await this.sink.remove(paths);
-    await this.#replaceLookups(
-      await this.#storedLookups(paths),
-      new Map(paths.map((path) => [path, new Int32Array()])),
-    );
+    await this.#lookups.remove(paths);
   }
 
   /** Queues the unchanged files that looked up a key under which something changed. */
   async #addAffectedFiles(): Promise<void> {
-    const readers = await this.#readers.filesOf([...this.#changedKeys]);
-    const files = [...new Set([...readers.values()].flat())];
-    await this.#loader.loadFiles(files);
+    const files = await this.#lookups.readersOf([...this.#changedKeys]);
     for (const { path, body } of await selectFacts(this.database, ["path", "body"], files)) {
-      const outline = this.#world.catalogue.outlines.get(path);
-      if (outline && body) this.#tasks.set(path, { outline, body });
+      if (body) this.#bodies.set(path, body);
     }
   }
 
-  async #resolve(tasks: readonly Task[]) {
-    const { tracker } = this.#world;
-    const resolved: ResolvedFile[] = [];
-    const lookups = new Map<string, Int32Array>();
-    for (let waiting = tasks; waiting.length > 0; ) {
-      const unfinished: Task[] = [];
-      for (const task of waiting) {
-        const file = await this.#resolveFile(task);
-        if (tracker.isProvisional) {
-          if (this.#isLazy) unfinished.push(task);
-          else this.#tasks.set(file.path, task);
-          continue;
-        }
-        resolved.push(file);
-        lookups.set(file.path, tracker.collect());
-      }
-      if (unfinished.length > 0) await this.#loader.load();
-      waiting = unfinished;
-    }
-    return { resolved, lookups };
+  /** The queued files in order of path, since neighbours need the same outlines. Whoever takes a batch frees its bodies. */
+  #takeBatches(): Task[][] {
+    const tasks = [...this.#bodies].map(([path, body]) => ({ path, body }));
+    this.#bodies.clear();
+    return [
+      ...inBatches(
+        tasks.sort((a, b) => compareText(a.path, b.path)),
+        filesPerBatch,
+      ),
+    ];
   }
 
-  async #resolveFile({ outline, body }: Task): Promise<ResolvedFile> {
-    const steps = resolveInSteps(this.#world, outline, unpackBody(outline, body));
-    for (;;) {
-      await this.#yieldToEventLoop();
-      const step = steps.next();
-      if (step.done) return step.value;
+  async #resolveFew(): Promise<void> {
+    const world = new World(this.languages);
+    const loader = new Loader(this.database, world.catalogue, this.#publishers);
+    world.catalogue.source = loader;
+    for (const [path, outline] of this.#outlines) world.catalogue.add(unpackOutline(path, outline));
+    for (const batch of this.#takeBatches()) {
+      const paths = batch.map(({ path }) => path);
+      await loader.anticipate(paths, await this.#lookups.keysOf(paths));
+      await this.#write(await loader.resolve(world, batch, this.#pause));
     }
   }
 
-  async #yieldToEventLoop(): Promise<void> {
+  async #resolveMany(): Promise<void> {
+    const outlines = await this.#shareOutlines();
+    const bytes = [...this.#bodies.values()].reduce((sum, body) => sum + body.length, 0);
+    const threads = await this.options.startResolvers?.(outlines, bytes);
+    const resolvers = threads?.resolvers ?? [batchResolver(this.languages, outlines, this.#pause)];
+    const shares = inShares(this.#takeBatches(), resolvers.length);
+    const work = async (resolve: ResolveBatch, own: Task[][]) => {
+      // A thread that has done its own share helps with the longest other, from the far end.
+      const take = () => own.shift() ?? shares.reduce((a, b) => (b.length > a.length ? b : a)).pop();
+      for (let batch = take(); batch; batch = take()) await this.#write(await resolve(batch));
+    };
+    // A thread is given several batches at a time, so that it has work while this one writes.
+    const lanes = resolvers.flatMap((resolve, at) =>
+      Array.from({ length: threads ? 3 : 1 }, () => work(resolve, shares[at] ?? [])),
+    );
+    try {
+      await Promise.all(lanes);
+    } finally {
+      // Nothing may still be writing when the lock is released.
+      for (const share of shares) share.length = 0;
+      await threads?.close();
+      await Promise.allSettled(lanes);
+    }
+  }
+
+  async #shareOutlines(): Promise<SharedOutlines> {
+    const stored = this.options.fromScratch ? [] : await selectFacts(this.database, ["path", "outline"]);
+    for (const { path, outline } of stored) this.#outlines.set(path, outline);
+    const shared = shareOutlines(this.#outlines, await this.#publishers.all());
+    this.#outlines.clear();
+    return shared;
+  }
+
+  /** Batches are written one at a time. */
+  #write(resolved: readonly ResolvedTask[]): Promise<void> {
+    this.#writing = this.#writing.then(async () => {
+      this.options.signal?.throwIfAborted();
+      await this.sink.putPacked(resolved.map(({ file }) => file));
+      await this.#lookups.put(resolved.map(({ file, keys, groups }) => ({ path: file.path, keys, groups })));
+      this.#progress.done += resolved.length;
+      this.options.onEvent?.({ type: "progress", step: "Resolving references", ...this.#progress });
+    });
+    return this.#writing;
+  }
+
+  readonly #pause: Pause = async () => {
     if (performance.now() - this.#lastYield > yieldEveryMs) {
       await setImmediate();
       this.#lastYield = performance.now();
     }
     this.options.signal?.throwIfAborted();
-  }
+  };
+}
 
-  async #storedLookups(paths: readonly string[]): Promise<Lookups> {
-    if (this.options.fromScratch) return new Map();
-    const rows = await selectLookups(this.database, paths);
-    return new Map(rows.map(({ path, hashes }) => [path, toWords(hashes)]));
-  }
-
-  async #replaceLookups(before: Lookups, after: Lookups): Promise<void> {
-    const { generation } = this.options;
-    for (const [path, keys] of after) this.#readers.replace(hashText(path), before.get(path) ?? [], keys);
-    await retireLookups(this.database, generation, [...before.keys()]);
-    const rows = [...after].flatMap(([path, keys]) =>
-      keys.length > 0 ? [[path, toBytes(keys), generation] as const] : [],
-    );
-    await insertRows(this.database, "graph_lookups", ["path", "hashes", "added"], rows);
-  }
+/** Cuts a list into runs of nearly equal length. */
+function inShares<Item>(items: readonly Item[], count: number): Item[][] {
+  const startOf = (share: number) => Math.round((share * items.length) / count);
+  return Array.from({ length: count }, (_, share) => items.slice(startOf(share), startOf(share + 1)));
 }

@@ -1,14 +1,20 @@
-import { collectTables, retireAll, rollBackTables, type StagedStore } from "@x/storage/generations";
+import { collectTables, retireAll, rollBackTables, type Stage, type StagedStore } from "@x/storage/generations";
+import type { Database } from "@x/storage/sql";
 import type { PreparedGraphFile } from "../facts/pack";
 import { factsVersion } from "../facts/version";
 import type { Registry } from "../profile/profile";
 import type { Language } from "../resolve/language";
 import { edgeStore } from "../store";
 import { generationalTables } from "../store/tables";
+import type { GraphStageOptions } from "./stage";
 import { createOwnTables, ownTables } from "./tables";
 
+export interface GraphStagedStore extends StagedStore<PreparedGraphFile> {
+  stage(database: Database, options: GraphStageOptions): Promise<Stage<PreparedGraphFile>>;
+}
+
 /** The graph's share of the index: the facts that updates start from, and the edges that queries read. */
-export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>): StagedStore<PreparedGraphFile> => ({
+export const graphStoreWith = (loadLanguages: () => Promise<Registry<Language>>): GraphStagedStore => ({
   fingerprint: `facts ${factsVersion}, ${edgeStore.fingerprint}`,
   countedTables: [...ownTables, ...generationalTables],
 

@@ -1,7 +1,8 @@
 /** Compares two outlines of a file by hashes, to find the keys under which other files would see a change. */
 import { hashKey, hashScope, hashText, mix } from "../facts/hash";
-import type { Declaration, Outline, Term } from "../facts/model";
-import { directKey, forEachKey } from "../resolve/catalogue";
+import { forEachKey, namesakeKey } from "../facts/keys";
+import { type Declaration, isInOneFile, type Outline, type Term } from "../facts/model";
+import { directKey } from "../resolve/catalogue";
 
 const mixId = (hash: number, id: number) => mix(mix(hash, id | 0), (id / 2 ** 32) | 0);
 
@@ -45,6 +46,7 @@ function surfaceOf(outline: Outline | undefined): Map<number, number> {
   const add = (key: number, hash: number) => surface.set(key, mix(surface.get(key) ?? 0, hash));
   forEachKey(outline, (scope, name, declaration, idOnly) => {
     add(hashKey(scope, name), idOnly ? mixId(0, declaration.id) : (hashes.get(declaration) ?? 0));
+    if (isInOneFile(scope)) add(namesakeKey(scope, name), hashScope(scope));
   });
   for (const [declaration, hash] of hashes) add(directKey(declaration), hash);
   return surface;
@@ -54,14 +56,4 @@ function surfaceOf(outline: Outline | undefined): Map<number, number> {
 export function changedKeys(before: Outline | undefined, after: Outline | undefined): number[] {
   const [old, fresh] = [surfaceOf(before), surfaceOf(after)];
   return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => old.get(key) !== fresh.get(key));
-}
-
-/** The keys by which a file is found when it is not in memory. */
-export function publishedKeys(outline: Outline | undefined): Set<number> {
-  const keys = new Set<number>();
-  if (!outline) return keys;
-  forEachKey(outline, (scope, name) => {
-    if (typeof scope === "string") keys.add(hashKey(scope, name));
-  });
-  return keys;
 }

@@ -15,7 +15,7 @@ interface FactsRow extends Generational {
 type Tables = {
   /** A file's packed facts. */
   graph_facts: FactsRow;
-  /** The hashed keys that a file's resolution looked up. */
+  /** The hashed keys that a file's resolution looked up, or that form a group. */
   graph_lookups: { path: string; hashes: Uint8Array } & Generational;
   /** For each hashed key, the files that publish it and the files that looked it up. */
   graph_postings: { bucket: number; pairs: Uint8Array } & Generational;

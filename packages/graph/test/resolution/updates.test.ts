@@ -3,19 +3,20 @@ import { openLibsql } from "@x/storage/libsql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { prepareGraphFile, resolveSources } from "../../src/builtin/sources";
-import { prepareWith } from "../../src/facts/prepare";
 import { languages } from "../../src/languages";
-import { go } from "../../src/languages/go";
-import { python } from "../../src/languages/python";
-import { Registry } from "../../src/profile/profile";
-import { valueOfDeclarations } from "../../src/resolve/names";
+import { unpack } from "../../src/store/packing";
+import { packForStore } from "../../src/store/stored-file";
+import { batchResolver } from "../../src/update/batches";
 import { GraphStage } from "../../src/update/stage";
 import { createOwnTables } from "../../src/update/tables";
 import { filesOf, render } from "./check";
 import { projects } from "./projects";
 
+const unpacked = ({ packed }) => ({ ...unpack(packed) });
+const freshBuild = async (files) => (await resolveSources(files)).map(packForStore).map(unpacked);
+
 /** An index whose stored facts are real, and whose edges are kept where a test can read them. */
-async function openIndex() {
+async function openIndex(options = {}) {
   const database = openLibsql();
   await createOwnTables(database);
   const stored = new Map();
@@ -23,8 +24,8 @@ async function openIndex() {
   async function update(changed, removed = []) {
     const resolved = [];
     const sink = {
-      async put(files) {
-        for (const file of files) stored.set(file.path, file);
+      async putPacked(files) {
+        for (const file of files) stored.set(file.path, unpacked(file));
         resolved.push(...files.map(({ path }) => path));
       },
       async remove(paths) {
@@ -36,6 +37,7 @@ async function openIndex() {
     const stage = new GraphStage(languages, database, sink, {
       generation: ++generation,
       fromScratch: generation === 1,
+      ...options,
     });
     for (const { path, text } of changed) {
       await stage.add([prepareGraphFile({ path, text, generated: false, parsed: await parseFile({ path, text }) })]);
@@ -45,7 +47,12 @@ async function openIndex() {
     return resolved.sort();
   }
   const files = () => [...stored.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-  return { update, files, close: () => database.kysely.destroy() };
+  async function lookups() {
+    const rows = await database.kysely.selectFrom("graph_lookups").selectAll().where("retired", "is", null).execute();
+    const keys = rows.reduce((sum, { hashes }) => sum + hashes.length / 4, 0);
+    return { keys, groups: rows.filter(({ path }) => path.startsWith("/")).length };
+  }
+  return { update, files, lookups, close: () => database.kysely.destroy() };
 }
 
 const shop = filesOf(`
@@ -88,7 +95,7 @@ test("a long list of candidates keeps the nearest, whether or not their files ar
   const index = await openIndex();
   await index.update(drains);
   await index.update([caller]);
-  expect(index.files()).toEqual(await resolveSources([...drains, caller]));
+  expect(index.files()).toEqual(await freshBuild([...drains, caller]));
   const [call] = render(index.files(), "calls");
   expect([call.match(/@near/g).length, call.match(/@far/g).length]).toEqual([10, 6]);
   await index.close();
@@ -137,7 +144,7 @@ test.each(Object.entries(projects))(
           files.filter(({ path, text }) => before.get(path) !== text),
           removed,
         );
-        expect(index.files()).toEqual(await resolveSources(files));
+        expect(index.files()).toEqual(await freshBuild(files));
       }
       await index.close();
     };
@@ -149,32 +156,50 @@ test.each(Object.entries(projects))(
   },
 );
 
-test("a file that looks up a key of another family waits for that family's files", async () => {
-  const publishing = {
-    ...go,
-    extract(facts, parsed, root) {
-      go.extract(facts, parsed, root);
-      for (const declaration of facts.outline.declarations) facts.publish(declaration, ["@jobs", declaration.name]);
+const moduleAt = (at, extra = "") => ({
+  path: `m/${at}.ts`,
+  text: `import { f${at + 1}, late } from "../index";\nexport function f${at}() { f${at + 1}(); late(); }\n${extra}`,
+});
+const barrelOf = (count) => ({
+  path: "index.ts",
+  text: Array.from({ length: count }, (_, at) => `export * from "./m/${at}";\n`).join(""),
+});
+
+test("the files behind a large barrel store its keys once, and still notice what it gains and loses", async () => {
+  const count = 410;
+  const disk = new Map(Array.from({ length: count }, (_, at) => moduleAt(at)).map((file) => [file.path, file]));
+  const index = await openIndex();
+  const update = async (...files) => {
+    for (const file of files) disk.set(file.path, file);
+    return index.update(files);
+  };
+  await update(barrelOf(count), ...disk.values());
+  const { keys, groups } = await index.lookups();
+  expect([keys < 50 * count, groups]).toEqual([true, 1]);
+
+  expect(await index.update([moduleAt(7, "export function unused() {}")])).toEqual(["m/7.ts"]);
+  const renamed = { path: "m/7.ts", text: "export function g7() {}" };
+  expect(await update(renamed)).toEqual(["m/6.ts", "m/7.ts"]);
+  expect(await update(moduleAt(9, "export function late() {}"))).toHaveLength(count - 1);
+  await update(barrelOf(count - 5));
+  expect(JSON.stringify(index.files())).toBe(JSON.stringify(await freshBuild([...disk.values()])));
+  expect((await index.lookups()).groups).toBe(1);
+  await update(barrelOf(3));
+  expect((await index.lookups()).groups).toBe(0);
+  await index.close();
+});
+
+test.each(Object.entries(projects))("%s is resolved alike however it is shared out", async (_, project) => {
+  const files = filesOf(project);
+  const index = await openIndex({
+    startResolvers: async (outlines) => {
+      // Each file gets a resolver that has seen nothing before it.
+      const alone = (task) => batchResolver(languages, structuredClone(outlines))([task]);
+      const resolve = async (tasks) => structuredClone((await Promise.all(tasks.map(alone))).flat());
+      return { resolvers: [resolve, resolve], async close() {} };
     },
-  };
-  const findGlobal = (world, name, _, space) => valueOfDeclarations(world, world.catalogue.get("@jobs", name), space);
-  const registry = new Registry([publishing, { ...python, findGlobal }]);
-  const prepare = async (path, text) =>
-    prepareWith(registry, { path, text, generated: false, parsed: await parseFile({ path, text }) });
-  const database = openLibsql();
-  await createOwnTables(database);
-  const files = [];
-  const sink = {
-    put: async (resolved) => void files.push(...resolved),
-    async remove() {},
-    async finish() {},
-    occurrences: { async add() {} },
-  };
-  const stage = new GraphStage(registry, database, sink, { generation: 1, fromScratch: true });
-  await stage.add([await prepare("a.py", "Send()\n")]);
-  await stage.resolveReady(new Map([["b.go", "go"]]));
-  await stage.add([await prepare("b.go", "package b\nfunc Send() {}\n")]);
-  await stage.finish();
-  await database.kysely.destroy();
-  expect(render(files, "calls")).toEqual(["a.py -> Send"]);
+  });
+  await index.update(files);
+  expect(index.files()).toEqual(await freshBuild(files));
+  await index.close();
 });

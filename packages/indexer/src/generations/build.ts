@@ -13,6 +13,7 @@ import { randomUUID } from "node:crypto";
 import type { ChunkOptions } from "@x/chunker";
 import type { TaskOptions } from "@x/common";
 import type { Framework } from "@x/graph";
+import type { GraphStageOptions } from "@x/graph/internal";
 import type { Database } from "@x/storage/sql";
 import type { Found } from "../discovery/discover";
 import { currentCommit } from "../git/repository";
@@ -24,7 +25,6 @@ import { type Changes, compareWithDisk, type Published } from "./changes";
 import { requireConsistent } from "./consistency";
 import { restamp, type Stamped, stampOnly, totals } from "./file-table";
 import { type Head, nextLineage, publish, schemaVersion } from "./head";
-import { inFamilies, languagesIn } from "./order";
 import { stageFiles } from "./stage-files";
 import { collect, createTables, rollBack, stageAll } from "./stores";
 
@@ -58,6 +58,9 @@ async function choosePreparer(backend: Backend, { maybeChanged }: Changes, task:
   return (await backend.sharedPreparer?.(task)) ?? (await import("../prepare/thread-pool")).createThreadPool();
 }
 
+const startResolvers: GraphStageOptions["startResolvers"] = async (outlines, bytes) =>
+  (await import("../prepare/resolver-threads")).startResolvers(outlines, bytes);
+
 /** Stages the difference between the published generation and the disk, and publishes it. Needs the writer's lock. */
 export async function buildGeneration(
   backend: Backend,
@@ -78,7 +81,7 @@ export async function buildGeneration(
     await createTables(database);
   } else if (published.head) await requireConsistent(database, published.head);
   await rollBack(database, previous);
-  const stage = await stageAll(database, { generation, fromScratch, ...task });
+  const stage = await stageAll(database, { generation, fromScratch, startResolvers, ...task });
 
   const touched: Stamped[] = [];
   function* changedReadings(maybeChanged: Changes["maybeChanged"]): Generator<Reading> {
@@ -102,26 +105,9 @@ export async function buildGeneration(
   };
   onStaged(0);
   const preparer = await choosePreparer(backend, changes, task);
-  const groups = fromScratch ? inFamilies(changes.maybeChanged, chunking) : [changes.maybeChanged];
-  let ahead: Promise<unknown> | undefined;
   try {
-    for (let group = groups.shift(); group; group = groups.shift()) {
-      await stageFiles({
-        readings: changedReadings(group),
-        preparer,
-        stage,
-        chunking,
-        frameworks,
-        signal: task.signal,
-        onStaged,
-      });
-      // A failure comes back from `finish`.
-      if (groups.length > 0) ahead = stage.resolveReady?.(languagesIn(groups, chunking)).catch(() => {});
-    }
-  } catch (error) {
-    // Nothing may still be writing when the lock is released.
-    await ahead;
-    throw error;
+    const readings = changedReadings(changes.maybeChanged);
+    await stageFiles({ readings, preparer, stage, chunking, frameworks, signal: task.signal, onStaged });
   } finally {
     await preparer.close();
   }

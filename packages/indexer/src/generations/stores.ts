@@ -3,9 +3,9 @@ import type { ChunkOptions } from "@x/chunker";
 import { chunkerFingerprint } from "@x/chunker/internal";
 import { rolesVersion } from "@x/files/roles";
 import type { Framework } from "@x/graph";
-import { graphStore } from "@x/graph/internal";
+import { type GraphStageOptions, graphStore } from "@x/graph/internal";
 import { searchStore } from "@x/search/internal";
-import type { Stage, StageOptions } from "@x/storage/generations";
+import type { Stage } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import type { PreparedFile } from "../prepare/preparer";
 import type { Reading } from "../prepare/read-source";
@@ -52,7 +52,7 @@ export async function collect(database: Database, published: number): Promise<vo
 /** One stage over the file list, the search tables and the graph. */
 export async function stageAll(
   database: Database,
-  options: StageOptions,
+  options: GraphStageOptions,
 ): Promise<Stage<{ reading: Reading; file: PreparedFile }>> {
   const list = await fileStore.stage(database, options);
   const search = await searchStore.stage(database, options);
@@ -75,7 +75,6 @@ export async function stageAll(
       await list.remove(paths);
       await removeContent(paths);
     },
-    resolveReady: async (outstanding) => graph.resolveReady?.(outstanding),
     async finish() {
       for (const stage of [list, search, graph]) await stage.finish();
     },

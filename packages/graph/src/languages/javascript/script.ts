@@ -1,11 +1,11 @@
 import { groupBy } from "@x/common";
 import type { Token } from "../../facts/builder";
-import { type Declaration, type Scope, Space, type Term } from "../../facts/model";
+import { type Declaration, fileScope, type Scope, Space, type Term } from "../../facts/model";
 import type { SyntaxNode } from "../../facts/syntax";
 import { union, unknown } from "../../facts/terms";
 import { Walker } from "../../facts/walker";
 
-export const exportsScope = (path: string): string => `js:${path}`;
+export const exportsScope = fileScope;
 /** The top-level names of files that are not modules. */
 export const globalsScope = "js@globals";
 /** The scope in which a file that is not a module is found by its path. */

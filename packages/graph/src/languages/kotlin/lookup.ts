@@ -9,9 +9,10 @@
  * The first level with something that takes the arguments wins. In `with(door) { open(key) }`, `open` is thus a member of
  * `Door` if one takes a key, and only otherwise a method of the class around the call.
  */
+
+import { methodsScope } from "../../facts/keys";
 import { type Declaration, Flag, has, isFunction, nothing, type Outline, Space, type Term } from "../../facts/model";
 import { functionsOf, signatureOf } from "../../resolve/calls";
-import { methodsScope } from "../../resolve/catalogue";
 import { builtinValue, contentOf, evaluate, instantiate, settle, typeOf } from "../../resolve/evaluate";
 import { infer, substitute } from "../../resolve/generics";
 import { findInheritedMember, findMember, mroOf } from "../../resolve/members";

@@ -1,0 +1,87 @@
+/** Generated projects in which `n` sites each face `n` declarations. In every one, each call has a single target. */
+const times = (count, text) => Array.from({ length: count }, (_, at) => text(at));
+const lines = (count, text) => `${times(count, text).join("\n")}\n`;
+const filesFor = (count, entry) => Object.fromEntries(times(count, entry));
+
+export const shapes = {
+  "Rust impls of one trait": (n) => ({
+    "src/lib.rs": `pub struct E;\n${lines(n, (i) => `pub struct T${i};\nimpl From<T${i}> for E { fn from(_: T${i}) -> E { E } }\npub fn u${i}() -> E { E::from(T${i}) }`)}`,
+  }),
+  "Rust impls of a trait of ours": (n) => ({
+    "src/lib.rs": `pub struct E;\npub trait Take<T> { fn take(&self, t: T); }\n${lines(n, (i) => `pub struct T${i};\nimpl Take<T${i}> for E { fn take(&self, _: T${i}) {} }\npub fn u${i}(e: E) { e.take(T${i}) }`)}`,
+  }),
+  "Rust globs": (n) => ({
+    "src/lib.rs": lines(n, (i) => `pub mod m${i};\npub use m${i}::*;`),
+    ...filesFor(n, (i) => [`src/m${i}.rs`, `use crate::*;\npub fn f${i}() { f${(i + 1) % n}(); }\n`]),
+  }),
+  "a barrel of export *": (n) => ({
+    "index.ts": lines(n, (i) => `export * from "./m/${i}";`),
+    ...filesFor(n, (i) => [
+      `m/${i}.ts`,
+      `import { f${(i + 1) % n} } from "../index";\nexport function f${i}() { f${(i + 1) % n}(); }\n`,
+    ]),
+  }),
+  "barrels of barrels": (n) => ({
+    ...filesFor(n, (i) => [
+      `b${i}.ts`,
+      `${lines(4, (k) => (4 * i + k + 1 < n ? `export * from "./b${4 * i + k + 1}";` : ""))}import { f${n - 1 - i} as g } from "./b0";\nexport function f${i}() { g(); }\n`,
+    ]),
+  }),
+  "a Python package that imports *": (n) => ({
+    "shop/__init__.py": lines(n, (i) => `from .m${i} import *`),
+    ...filesFor(n, (i) => [`shop/m${i}.py`, `import shop\ndef f${i}():\n    shop.f${(i + 1) % n}()\n`]),
+  }),
+  "Python classes in one file": (n) => ({
+    "a.py": lines(n, (i) => `class T${i}:\n    def run(self): pass\nT${i}().run()`),
+  }),
+  "Java overloads": (n) => ({
+    "Big.java": `${lines(n, (i) => `class T${i} {}`)}class Big {\n${lines(n, (i) => `void visit(T${i} t) {}\nvoid go${i}(T${i} t) { visit(t); }`)}}\n`,
+  }),
+  "a Java visitor, with a file for each node": (n) => ({
+    "Visitor.java": `interface Visitor {\n${lines(n, (i) => `void visit(T${i} t);`)}}\n`,
+    "Printer.java": `class Printer implements Visitor {\n${lines(n, (i) => `public void visit(T${i} t) {}`)}}\n`,
+    ...filesFor(n, (i) => [`T${i}.java`, `class T${i} { void accept(Printer v) { v.visit(this); } }\n`]),
+  }),
+  "C++ overloads, declared and defined": (n) => ({
+    "a.h": lines(n, (i) => `struct T${i} {};\nvoid show(T${i} t);`),
+    "a.cc": `#include "a.h"\n${lines(n, (i) => `void show(T${i} t) {}\nvoid go${i}(T${i} t) { show(t); }`)}`,
+  }),
+  "a C header that includes all others": (n) => ({
+    "all.h": lines(n, (i) => `#include "m${i}.h"`),
+    ...filesFor(n, (i) => [`m${i}.h`, `void f${i}(void);\n`]),
+    ...filesFor(n, (i) => [`m${i}.c`, `#include "all.h"\nvoid f${i}(void) { f${(i + 1) % n}(); }\n`]),
+  }),
+  "Go interfaces that share a method": (n) => ({
+    "a.go": `package a\n${lines(n, (i) => `type I${i} interface { Close(); Do${i}() }\ntype T${i} struct{}\nfunc (T${i}) Close() {}\nfunc (t T${i}) Do${i}() { t.Close() }`)}`,
+  }),
+  "a C# class in parts": (n) =>
+    filesFor(n, (i) => [`P${i}.cs`, `partial class Big { void F${i}() { F${(i + 1) % n}(); } }\n`]),
+  "C# extension methods of one name": (n) =>
+    filesFor(n, (i) => [
+      `T${i}.cs`,
+      `class T${i} { void Go(T${i} t) { t.Map(); } }\nstatic class X${i} { public static void Map(this T${i} t) {} }\n`,
+    ]),
+  "C# overloads": (n) => ({
+    "Big.cs": `${lines(n, (i) => `class T${i} {}`)}class Big {\n${lines(n, (i) => `void Visit(T${i} t) {}\nvoid Go${i}(T${i} t) { Visit(t); }`)}}\n`,
+  }),
+  "Kotlin extension functions of one name": (n) =>
+    filesFor(n, (i) => [
+      `T${i}.kt`,
+      `package shop\nclass T${i}\nfun T${i}.toDto() {}\nfun go${i}(t: T${i}) { t.toDto() }\n`,
+    ]),
+  "Kotlin overloads": (n) => ({
+    "Big.kt": `${lines(n, (i) => `class T${i}`)}class Big {\n${lines(n, (i) => `fun visit(t: T${i}) {}\nfun go${i}(t: T${i}) { visit(t) }`)}}\n`,
+  }),
+  "a Ruby class that is reopened": (n) =>
+    filesFor(n, (i) => [`p${i}.rb`, `class Big\n  def self.f${i}\n    Big.f${(i + 1) % n}\n  end\nend\n`]),
+  "a Ruby module that many include": (n) => ({
+    "base.rb": `module Base\n${lines(n, (i) => `  def go${i}\n    f${i}\n  end`)}end\n`,
+    ...filesFor(n, (i) => [`t${i}.rb`, `class T${i}\n  include Base\n  def f${i}\n  end\nend\n`]),
+  }),
+  "a PHP class with many traits": (n) => ({
+    "a.php": `<?php\n${lines(n, (i) => `trait T${i} { function f${i}() {} }`)}class Big {\n${lines(n, (i) => `use T${i};\nfunction go${i}() { $this->f${i}(); }`)}}\n`,
+  }),
+  "a Python function redefined": (n) => ({
+    "a.py": lines(n, (i) => `def run(x):\n    return ${i}\ndef g${i}(): pass\nrun(g${i})`),
+  }),
+};
