@@ -1,4 +1,4 @@
-import { checkArgument } from "@x/common";
+import { checkArgument, normalizeText } from "@x/common";
 import { analyse } from "chardet";
 import { isUtf8 } from "./platform/node";
 
@@ -37,12 +37,6 @@ export function decodeText(bytes: Uint8Array): DecodedText | undefined {
     ...(name !== encoding && { codePage: name }),
     guessed: !marked && (encoding !== "utf-8" || !isUtf8(buffer)),
   };
-}
-
-/** Drops a byte order mark and turns CRLF and CR into `\n`. */
-export function normalizeText(text: string): string {
-  const unmarked = text.replace(/^\ufeff+/, "");
-  return unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
 }
 
 function guessCodePage(bytes: Uint8Array): string {

@@ -33,6 +33,6 @@ export function unknownOptions(callee: string, options: object, known: readonly 
     .map(([name]) => {
       const meant = known.find((each) => name.length > 4 && editDistance(plain(each), plain(name), 2) <= 2);
       const hint = meant ? `Did you mean "${meant}"?` : `It takes ${known.join(", ")}.`;
-      return { code: "unknown_option", message: `${callee} has no option "${name}", so it had no effect. ${hint}` };
+      return { code: "unknown_option", message: `${callee} has no option "${name}". ${hint}` };
     });
 }

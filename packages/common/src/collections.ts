@@ -49,3 +49,13 @@ export function withRoom<Items extends Int32Array | Uint16Array | Uint32Array | 
   longer.set(items);
   return longer;
 }
+
+/** Gives a function that runs each task after those before it have ended, whether they failed or not. */
+export function oneAtATime(): <Result>(task: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task, task);
+    last = result;
+    return result;
+  };
+}

@@ -4,6 +4,7 @@ export * from "./arguments";
 export * from "./collections";
 export * from "./errors";
 export * from "./events";
+export * from "./lines";
 export * from "./memoize";
 export * from "./paths";
 export * from "./place";

@@ -1,7 +1,7 @@
 import { partsOf, wordsOf } from "./terms";
 import type { DocumentChunk, SourceDocument } from "./types";
 
-const longestBody = 1500;
+export const longestBody = 1500;
 
 /**
  * What an embedder or a reranker is shown of a chunk: where it is, the same in plain words, its doc line, and the

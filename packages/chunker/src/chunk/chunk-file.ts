@@ -11,8 +11,9 @@
 //
 // Markdown and reStructuredText are cut at headings, notebooks at cells, SQL, protobuf and HCL at statements, and all
 // other text at blank lines.
+
+import { LineTable } from "@x/common";
 import { checkInput } from "../input";
-import { LineTable } from "../lines";
 import { limitsOf, type TokenOptions, tokenLimitOf } from "../options";
 import { parseFile } from "../parse/parse-file";
 import { sha256 } from "../platform/node";

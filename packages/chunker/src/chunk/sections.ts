@@ -1,5 +1,5 @@
 // Cuts Markdown and reStructuredText at their headings.
-import type { LineTable } from "../lines";
+import type { LineTable } from "@x/common";
 import { fits, type Label, lengthOf, paragraphs, type SourceText, type Span, trim } from "./spans";
 
 export interface Heading {

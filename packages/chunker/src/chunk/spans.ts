@@ -1,5 +1,5 @@
 // Ranges of lines, and the ways of cutting them to size that all formats share.
-import type { LineTable } from "../lines";
+import type { LineTable } from "@x/common";
 import type { Limits } from "../options";
 import type { Chunk } from "../types";
 

@@ -1,6 +1,6 @@
 // Cuts SQL, protobuf and HCL at their top-level statements, and names each, so that a table, an RPC or a resource can
 // be found by name. Their statements are regular enough to find without a grammar, once comments are blanked.
-import type { LineTable } from "../lines";
+import type { LineTable } from "@x/common";
 import type { ChunkKind } from "../types";
 import { type Definition, type Label, paragraphs, type SourceText, type Span, wholeOrPieces } from "./spans";
 

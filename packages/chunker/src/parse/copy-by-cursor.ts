@@ -1,5 +1,5 @@
+import type { LineTable } from "@x/common";
 import type { Tree } from "web-tree-sitter";
-import type { LineTable } from "../lines";
 import { markError, PlainNode } from "./node";
 
 /** Copies a tree through the runtime's public cursor. Gives `undefined` if it nests deeper than `maxDepth`. */

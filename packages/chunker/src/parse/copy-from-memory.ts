@@ -10,8 +10,9 @@
 // - A subtree stores only its length and the space before it, so offsets come from a running total.
 //
 // The walk keeps its own stack of frames, one for each depth, so a deep tree cannot overflow the call stack.
+
+import type { LineTable } from "@x/common";
 import type { Tree } from "web-tree-sitter";
-import type { LineTable } from "../lines";
 import { addressOf, type GrammarTables, type Production } from "./grammar-tables";
 import { markError, type NodeKind, PlainNode } from "./node";
 

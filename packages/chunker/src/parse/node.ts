@@ -1,4 +1,4 @@
-import type { LineTable } from "../lines";
+import type { LineTable } from "@x/common";
 import type { SyntaxNode } from "../syntax-node";
 
 /** What all nodes of one type share. */

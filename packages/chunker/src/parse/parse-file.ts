@@ -1,4 +1,4 @@
-import { normalizeText } from "../decode";
+import { normalizeText } from "@x/common";
 import { grammarOf, languageNamed, languageOf } from "../languages/detect";
 import { markupOf, maskMarkup } from "../mask/markup";
 import { limitsOf } from "../options";

@@ -1,7 +1,6 @@
 // Loads tree-sitter grammars, and parses within limits on work and depth.
-import { CairnError, memoize, messageOf } from "@x/common";
+import { CairnError, LineTable, memoize, messageOf } from "@x/common";
 import { Language, Parser, type Tree } from "web-tree-sitter";
-import { LineTable } from "../lines";
 import type { Limits } from "../options";
 import type { ParsedFile } from "../syntax-node";
 import type { Grammar, WasmSource } from "../types";

@@ -41,3 +41,9 @@ export class LineTable {
     return !/\S/.test(this.slice(line));
   }
 }
+
+/** Drops a byte order mark and turns CRLF and CR into `\n`. */
+export function normalizeText(text: string): string {
+  const unmarked = text.replace(/^\ufeff+/, "");
+  return unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
+}
