@@ -18,7 +18,7 @@ test.each([
   ["search", { operation: "doctor" }, "To go on, run `cairn doctor`."],
   ["search", { operation: "index", option: "force", value: true }, "To go on, run `cairn index --force`."],
   ["callers", { operation: "outline", value: "it's $x.py" }, "To go on, run `cairn outline 'it'\\''s $x.py'`."],
-  ["explain", { option: "gaps" }, undefined],
+  ["explain", { option: "gapOffset" }, undefined],
 ])("during %s, the advice %j is worded as %s", (name, advice, sentence) => {
   const running = commands.find(({ command }) => command === name);
   expect(commandLineWording(commands, running)({ purpose: "go on", ...advice })).toBe(sentence);

@@ -4,13 +4,13 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv4, isIPv6 } from "node:net";
 import { hostname, networkInterfaces } from "node:os";
-import { hostHeaderValidation, originValidation, toNodeHandler } from "@modelcontextprotocol/node";
-import { createMcpHandler, type McpServer } from "@modelcontextprotocol/server";
+import { hostHeaderValidation, originValidation } from "@modelcontextprotocol/node";
+import type { McpServer } from "@modelcontextprotocol/server";
 import { CairnError, messageOf } from "@x/common";
+import { handlerOf } from "./handler";
 
 const ROUTE = "/mcp";
 const METHODS = ["GET", "POST", "DELETE"];
-const MAX_BODY_BYTES = 256 * 1024;
 const REQUESTS_PER_SECOND = 100;
 const BURST = 200;
 const MIN_TOKEN_LENGTH = 16;
@@ -94,10 +94,9 @@ export function checkExposure({ host, allowedHosts = [], token = "" }: HttpOptio
 
 export async function listenOnHttp(factory: () => McpServer, options: HttpOptions) {
   const guards = guardsFor(options);
-  const handler = createMcpHandler(factory, { maxRequestBodySize: MAX_BODY_BYTES });
-  const handle = toNodeHandler(handler, { maxRequestBodySize: MAX_BODY_BYTES });
+  const handler = handlerOf(factory);
   const server = createServer({ requestTimeout: 30_000, headersTimeout: 10_000 }, (request, response) => {
-    if (guards.every((guard) => guard(request, response))) void handle(request, response);
+    if (guards.every((guard) => guard(request, response))) void handler.handle(request, response);
   });
   try {
     await once(server.listen(options.port, options.host), "listening");

@@ -1,1 +1,2 @@
-export { serveCommand, setupOperation } from "./operations";
+export { serveCommand } from "./command";
+export { setupOperation } from "./operations";

@@ -1,10 +1,9 @@
 import type { CodebaseOptions } from "@x/research";
-import { openWorkspace, parseInput } from "@x/research/internal";
-import * as z from "zod";
+import type * as z from "zod";
 import { createAnswerer } from "./answer";
-import { serveInput } from "./operations";
+import { parseServerOptions, serveInput } from "./command";
 import { serverFactory } from "./server";
-import { toolWording } from "./wording";
+import { openWorkspace } from "./workspace";
 
 /** What to serve, and how. The fields are the flags of `cairn mcp`, and the options of `openCodebase`. */
 export interface ServerOptions extends CodebaseOptions, z.input<typeof serveInput> {
@@ -23,15 +22,16 @@ export interface CairnServer {
 
 /** Serves a codebase over MCP, on stdio or Streamable HTTP. It answers at once, and indexes in the background. */
 export async function startServer(options: ServerOptions = {}): Promise<CairnServer> {
-  const { wait, ...address } = parseInput(z.object(serveInput.shape), options);
+  const { wait, ...address } = parseServerOptions(options);
   const exposure = { ...address, token: options.token ?? (options.env ?? process.env).CAIRN_MCP_TOKEN };
   const http = address.http ? await import("./http") : undefined;
   http?.checkExposure(exposure);
-  const workspace = await openWorkspace({ ...options, wording: toolWording() });
+  const ofCodebase = Object.entries(options).filter(([name]) => name !== "token" && !(name in serveInput.shape));
+  const workspace = await openWorkspace({ ...Object.fromEntries(ofCodebase), wording: "tools" });
   // Clients over HTTP share one root, so none of them may choose it.
   if (http) workspace.chooseRoot();
   const answerer = createAnswerer(workspace, wait * 1000);
-  const factory = serverFactory(workspace, answerer);
+  const factory = serverFactory(answerer, workspace);
 
   let stop = () => {};
   const stopped = new Promise<void>((resolve) => {

@@ -1,28 +1,6 @@
 import { expect, test } from "vitest";
 import { scratch } from "../../cli/test/scratch";
-import { toolWording } from "../src/wording";
 import { connect } from "./connect";
-
-test.each([
-  ["callers", { option: "limit" }, "To go on, call again with a higher limit."],
-  ["search", { option: "regex", value: true }, 'To go on, call again with mode "regex".'],
-  ["deps", { operation: "status" }, "To go on, call the status tool."],
-  [
-    "deps",
-    { operation: "outline", value: "a.py" },
-    'To go on, call the code_graph tool with query "outline" and target "a.py".',
-  ],
-  ["search", { operation: "doctor" }, "To go on, the user can run `cairn doctor`."],
-  [
-    "search",
-    { operation: "index", option: "force", value: true },
-    "To go on, the user can run `cairn index` with its force option.",
-  ],
-  ["impact", { option: "maxNodes" }, undefined],
-  ["impact", { option: "depth" }, undefined],
-])("during %s, the advice %j is worded as %s", (running, advice, sentence) => {
-  expect(toolWording(running)({ purpose: "go on", ...advice })).toBe(sentence);
-});
 
 test("no reply to a failing or bounded call names a flag", async () => {
   const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join("");
@@ -39,14 +17,17 @@ test("no reply to a failing or bounded call names a flag", async () => {
     ["code_graph", { query: "callers", target: "Door.shut", limit: 2 }, /coverage incomplete/i],
     ["code_graph", { query: "references", target: "Door.shut" }, /coverage incomplete/i],
     ["code_graph", { query: "impact" }, /^ERROR/],
-    ["code_graph", { query: "callers", target: "zzzzzzzz" }, /^ERROR/],
-    ["code_graph", { query: "outline", target: "missing.py" }, /^ERROR.*the status tool/],
-    ["code_graph", { query: "deps", target: "notes.txt" }, /^ERROR/],
+    ["code_graph", { query: "callers", target: "zzzzzzzz" }, /^No symbol is named.*the search tool/],
+    ["code_graph", { query: "outline", target: "chian.py" }, /^chian.py is not.*Nearest: chain.py.*the status tool/],
+    ["code_graph", { query: "deps", target: "notes.txt" }, /^The graph has no file/],
+    ["code_graph", { query: "impact", target: "step0", depth: 2 }, /call again with a higher depth/],
+    ["code_graph", { query: "callers", target: "Door.shut", gaps: 3 }, /call again with gap(s|Offset) \d/],
+    ["read_code", { targets: ["step3"] }, /call again with have \["r\w+"\]/],
     ["explain_path", { from: "step30", to: "step0" }, /step29/],
     ["search", { query: "(", mode: "regex" }, /^ERROR/],
     ["search", { query: "shut", mode: "semantic" }, /vector|embed/i],
     ["search", { query: "shut", cursor: "999" }, /past the last/],
-    ["code_research", { id: "0000000000" }, /^ERROR/],
+    ["code_research", { id: "0000000000" }, /^No finding/],
     ["code_research", { question: "how is a door shut?" }, /open\.py/],
     ["memory", { action: "forget", id: "00000000" }, /^ERROR.*the memory tool/],
     ["status", {}, /the user can run `cairn trust`/],

@@ -20,6 +20,7 @@ describe.each([
   test("every tool answers, and an edit shows in the next answer", async () => {
     const repo = scratch();
     const { ask } = await connect(repo, transport);
+    expect(await ask("read_code", { targets: ["vat"] })).toContain("3  return order.total * 0.2");
     expect(await ask("search", { query: "refund" })).toContain("src/refund.py:4-6");
     expect(await ask("code_graph", { query: "callers", target: "vat" })).toContain("src/refund.py:6");
     expect(await ask("explain_path", { from: "issue_refund", to: "vat" })).toContain("src/refund.py:6");
@@ -33,12 +34,13 @@ describe.each([
   });
 });
 
-test("the tool list is small and plain, and says which tools only read", async () => {
+test("the tool list is small and plain, says which tools only read, and preloads the first", async () => {
   const { tools } = await (await connect(scratch())).client.listTools();
   const listed = JSON.stringify(tools);
   expect((await loadTokenCounter())(listed)).toBeLessThan(1500);
   expect(listed).not.toMatch(/anyOf|oneOf|allOf|\$ref|"type":\[/);
   expect(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name)).toEqual(["memory"]);
+  expect(tools[0]).toMatchObject({ name: "read_code", _meta: { "anthropic/alwaysLoad": true } });
 });
 
 test("a long list comes within the budget, with a total and a cursor that misses nothing", async () => {
@@ -72,15 +74,17 @@ test("a brief leads to its full report, which comes in pages", async () => {
   expect(whole).not.toContain("<!--");
 });
 
-test("nothing outside the root is read, and a wrong path is an error", async () => {
+test("nothing outside the root is read, and a path that leads out is an error", async () => {
   const repo = scratch();
   writeFileSync(join(repo.home, "private.py"), "def hidden_marker(): pass\n");
   symlinkSync(repo.home, join(repo.root, "link"), "junction");
   const { ask } = await connect(repo);
   expect(await ask("search", { query: "hidden_marker", mode: "regex" })).toMatch(/^No hits/);
   for (const path of ["../home/private.py", join(repo.home, "private.py"), "link/private.py", "nowhere"]) {
-    expect(await ask("search", { query: "x", paths: [path] })).toMatch(/^ERROR/);
-    expect(await ask("code_graph", { query: "outline", target: path })).toMatch(/^ERROR/);
+    const refusal = path.endsWith("home/private.py") ? /^ERROR/ : /^Nothing is indexed at|^\S+ is not an indexed file/;
+    expect(await ask("read_code", { targets: [path] })).toMatch(/^No (indexed file|route|symbol)/);
+    expect(await ask("search", { query: "x", paths: [path] })).toMatch(refusal);
+    expect(await ask("code_graph", { query: "outline", target: path })).toMatch(refusal);
     expect(await ask("memory", { action: "add", text: "x", citations: [`${path}:1`] })).toMatch(/^ERROR/);
   }
   for (const path of [".", "./src/", "src\\tax.py", join(repo.root, "src"), "src/tax.py:1-3"]) {

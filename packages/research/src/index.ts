@@ -1,10 +1,15 @@
 export type { Grammar } from "@x/chunker";
 export { CairnError, type CairnEvent, type ErrorCode, type TaskOptions } from "@x/common";
 export type { Embedder, Reranker } from "@x/search";
-export { renderHtml } from "./answer/report/html";
-export { type Codebase, type InputOf, openCodebase, type ResultOf } from "./app/codebase";
+export type { CallOptions, Outcome } from "./app/call";
+export { type Codebase, commands, type InputOf, openCodebase, type ResultOf } from "./app/codebase";
 export type { CodebaseOptions } from "./app/options";
+export { renderHtml } from "./app/render-html";
+export { locateRoot } from "./app/root";
+export { type AgentTool, createTools } from "./app/tools/create-tools";
 export type { Report } from "./citations/report";
 export type { Explanation } from "./commands/explain/explain";
+export type { Command } from "./commands/operation";
 export type { Config } from "./config/schema";
+export { renderTerminal } from "./document/terminal";
 export type { Memory } from "./memory/notes";

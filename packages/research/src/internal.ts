@@ -1,8 +1,7 @@
 // What Cairn's own apps and benchmarks need beyond the public API. It may change in any release.
 export type { CallOptions, Outcome } from "./app/call";
-export { openSession, type Session, type SessionOptions } from "./app/session";
-export { openWorkspace, type Workspace } from "./app/workspace";
-export { withoutPins } from "./citations/pin-comment";
+export type { CodebaseOptions as SessionOptions } from "./app/options";
+export { openSession } from "./app/session";
 export { operations } from "./commands/list";
 export { defineOperation, type Implementation, type Operation } from "./commands/operation";
 export type { Paging } from "./commands/paging";

@@ -2,7 +2,7 @@ import type { Advice, Wording } from "@x/common";
 import { type CommandSpec, type FieldSpec, globalFlags } from "./spec";
 
 /** A value as it would be typed in a shell. */
-function shellWord(value: Advice["value"]): string {
+export function shellWord(value: Advice["value"]): string {
   const text = String(value);
   return /^[\w./:@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { linesPattern } from "@x/common";
-import { type Document, renderTerminal } from "@x/research/internal";
+import { type Outcome, renderTerminal } from "@x/research";
 import wrapAnsi from "wrap-ansi";
 import type { Style } from "./style";
 
@@ -16,7 +16,10 @@ export interface TerminalOptions {
 }
 
 /** Draws an answer for a terminal. A document is styled and wrapped; text, already neutralised, only gains links. */
-export function decorate(answer: Document | string, { root, columns, style }: TerminalOptions): string {
+export function decorate(
+  answer: NonNullable<Outcome["document"]> | string,
+  { root, columns, style }: TerminalOptions,
+): string {
   const link = (label: string, path: string, line: number | string) => {
     const file = join(root, path);
     return !path.split("/").includes("..") && existsSync(file) ? style.link(style.blue(label), file, `${line}`) : label;

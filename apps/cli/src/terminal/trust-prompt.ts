@@ -1,10 +1,10 @@
-import { describeSettings, type Setting } from "@x/research/internal";
 import { neutralise } from "./neutralise";
 
 /** Shows a repository's risky settings, and asks whether they may apply. */
-export async function askTrust(file: string, settings: readonly Setting[]): Promise<boolean> {
+export async function askTrust(file: string, settings: readonly { key: string; value: unknown }[]): Promise<boolean> {
   const warning = `${file} has settings that can run programs, or send your code and keys elsewhere:`;
-  process.stderr.write(neutralise(`${warning}\n${describeSettings(settings)}\n`));
+  const listed = settings.map(({ key, value }) => `  ${key} = ${JSON.stringify(value)}\n`);
+  process.stderr.write(neutralise(`${warning}\n${listed.join("")}`));
   const { createInterface } = await import("node:readline");
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {

@@ -15,6 +15,7 @@ import { rootRelative } from "../commands/paths";
 import { parseInput } from "../config/issues";
 import type { Document } from "../document/types";
 import { fitPage } from "./budget";
+import { withNearestFiles } from "./nearest-files";
 import { withPrintableNames } from "./printable-names";
 import { streamWithin } from "./stream";
 import { wordedError, wordedListener } from "./wording";
@@ -24,7 +25,7 @@ export interface CallOptions extends TaskOptions {
   waitMs?: number;
   /** The most tokens that the text and the notices may take. A page of results is shortened to fit. */
   maxTokens?: number;
-  /** Words this call's advice, in place of the session's wording. */
+  /** Words this call's advice, in place of the codebase's wording. */
   wording?: Wording;
 }
 
@@ -54,6 +55,7 @@ interface CallRecord {
 /** The context of one call, and the record that it keeps. */
 function startCall(shared: SharedContext, { signal, waitMs, wording, ...options }: WordedCall) {
   const record: CallRecord = { notices: [] };
+  const pathsNamed = new Set<string>();
   const listener = wordedListener(options.onEvent, wording);
   const onEvent = (given: CairnEvent) => {
     if (signal?.aborted) return;
@@ -78,7 +80,11 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
     offerDocument(document) {
       record.document = document;
     },
-    path: (spelling) => rootRelative(spelling, shared),
+    path(spelling) {
+      const path = rootRelative(spelling, shared);
+      pathsNamed.add(path);
+      return path;
+    },
     async *stream(produce) {
       // Rows are read after the call has returned, so their failures are worded here.
       try {
@@ -89,10 +95,14 @@ function startCall(shared: SharedContext, { signal, waitMs, wording, ...options 
     },
     read: async (use, { vectors } = {}) =>
       (await shared.index()).read(
-        (snapshot) => {
+        async (snapshot) => {
           record.source = { generation: snapshot.generation, commit: snapshot.commit };
           snapshot.noticeDetails?.forEach(context.notice);
-          return use(snapshot);
+          try {
+            return await use(snapshot);
+          } catch (error) {
+            throw await withNearestFiles(error, snapshot, pathsNamed);
+          }
         },
         { signal, onEvent, waitMs, vectors },
       ),

@@ -1,11 +1,15 @@
-import type { TaskOptions } from "@x/common";
+import { CairnError, type TaskOptions } from "@x/common";
 import type * as z from "zod";
 import { operations } from "../commands/list";
-import type { Operation, Provenance } from "../commands/operation";
+import type { Command, Operation, Provenance } from "../commands/operation";
+import type { CallOptions, Outcome } from "./call";
 import type { CodebaseOptions } from "./options";
 import { openSession } from "./session";
 
 type Operations = typeof operations;
+
+/** The description of each method of a codebase, from which an app can make its own commands, forms or help. */
+export const commands: Readonly<Record<keyof Operations, Command>> = operations;
 
 /** What a method of a codebase takes: `InputOf<"search">`. */
 export type InputOf<Name extends keyof Operations> = z.input<Operations[Name]["input"]>;
@@ -28,6 +32,10 @@ type Methods = {
 export interface Codebase extends Methods {
   /** Absolute, with links resolved. */
   readonly root: string;
+  /** Calls a method by its name, and gives its text and notices as well as its data. */
+  run(name: keyof Operations, input?: unknown, options?: CallOptions): Promise<Outcome>;
+  /** Whether the configuration files and the user's trust are as they were when this was opened. If not, open it again. */
+  isCurrent(): Promise<boolean>;
   /** Keeps the index current in the background until `close`, so that calls need not scan the disk. */
   watch(options?: TaskOptions): Promise<void>;
   /** Closes the index and stops any language server. */
@@ -43,10 +51,18 @@ export interface Codebase extends Methods {
  * await codebase.close();
  */
 export async function openCodebase(options: CodebaseOptions = {}): Promise<Codebase> {
-  const { run, root, watch, close } = await openSession(options);
-  const methods = Object.entries<Operation>(operations).map(([name, operation]) => [
+  const session = await openSession(options);
+  const byName = new Map<string, Operation>(Object.entries(operations));
+  async function run(name: string, input?: unknown, call?: CallOptions): Promise<Outcome> {
+    const operation = byName.get(name);
+    if (operation) return session.run(operation, input, call);
+    throw new CairnError("invalid_input", `Name one of these methods: ${[...byName.keys()].join(", ")}.`, {
+      value: name,
+    });
+  }
+  const methods = [...byName.keys()].map((name) => [
     name,
-    async (input: unknown, task?: TaskOptions) => (await run(operation, input, task)).result,
+    async (input: unknown, task?: TaskOptions) => (await run(name, input, task)).result,
   ]);
-  return { ...(Object.fromEntries(methods) as Methods), root, watch, close };
+  return { ...(Object.fromEntries(methods) as Methods), ...session, run };
 }

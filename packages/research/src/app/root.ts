@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import { CairnError } from "@x/common";
 import { realPath, within } from "@x/files/disk";
 import { findRoot } from "@x/indexer";
+import { checkFields, kinds } from "./arguments";
 
 export interface RootLocation {
   root: string;
@@ -18,13 +19,20 @@ const isBroad = (folder: string): boolean =>
 
 function existingFolder(path: string): string {
   const folder = realPath(resolve(path));
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
-  throw new CairnError("not_found", `${path} is not a folder. Name the root of a project.`, { value: path });
+  let cause: unknown;
+  try {
+    if (statSync(folder).isDirectory()) return folder;
+  } catch (error) {
+    cause = error;
+  }
+  throw new CairnError("not_found", `${path} is not a folder. Name the root of a project.`, { value: path, cause });
 }
 
-/** Finds the root: the one that was named, or else the repository around `cwd`. */
-export async function locate({ root, cwd }: { root?: string; cwd?: string }): Promise<RootLocation> {
-  if (root !== undefined) {
+/** Finds the root that `openCodebase` would, and reads no settings: the one that was named, or else the repository around `cwd`. */
+export async function locateRoot(options: { root?: string; cwd?: string } = {}): Promise<RootLocation> {
+  checkFields("options", options, { root: kinds.string, cwd: kinds.string });
+  const { root, cwd } = options;
+  if (root != null) {
     const named = existingFolder(root);
     return { root: named, cwd: cwd ?? named, tooBroad: false };
   }

@@ -1,24 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
-import { memoize, type TaskOptions, unlessAborted, type Wording } from "@x/common";
+import { memoize, type TaskOptions, unlessAborted } from "@x/common";
 import type { CodeIndex } from "@x/indexer";
 import type { Operation } from "../commands/operation";
-import { type LoadOptions, loadConfig } from "../config/load";
+import { loadConfig } from "../config/load";
 import type { ModelRole } from "../config/roles";
 import { openConfiguredIndex, openModel } from "../config/services";
+import { checkFields, kinds } from "./arguments";
 import { type CallOptions, type Outcome, runOperation, type SharedContext } from "./call";
-import type { CodebaseOptions } from "./options";
+import { type CodebaseOptions, checkOptions } from "./options";
 import { openResources } from "./resources";
-import { locate, refuseBroadRoot } from "./root";
+import { locateRoot, refuseBroadRoot } from "./root";
+import { toolWording } from "./tools/wording";
 import { libraryWording, withWordedErrors, wordedListener } from "./wording";
 
-export interface SessionOptions extends CodebaseOptions, Pick<LoadOptions, "assignments" | "askTrust"> {
-  /** Where the search for a root starts, and what the user's file arguments are relative to. */
-  cwd?: string;
-  /** Words the advice of notices, errors and answers. By default, it names the methods of a codebase. */
-  wording?: Wording;
-}
+const callFields = {
+  signal: kinds.signal,
+  onEvent: kinds.function,
+  waitMs: kinds.amount,
+  maxTokens: kinds.amount,
+  wording: kinds.function,
+};
 
-/** An open codebase as the apps see it: any operation, with its rendering. */
+/** What lies behind a codebase. It runs any operation, also one that a test or benchmark defines. */
 export interface Session {
   root: string;
   run(operation: Operation, input: unknown, options?: CallOptions): Promise<Outcome>;
@@ -30,8 +33,10 @@ export interface Session {
 }
 
 /** Finds the root and reads the configuration. The index and the models are opened when a call first needs them. */
-export async function openSession({ wording = libraryWording, ...options }: SessionOptions = {}): Promise<Session> {
-  const location = await withWordedErrors(wording, () => locate(options));
+export async function openSession(options: CodebaseOptions = {}): Promise<Session> {
+  checkOptions(options);
+  const wording = options.wording === "tools" ? toolWording() : (options.wording ?? libraryWording);
+  const location = await withWordedErrors(wording, () => locateRoot(options));
   const { root, cwd } = location;
   const env = options.env ?? process.env;
   const load = () => withWordedErrors(wording, () => loadConfig({ ...options, root, cwd, env }));
@@ -52,17 +57,19 @@ export async function openSession({ wording = libraryWording, ...options }: Sess
   };
   return {
     root,
-    run(operation, input, call = {}) {
+    async run(operation, input, call = {}) {
+      checkFields("options", call, callFields);
       const signal = AbortSignal.any([resources.closing, ...(call.signal ? [call.signal] : [])]);
       const filled = { ...call, signal, onEvent: call.onEvent ?? options.onEvent, wording: call.wording ?? wording };
       // A host's own model may ignore the signal, and the call must end all the same.
       const work = () => unlessAborted(runOperation(shared, operation, input, filled), resources.closing);
       return withWordedErrors(filled.wording, work);
     },
-    watch: ({ signal, onEvent = options.onEvent } = {}) =>
-      withWordedErrors(wording, async () =>
-        (await shared.index()).watch({ signal, onEvent: wordedListener(onEvent, wording) }),
-      ),
+    async watch(task = {}) {
+      checkFields("options", task, callFields);
+      const onEvent = wordedListener(task.onEvent ?? options.onEvent, wording);
+      await withWordedErrors(wording, async () => (await shared.index()).watch({ signal: task.signal, onEvent }));
+    },
     isCurrent: async () => isDeepStrictEqual(await load(), settings),
     close: resources.close,
   };

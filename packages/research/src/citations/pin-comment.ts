@@ -1,16 +1,8 @@
-import { CairnError, groupBy } from "@x/common";
-import { formatLines } from "../document/spans";
+import { CairnError } from "@x/common";
 import { matchOutsideCodeBlocks } from "./markdown";
 import type { Pin } from "./pin";
+import { appendPins, version } from "./pin-format";
 
-/*
- * Pins travel in Markdown as a comment, one line for each file:
- *
- *   <!-- cairn-citations 1
- *   src/a.ts 3-9=HASH,ANCHOR+OFFSET@NTH/OF,SYMBOL 20=HASH
- *   -->
- */
-const version = 1;
 const commentPattern = /^<!-- cairn-citations (\d+)[ \t]*\n((?:(?![ \t]*-->|<!--)[^\n]*\n)*)[ \t]*-->[ \t]*$/gm;
 const openingPattern = /^ {0,3}<!-- *cairn-citations +\d/gm;
 const entryPattern =
@@ -24,30 +16,12 @@ function commentsIn(markdown: string): RegExpExecArray[] {
   return [...matchOutsideCodeBlocks(markdown.slice(0, final[0]?.index), commentPattern), ...final];
 }
 
-const encode = (value: string) =>
-  value.replace(/[\s%,+<>`\p{Cc}\p{Cf}]/gu, (character) => encodeURIComponent(character));
-
 function decode(value: string): string {
   try {
     return decodeURIComponent(value);
   } catch {
     return value;
   }
-}
-
-/** An anchor with no symbol after it is the symbol; `-` stands for none. */
-function formatEntry(pin: Pin): string {
-  const { anchor, symbol } = pin;
-  const copy = anchor?.copy ? `@${anchor.copy.nth}/${anchor.copy.of}` : "";
-  const fields = [`${formatLines(pin)}=${pin.hash}`, anchor ? `${anchor.word}+${anchor.offset}${copy}` : ""];
-  if (symbol !== anchor?.word) fields.push(encode(symbol ?? "-"));
-  return fields.join(",").replace(/,$/, "");
-}
-
-function formatPins(pins: readonly Pin[]): string {
-  const files = [...groupBy(pins, ({ path }) => path)];
-  const lines = files.map(([path, group]) => `${encode(path)} ${group.map(formatEntry).join(" ")}\n`);
-  return `<!-- cairn-citations ${version}\n${lines.join("")}-->\n`;
 }
 
 function parseEntry(path: string, entry: string): Pin {
@@ -96,5 +70,4 @@ export function withoutPins(markdown: string): string {
 }
 
 /** A document with these pins in place of any that it had. */
-export const withPins = (markdown: string, pins: readonly Pin[]): string =>
-  withoutPins(markdown) + (pins.length > 0 ? `\n${formatPins(pins)}` : "");
+export const withPins = (markdown: string, pins: readonly Pin[]): string => appendPins(withoutPins(markdown), pins);

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "@x/common";
 import type { Checks, Link, ModelUsage, Removal, Section, SourceRange } from "../document/types";
 import type { Citation } from "./pin";
 
@@ -22,6 +23,8 @@ export interface Report {
   model?: string;
   /** Why the model's report is missing, when one was asked for. */
   modelError?: string;
+  /** The same cause as a code, such as `provider_rate_limited` or `timed_out`. */
+  modelErrorCode?: ErrorCode;
   /** How many groups the evidence was synthesised in: 1 for a single pass, 0 with no model. */
   clusters: number;
   usage: ModelUsage;

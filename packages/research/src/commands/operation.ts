@@ -16,8 +16,8 @@ export interface Implementation<Input, Result> {
   failed?(result: Result): boolean;
 }
 
-/** One thing that Cairn can do. Its flags, tool inputs, method and reference page all come from this. */
-export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result extends object = object> {
+/** The description of one thing that Cairn can do. Its flags, method and reference page all come from this. */
+export interface Command<Schema extends z.ZodObject = z.ZodObject> {
   /** The words of the command: `search`, `memory add`. */
   command: string;
   /** One line, with no full stop. */
@@ -39,6 +39,11 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result exte
   standardInput?: string;
   /** How a terminal shows the rendering. `rows` are always JSON Lines. The default is `text`. */
   format?: "text" | "markdown" | "rows";
+}
+
+/** A command with its code. */
+export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result extends object = object>
+  extends Command<Schema> {
   load(): Promise<Implementation<z.output<Schema>, Result>>;
 }
 

@@ -29,5 +29,5 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
 export function parseInput<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
   const parsed = schema.safeParse(input ?? {}, { reportInput: true });
   if (parsed.success) return parsed.data;
-  throw new CairnError("invalid_input", parsed.error.issues.map(describeIssue).join(" "));
+  throw new CairnError("invalid_input", parsed.error.issues.map(describeIssue).join(" "), { cause: parsed.error });
 }

@@ -54,10 +54,17 @@ export function inMemoryStore(): FindingStore & { close(): void } {
   };
 }
 
-/** Findings are kept under `.cairn/`. When there is no checkout to write in, they are kept in memory. */
-export async function openFindingStore(options: MemoryOptions, snapshot: MemorySnapshot): Promise<FindingStore> {
+/**
+ * Findings are kept under `.cairn/`. When there is no checkout to write in, they are kept in memory. Other
+ * records that are kept alike name a folder of their own.
+ */
+export async function openFindingStore(
+  options: MemoryOptions,
+  snapshot: MemorySnapshot,
+  folder = findingsFolder,
+): Promise<FindingStore> {
   try {
-    if (await hasCheckout(options, snapshot)) return diskStore(folderIn(options.root, findingsFolder));
+    if (await hasCheckout(options, snapshot)) return diskStore(folderIn(options.root, folder));
   } catch (error) {
     notify(options, { code: "findings_not_on_disk", message: `Findings are not kept on disk: ${messageOf(error)}` });
   }

@@ -8,8 +8,6 @@
 import { createHash } from "node:crypto";
 import { CairnError, messageOf, notify, someOf } from "@x/common";
 import { openPins, type Pin, type Pins, pinOf } from "../citations/pin";
-import { withPins } from "../citations/pin-comment";
-import { placesIn, replacePlaces } from "../citations/places";
 import type { Report } from "../citations/report";
 import { type CitationStatus, isIntact, statusOf } from "../citations/status";
 import { citedRanges, formatRange, lineAt, rangeOf } from "../document/spans";
@@ -71,7 +69,8 @@ export async function saveFinding(
   const id = findingIdOf({ question: report.question, variant });
   const pins = openPins(snapshot);
   const snippets = report.sections.flatMap(({ blocks }) => blocks.filter((block) => block.type === "snippet"));
-  const cited = await pinAll([...citedRanges(report.sections), ...placesIn(brief)], pins);
+  const inBrief = brief ? (await loadPlaces()).placesIn(brief) : [];
+  const cited = await pinAll([...citedRanges(report.sections), ...inBrief], pins);
   const uncited = await pinAll([...report.sources, ...snippets, ...report.links.map(({ to }) => lineAt(to))], pins);
   const stored: StoredFinding = { version, created: new Date().toISOString(), ...finding, cited, uncited };
   try {
@@ -81,6 +80,9 @@ export async function saveFinding(
   }
   return id;
 }
+
+/** This brings in the Markdown parser, which saving a plain report does not need. */
+const loadPlaces = () => import("../citations/places");
 
 function readStored(store: FindingStore, id: string, options: MemoryOptions): StoredFinding | undefined {
   try {
@@ -105,6 +107,8 @@ async function relocate(report: Report, follow: CitationStatus["follow"], pins: 
     block.type === "snippet"
       ? moved(block)
       : { ...block, spans: movedSpans(block.spans), ...(block.cells && { cells: block.cells.map(movedSpans) }) };
+  const { withPins } = await import("../citations/pin-comment");
+  const { replacePlaces } = await loadPlaces();
   // Read again, since the lines around a citation may have changed.
   const citations = await pins.citeAll(report.citations.map(moved));
   return {
@@ -132,6 +136,7 @@ async function refreshed(
   status: CitationStatus,
   pins: Pins,
 ): Promise<Finding> {
+  const { replacePlaces } = await loadPlaces();
   const others = await statusOf(uncited, pins);
   const follow = (range: SourceRange) => status.follow(range) ?? others.follow(range);
   return { report: await relocate(report, follow, pins), brief: brief && replacePlaces(brief, follow), relevantFiles };

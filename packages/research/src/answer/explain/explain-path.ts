@@ -1,6 +1,6 @@
 // Explains how a call of one symbol leads to another. The graph finds the path. A model, if there is one, only narrates
 // it, and only when every hop is resolved.
-import { notify, type TaskOptions } from "@x/common";
+import { type ErrorCode, notify, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import { renderSpans } from "../../document/markdown";
@@ -25,7 +25,9 @@ export interface Explanation {
   coverage: CoverageReport;
   /** The model that narrated. Absent when none did. */
   model?: string;
+  /** Why the narration is missing or partial, as a sentence and as a code. */
   modelError?: string;
+  modelErrorCode?: ErrorCode;
   usage: ModelUsage;
   removed: Removal[];
 }
@@ -34,7 +36,7 @@ function unknownsOf({ sentences, error }: Narration, steps: readonly ExcerptedHo
   const silent = steps.flatMap((step, at) => (sentences.has(step) ? [] : [at + 1]));
   if (silent.length === 0) return [];
   return [
-    `The model gave no sound account of hop${silent.length > 1 ? "s" : ""} ${silent.join(", ")}. ${error ?? ""}`.trim(),
+    `The model gave no sound account of hop${silent.length > 1 ? "s" : ""} ${silent.join(", ")}. ${error?.message ?? ""}`.trim(),
   ];
 }
 
@@ -42,21 +44,24 @@ interface ExplainOptions extends TaskOptions {
   from: string;
   to: string;
   title: string;
+  /** How far to walk, and how many unsettled sites to list. */
+  limits?: { maxDepth?: number; maxNodes?: number; gaps?: number };
   /** Gives the model that narrates. It is called only when there is a path to narrate. */
   loadModel?(): Promise<TextModel | undefined>;
 }
 
-export async function explainPath(snapshot: Snapshot, { from, to, title, loadModel, ...task }: ExplainOptions) {
-  const answer = await snapshot.graph.path(from, to, { signal: task.signal });
+export async function explainPath(snapshot: Snapshot, options: ExplainOptions) {
+  const { from, to, title, loadModel, limits: { gaps = MAX_GAPS, ...limits } = {}, ...task } = options;
+  const answer = await snapshot.graph.path(from, to, { ...limits, signal: task.signal });
   const { found } = answer;
-  const coverage = await reportCoverage(snapshot, answer.coverage, MAX_GAPS);
+  const coverage = await reportCoverage(snapshot, answer.coverage, gaps);
   const steps = await withExcerpts(answer.hops, snapshot);
   const model = found && coverage.complete && steps.length > 0 ? await loadModel?.() : undefined;
   const narration =
     model && (await (await import("./narrate")).narrate(steps, { model, graph: snapshot.graph, ...task }));
   const { sentences, removed = [], usage = { ...noUsage }, error } = narration ?? {};
   if (error) {
-    const message = `${model?.name} failed, so the path is shown without its narration. ${error}`;
+    const message = `${model?.name} failed, so the path is shown without its narration. ${error.message}`;
     notify(task, { code: "model_failed", message });
   }
 
@@ -78,7 +83,8 @@ export async function explainPath(snapshot: Snapshot, { from, to, title, loadMod
     hops,
     coverage,
     model: narrator,
-    modelError: error,
+    modelError: error?.message,
+    modelErrorCode: error?.code,
     usage,
     removed,
   };

@@ -8,7 +8,7 @@ import { formatRange, oneLine } from "../../document/spans";
 import type { ModelUsage, Removal, Span } from "../../document/types";
 import { evidenceCapacity } from "../model/budget";
 import { countedWriter, untrustedText } from "../model/writer";
-import { causeOf } from "../synthesis/draft";
+import { failureOf, type ModelFailure } from "../synthesis/draft";
 import { parseInline } from "../synthesis/parse-inline";
 import { numberedLines } from "../synthesis/parse-reply";
 import { narrationProblem } from "./check-narration";
@@ -19,7 +19,7 @@ export interface Narration {
   sentences: Map<ExcerptedHop, Span[]>;
   removed: Removal[];
   usage: ModelUsage;
-  error?: string;
+  error?: ModelFailure;
 }
 
 interface NarrateOptions extends TaskOptions {
@@ -88,7 +88,7 @@ export async function narrate(
       else sentences.set(step, pieces);
     }
   };
-  let error: string | undefined;
+  let error: ModelFailure | undefined;
   try {
     await askFor(await hopsThatFit(steps, model));
     await askFor(
@@ -99,7 +99,7 @@ export async function narrate(
     );
   } catch (cause) {
     signal?.throwIfAborted();
-    error = causeOf(cause);
+    error = failureOf(cause);
   }
   const removed = [...rejected].filter(([step]) => !sentences.has(step)).map(([, rejection]) => rejection);
   return { sentences, removed: [...removed, ...invented], usage: writer.usage, error };

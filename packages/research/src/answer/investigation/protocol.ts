@@ -2,7 +2,7 @@
 // JSON, so all of that is forgiven. Tool calls carry the same lines, and are read by the same code.
 import { linesPattern } from "@x/common";
 import type { Tool } from "@x/providers";
-import { requestKinds } from "../reading/kinds";
+import { parseRequest, unquoted } from "../reading/kinds";
 import type { ReadRequest } from "../reading/types";
 
 export type Turn =
@@ -20,29 +20,18 @@ export const lookUpTool: Tool = {
   },
 };
 
-const kindByWord = new Map([
-  ...[...requestKinds].flatMap(([kind, { aliases = [] }]) => [kind, ...aliases].map((word) => [word, kind] as const)),
-  ["drop", "drop"],
-  ["note", "note"],
-]);
 const citation = new RegExp(String.raw`\w${linesPattern}`);
 const citationInBrackets = new RegExp(String.raw`\(\x60?[^\s()]{1,300}${linesPattern}\x60?[),;]`);
 const longestLine = 2000;
 
-const unquoted = (text: string) => text.trim().replace(/^(`|"|')(.*)\1$/, "$2");
-
 function parseLine(line: string): ReadRequest | undefined {
   const bare = unquoted(line.trim().replace(/^([-*•>]|\d+[.)])\s+/, ""));
   const [, word = "", rest = ""] = /^\**([a-z]+)\**:?\**\s+(\S.*)$/i.exec(bare) ?? [];
-  const kind = kindByWord.get(word.toLowerCase());
-  if (!kind) return undefined;
+  const kind = word.toLowerCase();
   if (kind === "note") return { kind, target: rest };
   const isSentence = /^[A-Z][a-z]/.test(word) && /\s.*[a-z)][.:]$/.test(rest);
   if (isSentence || citationInBrackets.test(rest)) return undefined;
-  const [, target = rest, within] = /^(.*\S)\s\[?in:\s?(\S+?)\]?$/.exec(rest) ?? [];
-  // Models write the flags that they know from grep. Only the one for case changes what matches.
-  const [, flags = "", pattern = target] = (kind === "grep" && /^((?:-[inrE]+ )+)(.+)$/.exec(target)) || [];
-  return { kind, target: (flags.includes("i") ? "(?i)" : "") + unquoted(pattern), within: within && unquoted(within) };
+  return kind === "drop" ? { kind, target: unquoted(rest) } : parseRequest(`${kind} ${rest}`);
 }
 
 /** Every string in a JSON value, down to a depth that any list of requests stays within. */

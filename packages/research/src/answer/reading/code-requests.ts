@@ -2,6 +2,7 @@
 import { CairnError, clip, type SourceRange, someOf } from "@x/common";
 import { formatLines, oneLine, overlaps } from "../../document/spans";
 import { lengthOf, lineAt, mergeRanges, subtractRanges } from "./ranges";
+import { isRoute, showRoute } from "./route-requests";
 import { preferOwn } from "./scope";
 import { findLines, listFiles, noSuchFile } from "./text-requests";
 import type { Found, ReadContext, ReadRequest, Unit } from "./types";
@@ -18,7 +19,7 @@ import {
   wholeWord,
 } from "./units";
 
-/** A longer file or class is answered with its outline. */
+/** A longer file or class is answered with its outline, unless the reader has room for more. */
 const longestWhole = 240;
 /** A file with no named units has a poor outline, so it is shown whole up to this length. */
 const longestUnnamed = 260;
@@ -38,6 +39,11 @@ const linesPart = /^L?(\d+)(?:\s*[-–]\s*L?(\d+))?$/;
 export const combine = (all: readonly Found[]): Found => ({
   ranges: all.flatMap(({ ranges = [] }) => ranges),
   listing: all.flatMap(({ listing = [] }) => listing),
+  named: all.flatMap(({ named = [] }) => named),
+  whole: all.every(({ whole, listing = [] }) => whole || listing.length === 0)
+    ? all.flatMap(({ whole = [] }) => whole)
+    : [],
+  missed: all.length > 0 && all.every(({ missed }) => missed),
 });
 
 /** Members are listed by their own names, since they follow their class. Fields would drown the functions. */
@@ -58,10 +64,11 @@ async function longComments({ snapshot }: ReadContext, path: string): Promise<So
 /** A unit whole, or the outline of a long class. */
 async function showUnit(context: ReadContext, unit: Unit): Promise<Found> {
   const members = (await unitsOf(context, unit.path)).filter((each) => overlaps(each, unit));
+  const ranges = subtractRanges([unit], await longComments(context, unit.path));
   if (lengthOf(unit) <= longestWhole || isFunction(unit) || members.filter(isFunction).length < 2)
-    return { ranges: subtractRanges([unit], await longComments(context, unit.path)) };
+    return { named: [unit], ranges };
   const outline = outlineLine(unit.path, context.scope.files.get(unit.path)?.lines, members);
-  return { listing: [`${unit.name} is long, so ask for its parts.`, outline] };
+  return { listing: [`${unit.name} is long, so ask for its parts.`, outline], whole: ranges };
 }
 
 async function showUnits(context: ReadContext, units: readonly Unit[]): Promise<Found> {
@@ -86,15 +93,15 @@ async function outlineFound(context: ReadContext, path: string): Promise<Found> 
 async function showFile(context: ReadContext, path: string): Promise<Found> {
   const endLine = context.scope.files.get(path)?.lines ?? 0;
   const units = await unitsOf(context, path);
-  if (endLine > (units.length > 1 ? longestWhole : longestUnnamed)) {
-    return combine([{ listing: ["It is long, so ask for its parts."] }, await outlineFound(context, path)]);
-  }
   const firstUnit = Math.min(...units.filter(({ kind }) => kind !== "module").map(({ startLine }) => startLine));
   const imports = (await context.snapshot.graph.edgesIn({ path }))
     .filter(({ kind, line }) => kind === "imports" && line < firstUnit && units.length > 0)
     .map(({ line }) => lineAt(path, line));
   const comments = units.length > 1 ? await longComments(context, path) : [];
-  return { ranges: subtractRanges([{ path, startLine: 1, endLine }], [...imports, ...comments]) };
+  const ranges = subtractRanges([{ path, startLine: 1, endLine }], [...imports, ...comments]);
+  if (endLine <= (units.length > 1 ? longestWhole : longestUnnamed)) return { ranges };
+  const { listing = [] } = await outlineFound(context, path);
+  return { listing: ["It is long, so ask for its parts.", ...listing], whole: ranges };
 }
 
 /** A range that starts inside a function comes with that function's first line, so that the reader knows where it is. */
@@ -110,14 +117,18 @@ async function showPart(context: ReadContext, path: string, part: string): Promi
     const [startLine = 1, endLine = 1] = [first, last ?? first]
       .map((line) => Math.max(1, Number(line)))
       .sort((a, b) => a - b);
-    if (startLine > lines) return { listing: [`${path} has only ${lines} lines.`] };
+    if (startLine > lines) return { missed: true, listing: [`${path} has only ${lines} lines.`] };
     return showLines(context, last ? { path, startLine, endLine } : await rangeAround(context, path, startLine));
   }
   const units = await unitsNamedIn(context, path, part);
   if (units.length > 0) return showUnits(context, units);
-  const { ranges, listing = [] } = await findLines(context, [wholeWord(lastName(part))], path);
+  const { ranges, listing = [], quoted } = await findLines(context, [wholeWord(lastName(part))], path);
   const outline = outlineLine(path, lines, await unitsOf(context, path));
-  return { ranges, listing: [`No unit there is named ${part}.`, ...(ranges?.length ? [] : [outline, ...listing])] };
+  return {
+    ranges,
+    missed: !quoted?.length,
+    listing: [`No unit there is named ${part}.`, ...(ranges?.length ? [] : [outline, ...listing])],
+  };
 }
 
 /** The graph words its own suggestions, in the error of any query for a name that it lacks. */
@@ -134,9 +145,12 @@ async function nearestNames({ snapshot }: ReadContext, name: string): Promise<st
 async function showName(context: ReadContext, name: string): Promise<Found> {
   const units = await unitsNamed(context, name);
   if (units.length > 0) return showUnits(context, units);
+  const isFolder = [...context.scope.files.keys()].some((path) => path.startsWith(`${name}/`));
+  if (isFolder) return listFiles(context, { kind: "files", target: name });
   const found = await findLines(context, [wholeWord(lastName(name))]);
   if (found.quoted?.length) return found;
-  return { listing: [...(await nearestNames(context, name)), ...(noSuchFile(context.scope, name).listing ?? [])] };
+  const { listing: files = [] } = context.scope.nearest(name).length > 0 ? noSuchFile(context.scope, name) : {};
+  return { missed: true, listing: [...(await nearestNames(context, name)), ...files] };
 }
 
 /** Calls `show` with the file that a spelling means, or says why it cannot. */
@@ -176,6 +190,8 @@ async function fileDefining(context: ReadContext, spelling: string, name = ""): 
 }
 
 export async function readTarget(context: ReadContext, { target, within }: ReadRequest): Promise<Found> {
+  if (isRoute(target) && context.scope.filesUnder(splitTarget(target).file).length === 0)
+    return showRoute(context, target);
   const { file, parts } = within ? { file: within, parts: [target] } : splitTarget(target);
   if (!file.includes("/") && context.scope.filesNamed(file).length === 0) {
     const names = target.split(/[,\s]+/).filter(Boolean);

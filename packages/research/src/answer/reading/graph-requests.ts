@@ -1,6 +1,6 @@
 // Requests that follow the graph's edges. Where the graph has none, they go by the text of the name.
 import type { GraphSymbol } from "@x/graph";
-import { readTarget, splitTarget } from "./code-requests";
+import { combine, readTarget, splitTarget } from "./code-requests";
 import { preferOwn } from "./scope";
 import { findLines, quoteLines } from "./text-requests";
 import type { Found, ReadContext, ReadRequest } from "./types";
@@ -19,7 +19,10 @@ export async function findCallers(context: ReadContext, { target }: ReadRequest)
   const { snapshot, scope, signal } = context;
   const symbols = await symbolsNamed(context, target);
   const name = symbols[0]?.name ?? lastName(splitTarget(target).parts[0] ?? target);
-  if (symbols.length === 0) return findLines(context, [wholeWord(name)]);
+  if (symbols.length === 0) {
+    const written = await findLines(context, [wholeWord(name)]);
+    return written.quoted?.length ? written : readTarget(context, { kind: "read", target });
+  }
   const answers = [await snapshot.graph.callers(symbols), await snapshot.graph.references(symbols)];
   const sites = answers.flatMap(({ edges }) => edges).filter(({ kind }) => kind !== "imports" && kind !== "reexports");
   const { hits } = await snapshot.search.regex(wholeWord(name), { paths: scope.paths, signal, limit: 200 });
@@ -65,6 +68,13 @@ export async function findPath(context: ReadContext, { target }: ReadRequest): P
     (hop) =>
       `${hop.from.qualifiedName} -> ${hop.to.qualifiedName} at ${hop.path}:${hop.line}${hop.state === "resolved" ? "" : " [not certain]"}`,
   );
-  if (!found) return { listing: ["The graph has no chain of calls between them. The nearest it gets:", ...steps] };
-  return { listing: steps, ranges: inside.map((hop) => hop.from).filter(({ kind }) => kind !== "file") };
+  if (!found) {
+    const bodies = await Promise.all(names.map((name) => readTarget(context, { kind: "read", target: name })));
+    return combine([
+      { listing: ["The graph has no chain of calls between them. The nearest it gets:", ...steps] },
+      ...bodies,
+    ]);
+  }
+  const chain = [...inside.map((hop) => hop.from), ...inside.slice(-1).map((hop) => hop.to)];
+  return { listing: steps, ranges: chain.filter(({ kind }) => kind !== "file") };
 }

@@ -2,6 +2,7 @@
 import { outlineFile, readTarget } from "./code-requests";
 import { findCallees, findCallers, findPath } from "./graph-requests";
 import { findHistory } from "./history-request";
+import { listRoutes } from "./route-requests";
 import { findPattern, findText, listFiles, searchWords } from "./text-requests";
 import type { Found, ReadContext, ReadRequest } from "./types";
 
@@ -18,7 +19,7 @@ export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, Re
     "read",
     {
       usage:
-        "NAME | Type.name | FILE:name,name | FILE:10-40,70-90 | FILE:25 (the function there) | FILE (its outline if long)",
+        "NAME | Type.name | GET /url | FILE:name,name | FILE:10-40,70-90 | FILE:25 (the function there) | FILE (its outline if long)",
       aliases: ["symbol", "lines", "open", "show", "cat"],
       answer: readTarget,
     },
@@ -27,6 +28,7 @@ export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, Re
   ["callers", { usage: "NAME (all uses)", aliases: ["references", "uses"], answer: findCallers }],
   ["callees", { usage: "NAME", answer: findCallees }],
   ["path", { usage: "NAME -> NAME (the chain of calls)", answer: findPath }],
+  ["routes", { usage: "WORDS", answer: listRoutes }],
   ["history", { usage: "NAME | FILE[:10-40] (its commits, for why or when)", aliases: ["blame"], answer: findHistory }],
   ["grep", { usage: "REGEX [in:PATH]", aliases: ["regex", "rg"], answer: findPattern }],
   ["text", { usage: "EXACT TEXT [in:PATH]", answer: findText }],
@@ -36,3 +38,20 @@ export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, Re
 
 export const formatRequest = ({ kind, target, within }: ReadRequest): string =>
   `${kind} ${target}${within === undefined ? "" : ` in:${within}`}`;
+
+const kindByWord = new Map(
+  [...requestKinds].flatMap(([kind, { aliases = [] }]) => [kind, ...aliases].map((word) => [word, kind] as const)),
+);
+
+export const unquoted = (text: string): string => text.trim().replace(/^(`|"|')(.*)\1$/, "$2");
+
+/** The reverse of `formatRequest`. Undefined for text that does not start with the word of a kind. */
+export function parseRequest(text: string): ReadRequest | undefined {
+  const [, word = "", rest = ""] = /^(\w+)\s+(\S.*)$/.exec(text) ?? [];
+  const kind = kindByWord.get(word.toLowerCase());
+  if (!kind) return undefined;
+  const [, target = rest, within] = /^(.*\S)\s\[?in:\s?(\S+?)\]?$/.exec(rest) ?? [];
+  // Models write the flags that they know from grep. Only the one for case changes what matches.
+  const [, flags = "", pattern = target] = (kind === "grep" && /^((?:-[inrE]+ )+)(.+)$/.exec(target)) || [];
+  return { kind, target: (flags.includes("i") ? "(?i)" : "") + unquoted(pattern), within: within && unquoted(within) };
+}

@@ -3,31 +3,30 @@
  *
  * 1. Each request is answered by its kind (`kinds.ts`), with ranges of code, a listing of places, or both.
  * 2. Lines that the reader already has are taken out, and the rest is fitted to the budget. Small answers go first, so
- *    that one long function cannot crowd out ten short look-ups. Whatever is cut is named.
+ *    that one long function cannot crowd out ten short look-ups. Nothing is cut until all that fits whole is in,
+ *    and whatever is cut is named.
  * 3. The constants that the new code names are added (`constants.ts`), and all of it is put in file order.
  *
  * `read add_tax` and `callers add_tax` give the function, the line `TAX_RATE = 0.2` above it, and a listing that
  * quotes the call in `cart_total`.
  */
-import { CairnError, clip, estimateTokens, type SourceRange, someOf, type TaskOptions } from "@x/common";
+import { CairnError, clip, type SourceRange, someOf, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { formatRange } from "../../document/spans";
-import type { CountTokens } from "../model/budget";
 import { constantsUsedBy } from "./constants";
 import { formatRequest, requestKinds } from "./kinds";
-import { lengthOf, mergeRanges, subtractRanges } from "./ranges";
+import { openPage, type PageOptions } from "./page";
+import { lengthOf, mergeRanges } from "./ranges";
 import { renderCode, renderListing } from "./render";
 import { openScope } from "./scope";
-import type { Found, ReadContext, ReadRequest } from "./types";
+import type { Found, ReadContext, ReadRequest, Unit } from "./types";
 
-export interface ReadOptions extends TaskOptions, Pick<ReadContext, "root"> {
-  /** The most tokens of code and listings together. The lines that say what was left out come on top. */
-  budget: number;
-  /** Lines that the reader has already, which are not shown again. */
-  shown?: readonly SourceRange[];
+/** The lines that say what was left out come on top of the budget. */
+export interface ReadOptions extends TaskOptions, PageOptions, Pick<ReadContext, "root"> {
+  /** Whether a long file or class is shown whole if there is room, and not always as an outline. */
+  prefersWhole?: boolean;
   /** Only these files and folders. */
   paths?: readonly string[];
-  countTokens?: CountTokens;
 }
 
 export interface Reading {
@@ -41,12 +40,14 @@ export interface Reading {
   listing: string;
   /** The requests that the budget cut short or left unanswered. */
   leftOut: ReadRequest[];
+  /** The requests that name nothing in the repository, each with what is nearest. */
+  missed: { request: ReadRequest; listing: string[] }[];
+  /** The units that were asked for by name, in that order. */
+  named: Unit[];
 }
 
 const mostRequests = 40;
 const longestTarget = 400;
-/** A piece of a function that is shorter than this is not worth showing. */
-const leastPiece = 8;
 const mostConstants = 12;
 
 async function answer(context: ReadContext, request: ReadRequest): Promise<Found> {
@@ -67,91 +68,58 @@ async function answer(context: ReadContext, request: ReadRequest): Promise<Found
     return { ...found, ranges };
   } catch (error) {
     const isAboutRequest = error instanceof CairnError && ["invalid_input", "not_found"].includes(error.code);
-    if (isAboutRequest) return { listing: [error.message] };
+    if (isAboutRequest) return { missed: true, listing: [error.message] };
     throw error;
   }
 }
 
-/** Collects code and listings until the budget is used up. */
-function openPage(snapshot: Snapshot, { budget, shown = [], countTokens = estimateTokens }: ReadOptions) {
-  const taken: SourceRange[] = [];
-  let left = budget;
-  const unseen = (ranges: readonly SourceRange[]) => subtractRanges(ranges, [...shown, ...taken]);
-  const costOf = async (ranges: readonly SourceRange[]) => countTokens(await renderCode(snapshot, ranges));
-
-  /** Returns the lines that did not fit. */
-  async function addCode(ranges: readonly SourceRange[]): Promise<SourceRange[]> {
-    for (const range of unseen(ranges)) {
-      let piece = range;
-      let cost = await costOf([piece]);
-      while (cost > left && lengthOf(piece) > leastPiece) {
-        const length = Math.max(leastPiece, Math.floor((lengthOf(piece) * left) / cost));
-        piece = { ...piece, endLine: piece.startLine + length - 1 };
-        cost = await costOf([piece]);
-      }
-      if (cost > left) continue;
-      taken.push(piece);
-      left -= cost;
-    }
-    return unseen(ranges);
-  }
-  /** Returns how many of the lines fit. */
-  function addListing(lines: readonly string[]): number {
-    for (const [at, line] of lines.entries()) {
-      const cost = countTokens(line) + 1;
-      if (cost > left) return at;
-      left -= cost;
-    }
-    return lines.length;
-  }
-  const sizeOf = async ({ ranges = [], listing = [] }: Found) =>
-    (await costOf(unseen(ranges))) + countTokens(listing.join("\n"));
-  return { taken, addCode, addListing, sizeOf };
-}
+export const openReadContext = async (
+  snapshot: Snapshot,
+  { paths, root, signal }: ReadOptions,
+): Promise<ReadContext> => ({ snapshot, scope: await openScope(snapshot, paths), root, signal });
 
 export async function readCode(
   snapshot: Snapshot,
   requests: readonly ReadRequest[],
   options: ReadOptions,
 ): Promise<Reading> {
-  const context = {
-    snapshot,
-    scope: await openScope(snapshot, options.paths),
-    root: options.root,
-    signal: options.signal,
-  };
+  const context = await openReadContext(snapshot, options);
   const distinct = [...new Map(requests.map((request) => [formatRequest(request), request])).values()];
   const page = openPage(snapshot, options);
   const answers = [];
   for (const request of distinct.slice(0, mostRequests)) {
     const found = await answer(context, request);
-    const isLarge = (await page.sizeOf(found)) > (1.5 * options.budget) / distinct.length;
-    answers.push({ request, found, isLarge, lines: [] as string[] });
+    const size =
+      (await page.costOf(page.unseen(found.ranges ?? []))) + page.countTokens((found.listing ?? []).join("\n"));
+    answers.push({ request, found, isLarge: size > (1.5 * options.budget) / distinct.length, lines: [] as string[] });
   }
 
   const quoted: SourceRange[] = [];
   const leftOut = distinct.slice(mostRequests);
   const surplus = leftOut.length > 0 ? [`Only the first ${mostRequests} requests were answered.`] : [];
-  for (const { request, found, lines } of answers.toSorted((a, b) => Number(a.isLarge) - Number(b.isLarge))) {
+  const inTurn = answers.toSorted((a, b) => Number(a.isLarge) - Number(b.isLarge));
+  for (const { found, lines } of inTurn) {
     const { ranges = [], listing = [] } = found;
-    const fitted = page.addListing(listing);
-    lines.push(...listing.slice(0, fitted));
-    quoted.push(...(found.quoted ?? []).filter(({ at }) => at < fitted));
-    const missing = await page.addCode(ranges);
+    lines.push(...listing.slice(0, page.addListing(listing)));
+    quoted.push(...(found.quoted ?? []).filter(({ at }) => at < lines.length));
+    if (!(await page.addWhole(ranges))) for (const range of ranges) await page.addWhole([range]);
+  }
+  for (const { request, found, lines } of inTurn) {
+    const { ranges = [], listing = [] } = found;
     const cut = [
-      ...missing.map(formatRange),
-      ...(fitted < listing.length ? [`${listing.length - fitted} lines of this list`] : []),
+      ...(await page.addStart(ranges)).map(formatRange),
+      ...(lines.length < listing.length ? [`${listing.length - lines.length} lines of this list`] : []),
     ];
     if (cut.length > 0) {
       lines.push(`Left out for lack of room: ${someOf(cut, 4)}`);
       leftOut.push(request);
     }
   }
-  const constants = subtractRanges(await constantsUsedBy(context, page.taken), [
-    ...(options.shown ?? []),
-    ...page.taken,
-  ]);
-  await page.addCode(constants.slice(0, mostConstants));
+  for (const { found, lines } of options.prefersWhole ? answers : []) {
+    if (found.whole?.length && (await page.addWhole(found.whole))) lines.length = 0;
+  }
+  const constants = page.unseen(await constantsUsedBy(context, page.taken));
+  await page.addStart(constants.slice(0, mostConstants));
 
   const ranges = mergeRanges(page.taken);
   const listing = answers.flatMap(({ request, lines }) =>
@@ -163,5 +131,7 @@ export async function readCode(
     code: await renderCode(snapshot, ranges),
     listing: renderListing([...listing, ...surplus]),
     leftOut,
+    missed: answers.flatMap(({ request, found: { missed, listing = [] } }) => (missed ? { request, listing } : [])),
+    named: answers.flatMap(({ found }) => found.named ?? []).filter(({ path }) => context.scope.files.has(path)),
   };
 }

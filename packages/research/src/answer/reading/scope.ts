@@ -11,7 +11,7 @@ export interface Scope {
   filesNamed(spelling: string): string[];
   /** The files in the folders that a spelling may mean, or that match it as a pattern with `*`. */
   filesUnder(spelling: string): string[];
-  /** The files whose names are most like that of a path which is not indexed. */
+  /** The files and folders whose names are most like that of a path which is not indexed. */
   nearest(spelling: string): string[];
   /** Why a file is left out of listings unless it is asked for, or undefined for the project's own code. */
   asideAs(path: string): string | undefined;
@@ -59,7 +59,8 @@ export async function openScope(snapshot: Pick<Snapshot, "files">, paths?: reado
   function nearest(spelling: string): string[] {
     const wanted = stemOf(tidy(spelling));
     const distanceOf = (stem: string) => Math.min(editDistance(stem, wanted, 2), stem.includes(wanted) ? 2 : 3);
-    return all
+    const folders = new Set(all.map((path) => path.slice(0, Math.max(0, path.lastIndexOf("/")))).filter(Boolean));
+    return [...all, ...folders]
       .map((path) => ({ path, distance: distanceOf(stemOf(path)) }))
       .filter(({ distance }) => distance <= 2)
       .sort((a, b) => a.distance - b.distance)

@@ -20,6 +20,7 @@ const listedFiles = 120;
 export function noSuchFile(scope: Scope, spelling: string): Found {
   const nearest = scope.nearest(spelling);
   return {
+    missed: true,
     listing: [
       `No indexed file or folder is ${spelling}.${nearest.length > 0 ? ` Nearest: ${nearest.join(", ")}` : ""}`,
     ],

@@ -20,6 +20,12 @@ export interface Found {
   listing?: string[];
   /** The lines of code that the listing quotes, each with the index of its line in the listing. */
   quoted?: (SourceRange & { at: number })[];
+  /** The long file or class that the listing outlines. A reader with room for it gets this in place of the listing. */
+  whole?: SourceRange[];
+  /** The units that the request named, as opposed to those that a file or some lines happen to hold. */
+  named?: Unit[];
+  /** The request names nothing that exists, and the listing gives what is nearest. */
+  missed?: boolean;
 }
 
 /** What every kind of request works with. */

@@ -13,7 +13,8 @@ const searchedFiles = 12;
 
 export const unitsOf = ({ snapshot }: ReadContext, path: string): Promise<Unit[]> => outlineOf(snapshot, path);
 
-export const isFunction = ({ kind }: Unit): boolean => ["function", "method", "constructor"].includes(kind);
+export const isFunction = ({ kind }: Pick<Unit, "kind">): boolean =>
+  ["function", "method", "constructor"].includes(kind);
 
 /** The units that hold a line, outermost first. */
 export async function unitsAround(context: ReadContext, path: string, line: number): Promise<Unit[]> {

@@ -1,4 +1,4 @@
-import { CairnError, messageOf, someOf } from "@x/common";
+import { CairnError, type ErrorCode, messageOf, someOf } from "@x/common";
 import type { Request } from "../model/writer";
 import type { Job } from "./job";
 import { parseReply } from "./parse-reply";
@@ -6,11 +6,17 @@ import { draftRequest } from "./prompts";
 import type { Source } from "./sources";
 import type { Statement } from "./statement";
 
+/** Why a model gave no answer: a sentence for a report, and a code for a program. */
+export interface ModelFailure {
+  message: string;
+  code: ErrorCode;
+}
+
 /** What a model wrote about some sources, or why it wrote nothing. */
 export interface Draft {
   sources: readonly Source[];
   statements: Statement[];
-  error?: string;
+  error?: ModelFailure;
 }
 
 /** How many times a cluster is halved when the model says that it is too large. */
@@ -21,6 +27,11 @@ export const filesOf = (sources: readonly Source[]): string =>
 
 /** An error's message as one sentence of a report. */
 export const causeOf = (error: unknown): string => `${messageOf(error).trim().replace(/\.$/, "")}.`;
+
+export const failureOf = (error: unknown): ModelFailure => ({
+  message: causeOf(error),
+  code: error instanceof CairnError ? error.code : "provider_failed",
+});
 
 /** Asks once more, for half the length, if the reply is cut off or is not prose. */
 export async function askForStatements(job: Job, request: (words: number) => Request, words: number) {
@@ -52,7 +63,7 @@ export async function draft(job: Job, sources: readonly Source[], words: number,
     job.signal?.throwIfAborted();
     const tooLarge = error instanceof CairnError && error.code === "provider_rejected_input";
     if (!tooLarge || sources.length < 2 || halvings >= mostHalvings)
-      return [{ sources, statements: [], error: causeOf(error) }];
+      return [{ sources, statements: [], error: failureOf(error) }];
     const middle = Math.ceil(sources.length / 2);
     const first = await draft(job, sources.slice(0, middle), words, halvings + 1);
     return [...first, ...(await draft(job, sources.slice(middle), words, halvings + 1))];

@@ -4,7 +4,7 @@
  * of files, which one more call merges. Either way the same steps follow: parse it into statements, check them by
  * code, have a model check their meaning, and assemble those that are left.
  */
-import { clip, mapConcurrently, plural, someOf, type TaskOptions } from "@x/common";
+import { clip, type ErrorCode, mapConcurrently, plural, someOf, type TaskOptions } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import { loadTokenCounter, type TextModel } from "@x/providers";
 import { formatRange } from "../../document/spans";
@@ -14,7 +14,7 @@ import { evidenceCapacity, outputTokensFor } from "../model/budget";
 import { countedWriter } from "../model/writer";
 import { assemble } from "./assemble";
 import { clusterSources } from "./clusters";
-import { askForStatements, causeOf, type Draft, draft, filesOf } from "./draft";
+import { askForStatements, causeOf, type Draft, draft, filesOf, type ModelFailure } from "./draft";
 import { gatherFacts } from "./facts";
 import { answerWords } from "./instructions";
 import type { Job } from "./job";
@@ -62,17 +62,21 @@ export interface Synthesis {
   clusters: number;
   usage: ModelUsage;
   error?: string;
+  errorCode?: ErrorCode;
 }
 
 /** An answer that is yet to be checked, with the lines that it may cite; or why there is none. */
-type Unchecked = { statements: Statement[]; shown: readonly SourceRange[]; clusters: number } | { error: string };
+type Unchecked = { statements: Statement[]; shown: readonly SourceRange[]; clusters: number } | { error: ModelFailure };
 
 const leastCapacity = 200;
 /** The capacity for evidence allows for a question of this many characters. A longer one takes some of its room. */
 const framedQuestionLength = 1200;
 /** Names and citations make a report dearer than plain prose. */
 const tokensPerWord = 3;
-const nothingHeld = "Nothing that the model wrote had a citation that held.";
+const nothingHeld: ModelFailure = {
+  code: "provider_failed",
+  message: "Nothing that the model wrote had a citation that held.",
+};
 
 const citesAnything = (statements: readonly Statement[]) => statements.flatMap(citationsOf).length > 0;
 const rangesOf = ({ sources }: Draft) => sources.map(({ excerpt }) => excerpt);
@@ -112,7 +116,7 @@ async function merge(
       entries.map((entry) => ({ ...entry, doubt: undefined })),
     );
     if (citesAnything(statements)) notes.push(statements);
-    else job.gaps.push(`The report leaves out ${filesOf(each.sources)}. ${each.error ?? nothingHeld}`);
+    else job.gaps.push(`The report leaves out ${filesOf(each.sources)}. ${(each.error ?? nothingHeld).message}`);
   }
   if (notes.length === 0) return { error: drafts[0]?.error ?? nothingHeld };
   const statements = notes.length === 1 ? notes.flat() : await reduce(job, notes, words);
@@ -125,7 +129,10 @@ async function writeFromEvidence(job: Job, options: SynthesisOptions): Promise<U
   const { sources, tooLong } = numberSources(evidence.excerpts, maxTokens, job.countTokens);
   if (job.capacity < leastCapacity || sources.length === 0)
     return {
-      error: `Its context of ${model.contextTokens} tokens is too small. Raise context_tokens, or use another model.`,
+      error: {
+        code: "invalid_config",
+        message: `Its context of ${model.contextTokens} tokens is too small. Raise context_tokens, or use another model.`,
+      },
     };
   if (job.question !== evidence.question)
     job.gaps.push(`The model was shown only the first ${plural(job.question.length, "character")} of the question.`);
@@ -155,7 +162,7 @@ function readAnswer(job: Job, { markdown, truncated, shown }: WrittenAnswer): Un
     // The last statement of a cut-off reply may be half of one.
     return { statements: parseReply(markdown, job.isFile).slice(0, truncated ? -1 : undefined), shown, clusters: 1 };
   } catch (error) {
-    return { error: causeOf(error) };
+    return { error: { message: causeOf(error), code: "provider_failed" } };
   }
 }
 
@@ -186,14 +193,15 @@ export async function synthesize(options: SynthesisOptions): Promise<Synthesis> 
   const answerShown = answer && (await openShown(answer.shown, snapshot));
   const job = await openJob(options, answerShown?.excerpts ?? evidence.excerpts);
   const { gaps, removed } = job;
-  const failed = (error: string, usage: ModelUsage): Synthesis => ({
+  const failed = ({ message, code }: ModelFailure, usage: ModelUsage): Synthesis => ({
     sections: [],
     unknowns: [],
     gaps,
     removed,
     clusters: 0,
     usage,
-    error,
+    error: message,
+    errorCode: code,
   });
 
   const written = answer ? readAnswer(job, answer) : await writeFromEvidence(job, options);

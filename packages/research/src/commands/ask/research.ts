@@ -54,6 +54,7 @@ const documentOf = (report: Report): Document => ({
 async function writePage(context: OperationContext, file: string | undefined, report: Report): Promise<void> {
   if (file === undefined) return;
   const { renderHtml } = await import("../../answer/report/html");
+  await (await import("../../document/html/libraries")).loadPageLibraries();
   writePageFile(file, renderHtml(report), context);
 }
 

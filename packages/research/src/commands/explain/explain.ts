@@ -7,12 +7,13 @@ import type { explainInput } from "./operations";
 export type { Explanation };
 
 export const explain: Implementation<z.output<typeof explainInput>, Explanation> = {
-  run: (context, { from, to, llm }) =>
+  run: (context, { from, to, llm, depth, maxNodes, gaps }) =>
     context.read(async (snapshot) => {
       const { explanation, document } = await explainPath(snapshot, {
         from: normaliseSymbol(context, from),
         to: normaliseSymbol(context, to),
         title: `From ${from} to ${to}`,
+        limits: { maxDepth: depth, maxNodes, gaps },
         loadModel: llm ? () => context.model("synthesis") : undefined,
         signal: context.signal,
         onEvent: context.onEvent,

@@ -6,6 +6,9 @@ export const explainInput = z.strictObject({
   from: textField("The symbol to start at: name, Type.name, file:name or file:line"),
   to: textField("The symbol to reach"),
   llm: z.boolean().default(true).describe("Have the synthesis model narrate each hop, if one is configured"),
+  depth: z.int().min(1).max(100).optional().describe("The most hops to follow"),
+  maxNodes: z.int().min(1).max(1_000_000).optional().describe("The most symbols to visit"),
+  gaps: z.int().min(0).max(10_000).optional().describe("The most unsettled sites to list"),
 });
 
 export const explainOperations = {

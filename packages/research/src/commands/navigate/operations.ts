@@ -59,6 +59,7 @@ export const routesInput = z.strictObject({
   filter: textField(
     "Words that the method, route, file or handler must hold, or a URL to find the route of",
   ).optional(),
+  tests: z.boolean().default(false).describe("Also list the routes that tests declare for their own servers"),
   ...pageFields(100),
 });
 

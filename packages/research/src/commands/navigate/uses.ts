@@ -2,6 +2,7 @@
 import { groupBy, plural } from "@x/common";
 import type * as z from "zod";
 import { nameOf } from "../../navigation/results";
+import { withText } from "../../navigation/source-lines";
 import type { Mention, Site } from "../../navigation/types";
 import { findUses } from "../../navigation/uses";
 import type { Implementation } from "../operation";
@@ -53,7 +54,11 @@ function usesOperation(
         };
         const { mentions, ...found } = await findUses(snapshot, symbol, relation, options);
         const uses = await pageOfSites(snapshot, found, input);
-        return { ...uses, mentions: mentions.slice(0, input.gaps), mentionsTotal: mentions.length };
+        return {
+          ...uses,
+          mentions: await withText(snapshot, mentions.slice(0, input.gaps)),
+          mentionsTotal: mentions.length,
+        };
       }),
     shorten: shortenSites,
     render(result, _input, wording) {

@@ -1,5 +1,6 @@
 import { clip, memoize } from "@x/common";
-import { common, createLowlight } from "lowlight";
+import type { createLowlight } from "lowlight";
+import { pageLibraries } from "./libraries";
 import { html, type Markup } from "./markup";
 
 type Token = ReturnType<ReturnType<typeof createLowlight>["highlight"]>["children"][number];
@@ -13,6 +14,7 @@ const grammarNames = new Map(
 
 /** A highlighter that knows one language, made when a page first shows that language. */
 const highlighterFor = memoize((name: string) => {
+  const { common, createLowlight } = pageLibraries().lowlight;
   const grammar = Object.hasOwn(common, name) ? common[name] : undefined;
   return grammar && createLowlight({ [name]: grammar });
 });

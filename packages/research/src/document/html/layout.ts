@@ -1,5 +1,5 @@
-import { Graph, layout } from "@dagrejs/dagre";
 import type { Link } from "../types";
+import { pageLibraries } from "./libraries";
 
 export interface Point {
   x: number;
@@ -36,6 +36,7 @@ function sideToSide(from: Point, to: Point, route: readonly Point[]): Point[] {
 
 /** Places the ends of the links from left to right. Nothing is added: every arrow is one of the links. */
 export function layOut(links: readonly Link[]) {
+  const { Graph, layout } = pageLibraries().dagre;
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ rankdir: "LR", acyclicer: "greedy", ranksep: 56, nodesep: 24, marginx: 20, marginy: 20 });
   for (const [at, { from, to }] of links.entries()) {

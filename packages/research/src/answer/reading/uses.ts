@@ -1,0 +1,71 @@
+// What some code uses and what uses it, by the graph. The flow and the leads of a reading are both made from this.
+import { memoize, type SourceRange } from "@x/common";
+import type { GraphEdge, GraphSymbol, Hop } from "@x/graph";
+import { containsLine } from "../../document/spans";
+import type { ReadContext } from "./types";
+
+/** One symbol naming another. */
+export interface Use extends Pick<GraphEdge, "kind" | "line" | "asValue" | "via"> {
+  from: GraphSymbol;
+  to: GraphSymbol;
+  /** False if `to` is only one of the things that the name may mean. */
+  isCertain: boolean;
+}
+
+/** A name that may mean more things than this says too little. */
+const mostCandidates = 2;
+/** On a receiver of unknown type, a name such as `select` or `get` more likely belongs to a library. */
+const severalWords = /[a-z](_[a-z]|[A-Z])/;
+const mostImplementations = 4;
+/** The users of a symbol are counted up to about this many. */
+const countedUsers = 24;
+
+export const isCall = ({ kind, asValue, via }: Pick<Use, "kind" | "asValue" | "via">): boolean =>
+  kind === "calls" || asValue === true || via !== undefined;
+
+export function openUses({ snapshot: { graph }, scope }: ReadContext) {
+  const isOwn = ({ path, test }: GraphSymbol) => scope.files.has(path) && !scope.asideAs(path) && !test;
+  const hopsInto = (symbol: GraphSymbol, kinds: Hop["kind"][]) =>
+    graph.neighbours([symbol], { direction: "in", kinds, limit: countedUsers });
+
+  /** A call of an interface's method is taken to reach its few implementations. */
+  async function targetsOf({ name, target, candidates = [] }: GraphEdge): Promise<GraphSymbol[]> {
+    if (!target) return candidates.length <= mostCandidates && severalWords.test(name) ? candidates : [];
+    if (!target.declarationOnly) return [target];
+    const bodies = (await hopsInto(target, ["implements"])).map(({ from }) => from).filter(isOwn);
+    return bodies.length > 0 && bodies.length <= mostImplementations ? bodies : [target];
+  }
+
+  /** The uses of the project's own symbols that are written in some lines, in order. */
+  async function usesIn(ranges: readonly SourceRange[]): Promise<Use[]> {
+    const uses: Use[] = [];
+    for (const [at, range] of ranges.entries()) {
+      const isRepeated = (edge: GraphEdge) => ranges.slice(0, at).some((earlier) => containsLine(earlier, edge));
+      for (const edge of await graph.edgesIn(range)) {
+        const { kind, line, asValue, via, source: from } = edge;
+        if (kind === "imports" || kind === "reexports" || kind === "defines" || isRepeated(edge)) continue;
+        const targets = await targetsOf(edge);
+        const isCertain = edge.state === "resolved" && targets.length === 1;
+        for (const to of targets) {
+          if (to.kind !== "file" && to.id !== from.id && isOwn(to))
+            uses.push({ from, to, kind, line, asValue, via, isCertain });
+        }
+      }
+    }
+    return uses;
+  }
+
+  /** The resolved uses of a symbol in the project's own code, with those of the methods that it implements. */
+  const findUsers = memoize(async (_id: number, symbol: GraphSymbol): Promise<Hop[]> => {
+    const bases =
+      symbol.kind === "method" ? await graph.neighbours([symbol], { direction: "out", kinds: ["implements"] }) : [];
+    const hops: Hop[] = [];
+    for (const each of [symbol, ...bases.map(({ to }) => to)])
+      hops.push(...(await hopsInto(each, ["calls", "references"])));
+    return hops.filter(({ from }) => from.id !== symbol.id && isOwn(from));
+  });
+
+  return { usesIn, usersOf: (symbol: GraphSymbol) => findUsers(symbol.id, symbol) };
+}
+
+export type Uses = ReturnType<typeof openUses>;

@@ -1,0 +1,159 @@
+// Reading for an agent or a person. This sorts the input into requests and a question, and puts the answer into text.
+import { basename } from "node:path";
+import { CairnError, estimateTokens, parsePlace, plural, type SourceRange, withAdvice } from "@x/common";
+import type { Snapshot } from "@x/indexer";
+import type * as z from "zod";
+import { formatRequest, parseRequest } from "../../answer/reading/kinds";
+import { lengthOf } from "../../answer/reading/ranges";
+import { renderListing } from "../../answer/reading/render";
+import { isRoute } from "../../answer/reading/route-requests";
+import { openScope, type Scope } from "../../answer/reading/scope";
+import { type Candidate, readWithSurroundings } from "../../answer/reading/surroundings";
+import type { ReadRequest } from "../../answer/reading/types";
+import type { OperationContext } from "../context";
+import type { Implementation } from "../operation";
+import { openReadings } from "./have";
+import type { readInput } from "./operations";
+
+type ReadInput = z.output<typeof readInput>;
+
+export interface Read {
+  /** The flow, the code with its line numbers, the listings, and what is worth asking for next. */
+  text: string;
+  /** The code that `text` shows. */
+  ranges: SourceRange[];
+  /** The targets that name nothing in the repository. The text gives the nearest names. */
+  missed: string[];
+  /** The targets that the budget cut short. The text says which lines. */
+  leftOut: string[];
+  /** Pass it in `have` to leave out this code, and all that was left out of it. */
+  id?: string;
+}
+
+/** Kept back from the budget for the headings and the closing lines. */
+const frameTokens = 120;
+/** A path may hold spaces, and is no question for that. */
+const pathStart = /^(\.{0,2}|[A-Za-z]:)[\\/]/;
+const mapShare = 0.09;
+const mostMapTokens = 1400;
+
+/** Agents often write a path from the root of the disk, where a request takes it from the root of the project. */
+const fromRoot = (text: string, root: string) =>
+  text
+    .trim()
+    .replaceAll(`${root}/`, "")
+    .replaceAll(`${root}\\`, "")
+    .replaceAll(`${root.replaceAll("\\", "/")}/`, "");
+
+/** A target is a request with its kind, a chain, something to read, or else words of a question. */
+function requestOf(target: string, scope: Scope): ReadRequest | undefined {
+  if (scope.filesNamed(target.replace(/[:#].*/, "")).length > 0 || isRoute(target)) return { kind: "read", target };
+  if (pathStart.test(target) || scope.filesUnder(target).length > 0) return { kind: "read", target };
+  const request = parseRequest(target);
+  const isSentence = /^\p{L}+(\s+\p{L}+){2}/u.test(request?.target ?? "");
+  if (request && (!isSentence || ["grep", "text", "search", "routes"].includes(request.kind))) return request;
+  if (/^\S+\s+(->|→)\s+\S+$/.test(target)) return { kind: "path", target };
+  return /\s/.test(target.replace(/\s*,\s*/g, ",")) ? undefined : { kind: "read", target };
+}
+
+/** The likeliest code, and for a reader who has nothing yet a map, since the code may not use the question's words. */
+async function lookInto(
+  { root, signal, onEvent }: OperationContext,
+  question: string,
+  { snapshot, scope, mapTokens }: { snapshot: Snapshot; scope: Scope; mapTokens: number },
+): Promise<{ candidates: Candidate[]; map: string; unknowns: string[] }> {
+  const { gatherEvidence } = await import("../../answer/evidence/gather");
+  const { qualifiedName } = await import("../../answer/evidence/excerpt");
+  const { drawTree } = await import("../../answer/investigation/tree");
+  const options = { snapshot, question, paths: scope.paths, project: basename(root), signal, onEvent };
+  const { excerpts, unknowns } = (await gatherEvidence(options)).evidence;
+  const ranked = [...new Set(excerpts.map(({ path }) => path))];
+  const code = excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
+  const usage = await snapshot.graph.fileUsage();
+  const tree =
+    mapTokens > 0 ? drawTree(scope, { question, ranked, usage, budget: mapTokens, countTokens: estimateTokens }) : [];
+  return {
+    candidates: (/\b(test|spec)s?\b/i.test(question) || code.length === 0 ? excerpts : code).map((excerpt) => ({
+      ...excerpt,
+      qualifiedName: qualifiedName(excerpt),
+    })),
+    map: renderListing(tree),
+    unknowns: excerpts.length > 0 ? [] : ["Nothing matches the question.", ...unknowns],
+  };
+}
+
+const headed = (heading: string, text: string) => text && `${heading}\n${text}`;
+
+async function readFrom(context: OperationContext, snapshot: Snapshot, input: ReadInput): Promise<Read> {
+  const { root, signal } = context;
+  const within = (input.paths ?? []).map((path) => context.path(parsePlace(path).path));
+  const paths = within.length > 0 && !within.includes("") ? within : undefined;
+  const scope = await openScope(snapshot, paths);
+  if (paths && scope.files.size === 0)
+    throw new CairnError("not_found", `No indexed file is in ${paths.join(" or ")}.`, { value: paths[0] });
+  const targets = input.targets.map((target) => fromRoot(target, root));
+  const requests = targets.flatMap((target) => requestOf(target, scope) ?? []);
+  const question = [input.question, ...targets.filter((target) => !requestOf(target, scope))].filter(Boolean).join(" ");
+
+  const readings = await openReadings(context, snapshot, scope);
+  const shown = await readings.linesOf((input.have ?? []).map((item) => fromRoot(item, root)));
+  const mapTokens = shown.length > 0 ? 0 : Math.min(mostMapTokens, mapShare * input.tokens);
+  const {
+    candidates = [],
+    map = "",
+    unknowns = [],
+  } = question ? await lookInto(context, question, { snapshot, scope, mapTokens }) : {};
+  const budget = Math.max(1, input.tokens - frameTokens - estimateTokens(map));
+  const reading = await readWithSurroundings(snapshot, requests, { budget, shown, candidates, paths, root, signal });
+
+  const { ranges, missed, leftOut } = reading;
+  if (
+    !question &&
+    requests.every((request) => missed.some((miss) => formatRequest(miss.request) === formatRequest(request)))
+  ) {
+    throw new CairnError("not_found", missed.flatMap(({ listing }) => listing).join("\n"), { value: targets });
+  }
+  const hasOnlyOldCode = ranges.length === 0 && shown.length > 0 && !reading.listing;
+  const parts = [
+    unknowns.join(" "),
+    hasOnlyOldCode && "You have all of that code already.",
+    headed("Flow (:N is the line of the call):", reading.flow),
+    headed(
+      `Code (${plural(
+        ranges.reduce((sum, range) => sum + lengthOf(range), 0),
+        "line",
+      )}; indentation is shortened, and … marks lines not shown):`,
+      reading.code,
+    ),
+    reading.listing,
+    headed("Not shown. Ask for any of these next, by name or as file:lines:", reading.leads),
+    headed("Files, chosen for the question (+N: not named):", map),
+  ];
+  const spell = (request: ReadRequest) => formatRequest(request).replace(/^read /, "");
+  return {
+    text: parts.filter(Boolean).join("\n\n"),
+    ranges,
+    missed: missed.map(({ request }) => spell(request)),
+    leftOut: leftOut.map(spell),
+    id: ranges.length + shown.length > 0 ? await readings.save([...shown, ...ranges]) : undefined,
+  };
+}
+
+export const read: Implementation<ReadInput, Read> = {
+  run(context, input) {
+    const mayAsk =
+      input.question !== undefined || input.targets.some((target) => /\s/.test(target) && !isRoute(target));
+    return context.read((snapshot) => readFrom(context, snapshot, input), { vectors: mayAsk });
+  },
+  render({ text, id, leftOut }, _input, wording) {
+    const closing = [
+      leftOut.length > 0 && `${plural(leftOut.length, "target")} did not fit whole. Ask again for the lines left out.`,
+      id &&
+        withAdvice(
+          { message: "", advice: { purpose: "leave out all code shown so far", option: "have", value: id } },
+          wording,
+        ),
+    ];
+    return [text, closing.filter(Boolean).join("\n")].filter(Boolean).join("\n\n");
+  },
+};
