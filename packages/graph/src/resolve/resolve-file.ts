@@ -252,7 +252,7 @@ export function* resolveInSteps(
       if (isSymbol(one)) addEdgesOfDeclaration(world, one, positions[at]?.line ?? 1, edges);
     });
     yield* addEdgesOfSites(world, outline, sites, edges);
-    entries = resolveWiring(world, outline, positions, edges);
+    entries = resolveWiring(world, outline, positions, edges, sites);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     // Types that outgrow the stack, or wiring that takes too much work, must not stop an index.
