@@ -1,7 +1,14 @@
-// Runs a parsed command: opens a session, prints the outcome, and turns signals and errors into an exit status.
+// Runs a parsed command: opens a codebase, prints the outcome, and turns signals and errors into an exit status.
 import { constants } from "node:os";
 import { CairnError, type CairnEvent, codeOf, isInputError, messageOf } from "@x/common";
-import { type Operation, type Outcome, openSession, operations, type SessionOptions } from "@x/research/internal";
+import {
+  type CodebaseOptions,
+  type Command,
+  locateRoot,
+  commands as methods,
+  type Outcome,
+  openCodebase,
+} from "@x/research";
 import type { GlobalFlags, Invocation } from "./commands/spec";
 import { commandLineWording } from "./commands/wording";
 import { print, printRows } from "./output";
@@ -30,7 +37,7 @@ function stopOnSignals(): { signal: AbortSignal; status(): number | undefined } 
   return { signal: controller.signal, status: () => status };
 }
 
-function sessionOptions({ root, set = [], database, repository }: GlobalFlags): SessionOptions {
+function codebaseOptions({ root, set = [], database, repository }: GlobalFlags): CodebaseOptions {
   const named = Object.entries({ url: database, repository }).filter(([, value]) => value !== undefined);
   return { root, assignments: [...set, ...named.map(([key, value]) => `database.${key}=${value}`)] };
 }
@@ -40,7 +47,13 @@ function nextPageLine({ result }: Outcome): string | undefined {
   return `${result.total} in all. For the next page, add --cursor ${result.nextCursor}; or raise --limit.`;
 }
 
-async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFlags, root: string, signal: AbortSignal) {
+async function show(
+  outcome: Outcome,
+  { format }: Pick<Command, "format">,
+  { json }: GlobalFlags,
+  root: string,
+  signal: AbortSignal,
+) {
   if (format === "rows") return printRows(outcome.result as AsyncIterable<object>, signal);
   if (json) return print(`${toJson(outcome.result, process.stdout.isTTY ? 2 : 0)}\n`);
   const text = neutralise(outcome.render()).trimEnd();
@@ -51,13 +64,8 @@ async function show(outcome: Outcome, { format }: Operation, { json }: GlobalFla
   return print(`${decorate(outcome.document ?? text, { root, columns, style: styleFor(process.stdout) })}\n`);
 }
 
-async function operationOf(key: string): Promise<Operation> {
-  if (key === "setup") return (await import("@x/mcp/internal")).setupOperation;
-  return operations[key as keyof typeof operations];
-}
-
-/** The server opens its own session, because its client may be the one that knows the root. */
-async function serve(options: SessionOptions, signal: AbortSignal): Promise<number> {
+/** The server opens its own codebase, because its client may be the one that knows the root. */
+async function serve(options: CodebaseOptions, signal: AbortSignal): Promise<number> {
   const server = await (await import("@x/mcp")).startServer(options);
   const where = server.url ? `at ${server.url}` : "on stdio. `cairn setup` connects an agent to it.";
   if (server.url || process.stdin.isTTY)
@@ -69,27 +77,32 @@ async function serve(options: SessionOptions, signal: AbortSignal): Promise<numb
 
 async function execute({ spec, input, flags, commands }: Invocation, signal: AbortSignal): Promise<number> {
   const reporter = createReporter(process.stderr, flags);
-  const options = { ...sessionOptions(flags), onEvent: reporter.onEvent };
+  const options = { ...codebaseOptions(flags), onEvent: reporter.onEvent };
   if (spec.key === "mcp") return serve({ ...options, ...input }, signal);
-  const operation = await operationOf(spec.key);
-  const fullInput = await withStandardInput(operation, input);
+  if (spec.key === "setup") {
+    const { root } = await locateRoot(options);
+    await show((await import("./setup/setup")).setup(input, { ...options, root }), {}, flags, root, signal);
+    return 0;
+  }
+  const method = spec.key as keyof typeof methods;
+  const fullInput = await withStandardInput(methods[method], input);
   const mayAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json && spec.key !== "trust";
   const onEvent = (event: CairnEvent) => {
     tuneEngineFor(event);
     reporter.onEvent(event);
   };
   const wording = commandLineWording(commands, spec);
-  const session = await openSession({ ...options, onEvent, wording, askTrust: mayAsk ? askTrust : undefined });
+  const codebase = await openCodebase({ ...options, onEvent, wording, askTrust: mayAsk ? askTrust : undefined });
   try {
-    const outcome = await session.run(operation, fullInput, { signal });
+    const outcome = await codebase.run(method, fullInput, { signal });
     reporter.clear();
-    await show(outcome, operation, flags, session.root, signal);
+    await show(outcome, methods[method], flags, codebase.root, signal);
     const more = flags.json ? undefined : nextPageLine(outcome);
     if (more) reporter.hint(more);
     return outcome.failed ? 1 : 0;
   } finally {
     reporter.clear();
-    await session.close();
+    await codebase.close();
   }
 }
 

@@ -1,2 +1,2 @@
+// This path was published, so it stays. It holds nothing that the package's front page lacks.
 export { serveCommand } from "./command";
-export { setupOperation } from "./operations";

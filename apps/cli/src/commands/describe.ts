@@ -1,10 +1,11 @@
 // Derives each command's flags and help from its operation's schema. This runs at build time and in tests only.
-import { serveCommand, setupOperation } from "@x/mcp/internal";
-import { type Operation, operations } from "@x/research/internal";
+import { serveCommand } from "@x/mcp";
+import { type Command, commands } from "@x/research";
 import * as z from "zod";
+import { setupCommand } from "../setup/command";
 import type { CommandSpec, FieldSpec } from "./spec";
 
-const GROUPS: Operation["group"][] = ["Ask", "Navigate", "Remember", "Maintain"];
+const GROUPS: Command["group"][] = ["Ask", "Navigate", "Remember", "Maintain"];
 
 type Property = z.core.JSONSchema.JSONSchema & { flag?: string; value?: string; preset?: string };
 
@@ -45,7 +46,7 @@ function describePositional(name: string, property: Property, required: boolean)
   return { name, type, syntax: required ? `<${label}>` : `[${label}]`, description: describeValue(property) };
 }
 
-function describeCommand(key: string, operation: Omit<Operation, "load">): CommandSpec {
+function describeCommand(key: string, operation: Command): CommandSpec {
   const { command, summary, group, examples, positionals = [] } = operation;
   const schema = z.toJSONSchema(operation.input, { io: "input" });
   const properties = (schema.properties ?? {}) as Record<string, Property>;
@@ -61,7 +62,7 @@ function describeCommand(key: string, operation: Omit<Operation, "load">): Comma
 
 /** Every command, in the order of help. */
 export function describeCommands(): CommandSpec[] {
-  const all = { ...operations, setup: setupOperation, mcp: serveCommand };
+  const all = { ...commands, setup: setupCommand, mcp: serveCommand };
   const specs = Object.entries(all).map(([key, operation]) => describeCommand(key, operation));
   return GROUPS.flatMap((group) => specs.filter((spec) => spec.group === group));
 }

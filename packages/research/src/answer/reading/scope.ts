@@ -58,7 +58,11 @@ export async function openScope(snapshot: Pick<Snapshot, "files">, paths?: reado
   }
   function nearest(spelling: string): string[] {
     const wanted = stemOf(tidy(spelling));
-    const distanceOf = (stem: string) => Math.min(editDistance(stem, wanted, 2), stem.includes(wanted) ? 2 : 3);
+    const typos = wanted.length < 6 ? 1 : 2;
+    const distanceOf = (stem: string) => {
+      const distance = editDistance(stem, wanted, typos);
+      return distance <= typos ? distance : stem.includes(wanted) ? 2 : 3;
+    };
     const folders = new Set(all.map((path) => path.slice(0, Math.max(0, path.lastIndexOf("/")))).filter(Boolean));
     return [...all, ...folders]
       .map((path) => ({ path, distance: distanceOf(stemOf(path)) }))

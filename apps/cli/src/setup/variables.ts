@@ -1,6 +1,5 @@
 // Codex starts an MCP server with only a few basic variables, such as HOME and PATH, and those that its entry lists.
-import { configSchema } from "@x/research/internal";
-import * as z from "zod";
+import schema from "@x/research/cairn.schema.json";
 
 const PROXIES = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"];
 
@@ -20,11 +19,11 @@ const VARIABLES = {
 
 /** Every setting has a variable: `database.url` is `CAIRN_DATABASE_URL`. */
 function settingVariables(): string[] {
-  return Object.entries<z.ZodType>(configSchema.shape).flatMap(([block, schema]) => {
-    const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
-    const keys = inner instanceof z.ZodObject ? Object.keys(inner.shape) : [];
-    return keys.map((key) => `CAIRN_${block}_${key}`.toUpperCase());
-  });
+  return Object.entries(schema.properties).flatMap(([block, settings]) =>
+    Object.keys("properties" in settings ? settings.properties : {}).map((key) =>
+      `CAIRN_${block}_${key}`.toUpperCase(),
+    ),
+  );
 }
 
 /** The names of the variables that Cairn, or a program that it starts, may need. */
