@@ -15,9 +15,10 @@ if (roots.length === 0)
   throw new Error("Usage: node bench/requests.mjs [--sample N] [--misses] [--exclude PATTERN] REPOSITORY…");
 
 const isFrontEnd = (path) =>
-  /\.([jt]sx?|vue|svelte)$/.test(path) && !/(^|\/)(tests?|e2e|server|__tests__)\/|\.(test|spec)\./.test(path);
+  /\.([jt]sx?|vue|svelte)$/.test(path) &&
+  !/(^|\/)(tests?|e2e|server|__tests__|mocks)\/|\.(test|spec|stories)\./.test(path);
 const requestCall =
-  /(?:axios\w*|http|httpClient|api|requests)\s*\.\s*\$?(?:get|post|put|patch|delete)(?=\s*[<(])|(?<![\w.]|async )fetch(?=\()/gi;
+  /(?:axios\w*|http|httpClient|api|requests|\bclient\)?)\s*\.\s*\$?(?:get|post|put|patch|delete)(?=\s*[<(])|(?<![\w.]|async )fetch(?=\()/gi;
 
 /** Each line of the front end that sends a request, with the edges that the graph has for it. */
 async function requestsIn(snapshot) {
@@ -25,6 +26,8 @@ async function requestsIn(snapshot) {
   for (const path of [...(await snapshot.graph.fileLinks()).keys()].filter(isFrontEnd)) {
     if (values.exclude && new RegExp(values.exclude).test(path)) continue;
     const text = await snapshot.text(path);
+    // Mock Service Worker answers requests in the same words as a client sends them.
+    if (/from ["']msw["']/.test(text)) continue;
     const edges = (await snapshot.graph.edgesIn({ path })).filter(({ via }) => via?.endsWith(" request"));
     const lines = text.split("\n");
     const written = [...text.matchAll(requestCall)]
@@ -34,7 +37,12 @@ async function requestsIn(snapshot) {
       const here = edges.filter((edge) => edge.line === line);
       const isRemote = here.length > 0 && here.every(({ name }) => /\/\/(?!localhost)[\w-]+\.\w/.test(name));
       if (!isRemote)
-        requests.push({ place: `${path}:${line}`, code: lines[line - 1].trim().slice(0, 150), edges: here });
+        requests.push({
+          isWritten: written.includes(line),
+          place: `${path}:${line}`,
+          code: lines[line - 1].trim().slice(0, 150),
+          edges: here,
+        });
     }
   }
   return requests;
@@ -52,8 +60,13 @@ for (const root of roots) {
   const requests = await index.read(requestsIn);
   await index.close();
   const reached = requests.filter(isReached);
-  const share = ((100 * reached.length) / requests.length).toFixed(1);
-  console.log(`${basename(root)}: ${reached.length} of ${requests.length} requests reach a handler (${share}%)`);
+  const written = requests.filter(({ isWritten }) => isWritten);
+  const direct = written.filter(isReached).length;
+  const share = ((100 * direct) / written.length).toFixed(1);
+  console.log(`${basename(root)}: ${direct} of ${written.length} requests reach a handler (${share}%)`);
+  console.log(
+    `  So do ${reached.length - direct} of ${requests.length - written.length} other calls, such as those of wrappers.`,
+  );
   const order = ({ place }) => hash("sha256", place);
   reached.sort((a, b) => (order(a) < order(b) ? -1 : 1));
   reached.slice(0, Number(values.sample)).forEach(print);

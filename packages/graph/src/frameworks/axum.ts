@@ -20,6 +20,7 @@ export const axum: Framework = {
     { is: "mount", call: "layer route_layer", on: [], child: "@receiver", middleware: 0 },
     { is: "configure", call: "with_state fallback fallback_service nest_service route_service" },
     { is: "route", call: verbs, receiver: `^$|routing$|${methodRouter}`, arguments: 1, method: "@name", handler: 0 },
+    { is: "route", call: "on", receiver: `^$|routing$|${methodRouter}`, arguments: 2, method: 0, handler: 1 },
     { is: "request", call: "get post put patch delete", receiver: "^Request$", method: "@name", url: 0 },
   ],
 };

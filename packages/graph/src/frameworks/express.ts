@@ -23,6 +23,7 @@ export const express: Framework = {
     },
     { is: "route", call: verbs, arguments: 2, method: "@name", path: 0, handler: -1, middleware: { from: 1, to: -1 } },
     { is: "mount", call: "use", prefix: 0, child: { from: 0 }, middleware: { from: 0, to: -1 } },
+    { is: "configure", call: "use", argumentText: "^[\"'`]/", arguments: 2, unless: 2, under: 0, middleware: 1 },
     { is: "configure", call: "use", unless: 1, middleware: 0 },
   ],
 };

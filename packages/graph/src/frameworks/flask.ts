@@ -20,6 +20,7 @@ export const flask: Framework = {
     { is: "mount", call: "register_blueprint", child: 0, prefix: "url_prefix", replacesPrefix: true },
     { is: "mount", call: "add_namespace", child: 0, prefix: [1, "path"], replacesPrefix: true },
     { is: "configure", annotation: "before_request", middleware: "@bearerName", prefix: { text: "" } },
+    { is: "describe", annotation: "login_required jwt_required", on: "@bearer", middleware: "@name" },
     { is: "route", annotation: "route", receiver: ".", method, path, ...viewMethods },
     { is: "route", annotation: "get post put patch delete", receiver: ".", method: "@name", path },
     { is: "route", call: "add_url_rule", method, path, handler: ["view_func", 2], ...viewMethods },

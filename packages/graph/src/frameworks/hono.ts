@@ -14,7 +14,8 @@ export const hono: Framework = {
     { is: "router", call: "Hono OpenAPIHono" },
     { is: "router", call: "basePath", prefix: 0 },
     { is: "mount", call: "route", arguments: 2, prefix: 0, child: 1 },
-    { is: "configure", call: "use", unless: 1, middleware: 0 },
+    { is: "configure", call: "use", argumentText: "^[\"'`]", under: 0, middleware: { from: 1 } },
+    { is: "configure", call: "use", middleware: { from: 0 } },
     { is: "route", call: verbs, arguments: 2, method: "@name", path: 0, handler: -1, middleware: { from: 1, to: -1 } },
     { is: "route", call: "on", arguments: 3, method: 0, path: 1, handler: -1, middleware: { from: 2, to: -1 } },
     // `createRoute({ method, path })` describes a route, with `{id}` for a parameter.

@@ -1,6 +1,8 @@
-import type { Framework } from "../facts/wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 
-const route = { is: "route", call: "Handle HandleFunc", arguments: 2, path: 0, handler: 1 } as const;
+/** A pattern may name a host before its path, and `{$}` only marks the end of the path. */
+const path: Selector = { replace: "(?<=^|\\s)[\\w-]+\\.[\\w.-]+(?=/)|\\{\\$\\}", with: "", of: 0 };
+const route = { is: "route", call: "Handle HandleFunc", arguments: 2, path, handler: 1 } as const;
 
 /** Go's own server and client. Tests of every Go framework send their requests this way. */
 export const netHttp: Framework = {

@@ -11,6 +11,14 @@ const pathBelow = (folder: string, names: string): Selector => ({
 const handler: Selector = { member: "default", of: "@module" };
 const inPages = { is: "route", declaration: "^@file$", path: pathBelow("pages", "index"), handler } as const;
 
+const byMethod = {
+  is: "route",
+  file: "(^|/)app/(.*/)?route\\.",
+  declaration: "^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$",
+  method: "@name",
+  path: pathBelow("app", "route"),
+} as const;
+
 export const nextjs: Framework = {
   name: "Next.js",
   languages: ["js"],
@@ -18,13 +26,9 @@ export const nextjs: Framework = {
   sign: "\\bexport\\b",
   manifest: npmPackage("next"),
   rules: [
-    {
-      is: "route",
-      file: "(^|/)app/(.*/)?route\\.",
-      declaration: "^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$",
-      method: "@name",
-      path: pathBelow("app", "route"),
-    },
+    // As in `export { handler as GET }`.
+    { ...byMethod, bearerKind: "alias", handler: { member: { named: "@name" }, of: "@module" } },
+    byMethod,
     { ...inPages, file: "(^|/)app/(.*/)?page\\.", method: { text: "GET" }, path: pathBelow("app", "page") },
     { ...inPages, file: "(^|/)pages/api/" },
     { ...inPages, file: "(^|/)pages/", method: { text: "GET" } },

@@ -57,6 +57,7 @@ const pathOf = (...own: Selector[]): Selector =>
     ["<param (\\w+)>(<resources [^>]*>)|(<resources [^>]*>)", "$2$3_$1;"],
     ["(?<=>)_;", "_id;"],
     ["<resources ([^>]*?)(\\w+)ies>(\\w+);", "/$1$2ies/:$2y$3"],
+    ["<resources ([^>]*?)(\\w+(?:ss|x|ch|sh))es>(\\w+);", "/$1$2es/:$2$3"],
     ["<resources ([^>]*?)(\\w+?)(s?)>(\\w+);", "/$1$2$3/:$2$4"],
     ["<param \\w+>|\\(\\.:format\\)", ""],
     ["<\\w* ([^>]*)>", "/$1"],
@@ -81,6 +82,9 @@ const modules = rewritten(
 const controllerNamed = (name: Selector): Selector => ({
   classNamed: { join: [modules, "module", text("/"), name, text("_controller")] },
 });
+
+const plural = (name: Selector) =>
+  rewritten(name, ["(ss|x|ch|sh)$", "$1es"], ["([^aeiou])y$", "$1ies"], ["([^s])$", "$1s"]);
 
 /** The controller of the innermost resource. That of a singular resource has a plural name. */
 const enclosingController = rewritten(
@@ -140,7 +144,7 @@ const routes: Framework = {
     {
       ...resource,
       call: "resource",
-      handler: controllerNamed(["controller", rewritten(0, ["([^s])$", "$1s"])]),
+      handler: controllerNamed(["controller", plural(0)]),
       path: pathOf(blockAs("@name")),
       actions,
     },

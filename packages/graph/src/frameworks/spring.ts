@@ -1,4 +1,5 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
+import { hole } from "../facts/wiring/wire";
 import { rewritten, text } from "./texts";
 
 const languages = ["java", "kotlin"];
@@ -26,8 +27,14 @@ const composed = {
   method: { aliased: "method" },
 } as const;
 
-/** The paths of the `nest` and `path` blocks around a functional route. Kotlin writes one as `"/a".nest { … }`. */
-const nested: Selector = { enclosing: "path nest", select: [{ argument: 0, of: 0 }, 0, "@receiver"], separator: "" };
+/**
+ * Puts the paths of the `nest` and `path` blocks around a functional route before its own. Kotlin writes one as
+ * `"/a".nest { … }`. A predicate that is no path, such as `accept(JSON)`, has no known value and adds nothing.
+ */
+function nested(own: Selector): Selector {
+  const select = [{ argument: 0, of: 0 }, 0, { argument: 0, of: "@receiver" }, "@receiver"];
+  return { join: [rewritten({ join: [{ enclosing: "path nest", select, separator: "" }] }, [hole, ""]), own] };
+}
 const functional = { is: "route", on: "@root", arguments: 2, handler: -1, base } as const;
 
 const web: Framework = {
@@ -46,14 +53,14 @@ const web: Framework = {
     { ...onMethod, annotation: "RequestMapping", method: "method", path },
     { ...onMethod, annotation: mappings, method: "@name", path },
     { ...onMethod, ...composed, inClass: "Controller", path: [path, { aliased: "path" }] },
-    { ...functional, call: verbs.toUpperCase(), method: "@name", path: { join: [nested, rewritten(0, ["^/?", "/"])] } },
+    { ...functional, call: verbs.toUpperCase(), method: "@name", path: nested(rewritten(0, ["^/?", "/"])) },
     // In `route(GET("/a"), handler)` the predicate gives both the method and the path.
     {
       ...functional,
       call: "route andRoute",
       argumentText: `^(RequestPredicates\\.)?(${verbs.toUpperCase().replaceAll(" ", "|")})\\(`,
       method: 0,
-      path: { join: [nested, { argument: 0, of: 0 }] },
+      path: nested({ argument: 0, of: 0 }),
     },
   ],
 };

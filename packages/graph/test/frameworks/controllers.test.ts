@@ -319,3 +319,18 @@ test("Laravel: a file of routes has the prefix of the code that loads it", () =>
         GET /rest/me/profile -> ?`,
     },
   ));
+
+test("ASP.NET Core: an extension method maps its routes in the group that it is called on", () =>
+  checkWiring(
+    `
+    //- Program.cs
+    var app = builder.Build();
+    app.MapGroup("/todos").MapTodos();
+    //- Todos.cs
+    public static class Todos {
+      public static void MapTodos(this RouteGroupBuilder group) { group.MapGet(nameof(All), All); }
+      static void All() {}
+    }
+    `,
+    { entries: "GET /todos/All -> Todos.All" },
+  ));

@@ -121,3 +121,23 @@ test("net/http: a pattern may name its method, and a stripped prefix counts", ()
       entries: "GET /api/notes/{id} -> show",
     },
   ));
+
+test("a group is followed through a field, and through the method of an interface", () =>
+  checkWiring(
+    `
+    //- main.go
+    package main
+    import "github.com/gin-gonic/gin"
+    type Module interface { Register(group *gin.RouterGroup) }
+    type Users struct{}
+    func (u *Users) Register(group *gin.RouterGroup) { group.GET("/users", show) }
+    type Server struct { v1 *gin.RouterGroup }
+    func (s *Server) setUp(module Module) {
+      s.v1 = gin.New().Group("/v1", cors.Default())
+      module.Register(s.v1)
+    }
+    func (s *Server) more() { s.v1.POST("/more", show) }
+    func show() {}
+    `,
+    { entries: "GET /v1/users -> show [cors.Default] \n POST /v1/more -> show [cors.Default]" },
+  ));

@@ -156,6 +156,7 @@ test("a Next.js file's path is its route", () =>
     //- src/app/(shop)/cats/[id]/route.ts
     export async function DELETE() {}
     export function helper() {}
+    export { helper as PUT };
     //- src/app/page.tsx
     export default function Home() { fetch(\`/cats/\${id}\`, { method: "DELETE" }); }
     //- src/pages/api/login/index.ts
@@ -164,7 +165,7 @@ test("a Next.js file's path is its route", () =>
     export default function App() {}
     `,
     {
-      entries: "DELETE /cats/[id] -> DELETE \n GET / -> Home \n ANY /api/login -> logIn",
+      entries: "DELETE /cats/[id] -> DELETE \n PUT /cats/[id] -> helper \n GET / -> Home \n ANY /api/login -> logIn",
       calls: "Home -> DELETE (DELETE /cats/[id])",
     },
   ));
@@ -250,4 +251,32 @@ test("Hono takes a route from its OpenAPI description, and a test's routes are m
     new Hono().get("/stub", stub);
     `,
     { entries: "GET /cats/{id} -> show \n test GET /stub -> ?" },
+  ));
+
+test("middleware with a path applies only below it", () =>
+  checkWiring(
+    `
+    //- express.js
+    const express = require("express");
+    const site = express();
+    const people = express.Router();
+    function show() {}
+    site.use("/admin", guard);
+    site.use("/admin/people", people);
+    site.get("/administer", show);
+    people.get("/all", show);
+    //- hono.js
+    import { Hono } from "hono";
+    const app = new Hono();
+    function list() {}
+    app.use("/api/*", cors(), signedIn);
+    app.get("/api/cats", list).get("/cats", list);
+    `,
+    {
+      entries: `
+        GET /administer -> show
+        GET /admin/people/all -> show [guard]
+        GET /api/cats -> list [cors, signedIn]
+        GET /cats -> list`,
+    },
   ));

@@ -49,6 +49,7 @@ test("Django: included modules and lists, and the routers of REST framework", ()
     router.register("notes", views.Notes)
     urlpatterns = [path("tags/", views.Tags.as_view())]
     urlpatterns += router.urls
+    urlpatterns.append(path("own/", login_required(views.Tags.as_view())))
     //- notes/views.py
     from rest_framework import viewsets
     def index(request): pass
@@ -64,6 +65,7 @@ test("Django: included modules and lists, and the routers of REST framework", ()
       entries: `
         ANY /old/all/ -> index
         POST /api/tags/ -> Tags.post
+        POST /api/own/ -> Tags.post
         GET /api/notes/ -> Notes.list
         GET /api/notes/{pk}/ -> Notes
         POST /api/notes/{pk}/pin/ -> Notes.pin`,
@@ -108,4 +110,21 @@ test("Django: decorators and generic views say which methods a view answers", ()
         DELETE /eggs/{pk}/ -> Eggs.destroy
         command prune -> Command.handle`,
     },
+  ));
+
+test("where a test mounts a router does not change the application's routes", () =>
+  checkWiring(
+    `
+    //- notes.py
+    from fastapi import APIRouter, Depends, FastAPI
+    router = APIRouter(dependencies=[Depends(signed_in)])
+    @router.get("/notes")
+    def show(): pass
+    FastAPI().include_router(router, prefix="/api")
+    //- tests/test_notes.py
+    from fastapi import FastAPI
+    from notes import router
+    FastAPI().include_router(router)
+    `,
+    { entries: "GET /api/notes -> show [signed_in]" },
   ));

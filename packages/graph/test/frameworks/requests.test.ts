@@ -55,6 +55,41 @@ const server = `
     app.post("/api/tags/:id", function rename() {});
     app.get("/api/foods", function foods() {});`;
 
+test("a URL that a subclass supplies is followed from the calls on that subclass", () =>
+  checkWiring(
+    `${server}
+    //- base.ts
+    import axios from "axios";
+    export abstract class Crud {
+      abstract base: string;
+      abstract item(id: string): string;
+      all() { return axios.get(this.base); }
+      one(id: string) { return axios.get(this.item(id)); }
+    }
+    export class Resource {
+      constructor(private path: string) {}
+      list() { return axios.get(\`/api/\${this.path}\`); }
+    }
+    //- api.ts
+    import { Crud, Resource } from "./base";
+    export class Tags extends Crud { base = "/api/tags"; item = (id: string) => \`/api/tags/\${id}\`; }
+    export class Foods extends Resource { constructor() { super("foods"); } }
+    //- page.ts
+    import { Foods, Tags } from "./api";
+    function show(tags: Tags) { tags.all(); tags.one("1"); }
+    function eat(foods: Foods) { foods.list(); }
+    `,
+    {
+      calls: `
+        Crud.all -> ambiguous (GET {?})
+        Crud.one -> ambiguous (GET {?})
+        Resource.list -> ambiguous (GET /api/{?})
+        show -> tags (GET /api/tags)
+        show -> tag (GET /api/tags/:id)
+        eat -> foods (GET /api/foods)`,
+    },
+  ));
+
 test("generated clients, jQuery and fields send requests, and a mock sends none", () =>
   checkWiring(
     `${server}

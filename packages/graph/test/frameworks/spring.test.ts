@@ -96,9 +96,17 @@ test("functional routes nest, and a predicate may hold the method and the path",
         return route(GET("/a").and(accept(JSON)), shop::list).andRoute(RequestPredicates.PUT("/b"), shop::buy);
       }
     }
+    //- Dsl.kt
+    import org.springframework.web.reactive.function.server.*
+    fun routes(shop: Shop) = coRouter {
+      "/dsl".nest {
+        accept(JSON).nest { GET("/all", shop::list) }
+      }
+    }
     `,
     {
       entries: `
+        GET /dsl/all -> Shop.list
         GET /old/all -> Shop.list
         POST /api/buy -> Shop.buy
         GET /a -> Shop.list

@@ -25,17 +25,19 @@ export async function findRoutes(graph: GraphView, filter = ""): Promise<WiredEn
     return kind === "route" && words.every(holds);
   });
   const routes = found.length > 0 || filter === "" ? found : await graph.entryPoints(filter);
-  return routes.toSorted((a, b) => Number(roleOf(a.path) === "test") - Number(roleOf(b.path) === "test"));
+  return routes.toSorted((a, b) => Number(a.test ?? false) - Number(b.test ?? false));
 }
 
 /** One line for each kind of entry point, placed in the file that registers the most of them. */
 export async function wiredEntryPoints({ graph }: Snapshot): Promise<EntryPoint[]> {
-  const own = (await graph.entryPoints()).filter(({ path }) => roleOf(path) === "source");
+  const own = (await graph.entryPoints()).filter(({ path, test }) => !test && roleOf(path) === "source");
   const kinds = [...groupBy(own, ({ kind }) => kind)].sort((a, b) => b[1].length - a[1].length);
   return kinds.flatMap(([kind, entries]) => {
     const [busiest = []] = [...groupBy(entries, ({ path }) => path).values()].sort((a, b) => b.length - a.length);
-    const names = busiest.map(({ method, name }) => (method ? `${method} ${name}` : name));
-    const label = `${plural(entries.length, kind)}: ${someOf(names, NAMES_SHOWN, entries.length)}`;
+    const names = [
+      ...new Set([...busiest, ...entries].map(({ method, name }) => (method ? `${method} ${name}` : name))),
+    ];
+    const label = `${plural(entries.length, kind)}: ${someOf(names, NAMES_SHOWN)}`;
     return busiest.slice(0, 1).map(({ path, line }) => ({ path, line, label }));
   });
 }

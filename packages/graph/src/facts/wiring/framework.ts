@@ -92,7 +92,7 @@ interface Trigger {
   annotation?: string;
   /** Names of fields. It matches an object literal that has one of them, as if that were the only argument of a call. */
   object?: string;
-  /** A pattern for the names of functions, methods, classes and variables. The file itself is named `@file`. */
+  /** A pattern for the names of functions, methods, classes and variables. The file itself is named `@file`. A name that is only imported or exported needs the `bearerKind` `alias`. */
   declaration?: string;
   /** A pattern for the file's path. */
   file?: string;
@@ -140,6 +140,8 @@ export interface RouterRule extends OnRouter {
   except?: Selector;
   /** The method of the routes below that name none. */
   method?: Selector;
+  /** The middleware applies only to the paths that start with this one. A `*` at its end is ignored. */
+  under?: Selector;
   /** A name for `routerNamed`. It must be a literal. */
   key?: Selector;
   /** The class is a controller: it serves the routes that it inherits as well as its own. */

@@ -60,6 +60,7 @@ export const selectedParts = [
   "only",
   "except",
   "without",
+  "under",
   "provides",
   "requires",
   "folder",
@@ -116,6 +117,8 @@ export const wireKeys = {
   listeners: (channel: string) => `listeners ${channel}`,
   calls: (callee: string) => `calls ${callee}`,
   manifests: (framework: string) => `manifests ${framework}`,
+  /** The routers that code gives to a field of this name. */
+  assigned: (field: string) => `assigned ${field}`,
   settings: "settings",
   routers: (name: string) => `routers ${name}`,
   classes: (name: string) => `classes ${name}`,
@@ -137,6 +140,9 @@ export interface Settings {
   folder: string;
   values: Record<string, string>;
 }
+
+/** The name under which the receiver of an extension method is passed to it. */
+export const receiverName = "@receiver";
 
 /** Stands in a text for a part whose value is not known. */
 export const hole = "\u0001";

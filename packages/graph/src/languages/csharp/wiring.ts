@@ -16,6 +16,8 @@ export const csharpSyntax: WiringSyntax = {
   strings: "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
   interpolations: "interpolation",
   binaries: "binary_expression",
+  namingFunctions: "nameof",
+  receiverModifier: "this",
   lists: "initializer_expression collection_expression",
   pairs: {
     argument: [(argument) => argument.child("name"), -1],

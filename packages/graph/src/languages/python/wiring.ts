@@ -16,7 +16,8 @@ export const pythonSyntax: WiringSyntax = {
   conditionals: { conditional_expression: [0, 2] },
   assignments: { assignment: ["left", "right"], augmented_assignment: ["left", "right"], as_pattern: ["alias", 0] },
   functions: { function_definition: ["parameters", "body"], lambda: ["parameters", "body"] },
-  transparentFunctions: "Depends Security",
+  transparentFunctions: "Depends Security format_suffix_patterns",
+  appendingMethods: "append extend",
   transparentMembers: "urls",
   returns: "return_statement",
 };

@@ -1,4 +1,5 @@
 /** Pairs what is sent on a channel with those who listen for it. */
+
 import { groupBy } from "@x/common";
 import { type Declaration, isVariable } from "../../facts/model";
 import { hole, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
@@ -6,8 +7,11 @@ import { evaluate, settle } from "../evaluate";
 import { mroOf } from "../members";
 import { instanceOf, isLibrary, unknownValue } from "../values";
 import type { World } from "../world";
-import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
-import { declarationsAt, handlersOf, isText, labelsOf, type Meaning, meaningsOf } from "./values";
+import { isSwitchedOn } from "./applications";
+import { handlersOf } from "./handlers";
+import { labelsOf } from "./labels";
+import { mountingsFor } from "./routers";
+import { contextOf, declarationsAt, isText, type Meaning, meaningsOf } from "./values";
 
 /** What a wire sends or listens for. Something from a dependency, such as a signal, goes by its name. */
 export function keysOf(world: World, declaration: Declaration): Meaning[] {

@@ -1,10 +1,43 @@
 /** Finds the handlers of a route, and what their own declarations say about it. */
-import { type Declaration, isFunction } from "../../facts/model";
-import { borneName, type Wire, wireOf } from "../../facts/wiring/wire";
+import { type Declaration, isFunction, isVariable } from "../../facts/model";
+import { borneName, type Compound, type Expression, type Wire, wireOf } from "../../facts/wiring/wire";
 import type { World } from "../world";
+import { isSwitchedOn } from "./applications";
+import { labelsOf, middlewareNamesOf } from "./labels";
 import { methodsOf } from "./methods";
-import { contextOf, isSwitchedOn } from "./routers";
-import { ancestorsOf, type Context, isText, labelsOf, meaningsOf, membersNamed, middlewareNamesOf } from "./values";
+import {
+  ancestorsOf,
+  type Context,
+  calleesOf,
+  contextOf,
+  isDeclaration,
+  isText,
+  type Meaning,
+  meaningsOf,
+  membersNamed,
+} from "./values";
+
+/** The functions or classes that a handler stands for. Wrappers such as `catchErrors(show)` are seen through. */
+export function handlersOf(context: Context, expression: Expression | undefined): Declaration[] {
+  const isCode = (one: Meaning): one is Declaration => isDeclaration(one) && (isFunction(one) || one.kind === "class");
+  if (typeof expression !== "object") return [];
+  if (expression.op === "list")
+    return expression.parts?.map((part) => handlersOf(context, part)).findLast((found) => found.length > 0) ?? [];
+  if (expression.op === "call") {
+    // A class is a handler only if a call makes one of it, as in `guard(Page.as_view())`.
+    const isMade = (expression.parts?.[0] as Compound | undefined)?.op === "call";
+    const wrapped = handlersOf(context, { op: "list", parts: expression.parts }).filter(
+      (one) => isFunction(one) || (isMade && one.kind === "class"),
+    );
+    const made = [wrapped, calleesOf(context, expression), handlersOf(context, expression.receiver)].find(
+      (found) => found.length > 0,
+    );
+    if (made) return made;
+  }
+  const meanings = meaningsOf(context, expression).filter(isDeclaration);
+  // A variable that holds a wrapped function has the calls of that function.
+  return [...new Set(meanings.some(isCode) ? meanings.filter(isCode) : meanings.filter(isVariable))];
+}
 
 /** The `describe` wires of a handler and of its class, from the most distant supertype inwards. */
 function descriptionsOf(world: World, handler: Declaration, owner = handler.parent): Declaration[] {

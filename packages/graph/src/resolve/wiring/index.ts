@@ -5,17 +5,21 @@
  * A request or an event gives a `calls` edge to each handler. A route or a listener gives a `references` edge from where
  * it is registered to its handler. All of these have `via`.
  */
+import { groupBy, memoize } from "@x/common";
 import { type Declaration, isSymbol, type Outline, type Position, type Site } from "../../facts/model";
 import { type Expression, hole, isWire, wireOf } from "../../facts/wiring/wire";
 import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
 import { maxCandidates } from "../resolutions";
 import type { World } from "../world";
+import { isInTest, isSwitchedOn } from "./applications";
 import { keysOf, listenersOf, nameOfKey } from "./events";
+import { handlersOf } from "./handlers";
 import { inheritedRequests } from "./inherited";
+import { labelsOf } from "./labels";
 import { distinctRequests, isOpen, type Request, requestsOf, routesFor } from "./requests";
-import { contextOf, isSwitchedOn, mountingsFor } from "./routers";
-import { allRoutes, isInTest, routesOf } from "./routes";
-import { handlersOf, labelsOf } from "./values";
+import { mountingsFor } from "./routers";
+import { allRoutes, routesOf } from "./routes";
+import { contextOf } from "./values";
 
 type WiredEdge = Omit<ResolvedEdge, "source" | "line" | "kind">;
 
@@ -25,7 +29,13 @@ function endsOf(handlers: readonly Declaration[], isGuess = false): Omit<WiredEd
   const ids = idsOf(handlers);
   if (ids.length === 0) return { state: "ambiguous", doubt: "value" };
   if (ids.length === 1 && !isGuess) return { state: "resolved", target: ids[0] };
-  return { state: "ambiguous", doubt: "several", candidates: ids.slice(0, maxCandidates) };
+  const candidates = ids.slice(0, maxCandidates);
+  return {
+    state: "ambiguous",
+    doubt: "several",
+    candidates,
+    ...(ids.length > maxCandidates && { moreCandidates: true }),
+  };
 }
 
 /** `sender` is the wire or the function that sends them. */
@@ -107,14 +117,10 @@ function sourceOf(wire: Declaration): number {
 }
 
 /** Says of a handler's mention, and of the annotation that registers it, that they have been followed. */
-function explain(edges: ResolvedEdge[], registration: ResolvedEdge, { startLine, endLine }: Position): void {
+function explain(here: readonly ResolvedEdge[], registration: ResolvedEdge, edges: ResolvedEdge[]): void {
   const { target, via } = registration;
-  const isHere = ({ line }: ResolvedEdge) => line >= startLine && line <= endLine;
-  for (const edge of edges) {
-    if (edge.kind === "references" && edge.state === "external" && edge.source === target && isHere(edge))
-      edge.via = via;
-  }
-  const mention = edges.find((edge) => edge.asValue && !edge.via && edge.target === target && isHere(edge));
+  for (const edge of here) if (edge.state === "external" && edge.source === target) edge.via = via;
+  const mention = here.find((edge) => edge.asValue && !edge.via && edge.target === target);
   if (mention) mention.via = via;
   else edges.push(registration);
 }
@@ -128,6 +134,15 @@ export function resolveWiring(
   sites: readonly Site[] = [],
 ): ResolvedEntry[] {
   const entries: ResolvedEntry[] = [];
+  const [listed, replaced] = [new Set<string>(), new Set<ResolvedEdge>()];
+  const referencesByLine = memoize(() =>
+    groupBy(
+      edges.filter(({ kind }) => kind === "references"),
+      ({ line }) => line,
+    ),
+  );
+  const referencesOn = (first: number, last = first) =>
+    Array.from({ length: last - first + 1 }, (_, at) => referencesByLine().get(first + at) ?? []).flat();
   for (const { site, requests } of inheritedRequests(world, file, sites)) {
     for (const edge of requestEdges(world, site.source, requests))
       edges.push({ kind: "calls", source: site.source.id, line: site.line, ...edge });
@@ -145,17 +160,17 @@ export function resolveWiring(
           : [];
     for (const edge of calls) {
       // In `bake.delay()` the task is not passed on to unknown code, so the call takes the place of that mention.
-      const mention = edges.findIndex(
-        (one) => one.asValue && !one.via && one.line === site.line && one.target && one.target === edge.target,
+      const mention = referencesOn(site.line).find(
+        (one) => one.asValue && !one.via && one.target && one.target === edge.target,
       );
-      if (mention >= 0) edges.splice(mention, 1);
+      if (mention) replaced.add(mention);
       edges.push({ kind: "calls", ...site, ...edge });
     }
     for (const { handlers, ...entry } of entriesOf(world, wire)) {
       // Where a manifest names two frameworks with the same words, both may claim one call.
-      const isRepeated = ({ line, method, name }: ResolvedEntry) =>
-        line === site.line && method === entry.method && name === entry.name;
-      if (entry.kind === "route" && entries.some(isRepeated)) continue;
+      const identity = `${site.line} ${entry.method} ${entry.name}`;
+      if (entry.kind === "route" && listed.has(identity)) continue;
+      listed.add(identity);
       const [handler, ...rivals] = handlers.filter(isSymbol);
       const isSettled = handler && rivals.length === 0;
       entries.push({
@@ -167,11 +182,12 @@ export function resolveWiring(
       if (!isSettled) continue;
       const via = [entry.framework, entry.kind, entry.method, entry.name].filter(Boolean).join(" ");
       explain(
-        edges,
+        referencesOn(position.startLine, position.endLine),
         { kind: "references", state: "resolved", ...site, name: handler.name, target: handler.id, asValue: true, via },
-        position,
+        edges,
       );
     }
   }
+  for (const mention of replaced) edges.splice(edges.indexOf(mention), 1);
   return entries;
 }

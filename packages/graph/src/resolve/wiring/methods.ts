@@ -1,6 +1,7 @@
 /** Reads HTTP methods from the many ways in which they are written. */
 import type { Expression } from "../../facts/wiring/wire";
-import { aliasedBy, type Context, isText, labelsOf, meaningsOf } from "./values";
+import { labelsOf } from "./labels";
+import { aliasedBy, type Context, isText, meaningsOf } from "./values";
 
 /** A rare method counts only as the whole text, and a common one also inside a name, such as `GetMapping`. */
 const methodPattern =

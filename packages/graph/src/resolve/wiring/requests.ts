@@ -1,12 +1,14 @@
 /** Finds the routes that a request reaches, also through the repository's own wrappers around a client. */
+
 import { memoize } from "@x/common";
 import type { Declaration } from "../../facts/model";
 import { matchOf, parseUrl, segmentsOfRoute } from "../../facts/wiring/urls";
 import { type Compound, type Expression, hole, requestsName, wireOf } from "../../facts/wiring/wire";
 import { closest } from "../paths";
+import { isInTest } from "./applications";
 import { methodsOf } from "./methods";
 import { joinPaths, mountingsFor } from "./routers";
-import { allRoutes, isInTest, type Route } from "./routes";
+import { allRoutes, type Route } from "./routes";
 import { type Context, calleesOf, enter, isOpaque, isText, meaningsOf, textsOf } from "./values";
 
 export interface Request {

@@ -3,23 +3,14 @@
  * and each method or action. The path is put together from the root's prefix, the base, the routers' prefixes and the
  * wire's own path, and then its tokens are replaced: `api` + `[version]` + `cats` + `:id` gives `/api/v2/cats/:id`.
  */
-import { roleOf } from "@x/files/roles";
-import { type Declaration, Flag, has } from "../../facts/model";
+import type { Declaration } from "../../facts/model";
 import { type Compound, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
 import type { World } from "../world";
-import { actionsOf, describe, servedBy } from "./handlers";
+import { actionsOf, describe, handlersOf, servedBy } from "./handlers";
+import { labelsOf, middlewareNamesOf } from "./labels";
 import { methodIn, methodsOf } from "./methods";
-import { contextOf, joinPaths, type Mounting, mountingsFor, type Tokens, tokensOf } from "./routers";
-import {
-  type Context,
-  handlersOf,
-  isDeclaration,
-  isText,
-  labelsOf,
-  meaningsOf,
-  middlewareNamesOf,
-  textsOf,
-} from "./values";
+import { joinPaths, type Mounting, mountingsFor, type Tokens, tokensOf } from "./routers";
+import { type Context, contextOf, isDeclaration, isText, meaningsOf, textsOf } from "./values";
 
 export interface Route {
   wire: Declaration;
@@ -34,11 +25,6 @@ export interface Route {
 
 /** A path may start with its method, as in `GET /notes`. */
 const leadingMethod = /^([A-Z]+) +/;
-
-export function isInTest(wire: Declaration): boolean {
-  for (let owner = wire.parent; owner; owner = owner.parent) if (has(owner, Flag.test)) return true;
-  return roleOf(wire.file.path) === "test";
-}
 
 const replaceTokens = (path: string, tokens: Tokens): string[] =>
   Object.entries(tokens).reduce(
@@ -75,6 +61,14 @@ function wholePathsOf({ absolute }: Wire, mounting: Mounting, base: string, own:
   });
 }
 
+function middlewareOf(wire: Wire, { prefix, middleware }: Mounting, path: string): string[] {
+  const asFolder = (text: string) => joinPaths(joinPaths("/", text), "/");
+  const whole = asFolder(joinPaths(prefix, path));
+  const above = middleware.filter(({ under }) => !under || whole.startsWith(asFolder(under))).map(({ name }) => name);
+  const removed = labelsOf(wire.without);
+  return [...above, ...middlewareNamesOf(wire.middleware)].filter((name) => !removed.includes(name));
+}
+
 /** A handler that is itself a router, as in `mux.Handle("/api/", api)`, has its own routes. */
 const handsOn = (context: Context, { handler }: Wire) =>
   meaningsOf(context, handler).some(
@@ -89,7 +83,7 @@ function findRoutes(world: World, declaration: Declaration): Route[] {
   const named = handlersOf(context, wire.handler);
   if (named.length === 0 && handsOn(context, wire)) return [];
   const actions = actionsOf(context, wire, named);
-  const [written, removed] = [methodsOf(context, wire.method), labelsOf(wire.without)];
+  const written = methodsOf(context, wire.method);
   const [base = ""] = meaningsOf(context, wire.base).filter(isText);
   const [itemPath] = meaningsOf(context, wire.itemPath).filter(isText);
   const routes = new Map<string, Route>();
@@ -97,11 +91,9 @@ function findRoutes(world: World, declaration: Declaration): Route[] {
     const served = servedBy(context, mounting.controller, named);
     if (!served) continue;
     const tokens = { ...tokensOf(context, wire), ...mounting.tokens };
-    const above = [...mounting.middleware, ...middlewareNamesOf(wire.middleware)].filter(
-      (one) => !removed.includes(one),
-    );
     for (const path of ownPathsOf(context, wire, mounting, tokens)) {
       const leading = methodIn(leadingMethod.exec(path)?.[1] ?? "");
+      const above = middlewareOf(wire, mounting, path);
       for (const action of actions ?? [undefined]) {
         const handlers = action?.handlers ?? served;
         const { methods, middleware } = describe(world, handlers[0], action && named[0], above);

@@ -38,6 +38,8 @@ export interface Context {
   entered?: readonly Declaration[];
 }
 
+export const contextOf = (world: World, { file }: Declaration): Context => ({ world, file });
+
 const maxDepth = 12;
 const maxTexts = 16;
 
@@ -92,10 +94,21 @@ function heldBy(context: Context, holder: Declaration, args?: readonly Expressio
   return values.flatMap((one) => (inside ? meaningsOf(inside, wireOf(one).value) : []));
 }
 
+/** The routers that code elsewhere gives to a field, as in `s.api = engine.Group("/api")`. */
+function assignedTo(context: Context, field: Declaration): Meaning[] {
+  const entered = field.kind === "field" ? enter(context, field) : undefined;
+  if (!entered) return [];
+  return context.world.catalogue.get(wiringScope, wireKeys.assigned(field.name)).flatMap((assignment) => {
+    const { on, value } = wireOf(assignment);
+    const inside = { ...entered, file: assignment.file };
+    return declarationsAt(inside, (on as Compound).term).includes(field) ? meaningsOf(inside, value) : [];
+  });
+}
+
 /** A variable means its value. If that is not known, it means itself, which is enough to tell one signal from another. */
 function contentsOf(context: Context, declarations: readonly Declaration[]): Meaning[] {
   return declarations.flatMap((one) => {
-    const held = isVariable(one) ? heldBy(context, one) : [];
+    const held = isVariable(one) ? [...heldBy(context, one), ...assignedTo(context, one)] : [];
     return held.length > 0 ? held : one;
   });
 }
@@ -289,41 +302,8 @@ export function textsOf(context: Context, expression: Expression | undefined): s
   return texts.length > 0 ? [...new Set(texts)] : [hole];
 }
 
-/** The names in an expression as they are written, for a reader. */
-export function labelsOf(expression: Expression | undefined): string[] {
-  if (typeof expression !== "object") return expression ? [expression] : [];
-  if (expression.op === "list") return expression.parts?.flatMap(labelsOf) ?? [];
-  return expression.name ? [expression.name] : [];
-}
-
-/** Like `labelsOf`, but a call keeps its package, since `cors.New` says more than `New`. */
-export function middlewareNamesOf(expression: Expression | undefined): string[] {
-  const { op, parts = [], receiver, name } = (expression ?? "") as Compound;
-  if (op === "list") return parts.flatMap(middlewareNamesOf);
-  const [owner] = op === "call" && (receiver as Compound | undefined)?.op === "name" ? labelsOf(receiver) : [];
-  return owner && owner !== "this" ? [`${owner}.${name}`] : labelsOf(expression);
-}
-
 /** The classes and interfaces of the repository that a type inherits from, nearest first. */
 export const ancestorsOf = (world: World, type: Declaration): Declaration[] =>
   mroOf(world, instanceOf(type)).flatMap((base) =>
     base.is === "instance" && base.declaration !== type && !isLibrary(base.declaration) ? base.declaration : [],
   );
-
-/** The functions or classes that a handler stands for. Wrappers such as `catchErrors(show)` are seen through. */
-export function handlersOf(context: Context, expression: Expression | undefined): Declaration[] {
-  const isCode = (one: Meaning): one is Declaration => isDeclaration(one) && (isFunction(one) || one.kind === "class");
-  if (typeof expression !== "object") return [];
-  if (expression.op === "list")
-    return expression.parts?.map((part) => handlersOf(context, part)).findLast((found) => found.length > 0) ?? [];
-  if (expression.op === "call") {
-    const wrapped = handlersOf(context, { op: "list", parts: expression.parts }).filter(isFunction);
-    const made = [wrapped, calleesOf(context, expression), handlersOf(context, expression.receiver)].find(
-      (found) => found.length > 0,
-    );
-    if (made) return made;
-  }
-  const meanings = meaningsOf(context, expression).filter(isDeclaration);
-  // A variable that holds a wrapped function has the calls of that function.
-  return [...new Set(meanings.some(isCode) ? meanings.filter(isCode) : meanings.filter(isVariable))];
-}

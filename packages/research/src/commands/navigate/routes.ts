@@ -1,5 +1,4 @@
 import { plural } from "@x/common";
-import { roleOf } from "@x/files/roles";
 import type * as z from "zod";
 import { findRoutes } from "../../navigation/application";
 import type { Implementation } from "../operation";
@@ -30,7 +29,7 @@ export const routes: Implementation<z.output<typeof routesInput>, Routes> = {
   run: (context, input) =>
     context.read(async (snapshot) => {
       const found = await findRoutes(snapshot.graph, input.filter);
-      const all = found.filter(({ path }) => roleOf(path) !== "test");
+      const all = input.tests ? found : found.filter(({ test }) => !test);
       const inTests = found.length - all.length;
       const end = offsetOf(input) + input.limit;
       const page = all

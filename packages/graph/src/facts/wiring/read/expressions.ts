@@ -1,12 +1,11 @@
 /** Walks a syntax tree, and gives each node's value as an expression. Local variables are replaced by their values. */
-import { memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
 import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../model";
 import { partsOf, type SyntaxNode } from "../../syntax";
 import { call, member, moduleNamed } from "../../terms";
-import type { Expression } from "../wire";
+import { type Expression, receiverName } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
-import { type CallSyntax, partOf, type WiringSyntax, wordsOf } from "./syntax";
+import { type CallSyntax, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
 
 /** A call or an annotation, taken apart. */
 export interface Invocation {
@@ -25,32 +24,13 @@ export interface Visitor {
   object(node: SyntaxNode, value: Draft): Expression;
   declaration(declaration: Declaration, node: SyntaxNode): void;
   value(holder: Declaration, value: Expression, node: SyntaxNode): void;
+  /** An assignment to a field, which only resolution can find. */
+  fieldValue(target: SyntaxNode, value: Expression): void;
 }
-
-/** The entries of a `WiringSyntax` that give no node a role. */
-const settings = [
-  "joinOperator",
-  "qualifier",
-  "moduleWords",
-  "formatters",
-  "valuedBlocks",
-  "transparentFunctions",
-  "transparentMethods",
-  "transparentMembers",
-  "joiningMethods",
-  "loops",
-] as const;
-type Role = keyof Omit<WiringSyntax, (typeof settings)[number]>;
 
 /** A function that may build a URL is read even in a file that uses no framework, if it is short. */
 const buildsUrl = ({ startOffset, endOffset, text }: SyntaxNode) =>
   endOffset - startOffset < 1000 && /["'`}]\/\w|\bURL\(|\bsuper\([^)]*["'`]/.test(text);
-
-const rolesOf = memoize((syntax: WiringSyntax) => {
-  const tables = Object.entries(syntax).filter(([role]) => !settings.some((setting) => setting === role));
-  const typesOf = (table: string | object) => (typeof table === "string" ? wordsOf(table) : Object.keys(table));
-  return new Map(tables.flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
-}, new WeakMap());
 
 /** The name of a variable, field or function that may hold a URL, or a part of one. */
 export const urlNames = /(url|uri|path|endpoint|route|prefix|base|resource)$/i;
@@ -284,6 +264,10 @@ export class ExpressionReader {
     const [format, ...values] = parts;
     if (typeof receiver === "object" && receiver.op === "list" && isAmong(this.syntax.joiningMethods))
       return { op: "join", parts: receiver.parts };
+    const list =
+      isAmong(this.syntax.appendingMethods) && this.#variables.get(`${this.owner.id} ${invocation.receiver?.text}`);
+    if (list) this.visitor.value(list, { op: "list", parts }, node);
+    if (!receiver && isAmong(this.syntax.namingFunctions)) return lastWord(invocation.arguments[0]?.text ?? "");
     if (receiver !== undefined && isAmong(this.syntax.transparentMethods)) return receiver;
     if (format !== undefined && !receiver && isAmong(this.syntax.transparentFunctions)) return format;
     if (typeof format === "string" && isAmong(this.syntax.formatters)) {
@@ -317,6 +301,7 @@ export class ExpressionReader {
       const isOwnField = this.owner.kind === "constructor" && /^(this|self)\.[\w#$]+$/.test(target?.text ?? "");
       const variable = this.#variables.get(`${(isOwnField ? this.owner.parent : this.owner)?.id} ${name}`);
       if (variable) this.visitor.value(variable, value, node);
+      else if (target && this.roleOf(target) === "members") this.visitor.fieldValue(target, value);
       else if (target && this.owner === this.facts.file && this.roleOf(target) === "names" && declarations.length === 0)
         this.#scriptLocals.set(target.text, value);
     }
@@ -334,6 +319,19 @@ export class ExpressionReader {
     const parameters = isLone
       ? [list]
       : partsOf(list ?? node.child("parameter")?.parent).filter((one) => list || one.field === "parameter");
+    const { receiverModifier } = this.syntax;
+    const extended =
+      receiverModifier && parameters[0]?.text.startsWith(`${receiverModifier} `) ? parameters[0] : undefined;
+    if (extended) {
+      const type = extended.child("type")?.text;
+      frame.locals.set(lastWord(extended.text), {
+        op: "parameter",
+        name: receiverName,
+        type,
+        position: -1,
+        parts: [self],
+      });
+    }
     for (const [position, parameter] of parameters
       .filter(({ text }) => !/^(&?(mut )?self|cls|this\b.*)$/s.test(text))
       .entries()) {

@@ -15,6 +15,7 @@ import {
   type Expression,
   inheritedRequestsKey,
   isWire,
+  receiverName,
   requestsName,
   selectedParts,
   superCallName,
@@ -100,9 +101,14 @@ class WireFinder implements Visitor {
     if (invocation.name === "super" && owner.parent && value.parts?.some((part) => holdsText(part, /^[\w/-]+$/))) {
       recorder.add({ is: "value", value }, invocation.node, owner, [[owner.parent.id, superCallName]]);
     }
-    if (wires.length === 0 && value.parts?.some((part) => this.#isWorthPassing(part))) {
+    const isExtension = this.reader.syntax.receiverModifier && this.#looksLikeRouter(value.receiver);
+    if (wires.length === 0 && (isExtension || value.parts?.some((part) => this.#isWorthPassing(part)))) {
+      const receiver: Compound[] = isExtension
+        ? [{ op: "named", name: receiverName, parts: [value.receiver ?? ""] }]
+        : [];
+      const call = { ...value, parts: [...(value.parts ?? []), ...receiver] };
       const keys: Key[] = [[wiringScope, wireKeys.calls(invocation.name)], ...this.#keysInFunction()];
-      recorder.add({ is: "call", value }, invocation.node, owner, keys, invocation.token);
+      recorder.add({ is: "call", value: call }, invocation.node, owner, keys, invocation.token);
     }
     // A rule may have matched a namesake, so the call itself is the last resort.
     return routersAmong(wires, { ...value, parts: [], receiver: undefined }) ?? value;
@@ -126,7 +132,7 @@ class WireFinder implements Visitor {
   }
 
   declaration(bearer: Declaration, node: SyntaxNode): void {
-    if (this.active.length === 0 || !isSymbol(bearer)) return;
+    if (this.active.length === 0 || !(isSymbol(bearer) || bearer.kind === "alias")) return;
     this.#apply("declaration", {
       node,
       token: node,
@@ -156,6 +162,13 @@ class WireFinder implements Visitor {
         : value;
     this.reader.recorder.add({ is: "value", value: kept }, node, holder, [[holder.id, valuesName]]);
     if (value !== "" && op !== "parameter") this.#valued.add(holder.name);
+  }
+
+  fieldValue(target: SyntaxNode, value: Expression): void {
+    if (!isOp(value, "first") || !this.#looksLikeRouter(value)) return;
+    const { recorder, owner, read } = this.reader;
+    const on = read(target) as Draft;
+    recorder.add({ is: "value", on, value }, target, owner, [[wiringScope, wireKeys.assigned(on.name ?? "")]]);
   }
 
   #looksLikeRouter(value: Expression | undefined, frameworks = this.active.map(({ framework }) => framework)): boolean {

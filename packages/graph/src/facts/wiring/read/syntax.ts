@@ -1,4 +1,5 @@
 /** The little that wiring must know of a grammar. `languages/python/wiring.ts` is a small example. */
+import { memoize } from "@x/common";
 import { partsOf, type SyntaxNode } from "../../syntax";
 
 /** A child of a node: the name of its field or else its type, or its position. A list is a path through children. */
@@ -42,6 +43,12 @@ export interface WiringSyntax {
   transparentMembers?: string;
   /** Methods that join the items of a list into one text. */
   joiningMethods?: string;
+  /** Methods that add their arguments to a list. */
+  appendingMethods?: string;
+  /** Functions that give the name of their argument as text. */
+  namingFunctions?: string;
+  /** The word before a parameter that takes the receiver, as an extension method's first does. */
+  receiverModifier?: string;
   /** Methods that call a function with each item of their receiver. */
   loops?: string;
   lists: string;
@@ -70,3 +77,27 @@ export function partOf(node: SyntaxNode | undefined, part: Part | undefined): Sy
 }
 
 export const wordsOf = (list = ""): string[] => list.split(" ").filter(Boolean);
+
+/** The entries of a `WiringSyntax` that give no node a role. */
+const settings = [
+  "joinOperator",
+  "qualifier",
+  "moduleWords",
+  "formatters",
+  "valuedBlocks",
+  "transparentFunctions",
+  "transparentMethods",
+  "transparentMembers",
+  "joiningMethods",
+  "loops",
+  "appendingMethods",
+  "namingFunctions",
+  "receiverModifier",
+] as const;
+export type Role = keyof Omit<WiringSyntax, (typeof settings)[number]>;
+
+export const rolesOf = memoize((syntax: WiringSyntax) => {
+  const tables = Object.entries(syntax).filter(([role]) => !settings.some((setting) => setting === role));
+  const typesOf = (table: string | object) => (typeof table === "string" ? wordsOf(table) : Object.keys(table));
+  return new Map(tables.flatMap(([role, table]) => typesOf(table).map((type) => [type, role as Role])));
+}, new WeakMap());

@@ -50,6 +50,7 @@ export function fits(reader: ExpressionReader, source: string, rule: Rule, match
     return owner ? headingOf(owner) : "";
   };
   return (
+    (match.bearer.kind !== "alias" || rule.bearerKind === "alias") &&
     passes(rule.declaration, () => match.name) &&
     match.arguments.length >= (rule.arguments ?? 0) &&
     passes(rule.bearerKind, () => match.bearer.kind) &&
