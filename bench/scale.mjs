@@ -1,77 +1,122 @@
-// Cairn on the scale corpus, beside other indexers, ripgrep and a bare parse.
-// Usage: node bench/scale.mjs EVAL_FOLDER MONOREPO [--only PART]... [--peers FOLDER] [--model FOLDER] [--limit SECONDS]
-// MONOREPO is what EVAL_FOLDER/monorepo.mjs builds; its index is replaced. Parts: see `parts` below.
-import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Cairn on the scale corpus, beside another build of Cairn, other indexers, ripgrep and a bare parse.
+//
+// Usage: node bench/scale.mjs EVAL_FOLDER MONOREPO [--beside CAIRN_JS] [--only PART]... [--model FOLDER] [--runs N]
+//                             [--peers FOLDER] [--limit SECONDS]
+//
+// MONOREPO is what EVAL_FOLDER/monorepo.mjs builds. `--beside` names the `apps/cli/bin/cairn.js` of another built
+// checkout, which works on a copy, MONOREPO-beside. The `index` part builds each index from nothing. Every other part
+// reuses the indexes that are there, so parts can be run one at a time. Those in `extraParts` run only when named.
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { bin, cairn, medianSeconds, megabytesIn, mustRun, report } from "./scale/measure.mjs";
+import { copyOnce, describeBuild } from "./scale/builds.mjs";
+import { measureQueries, measureUpdates, measureWorktree, trackedFiles } from "./scale/commands.mjs";
+import { bin, cairn, medianSeconds, megabytesIn, mustRun, report, run } from "./scale/measure.mjs";
 import { measurePeers } from "./scale/peers.mjs";
-import { measureServer } from "./scale/server.mjs";
+import { measureServer, measureServerExtras, sampleCallees } from "./scale/server.mjs";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     only: { type: "string", multiple: true },
+    beside: { type: "string" },
+    runs: { type: "string", default: "5" },
     peers: { type: "string", default: join(tmpdir(), "cairn-peers") },
     model: { type: "string" },
     limit: { type: "string", default: "300" },
   },
 });
 const [evalFolder, monorepo] = positionals.map((path) => resolve(path));
+if (!monorepo) throw new Error("Usage: node bench/scale.mjs EVAL_FOLDER MONOREPO. The top of that file has the flags.");
 if (flags.model) process.env.CAIRN_EMBEDDING_MODEL = resolve(flags.model);
-const scratch = mkdtempSync(join(tmpdir(), "cairn-scale-"));
+const peerOptions = { home: flags.peers, model: flags.model, limitSeconds: +flags.limit };
+
+const current = describeBuild("this", bin, monorepo);
+const builds = [current];
+if (flags.beside) builds.push(describeBuild("other", resolve(flags.beside), copyOnce(monorepo, `${monorepo}-beside`)));
 
 function copyOf(folder, name) {
   cpSync(join(monorepo, folder), join(scratch, name), { recursive: true, verbatimSymlinks: true });
   return join(scratch, name);
 }
 
-async function indexAfresh(label, root) {
-  const bare = await mustRun([process.execPath, fileURLToPath(new URL("scale/bare-parse.mjs", import.meta.url)), root]);
-  rmSync(join(root, ".cairn"), { recursive: true, force: true });
-  const { seconds, peakMb, stdout } = await mustRun(cairn(root, "index", "--no-embeddings", "--json"));
-  const { files, lines, chunks, bytes } = JSON.parse(stdout);
-  report(label, { files, lines, chunks, "text MB": bytes / 1e6, "bare parse s": bare.seconds });
-  report(`Cairn on ${label}`, { seconds, "x bare parse": seconds / bare.seconds, "peak MB": peakMb });
-  report("  per million lines", { seconds: (seconds * 1e6) / lines, "peak MB": (peakMb * 1e6) / lines });
-  return bytes;
+async function indexed(some = builds) {
+  for (const build of some) await build.ensureIndexed();
+  return some;
+}
+
+let samples;
+/** The questions of the search suite, and functions to ask about. Both builds get the same. */
+async function sampled() {
+  const suite = join(evalFolder, "search");
+  const rows = readdirSync(suite).flatMap((name) => readFileSync(join(suite, name), "utf8").trim().split("\n"));
+  samples ??= { questions: rows.map((row) => JSON.parse(row).query), ...(await sampleCallees(monorepo, 310)) };
+  return samples;
+}
+
+/** Builds from nothing with each build, first without vectors and then with them. Gives the times without. */
+async function indexAfresh(label, some) {
+  const bareParse = fileURLToPath(new URL("scale/bare-parse.mjs", import.meta.url));
+  const bare = await mustRun([process.execPath, bareParse, some[0].root]);
+  report(`A bare parse of ${label}`, { seconds: bare.seconds });
+  const times = [];
+  for (const build of some) {
+    const folder = join(build.root, ".cairn");
+    rmSync(folder, { recursive: true, force: true });
+    const { seconds, peakMb, stdout } = await mustRun(build.command("index", "--no-embeddings", "--json"));
+    const { files, lines, chunks, bytes } = JSON.parse(stdout);
+    const disk = () => ({ "disk MB": megabytesIn(folder), "x text": (megabytesIn(folder) * 1e6) / bytes });
+    report(`${label}, by ${build.name} build`, { files, lines, chunks, "text MB": bytes / 1e6 });
+    report("  without vectors", { seconds, "x bare parse": seconds / bare.seconds, "peak MB": peakMb, ...disk() });
+    report("  per million lines", { seconds: (seconds * 1e6) / lines, "peak MB": (peakMb * 1e6) / lines });
+    const vectors = await mustRun(build.command("index", "--json"));
+    const { embedded } = JSON.parse(vectors.stdout);
+    report("  adding vectors", { embedded, seconds: vectors.seconds, "peak MB": vectors.peakMb, ...disk() });
+    build.saveCost({ seconds, vectorSeconds: vectors.seconds });
+    times.push(seconds);
+  }
+  return times;
+}
+
+async function printOutput(label, command, options) {
+  const { stdout, stderr } = await run([process.execPath, ...command], options);
+  console.log(`${label}\n${(stdout + stderr).trimEnd().replace(/^/gm, "  ")}`);
 }
 
 const parts = {
-  async index() {
-    const bytes = await indexAfresh("the monorepo", monorepo);
-    const { seconds, peakMb, stdout } = await mustRun(cairn(monorepo, "index", "--json"));
-    report("Vectors", { embedded: JSON.parse(stdout).embedded, seconds, "peak MB": peakMb });
-    const disk = megabytesIn(join(monorepo, ".cairn"));
-    report("Index on disk", { MB: disk, "x text": (disk * 1e6) / bytes });
+  index: () => indexAfresh("the monorepo", builds),
+
+  async tokio() {
+    const root = copyOf("tokio", "tokio");
+    const onCopy = builds.map((build) => describeBuild(build.name, build.bin, root));
+    const [seconds] = await indexAfresh("tokio", onCopy);
+    rmSync(join(root, ".cairn"), { recursive: true });
+    const { codegraph } = await measurePeers({ label: "tokio", root, only: ["codegraph"], ...peerOptions });
+    if (codegraph) report("  this build, without vectors", { "x codegraph": seconds / codegraph });
   },
 
-  async update() {
-    const command = cairn(monorepo, "index");
-    report("Nothing changed", { seconds: await medianSeconds(command) });
-    const edits = {
-      "tokio/tokio/src/sync/mutex.rs": (n) => `\nfn added_${n}() {}\n`,
-      "rocksdb/db/db_iter.cc": (n) => `\nvoid added_${n}() {}\n`,
-      "sphinx/sphinx/application.py": (n) => `\ndef added_${n}(): pass\n`,
-    };
-    for (const [path, addition] of Object.entries(edits)) {
-      const [file, original] = [join(monorepo, path), readFileSync(join(monorepo, path), "utf8")];
-      const before = (round) => writeFileSync(file, original + addition(round));
-      const seconds = await medianSeconds(command, { runs: 5, before }).finally(() => writeFileSync(file, original));
-      report(`One file changed (${path.split(".").at(-1)})`, { seconds });
+  update: async () => measureUpdates(await indexed(), +flags.runs),
+  commands: async () => measureQueries(await indexed(), +flags.runs, await sampled()),
+  worktree: async () => measureWorktree((await indexed([current]))[0], join(scratch, "worktree")),
+  server: async () => measureServer(await indexed(), await sampled()),
+
+  /** Each build's own script, since it calls the library of that build. */
+  async graph() {
+    for (const build of await indexed()) {
+      const script = join(build.bin, "../../../../bench/graph-queries.mjs");
+      await printOutput(`The graph alone, by ${build.name} build`, [script, build.root]);
     }
-    await mustRun(command);
   },
 
-  async server() {
-    const suite = join(evalFolder, "search");
-    const rows = readdirSync(suite).flatMap((name) => readFileSync(join(suite, name), "utf8").trim().split("\n"));
-    const questions = rows.map((row) => JSON.parse(row).query);
-    await measureServer(monorepo, questions);
-  },
+  shapes: () =>
+    printOutput("Generated shapes", [join(evalFolder, "growth.mjs")], { env: { ...process.env, CAIRN_BIN: bin } }),
+};
+
+const extraParts = {
+  "server-extras": async () => measureServerExtras((await indexed([current]))[0], await sampled()),
 
   async startup() {
     const small = copyOf("axios/lib", "small");
@@ -89,39 +134,31 @@ const parts = {
   },
 
   async growth() {
-    const paths = execFileSync("git", ["ls-files", "-z"], { cwd: monorepo, encoding: "utf8", maxBuffer: 1e9 }).split(
-      "\0",
-    );
     // Runs of 20 neighbours, so that most imports still resolve.
-    for (const [at, path] of paths.entries()) if (path && at % 200 < 20) copyOf(path, join("tenth", path));
-    await indexAfresh("a tenth", join(scratch, "tenth"));
+    for (const [at, path] of trackedFiles(monorepo).entries()) if (at % 200 < 20) copyOf(path, join("tenth", path));
+    await indexAfresh("a tenth", [describeBuild("this", bin, join(scratch, "tenth"))]);
   },
 
-  async tokio() {
-    const root = copyOf("tokio", "tokio");
-    await indexAfresh("tokio", root);
-    report("  vectors", { seconds: (await mustRun(cairn(root, "index"))).seconds });
-    rmSync(join(root, ".cairn"), { recursive: true });
-    await measurePeers({ label: "tokio", root, home: flags.peers, model: flags.model, limitSeconds: +flags.limit });
+  async peers() {
+    await measurePeers({ label: "tokio", root: copyOf("tokio", "tokio-for-peers"), ...peerOptions });
+    await measurePeers({ label: "the monorepo", root: monorepo, ...peerOptions });
   },
-
-  peers: () =>
-    measurePeers({
-      label: "the monorepo",
-      root: monorepo,
-      home: flags.peers,
-      model: flags.model,
-      limitSeconds: +flags.limit,
-    }),
 };
 
-const chosen = flags.only ?? Object.keys(parts);
-if (chosen.includes("server") && spawnSync("rg", ["--version"]).error) {
-  throw new Error("The server part compares with ripgrep. Install it, or choose other parts with --only.");
+const allParts = { ...parts, ...extraParts };
+const chosen = flags.only?.flatMap((names) => names.split(",")) ?? Object.keys(parts);
+const unknown = chosen.find((name) => !Object.hasOwn(allParts, name));
+if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(allParts).join(", ")}.`);
+if (chosen.includes("server-extras") && spawnSync("rg", ["--version"]).error) {
+  throw new Error("The server-extras part compares with ripgrep. Install it, or choose other parts with --only.");
 }
 console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
-try {
-  for (const name of chosen) await parts[name]();
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
+const scratch = mkdtempSync(join(tmpdir(), "cairn-scale-"));
+for (const name of chosen) {
+  // The other parts take minutes, so one failure does not cost them.
+  await allParts[name]().catch((error) => {
+    console.error(`The ${name} part failed: ${error.message}`);
+    process.exitCode = 1;
+  });
 }
+rmSync(scratch, { recursive: true, force: true });

@@ -45,13 +45,10 @@ export async function mustRun(command, options) {
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
-/** The median wall time of several runs. `before` is not timed. */
-export async function medianSeconds(command, { runs = 7, before } = {}) {
+/** The median wall time of several runs. */
+export async function medianSeconds(command, { runs }) {
   const seconds = [];
-  for (let round = 0; round < runs; round += 1) {
-    await before?.(round);
-    seconds.push((await mustRun(command)).seconds);
-  }
+  for (let round = 0; round < runs; round += 1) seconds.push((await mustRun(command)).seconds);
   return percentile(seconds, 0.5);
 }
 

@@ -38,9 +38,11 @@ const peers = {
   },
 };
 
-/** Each peer runs with telemetry off and a home folder of its own. */
-export async function measurePeers({ label, root, home, model, limitSeconds }) {
-  for (const [name, { install, index, leaves }] of Object.entries(peers)) {
+/** Each peer runs with telemetry off and a home folder of its own. Gives the seconds of those that finished. */
+export async function measurePeers({ label, root, home, model, limitSeconds, only = Object.keys(peers) }) {
+  const times = {};
+  for (const name of only) {
+    const { install, index, leaves } = peers[name];
     const folder = join(home, name);
     if (!existsSync(folder)) {
       mkdirSync(folder, { recursive: true });
@@ -56,7 +58,9 @@ export async function measurePeers({ label, root, home, model, limitSeconds }) {
     });
     const failure = timedOut ? `not finished in ${limitSeconds} s` : `failed: ${stderr.trim().split("\n").at(-1)}`;
     report(`${name} on ${label}`, status === 0 ? { seconds } : { result: failure });
+    if (status === 0) times[name] = seconds;
     for (const path of [scratchHome, ...(leaves ? [join(root, leaves)] : [])])
       rmSync(path, { recursive: true, force: true });
   }
+  return times;
 }

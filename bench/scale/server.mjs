@@ -2,10 +2,10 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { openCodebase } from "@x/research";
+import { reportBeside } from "./builds.mjs";
 import { cairn, medianSeconds, memoryOf, percentile, report, seeded } from "./measure.mjs";
 
-export async function connect(root) {
-  const [command, ...args] = cairn(root, "mcp");
+export async function connect(root, [command, ...args] = cairn(root, "mcp")) {
   const transport = new StdioClientTransport({ command, args, env: process.env, stderr: "ignore" });
   const client = new Client({ name: "bench", version: "0" });
   await client.connect(transport);
@@ -18,7 +18,8 @@ export async function connect(root) {
 }
 
 /** Random functions that have a caller, and the targets of random calls, among which much-used functions are common. */
-async function sampleCallees(codebase, count) {
+export async function sampleCallees(root, count) {
+  const codebase = await openCodebase({ root });
   const [random, targets] = [seeded(7), new Map()];
   const calls = [];
   for await (const { kind, state, target } of await codebase.exportEdges()) {
@@ -27,50 +28,63 @@ async function sampleCallees(codebase, count) {
     if (!targets.has(place)) targets.set(place, { place, name: target.name });
     calls.push(targets.get(place));
   }
+  await codebase.close();
   const draw = (from) => Array.from({ length: count }, () => from[Math.floor(random() * from.length)]);
-  return { even: draw([...targets.values()]), byUse: draw(calls) };
+  return { places: draw([...targets.values()]).map(({ place }) => place), byUse: draw(calls) };
 }
 
-async function latency(label, inputs, ask) {
-  for (const input of inputs.splice(0, 5)) await ask(input);
+/** The first five inputs warm the server, and are not counted. */
+async function latency(inputs, ask) {
   const times = [];
   for (const input of inputs) {
     const started = performance.now();
     await ask(input);
     times.push(performance.now() - started);
   }
-  report(label, { queries: times.length, "median ms": percentile(times, 0.5), "p95 ms": percentile(times, 0.95) });
+  const counted = times.slice(5);
+  return { queries: counted.length, "median ms": percentile(counted, 0.5), "p95 ms": percentile(counted, 0.95) };
 }
 
-export async function measureServer(root, questions) {
-  const codebase = await openCodebase({ root });
-  const { even, byUse } = await sampleCallees(codebase, 310);
-  const places = even.map(({ place }) => place);
-  const names = byUse.map(({ name }) => name).filter((name) => /^\w+$/.test(name));
+const callersFrom = (server) => (target) => server.call("code_graph", { query: "callers", target });
 
+export async function measureServer(builds, { questions, places }) {
+  const [searches, callers] = [[], []];
+  for (const build of builds) {
+    const server = await connect(build.root, build.command("mcp"));
+    try {
+      searches.push(await latency(questions, (query) => server.call("search", { query })));
+      callers.push(await latency(places.slice(0, 205), callersFrom(server)));
+    } finally {
+      await server.close();
+    }
+  }
+  for (const [label, results] of Object.entries({ "hybrid search": searches, callers })) {
+    for (const share of ["median", "p95"]) {
+      const times = results.map((result) => result[`${share} ms`]);
+      reportBeside(`Server: ${label}, ${share}`, builds, "ms", times);
+    }
+  }
+}
+
+export async function measureServerExtras({ root }, { questions, places, byUse }) {
+  const names = byUse.map(({ name }) => name).filter((name) => /^\w+$/.test(name));
   const server = await connect(root);
-  await latency("Server: hybrid search", [...questions], (query) => server.call("search", { query }));
-  const callers = (target) => server.call("code_graph", { query: "callers", target });
-  await latency("Server: callers", places.slice(0, 205), callers);
-  await latency(
-    "Server: callers, sampled by use",
-    byUse.slice(0, 105).map(({ place }) => place),
-    callers,
-  );
+  const muchUsed = byUse.slice(0, 105).map(({ place }) => place);
+  report("Server: callers, sampled by use", await latency(muchUsed, callersFrom(server)));
+  const regex = (query) => server.call("search", { query, mode: "regex" });
   // Warm means that every file has been read once.
-  await server.call("search", { query: "qq", mode: "regex" });
-  await latency("Server: regex for an identifier", names.slice(0, 55), (query) =>
-    server.call("search", { query, mode: "regex" }),
-  );
-  await latency("Server: research, no model", questions.slice(0, 35), (question) =>
-    server.call("code_research", { question }),
-  );
+  await regex("qq");
+  report("Server: regex for an identifier", await latency(names.slice(0, 55), regex));
+  const research = (question) => server.call("code_research", { question });
+  report("Server: research, no model", await latency(questions.slice(0, 35), research));
   report("Server: memory", { MB: memoryOf(server.pid, "VmRSS") });
   await server.close();
 
-  // MCP offers no depth, so the bounded trace is asked of the library, watching as the server does.
+  // MCP offers no depth, so the bounded walk is asked of the library, watching as the server does.
+  const codebase = await openCodebase({ root });
   await codebase.watch();
-  await latency("Library: impact, 3 hops", places.slice(205), (symbol) => codebase.impact({ symbol, depth: 3 }));
+  const impact = (symbol) => codebase.impact({ symbol, depth: 3 });
+  report("Library: impact, 3 hops", await latency(places.slice(205), impact));
   await codebase.close();
 
   const ripgrep = [];

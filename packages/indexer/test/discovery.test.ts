@@ -80,6 +80,16 @@ it("keeps a tracked file whatever its folder is called", async () => {
   expect(await found(folder.root)).toEqual(["node_modules/patched/i.js"]);
 });
 
+it("finds the same in a repository that it expects to be large", async () => {
+  const folder = scratch({ ".gitignore": "*.log\n", "a.py": "", "gone.py": "", "z/node_modules/kept.js": "" });
+  folder.commit();
+  folder.write({ "b.py": "", "c.log": "", "node_modules/p/i.js": "" });
+  rmSync(folder.at("gone.py"));
+  const listing = await discover(folder.root, {}, {}, Promise.resolve(true));
+  expect(listing).toEqual(await discover(folder.root));
+  expect(listing.size).toBe(5);
+});
+
 it("lists a submodule's files once, and no other worktree's", async () => {
   const gear = scratch({ "g.rs": "" });
   gear.commit();

@@ -6,7 +6,7 @@ import { openLibsql } from "@x/storage/libsql";
 import { sql } from "kysely";
 import { afterEach, expect, it, vi } from "vitest";
 import { openFileLock } from "../src/embedded/file-lock";
-import { contents, grep, listener, modules, scratch } from "./scratch";
+import { contents, countingEmbedder, grep, listener, modules, scratch } from "./scratch";
 
 const built = JSON.stringify(new URL("../dist/index.js", import.meta.url).href);
 const script = (root, body) => [
@@ -21,13 +21,6 @@ async function editHead(folder, change) {
   const value = JSON.stringify({ ...JSON.parse(rows[0].value), ...change });
   await sql`update index_state set value = ${value} where name = 'head'`.execute(kysely);
   await kysely.destroy();
-}
-
-function countingEmbedder() {
-  const texts = [];
-  const limits = { inputsPerBatch: 64, tokensPerBatch: 1e6, tokensPerInput: 1e4, concurrency: 1 };
-  const embed = async (batch) => batch.map((text) => Float32Array.of(1, texts.push(text) % 7, text.length % 5, 2));
-  return { texts, embedder: async () => ({ id: "counting", local: true, limits, embed }) };
 }
 
 /** A copy of a folder with its index, so that no connection is open on the files that a test damages. */

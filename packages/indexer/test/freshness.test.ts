@@ -1,10 +1,12 @@
 import * as fs from "node:fs";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import * as discovery from "../src/discovery/discover";
+import * as fileTable from "../src/generations/file-table";
 import { grep, scratch } from "./scratch";
 
 vi.mock("node:fs", { spy: true });
 vi.mock("../src/discovery/discover", { spy: true });
+vi.mock("../src/generations/file-table", { spy: true });
 afterEach(() => vi.resetAllMocks());
 
 const generation = (index) => index.read(async (snapshot) => snapshot.generation);
@@ -67,6 +69,28 @@ describe.each(["scanning", "watching"])("%s", (mode) => {
     fs.rmSync(at(".cairn"), { recursive: true });
     expect(await grep(index, "marker")).toEqual(["a.py:1"]);
   });
+});
+
+it("reads no row of the file table while the listing is as recorded, and still sees each kind of change", async () => {
+  const { open, write, at } = scratch({ "a.py": "alpha\n", "b.py": "x\n" });
+  const index = await open();
+  const expectSettled = (matches) =>
+    vi.waitFor(
+      async () => {
+        vi.mocked(fileTable.storedFiles).mockClear();
+        expect(await grep(index, "gamma")).toEqual(matches);
+        expect(fileTable.storedFiles).not.toHaveBeenCalled();
+      },
+      { timeout: 20_000 },
+    );
+  fs.utimesSync(at("a.py"), 1000, 1000);
+  await expectSettled([]);
+  write({ "a.py": "gamma\n" });
+  fs.utimesSync(at("a.py"), 1000, 1000);
+  expect(await grep(index, "gamma")).toEqual(["a.py:1"]);
+  await expectSettled(["a.py:1"]);
+  fs.renameSync(at("a.py"), at("c.py"));
+  expect(await grep(index, "gamma")).toEqual(["c.py:1"]);
 });
 
 it("skips the scan while the watcher proves that nothing changed", async () => {

@@ -69,3 +69,11 @@ export const contents = (index) =>
     for await (const edge of graph.edges()) all.edges.push(edge);
     return all;
   });
+
+/** An embedder that records each text that it is given. */
+export function countingEmbedder() {
+  const texts = [];
+  const limits = { inputsPerBatch: 64, tokensPerBatch: 1e6, tokensPerInput: 1e4, concurrency: 1 };
+  const embed = async (batch) => batch.map((text) => Float32Array.of(1, texts.push(text) % 7, text.length % 5, 2));
+  return { texts, embedder: async () => ({ id: "counting", local: true, limits, embed }) };
+}

@@ -49,11 +49,11 @@ export function createSearcher(options: SearcherOptions = {}): Searcher {
     counts: async ({ database, generation, model }) => countChunks(await cache.open(database, generation), model),
     async embedMissing({ database, generation, embedder, atMost, recheck, ...task }) {
       const reader = await cache.open(database, generation);
-      const keys = await reader.keys();
+      const chunks = await reader.chunkKeys();
       const texts = async (ordinals: readonly number[]) =>
         (await reader.chunksIfPresent(ordinals)).map((each) => each && describeChunk(each.document, each.chunk));
-      const scope = { keys, model: embedder.id };
-      const result = await embedMissing(database, { ...task, keys, texts, embedder, recheck, ifAtMost: atMost });
+      const scope = { ...chunks, model: embedder.id };
+      const result = await embedMissing(database, { ...task, ...chunks, texts, embedder, recheck, ifAtMost: atMost });
       if (result.added > 0) await collectVectors(database, scope);
       if (atMost === undefined) await vectorSearch.prepare(database, scope, task);
       return result;

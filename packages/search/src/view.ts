@@ -29,7 +29,7 @@ interface Shared extends Pick<Sources, "reranker" | "fileUsage"> {
 export function createView({ database, generation, embedder }: ViewOptions, shared: Shared): SearchView {
   const { cache, vectorSearch, ...ranking } = shared;
   const open = memoize(() => cache.open(database, generation));
-  const vectorScope = async ({ id }: Embedder) => ({ model: id, keys: await (await open()).keys() });
+  const vectorScope = async ({ id }: Embedder) => ({ model: id, ...(await (await open()).chunkKeys()) });
   const vectors = memoize(async () => embedder && vectorSearch.view(database, await vectorScope(embedder)));
   const sources = async (): Promise<Sources> => ({ ...ranking, reader: await open(), embedder, vectors });
   return {
@@ -59,7 +59,8 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
 }
 
 export async function countChunks(reader: IndexReader, model: string | undefined) {
-  const embedded = model === undefined ? 0 : await countEmbedded(reader.database, { model, keys: await reader.keys() });
+  const embedded =
+    model === undefined ? 0 : await countEmbedded(reader.database, { model, ...(await reader.chunkKeys()) });
   return { chunks: reader.corpus.chunkCount, embedded };
 }
 

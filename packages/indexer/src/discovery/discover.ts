@@ -2,23 +2,15 @@ import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSyn
 import { join, sep } from "node:path";
 import { CairnError, codeOf, messageOf, notify, type TaskOptions } from "@x/common";
 import { within } from "@x/files/disk";
-import { enclosingRepository, isRepository, listedByGit } from "../git/repository";
+import { enclosingRepository, isIndexPath, isRepository, listedByGit } from "../git/repository";
 import type { DiscoveryOptions } from "../model/options";
 import { type Skip, skips } from "../model/skips";
+import { Found } from "./found";
 import { compileRules, globalRules } from "./ignore-rules";
 import { isSecretFile } from "./secret-files";
 import { ownFolder, walk } from "./walk";
 
-/** A file to read, or something left out. The stamp changes when it may have changed. */
-export interface Found {
-  stamp: string;
-  size: number;
-  skip?: Skip;
-  /** Named by `include`, so it may lie behind a link. */
-  included?: boolean;
-}
-
-export const stampOf = ({ size, mtimeMs, ctimeMs }: Stats): string => `${size} ${mtimeMs} ${ctimeMs}`;
+export { type Found, stampOf } from "./found";
 
 function linkReason(root: string, file: string): string {
   try {
@@ -37,7 +29,7 @@ function isLinkedWorktree(folder: string): boolean {
 
 /** An index or findings that came with a clone could say anything, also by way of a link or a submodule. */
 function refuseCommittedIndex(path: string): void {
-  if (!/^\.cairn($|\/(?!\.gitignore$))/i.test(path)) return;
+  if (!isIndexPath(path)) return;
   const advice = "Run `git rm -rf .cairn`, and Cairn will build its own.";
   throw new CairnError("invalid_input", `${path} is tracked by git, so it cannot be trusted. ${advice}`, {
     value: path,
@@ -58,20 +50,22 @@ class Discovery {
   }
 
   /** Adds what git lists in a folder, or what its ignore files allow when git cannot say. */
-  async addFolder(folder: string, included = false): Promise<void> {
+  async addFolder(folder: string, included = false, isLarge?: Promise<boolean>): Promise<void> {
     const absolute = join(this.root, folder);
-    const listed = enclosingRepository(absolute) ? await this.#askGit(absolute) : undefined;
     const base = folder ? `${folder}/` : "";
     const nested: string[] = [];
-    // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
-    if (listed?.length) {
-      for (const { path, tracked } of listed) {
+    let listedAny = false;
+    for await (const entries of enclosingRepository(absolute) ? this.#askGit(absolute, isLarge) : []) {
+      for (const { path, tracked } of entries) {
+        listedAny = true;
         if (tracked && folder === "") refuseCommittedIndex(path);
         const packages = tracked ? undefined : /^(?:.*?\/)??node_modules(?=\/)/.exec(path)?.[0];
         if (packages) this.#skip(base + packages, skips.installedPackages);
         else if (this.#add(base + path, included) === "folder") nested.push(base + path);
       }
-    } else {
+    }
+    // Git lists nothing in a folder that an enclosing repository ignores, but the user asked for this one.
+    if (!listedAny) {
       walk(this.root, folder, await globalRules(this.root), {
         folder: (path) => !(isRepository(join(this.root, path)) && nested.push(path)),
         file: (path) => this.#add(path, included),
@@ -106,9 +100,9 @@ class Discovery {
     for (const clone of clones) await this.addFolder(clone, true);
   }
 
-  async #askGit(folder: string) {
+  async *#askGit(folder: string, isLarge: Promise<boolean> | undefined) {
     try {
-      return await listedByGit(folder, this.root);
+      yield* listedByGit(folder, this.root, isLarge);
     } catch (error) {
       const remedy = /dubious ownership|unsafe repository/.test(messageOf(error))
         ? ` If you trust its owner, run: git config --global --add safe.directory "${enclosingRepository(folder)}"`
@@ -116,7 +110,6 @@ class Discovery {
       const effect = "Only .gitignore files decide what is indexed, and a committed .cairn cannot be detected.";
       const message = `Git did not list ${folder} (${messageOf(error)}). ${effect}${remedy}`;
       notify(this.task, { code: "git_refused", message });
-      return undefined;
     }
   }
 
@@ -152,7 +145,7 @@ class Discovery {
     else if (stats.isSymbolicLink()) this.#skip(path, { code: "link", reason: linkReason(this.root, file) });
     else if (!stats.isFile()) this.#skip(path, { code: "not_a_file", reason: "not a regular file" });
     else if (isSecretFile(path)) this.#skip(path, { code: "secret", reason: "may hold secrets" });
-    else this.found.set(path, { stamp: stampOf(stats), size: stats.size, included });
+    else this.found.set(path, new Found(stats, included));
     return;
   }
 
@@ -164,18 +157,22 @@ class Discovery {
   }
 
   #skip(path: string, skip: Skip): void {
-    this.found.set(path, { stamp: skip.reason, size: 0, skip });
+    this.found.set(path, Found.skipped(skip));
   }
 }
 
-/** Everything under `root` (a real path) that belongs in the index or is left out for a reason, by relative path. */
+/**
+ * Everything under `root` (a real path) that belongs in the index or is left out for a reason, by relative path.
+ * `isLarge` is a guess that affects only the speed.
+ */
 export async function discover(
   root: string,
   options: DiscoveryOptions = {},
   task: TaskOptions = {},
+  isLarge?: Promise<boolean>,
 ): Promise<Map<string, Found>> {
   const discovery = new Discovery(root, options.exclude ?? [], task);
-  await discovery.addFolder("");
+  await discovery.addFolder("", false, isLarge);
   for (const pattern of options.include ?? []) await discovery.addIncluded(pattern);
   return discovery.found;
 }

@@ -12,7 +12,7 @@
  */
 import { existsSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CairnError, codeOf, messageOf } from "@x/common";
+import { CairnError, codeOf, messageOf, notify } from "@x/common";
 import { sqliteDialect } from "@x/storage/dialect";
 import { openImmutable, openLibsql } from "@x/storage/libsql";
 import type { Database } from "@x/storage/sql";
@@ -22,6 +22,7 @@ import { identityOf, Replaced, requireRoot } from "../model/identity";
 import { openFileLock } from "./file-lock";
 import { ensureFolder } from "./index-folder";
 import { keptOpen, refuseLink } from "./kept-open";
+import { draftFromSibling, indexedSiblings, removeDraft } from "./sibling-index";
 
 const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
@@ -89,6 +90,11 @@ export function openEmbeddedBackend(root: string, folder: string): Backend {
     });
   const [writerLock, vectorsLock] = [lockOn("writer.lock"), lockOn("vectors.lock")];
 
+  /** The log and shared memory of a deleted database, which another process may still be using for it. */
+  const removeLeftovers = () => {
+    for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
+  };
+
   return {
     readOnly: false,
     folder,
@@ -115,14 +121,36 @@ export function openEmbeddedBackend(root: string, folder: string): Backend {
       try {
         const database = index.get();
         if (sizeOf(file) === 0) {
-          // These were left by a deleted database, and another process may still be using them for it.
-          for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
+          removeLeftovers();
           await initialise(database);
         }
         return { database: database.fenced(lock.assertSameFile), release };
       } catch (error) {
         await release();
         throw error;
+      }
+    },
+
+    async startFromSibling(options) {
+      const siblings = sizeOf(file) === 0 ? indexedSiblings(root) : [];
+      if (siblings.length === 0) return;
+      const lock = writerLock.get();
+      const release = await lock.tryLock();
+      if (!release) return;
+      const draft = join(folder, "draft.db");
+      try {
+        removeDraft(draft);
+        const notice = sizeOf(file) === 0 && (await draftFromSibling(siblings, draft, { ...options, root }));
+        if (existsSync(draft)) {
+          await index.drop();
+          lock.assertSameFile();
+          removeLeftovers();
+          renameSync(draft, file);
+          await initialise(index.get());
+        }
+        if (notice) notify(options, notice);
+      } finally {
+        await release();
       }
     },
 

@@ -1,8 +1,10 @@
 /**
  * Keeps the index equal to the disk. It runs before every query, so the cheap checks come first:
  *
- * 1. List the files, and compare each one's stamp (its size and times) with the stored one. If all agree, it is done.
- * 2. Hash the files whose stamps differ. If their content is as stored, as after `touch a.ts`, record the new stamps.
+ * 1. List the files with their stamps (size and times). If the list has the digest that was recorded for the published
+ *    generation, it is done.
+ * 2. Compare each stamp with the stored one, and hash the files whose stamps differ. If their content is as stored, as
+ *    after `touch a.ts`, record the new stamps and the new digest.
  * 3. Otherwise take the writer's lock and build a generation. If another process held the lock or has published
  *    meanwhile, compare again first, since it has probably done the same work.
  *
@@ -11,16 +13,17 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, notify, type TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import { discover, type Found } from "../discovery/discover";
+import { discover } from "../discovery/discover";
+import { digestOf, type Found } from "../discovery/found";
 import type { Backend, Lock } from "../generations/backend";
 import { type BuildSettings, buildGeneration } from "../generations/build";
-import { compareWithDisk, type Published, readPublished } from "../generations/changes";
-import { restamp, type Stamped, stampOnly } from "../generations/file-table";
-import { type Head, publish, readHead, versionOf } from "../generations/head";
+import { readPublished } from "../generations/changes";
+import { restamp } from "../generations/file-table";
+import { canBeServed, type Head, hasListing, publish, readHead, versionOf } from "../generations/head";
 import { currentCommit } from "../git/repository";
 import { Replaced, requireRoot } from "../model/identity";
 import type { DiscoveryOptions } from "../model/options";
-import { readSource } from "../prepare/read-source";
+import { type Comparison, compareContents, rememberListing } from "./compare";
 
 export interface RefreshOptions extends TaskOptions {
   force?: boolean;
@@ -38,6 +41,8 @@ export interface Refreshed {
 
 /** A query tries such a file again after this long. Trying at every query could cost each of them a minute. */
 const retryAfterMs = 3_600_000;
+/** From this many files, it pays to inspect the tracked ones while git looks for others. */
+const largeFromFiles = 2000;
 
 export async function waitForLock(backend: Backend, { maxWaitMs, signal, onEvent }: RefreshOptions): Promise<Lock> {
   const deadline = Date.now() + (maxWaitMs ?? Number.POSITIVE_INFINITY);
@@ -50,37 +55,52 @@ export async function waitForLock(backend: Backend, { maxWaitMs, signal, onEvent
   }
 }
 
-/** The new stamps, when every file with a new stamp still has its stored content. Undefined at the first real change. */
-function stampsIfUnchanged(
-  settings: BuildSettings,
-  published: Published,
-  disk: ReadonlyMap<string, Found>,
-): Stamped[] | undefined {
-  if (published.head?.fingerprint !== settings.fingerprint) return undefined;
-  const { maybeChanged, removed } = compareWithDisk(published.files, disk);
-  if (removed.length > 0) return undefined;
-  const touched: Stamped[] = [];
-  for (const [path, found] of maybeChanged) {
-    const stored = published.files.get(path);
-    const reading = stored && readSource(settings.root, path, found, settings.maxFileBytes);
-    if (!reading || reading.hash !== stored.hash) return undefined;
-    touched.push(stampOnly(reading));
-  }
-  return touched;
-}
-
 /** Asked through the lock's database, the answer comes after the last statement of any earlier writer. */
-const isStillPublished = async (database: Database, { head }: Published) =>
+const isStillPublished = async (database: Database, head: Head | undefined) =>
   versionOf(await readHead(database)) === versionOf(head);
 
 /** Housekeeping that can be left for another time when the lock is taken. */
-async function ifUnlocked(backend: Backend, published: Published, work: (database: Database) => Promise<void>) {
+async function ifUnlocked(backend: Backend, head: Head | undefined, work: (database: Database) => Promise<void>) {
   const lock = await backend.tryLock();
   try {
-    if (lock && (await isStillPublished(lock.database, published))) await work(lock.database);
+    if (lock && (await isStillPublished(lock.database, head))) await work(lock.database);
   } finally {
     await lock?.release();
   }
+}
+
+/** Lists the disk. There is no comparison when the listing's digest proves that the published generation equals it. */
+async function scan(
+  backend: Backend,
+  settings: BuildSettings & DiscoveryOptions,
+  options: RefreshOptions & { rootIdentity: string },
+): Promise<Refreshed & { comparison?: Comparison }> {
+  const { force, retryBefore = Date.now() - retryAfterMs, rootIdentity, signal } = options;
+  const readingHead = backend.snapshot(readHead);
+  const isLarge = readingHead.then(
+    (head) => (head?.files ?? 0) >= largeFromFiles,
+    () => false,
+  );
+  const [disk, head] = await Promise.all([discover(settings.root, settings, options, isLarge), readingHead]);
+  if (requireRoot(settings.root) !== rootIdentity) throw new Replaced(settings.root);
+  if (!force && head && canBeServed(head, settings.fingerprint) && hasListing(head, digestOf(disk))) {
+    return { disk, head };
+  }
+  const published = await backend.snapshot((database) => readPublished(database, retryBefore));
+  const comparison = await compareContents(settings, published, disk, { force, signal });
+  return { disk, head: published.head, comparison };
+}
+
+/** Spares the next query this comparison. The answer is right without that, so a full disk is no failure here. */
+async function noteUnchanged(backend: Backend, comparison: Comparison, disk: ReadonlyMap<string, Found>) {
+  const { head, files } = comparison.published;
+  if (!head) return;
+  await ifUnlocked(backend, head, async (database) => {
+    await restamp(database, comparison.touched, files);
+    await rememberListing(database, head, comparison, disk);
+  }).catch((error: unknown) => {
+    if (backend.isDamage?.(error) || !(backend.explain(error) instanceof CairnError)) throw error;
+  });
 }
 
 /**
@@ -93,32 +113,28 @@ export async function refresh(
   options: RefreshOptions,
   attemptsLeft = 3,
 ): Promise<Refreshed> {
-  const { force = false, retryBefore = Date.now() - retryAfterMs, signal, onEvent } = options;
-  const rootIdentity = requireRoot(settings.root);
-  const scan = async () => {
-    const stored = backend.snapshot((database) => readPublished(database, retryBefore));
-    const both = await Promise.all([discover(settings.root, settings, options), stored]);
-    if (requireRoot(settings.root) !== rootIdentity) throw new Replaced(settings.root);
-    return both;
-  };
-  let [disk, published] = await scan();
-  const touched = force ? undefined : stampsIfUnchanged(settings, published, disk);
-  if (touched?.length) {
-    await ifUnlocked(backend, published, (database) => restamp(database, touched, published.files));
-  }
-  if (touched) return { disk, head: published.head };
+  const { force = false, signal, onEvent } = options;
+  const { root, fingerprint } = settings;
+  const rootIdentity = requireRoot(root);
+  await backend.startFromSibling?.({ fingerprint, force, signal, onEvent });
+  let { disk, head, comparison } = await scan(backend, settings, { ...options, rootIdentity });
+  if (comparison?.isEqual) await noteUnchanged(backend, comparison, disk);
+  if (!comparison || comparison.isEqual) return { disk, head };
 
   const immediate = await backend.tryLock();
-  const canServeOlder = published.head?.fingerprint === settings.fingerprint;
   const { database, release } =
-    immediate ?? (await waitForLock(backend, canServeOlder ? options : { signal, onEvent }));
+    immediate ?? (await waitForLock(backend, canBeServed(head, fingerprint) ? options : { signal, onEvent }));
   try {
-    if (!(await isStillPublished(database, published)) || !immediate) {
-      [disk, published] = await scan();
-      if (!force && stampsIfUnchanged(settings, published, disk)) return { disk, head: published.head };
+    if (!(await isStillPublished(database, head)) || !immediate) {
+      ({ disk, head, comparison } = await scan(backend, settings, { ...options, rootIdentity }));
+      if (!comparison || comparison.isEqual) return { disk, head };
     }
+    const { published, touched } = comparison;
+    await restamp(database, touched, published.files);
     const input = { database, published, disk, rootIdentity, force };
-    return { disk, head: await buildGeneration(backend, settings, input, { signal, onEvent }) };
+    head = await buildGeneration(backend, settings, input, { signal, onEvent });
+    await rememberListing(database, head, comparison, disk);
+    return { disk, head };
   } catch (error) {
     if (!backend.isTransient?.(error) || attemptsLeft === 0) throw error;
   } finally {
@@ -135,5 +151,5 @@ export async function refresh(
 export async function noteCommit(backend: Backend, root: string): Promise<void> {
   const [commit, head] = await Promise.all([currentCommit(root), backend.snapshot(readHead)]);
   if (!head || head.commit === commit) return;
-  await ifUnlocked(backend, { head, files: new Map() }, (database) => publish(database, { ...head, commit }));
+  await ifUnlocked(backend, head, (database) => publish(database, { ...head, commit }));
 }

@@ -29,6 +29,8 @@ export interface Backend {
   tryLockVectors(): Promise<Release | undefined>;
   /** Called when the user asks for an update, which makes this checkout the one that a shared index follows. */
   claim?(): Promise<void>;
+  /** Called before each update. If there is no index yet, this may copy one from another worktree. */
+  startFromSibling?(options: TaskOptions & { fingerprint: string; force: boolean }): Promise<void>;
   /** Shares parsing with other machines. Without it, or when it gives undefined, this process does it all. */
   sharedPreparer?(task: TaskOptions): Promise<Preparer | undefined>;
   /** The same for embedding. */

@@ -17,7 +17,10 @@ export interface Changes {
 
 export async function readPublished(database: Database, retryBefore: number): Promise<Published> {
   const head = await readHead(database);
-  return { head, files: head ? await storedFiles(database, head.generation, retryBefore) : new Map() };
+  const files = head ? await storedFiles(database, head.generation, { retryBefore }) : new Map<string, StoredFile>();
+  // Another worktree's times say nothing about the files here, even if they happen to be the same.
+  if (head?.borrowed) for (const file of files.values()) file.stamp = "";
+  return { head, files };
 }
 
 export function compareWithDisk(stored: Published["files"], disk: ReadonlyMap<string, Found>): Changes {

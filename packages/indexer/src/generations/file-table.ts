@@ -111,19 +111,19 @@ export function restamp(database: Database, readings: readonly Stamped[], stored
   return insertRows(database, table, stampColumns, rows, update);
 }
 
-/** A file that failed before `retryBefore` is given no stamp, so that it is read again. */
+/** Whether the file could not be processed, and is to be tried again some time although it has not changed. */
+export const awaitsRetry = ({ hash }: Pick<StoredFile, "hash">): boolean => hash.startsWith(failedAt);
+
+/** A file that failed before `retryBefore` is given no stamp, so that it is read again. `paths` narrows the list. */
 export async function storedFiles(
   database: Database,
   generation: number,
-  retryBefore: number,
+  { retryBefore = 0, paths }: { retryBefore?: number; paths?: readonly string[] },
 ): Promise<Map<string, StoredFile>> {
-  const rows = await selectTuples(database, filesAt(database, generation).selectAll(), [
-    "path",
-    "stamp",
-    "hash",
-    "added",
-  ]);
-  const isDue = (hash: string) => hash.startsWith(failedAt) && Number(hash.slice(failedAt.length)) < retryBefore;
+  const all = filesAt(database, generation).selectAll();
+  const query = paths ? all.where(({ ref }) => database.dialect.isAmong(ref("path"), paths)) : all;
+  const rows = await selectTuples(database, query, ["path", "stamp", "hash", "added"]);
+  const isDue = (hash: string) => awaitsRetry({ hash }) && Number(hash.slice(failedAt.length)) < retryBefore;
   return new Map(rows.map(([path, stamp, hash, added]) => [path, { stamp: isDue(hash) ? "" : stamp, hash, added }]));
 }
 

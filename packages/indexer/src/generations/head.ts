@@ -4,7 +4,7 @@ import { type Database, hasColumn } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** The layout of the tables. A later version must migrate every earlier one. */
-export const schemaVersion = 1;
+export const schemaVersion = 2;
 
 /** The one row that says which generation is published. */
 export interface Head {
@@ -24,8 +24,12 @@ export interface Head {
   bytes: number;
   /** Text files that could not be searched, which every answer mentions. */
   gaps: { count: number; first: string[] };
+  /** The generation was copied from another worktree. It can be built on, but is never served. */
+  borrowed?: boolean;
   /** The embedder that was last used. */
   embedder?: string;
+  /** Identifies a state of the disk that is known to equal this generation. See `recordListing`. */
+  listing?: string;
 }
 
 const lineageLength = 32;
@@ -44,6 +48,10 @@ export function descendsFrom(later: Head, earlier: Head): boolean {
   return !earlier.lineage || later.lineage?.[distance] === earlier.lineage[0];
 }
 
+/** Whether a query that cannot wait for an update may be answered from this generation. */
+export const canBeServed = (head: Head | undefined, fingerprint: string): boolean =>
+  head?.fingerprint === fingerprint && !head.borrowed;
+
 const tablesOf = ({ kysely }: Database) => kysely.withTables<{ index_state: { name: string; value: string } }>();
 
 export async function createStateTable({ kysely }: Database): Promise<void> {
@@ -57,7 +65,7 @@ export async function readHead(database: Database): Promise<Head | undefined> {
   const stored = (name: string) => rows.find((row) => row.name === name)?.value;
   const json = stored("head");
   if (json === undefined) return undefined;
-  const head: Head = { ...JSON.parse(json), embedder: stored("embedder") };
+  const head: Head = { ...JSON.parse(json), embedder: stored("embedder"), listing: stored("listing") };
   if (head.schema <= schemaVersion) return head;
   const message = `This index was written by a newer Cairn (format ${head.schema}; this version reads up to ${schemaVersion}). It was left as it is. Upgrade Cairn, or remove the index to build it again.`;
   throw new CairnError("index_too_new", message, { value: head.schema });
@@ -73,7 +81,15 @@ async function writeState(database: Database, name: string, value: string): Prom
 
 /** Publishes with one statement: readers see the whole old generation or the whole new one. */
 export const publish = (database: Database, head: Head) =>
-  writeState(database, "head", JSON.stringify({ ...head, embedder: undefined }));
+  writeState(database, "head", JSON.stringify({ ...head, embedder: undefined, listing: undefined }));
 
 /** Vectors are made outside the writer's lock, so this is a row of its own. */
 export const recordEmbedder = (database: Database, id: string) => writeState(database, "embedder", id);
+
+const listingOf = (head: Head, digest: string) => `${versionOf(head)} ${digest}`;
+
+/** Records that a disk with this digest equals the generation. The row names the generation, so no other believes it. */
+export const recordListing = (database: Database, head: Head, digest: string) =>
+  writeState(database, "listing", listingOf(head, digest));
+
+export const hasListing = (head: Head, digest: string): boolean => head.listing === listingOf(head, digest);

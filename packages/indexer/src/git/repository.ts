@@ -20,14 +20,35 @@ export function enclosingRepository(folder: string): string | undefined {
 /** The checkout (a repository, worktree or submodule) that holds `folder`, or the folder itself outside git. */
 export const findRoot = (folder: string): string => enclosingRepository(folder) ?? resolve(folder);
 
-/** Tracked files and untracked ones that are not ignored. A submodule or nested clone is one entry. */
-export async function listedByGit(folder: string, root: string): Promise<{ path: string; tracked: boolean }[]> {
-  const output = await runGit(folder, ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], { root });
-  return entries(output).map((entry) => ({
+const taggedEntries = (output: string) =>
+  entries(output).map((entry) => ({
     path: entry.slice(2, entry.endsWith("/") ? -1 : undefined),
     tracked: entry[0] !== "?",
   }));
+
+/**
+ * Tracked files and untracked ones that are not ignored. A submodule or nested clone is one entry.
+ *
+ * Git must read every folder to find the untracked files, but it knows the tracked ones at once. So in a large
+ * repository a second git gives those first, and the caller inspects them while the first git is still at work.
+ */
+export async function* listedByGit(folder: string, root: string, isLarge?: Promise<boolean>) {
+  const list = (...flags: string[]) => runGit(folder, ["ls-files", "-z", "-t", "--cached", ...flags], { root });
+  const listingAll = list("--others", "--exclude-standard");
+  // Its failure is thrown below, unless the caller has stopped by then.
+  listingAll.catch(() => {});
+  const tracked = (await isLarge) ? await list() : "";
+  yield taggedEntries(tracked);
+  const all = await listingAll;
+  // Tracked files come last. They differ only if git's index changed between the two commands.
+  yield taggedEntries(all.endsWith(tracked) ? all.slice(0, all.length - tracked.length) : all);
 }
+
+/** Whether a path, relative to the root, is `.cairn` or something in it besides its own ignore file. */
+export const isIndexPath = (path: string): boolean => /^\.cairn($|\/(?!\.gitignore$))/i.test(path);
+
+export const tracksIndex = async (root: string): Promise<boolean> =>
+  entries(await runGit(root, ["ls-files", "-z", "--", ":(icase).cairn"])).some(isIndexPath);
 
 export async function foldersIgnoredByGit(folder: string): Promise<string[]> {
   const output = await git(folder, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);

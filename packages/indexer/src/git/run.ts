@@ -28,6 +28,8 @@ const env = {
   GIT_PREFIX: undefined,
   // This would make `git config` read another file than the other commands do.
   GIT_CONFIG: undefined,
+  // This would turn off the `:(icase)` before a path.
+  GIT_LITERAL_PATHSPECS: undefined,
   GIT_NO_LAZY_FETCH: "1",
   GIT_ALLOW_PROTOCOL: "none",
   // Failures are told apart by git's own words, which must not be translated.

@@ -8,7 +8,7 @@ import { Watcher } from "../freshness/watcher";
 import type { Backend } from "../generations/backend";
 import type { BuildSettings } from "../generations/build";
 import { isInconsistency, requireConsistent } from "../generations/consistency";
-import { descendsFrom, type Head, readHead, versionOf } from "../generations/head";
+import { canBeServed, descendsFrom, type Head, readHead, versionOf } from "../generations/head";
 import { Replaced } from "../model/identity";
 import type { IndexOptions } from "../model/options";
 import type { CodeIndex, IndexStatus, ReadOptions, Snapshot } from "../model/types";
@@ -180,7 +180,7 @@ export class LiveIndex implements CodeIndex {
       const { behind, notices, embedder, ignoredClones = () => this.#ignoredClones() } = parts;
       const head = await readHead(database);
       if (refreshed && !(head && descendsFrom(head, refreshed))) throw new Replaced("The index");
-      if (behind && head?.fingerprint !== this.options.fingerprint) throw behind;
+      if (behind && !canBeServed(head, this.options.fingerprint)) throw behind;
       if (!head) {
         const advice = { purpose: "build the index", operation: "index" };
         throw new CairnError("not_found", "Nothing has been indexed here yet.", { advice });

@@ -1,6 +1,7 @@
 import { inBatches } from "@x/common";
 import type { Database } from "@x/storage/sql";
 import type { DocumentChunk, SourceDocument } from "../types";
+import type { ChunkKeys } from "../vectors/types";
 import { alignedBuffer, ByteReader } from "./bytes";
 import { Corpus, type CorpusDocument } from "./corpus";
 import { damagedIndex, readDocuments } from "./documents";
@@ -83,8 +84,16 @@ export class IndexReader {
     });
   }
 
-  /** The key of each chunk's vector, by ordinal, with 0 in the holes. */
-  async keys(): Promise<Float64Array> {
+  /** The key of each chunk's vector, and the ordinals of each segment. */
+  async chunkKeys(): Promise<ChunkKeys> {
+    const { segments, segmentStarts, owners } = this.corpus;
+    const ranges = segments.map(({ token }, at) => {
+      return { token, start: segmentStarts[at] ?? 0, end: segmentStarts[at + 1] ?? owners.length };
+    });
+    return { keys: await this.#keys(), segments: ranges };
+  }
+
+  async #keys(): Promise<Float64Array> {
     if (this.generation.keys) return this.generation.keys;
     const { segments, segmentStarts, owners } = this.corpus;
     const keys = new Float64Array(owners.length);

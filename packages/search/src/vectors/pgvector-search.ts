@@ -97,7 +97,7 @@ export function searchWithPgvector({ method = "auto", onEvent }: VectorSearchOpt
     async view(database, space, keys) {
       const keysOf = (ordinals: readonly number[]) => ordinals.map((ordinal) => keys[ordinal] ?? 0);
       return {
-        embedded: (await coverageIn(database, space, keys)).embedded,
+        embedded: (await coverageIn(database, space, { keys })).embedded,
         nearest: (query, options) => nearest(database, space, keys, query, options),
         async similarities(query, ordinals) {
           const wanted = keysOf(ordinals);

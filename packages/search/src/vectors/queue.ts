@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { estimateTokens, inBatches, messageOf, notify } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import { coverageIn } from "./coverage";
+import { coverageIn, saveTally } from "./coverage";
 import { type Input, Sender } from "./sender";
 import { currentSpace } from "./spaces";
 import type { EmbedOptions, EmbedResult } from "./types";
@@ -106,6 +106,12 @@ async function drain(writer: VectorWriter, ordinals: readonly number[], options:
   return { added, sender };
 }
 
+/** If another process has added or removed vectors meanwhile, `stored` is not their number, and the tally is ignored. */
+async function tallyAsComplete(database: Database, { embedder, segments = [] }: EmbedOptions, stored: number) {
+  const space = await currentSpace(database, embedder.id);
+  if (space) await saveTally(database, space, { stored, complete: segments.map(({ token }) => token) });
+}
+
 /**
  * Embeds the texts that have no vector yet. The queue is what storage lacks, so a stopped run resumes by itself.
  * It takes no lock: two processes that run it at once may both embed a text, which harms nothing.
@@ -113,7 +119,9 @@ async function drain(writer: VectorWriter, ordinals: readonly number[], options:
 export async function embedMissing(database: Database, options: EmbedOptions): Promise<EmbedResult> {
   const { embedder, keys, ifAtMost = Number.POSITIVE_INFINITY } = options;
   const space = await currentSpace(database, embedder.id);
-  const { embedded, missing } = await coverageIn(database, space, keys);
+  const coverage = await coverageIn(database, space, options);
+  const { embedded, missing } = coverage;
+  if (space) await saveTally(database, space, coverage);
   const ordinals = options.recheck && missing.length === 0 && embedded > 0 ? [keys.findIndex(Boolean)] : missing;
   if (ordinals.length === 0 || ordinals.length > ifAtMost) return { added: 0, missing: missing.length };
 
@@ -127,6 +135,7 @@ export async function embedMissing(database: Database, options: EmbedOptions): P
   };
   const first = await embed(ordinals);
   if (!space || !writer.space || writer.space.width === space.width) {
+    if (first.added === missing.length) await tallyAsComplete(database, options, coverage.stored + first.added);
     return missing.length === 0 ? { added: 0, missing: 0 } : first;
   }
 
@@ -135,7 +144,7 @@ export async function embedMissing(database: Database, options: EmbedOptions): P
     code: "vector_width_changed",
     message: `${embedder.id} now gives ${widths}, so every chunk is embedded again.`,
   });
-  const rest = (await coverageIn(database, await currentSpace(database, embedder.id), keys)).missing;
+  const rest = (await coverageIn(database, await currentSpace(database, embedder.id), options)).missing;
   if (rest.length > ifAtMost) return { added: first.added, missing: rest.length };
   const second = await embed(rest);
   return { added: first.added + second.added, missing: second.missing };

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { CairnError } from "@x/common";
-import type { Database } from "@x/storage/sql";
+import { addColumn, type Database } from "@x/storage/sql";
 import { sql } from "kysely";
 
 /** Vectors that may be compared with each other: one model at one width. */
@@ -19,14 +19,17 @@ export interface StoredSpace extends Space {
   /** The most chunks that a recent generation had, and the day on which it had them. */
   peak: number;
   peak_day: number;
+  /** JSON, which `coverage.ts` explains. An index from version 0.1.0 lacks the column. */
+  tally?: string | null;
 }
 
 const tables = ({ kysely }: Database) => kysely.withTables<{ vector_spaces: StoredSpace }>();
 
-export async function createSpacesTable({ kysely }: Database): Promise<void> {
+export async function createSpacesTable(database: Database): Promise<void> {
   await sql`create table if not exists vector_spaces (
     id text primary key, model text not null, width integer not null, turn integer not null,
-    revision text not null, peak integer not null, peak_day integer not null)`.execute(kysely);
+    revision text not null, peak integer not null, peak_day integer not null)`.execute(database.kysely);
+  await addColumn(database, "vector_spaces", "tally", "text");
 }
 
 export function spaceOf(model: string, width: number): Space {

@@ -5,15 +5,21 @@ import type { Embedder } from "../types";
 /** How nearest neighbours are found. `auto` scans exactly until HNSW pays. */
 export type VectorMethod = "auto" | "exact" | "hnsw";
 
-/** The chunks of one generation, as seen by one model. */
-export interface VectorScope {
-  /** The embedder's id. */
-  model: string;
+/** The chunks of one generation. */
+export interface ChunkKeys {
   /**
    * The `textKey` of each chunk. A chunk's position here is its ordinal, and 0 marks a position with no chunk.
    * Work is cached by the identity of this array, so pass the same one for a generation and never change it.
    */
   keys: Float64Array;
+  /** The ranges of ordinals, in order. In a later generation, a token names the same chunks or fewer of them. */
+  segments?: readonly { token: string; start: number; end: number }[];
+}
+
+/** The chunks of one generation, as seen by one model. */
+export interface VectorScope extends ChunkKeys {
+  /** The embedder's id. */
+  model: string;
 }
 
 export interface Neighbour {
@@ -56,10 +62,8 @@ export interface VectorSearch {
   close(): Promise<void>;
 }
 
-export interface EmbedOptions extends TaskOptions {
+export interface EmbedOptions extends TaskOptions, ChunkKeys {
   embedder: Embedder;
-  /** As in `VectorScope`. */
-  keys: Float64Array;
   /** The text to embed for each of these chunks, asked for in ascending order. Undefined skips a chunk that is gone. */
   texts(ordinals: readonly number[]): Promise<(string | undefined)[]>;
   /** Embeds nothing when more texts than this are missing. For callers that cannot wait: nothing is retried. */

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, estimateTokens } from "@x/common";
+import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { countEmbedded, textKey } from "../../src/vectors";
 import { embed, fakeEmbedder, keysOf, listener, openDatabase, textsOf } from "./support";
@@ -14,6 +15,22 @@ const failWhen = (test, error, options = {}) =>
     },
   });
 const embeddedOf = (database, texts) => countEmbedded(database, { model: "fake", keys: keysOf(texts) });
+
+it("compares only the segments that are not tallied, until the stored vectors change", async () => {
+  const database = await openDatabase();
+  const segmentsOf = (...tokens) => tokens.map((token, at) => ({ token, start: 2 * at, end: 2 * at + 2 }));
+  const count = (texts, segments) => countEmbedded(database, { model: "fake", keys: keysOf(texts), segments });
+  await embed(database, ["a", "b"], fakeEmbedder(), { segments: segmentsOf("first") });
+  // A real segment never changes its texts. Here that shows which keys were looked up.
+  expect(await count(["x", "y", "a", "z"], segmentsOf("first", "second"))).toBe(3);
+
+  const both = { segments: segmentsOf("first", "second") };
+  expect(await embed(database, ["a", "b", "a", "c"], fakeEmbedder(), both)).toEqual({ added: 1, missing: 0 });
+  expect(await count(["x", "y", "z", undefined], both.segments)).toBe(3);
+
+  await sql`delete from vector_packs where count = 2`.execute(database.kysely);
+  expect(await embed(database, ["a", "b", "a", "c"], fakeEmbedder(), both)).toEqual({ added: 2, missing: 0 });
+});
 
 it("keeps the text key that stored vectors depend on", () => {
   expect(textKey("abc")).toBe(0xba7816bf8f01c + 1);
