@@ -13,6 +13,8 @@ export const actix: Framework = {
     { is: "router", call: "scope resource", ...fromWeb, prefix: 0 },
     // In `web::get().to(list)`, the first call gives the method and the second the handler.
     { is: "router", call: `${verbs} route`, ...fromWeb, unless: 0, method: "@name" },
+    { is: "router", call: "method", ...fromWeb, arguments: 1, method: 0 },
+    { is: "route", call: verbs, receiver: "\\bresource\\(", arguments: 1, method: "@name", handler: 0 },
     { is: "mount", call: "route", arguments: 2, prefix: 0, child: 1 },
     { is: "mount", call: "route service configure", arguments: 1, child: 0 },
     // With a prefix, even an empty one, middleware also covers the routes that are written above it.

@@ -1,5 +1,5 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
-import { rewritten, text } from "./texts";
+import { captured, rewritten, text } from "./texts";
 
 const languages = ["csharp"];
 const verbs = "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions";
@@ -73,10 +73,16 @@ const web: Framework = {
     { is: "route", call: "MapMethods", path: 0, method: 1, handler: -1, middleware: conventions },
     { is: "route", call: "Map", receiver: "^(app|endpoints|routes)$", arguments: 2, path: 0, handler: -1 },
     { is: "route", call: "MapHub MapHealthChecks", path: 0, handler: { typeArgument: 0 }, middleware: conventions },
-    // These give their group back.
+    // A convention, such as `WithTags`, gives its group back.
     {
       is: "configure",
-      call: "WithTags WithName WithOpenApi WithMetadata RequireAuthorization RequireCors RequireRateLimiting AllowAnonymous AddEndpointFilter",
+      call: "*",
+      when: {
+        if: "@name",
+        matches: "^(With|Require|Allow|Has|Disable|Produces|AddEndpoint|Exclude|Cache)",
+        use: "@name",
+      },
+      receiver: "\\bMapGroup\\(|[gG]roup$",
     },
   ],
 };
@@ -112,6 +118,27 @@ const hangfire: Framework = {
       handler: 0,
     },
     { is: "listen", call: "AddOrUpdate", receiver: "[rR]ecurringJob", kind: "timer", key: 0, handler: 1 },
+    // In `Enqueue<Oven>(x => x.Bake())` the lambda's parameter has the type argument.
+    {
+      is: "run",
+      call: "Enqueue Schedule ContinueJobWith AddOrUpdate",
+      handler: { member: { named: captured("@arguments", "\\w+\\s*=>\\s*\\w+\\.(\\w+)") }, of: { typeArgument: 0 } },
+    },
+  ],
+};
+
+const hostedServices: Framework = {
+  name: "ASP.NET Core",
+  languages,
+  sign: "[:,] *(BackgroundService|IHostedService)\\b",
+  rules: [
+    {
+      is: "listen",
+      declaration: "^(Execute|Start)Async$",
+      inClass: "\\b(BackgroundService|IHostedService)\\b",
+      kind: "job",
+      key: "@class",
+    },
   ],
 };
 
@@ -134,4 +161,4 @@ const mediatr: Framework = {
   ],
 };
 
-export const aspnet = [web, httpClient, hangfire, mediatr];
+export const aspnet = [web, httpClient, hangfire, hostedServices, mediatr];

@@ -22,5 +22,16 @@ export const axum: Framework = {
     { is: "route", call: verbs, receiver: `^$|routing$|${methodRouter}`, arguments: 1, method: "@name", handler: 0 },
     { is: "route", call: "on", receiver: `^$|routing$|${methodRouter}`, arguments: 2, method: 0, handler: 1 },
     { is: "request", call: "get post put patch delete", receiver: "^Request$", method: "@name", url: 0 },
+    {
+      is: "request",
+      call: "uri",
+      receiver: "\\bRequest::builder\\(",
+      on: "@root",
+      method: [
+        { earlier: "method", select: 0 },
+        { chained: "method", select: 0 },
+      ],
+      url: 0,
+    },
   ],
 };

@@ -1,5 +1,6 @@
 import type { Framework } from "../facts/wiring/framework";
 import { goModule } from "./manifests";
+import { servedBy } from "./net-http";
 
 export const chi: Framework = {
   name: "chi",
@@ -20,8 +21,8 @@ export const chi: Framework = {
       arguments: 2,
       method: "@name",
       path: 0,
-      handler: 1,
+      handler: servedBy(1),
     },
-    { is: "route", call: "Method MethodFunc", arguments: 3, method: 0, path: 1, handler: 2 },
+    { is: "route", call: "Method MethodFunc", arguments: 3, method: 0, path: 1, handler: servedBy(2) },
   ],
 };

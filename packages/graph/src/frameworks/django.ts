@@ -8,14 +8,24 @@ const path: Selector = { replace: `^\\^|\\$$|^${hole}/?`, with: "", of: [0, "rou
 const urls = { call: "path re_path url", receiver: "^(urls)?$", on: [], arguments: 2 };
 const includes = ", (include\\(|[\\w.]+\\.urls\\b)";
 
+const route = { is: "route", ...urls, path, key: "name", handler: [1, "view"], ...viewMethods } as const;
+
+const onList = { path: "/", name: "[basename]-list" };
+const onItem = { path: "{[lookup]}/", name: "[basename]-detail" };
 const actions = [
-  { action: "list", method: "GET", path: "/" },
-  { action: "create", method: "POST", path: "/" },
-  { action: "retrieve", method: "GET", path: "{pk}/" },
-  { action: "update", method: "PUT", path: "{pk}/" },
-  { action: "partial_update", method: "PATCH", path: "{pk}/" },
-  { action: "destroy", method: "DELETE", path: "{pk}/" },
+  { action: "list", method: "GET", ...onList },
+  { action: "create", method: "POST", ...onList },
+  { action: "retrieve", method: "GET", ...onItem },
+  { action: "update", method: "PUT", ...onItem },
+  { action: "partial_update", method: "PATCH", ...onItem },
+  { action: "destroy", method: "DELETE", ...onItem },
 ];
+/** Without a `basename`, routes are named after the model, and a view set nearly always is too. */
+const tokens = {
+  "[lookup]": { member: "lookup_field", of: "@class" },
+  "{}": text("{pk}"),
+  "[basename]": rewritten("@className", ["ViewSet$", "\\L"]),
+};
 
 const base = (names: string) => `\\(.*\\b(${names})\\b`;
 const forms = "(Form|Create|Update|Delete|Login|Password(Change|Reset|ResetConfirm))View";
@@ -38,8 +48,13 @@ const provides = wordsByHeading({
 });
 
 /** A view set has routes only once a router registers it. A list in `on` asks for that proof. */
-const inViewSet = { is: "route", on: { all: ["@class", "@class"] } } as const;
-const extraAction = { ...inViewSet, annotation: "action", method: ["methods", { text: "GET" }] };
+const inViewSet = { is: "route", on: { all: ["@class", "@class"] }, tokens } as const;
+const extraAction = {
+  ...inViewSet,
+  annotation: "action",
+  method: ["methods", { text: "GET" }],
+  key: { join: [text("[basename]-"), ["url_name", rewritten("@bearerName", ["_", "-"])]] },
+};
 const actionPath = [["url_path", "@bearerName"], { text: "/" }];
 
 /** Django, with the routers and view sets of Django REST framework. */
@@ -50,7 +65,8 @@ export const django: Framework = {
   sign: "^urlpatterns\\b|^class .*ViewSet\\b",
   rules: [
     { is: "mount", ...urls, argumentText: includes, prefix: path, child: 1 },
-    { is: "route", ...urls, argumentText: `(?<![^])(?![^]*${includes})`, path, handler: [1, "view"], ...viewMethods },
+    { ...route, argumentText: "\\.as_view\\(\\s*\\{", renamed: { argument: 0, of: 1 } },
+    { ...route, argumentText: `(?<![^])(?![^]*${includes})` },
     {
       is: "mount",
       call: "include",
@@ -58,7 +74,14 @@ export const django: Framework = {
       child: { all: [{ member: "urlpatterns", of: { all: [{ module: 0 }, 0] } }, 0] },
     },
     { is: "router", call: "DefaultRouter SimpleRouter", on: [] },
-    { is: "mount", call: "register", receiver: "[rR]outer", prefix: [0, "prefix"], child: [1, "viewset"] },
+    {
+      is: "mount",
+      call: "register",
+      receiver: "[rR]outer",
+      prefix: [0, "prefix"],
+      child: [1, "viewset"],
+      tokens: { "[basename]": [2, "basename"] },
+    },
     { ...inViewSet, declaration: ".", bearerKind: "class", heading: "ViewSet\\b", actions, onlyDefined: true },
     { is: "describe", declaration: ".", bearerKind: "class", when: provides, provides },
     { is: "describe", annotation: "require_GET require_POST", method: "@name" },
@@ -69,7 +92,7 @@ export const django: Framework = {
       annotation: "login_required permission_required staff_member_required user_passes_test",
       middleware: "@name",
     },
-    { ...extraAction, argumentText: "detail\\s*=\\s*True", path: { join: [{ text: "{pk}/" }, ...actionPath] } },
+    { ...extraAction, argumentText: "detail\\s*=\\s*True", path: { join: [text(onItem.path), ...actionPath] } },
     { ...extraAction, path: { join: actionPath } },
   ],
 };

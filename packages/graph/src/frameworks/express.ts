@@ -1,13 +1,17 @@
 import type { Framework } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
+/** A route with its handler written in place, on a router of any name. */
+export const inlineRoute =
+  "\\w\\.(get|post|put|patch|delete)\\(\\s*[\"'`]/[^\"'`]*.,\\s*(async|function|\\([^()]*\\) *=>)";
+
 const verbs = "get post put patch delete head options all";
 
 export const express: Framework = {
   name: "Express",
   languages: ["js"],
-  imports: ["express"],
-  sign: "\\b(app|\\w*[rR]outer|\\w*[rR]outes)\\s*\\.(get|post|put|patch|delete|all|use|route)\\(",
+  imports: ["express", "express-promise-router"],
+  sign: `\\b(app|\\w*[rR]outer|\\w*[rR]outes)\\s*\\.(get|post|put|patch|delete|all|use|route)\\(|${inlineRoute}`,
   manifest: npmPackage("express"),
   routers: "^(app|server)$|[rR]outer$|[rR]outes$|\\b(Express|Application)$",
   rules: [

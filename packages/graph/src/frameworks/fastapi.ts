@@ -15,6 +15,11 @@ export const fastapi: Framework = {
     { is: "mount", call: "include_router", child: [0, "router"], prefix: "prefix", middleware: "dependencies" },
     { is: "mount", call: "mount", prefix: path, child: [1, "app"] },
     { is: "configure", call: "add_middleware", middleware: 0 },
+    { is: "configure", annotation: "middleware", receiver: ".", middleware: "@bearerName", prefix: { text: "" } },
+    { is: "listen", kind: "listener", annotation: "on_event", key: 0 },
+    // A dependency runs before the function that asks for it, and a background task after it.
+    { is: "run", call: "Depends Security", receiver: "^$", handler: [0, "dependency"] },
+    { is: "run", call: "add_task", receiver: "tasks$", handler: [0, "func"] },
     {
       is: "route",
       annotation: "get post put patch delete head options trace",

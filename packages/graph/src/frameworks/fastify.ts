@@ -1,4 +1,5 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
+import { inlineRoute } from "./express";
 import { npmPackage } from "./manifests";
 
 const hooks: Selector = { all: ["onRequest", "preValidation", "preHandler"] };
@@ -16,7 +17,7 @@ export const fastify: Framework = {
   name: "Fastify",
   languages: ["js"],
   imports: ["fastify", "fastify-plugin"],
-  sign: "\\b(fastify|app|server|instance)\\s*\\.(get|post|put|patch|delete|all|route|register)\\s*[<(]",
+  sign: `\\b(fastify|app|server|instance)\\s*\\.(get|post|put|patch|delete|all|route|register)\\s*[<(]|${inlineRoute}`,
   proof: "\\bfastify\\s*\\.(get|post|put|patch|delete|all|route|register)\\s*[<(]",
   manifest: npmPackage("fastify"),
   routers: "^(fastify|app|server|instance)$|FastifyInstance",
@@ -24,6 +25,13 @@ export const fastify: Framework = {
     { is: "router", call: "fastify Fastify" },
     { ...autoload, argumentText: "dirNameRoutePrefix: *false" },
     { ...autoload, addsFolders: true },
+    {
+      is: "mount",
+      call: "register",
+      argumentText: "^import\\(",
+      child: { member: "default", of: { module: { argument: 0, of: 0 } } },
+      prefix: "prefix",
+    },
     { is: "mount", call: "register", child: 0, prefix: "prefix" },
     { is: "configure", call: "addHook", middleware: 1 },
     { is: "configure", call: "withTypeProvider" },

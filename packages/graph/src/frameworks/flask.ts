@@ -1,8 +1,10 @@
 import type { Framework } from "../facts/wiring/framework";
 import { pythonPackage } from "./manifests";
 import { viewMethods } from "./python-views";
+import { rewritten } from "./texts";
 
 const path = [0, "rule"];
+const key = ["endpoint", "@bearerName"];
 const method = ["methods", { text: "GET" }];
 
 /** Flask, with the resources of Flask-RESTful and Flask-RESTX. */
@@ -21,9 +23,18 @@ export const flask: Framework = {
     { is: "mount", call: "add_namespace", child: 0, prefix: [1, "path"], replacesPrefix: true },
     { is: "configure", annotation: "before_request", middleware: "@bearerName", prefix: { text: "" } },
     { is: "describe", annotation: "login_required jwt_required", on: "@bearer", middleware: "@name" },
-    { is: "route", annotation: "route", receiver: ".", method, path, ...viewMethods },
-    { is: "route", annotation: "get post put patch delete", receiver: ".", method: "@name", path },
-    { is: "route", call: "add_url_rule", method, path, handler: ["view_func", 2], ...viewMethods },
+    { is: "route", annotation: "route", receiver: ".", method, path, key, ...viewMethods },
+    { is: "route", annotation: "get post put patch delete", receiver: ".", method: "@name", path, key },
+    {
+      is: "route",
+      call: "add_url_rule",
+      method,
+      path,
+      handler: ["view_func", 2],
+      key: [1, "endpoint"],
+      only: rewritten("methods", ["^", "\\L"]),
+      ...viewMethods,
+    },
     { is: "route", call: "add_resource", arguments: 2, path: { from: 1 }, handler: 0, ...viewMethods },
   ],
 };

@@ -25,6 +25,7 @@ import { netHttp } from "./net-http";
 import { nextjs } from "./nextjs";
 import { pythonClients } from "./python-clients";
 import { rails } from "./rails";
+import { railsBackground } from "./rails-background";
 import { rocket } from "./rocket";
 import { socketIoClient, socketIoServer } from "./socket-io";
 import { spring } from "./spring";
@@ -53,7 +54,8 @@ export const frameworks: readonly Framework[] = [
   // Java, Kotlin, C#, Ruby and PHP
   ...spring,
   ...aspnet,
-  ...rails,
+  rails,
+  ...railsBackground,
   ...laravel,
 
   // Python

@@ -1,23 +1,34 @@
 import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
-import { rewritten, text } from "./texts";
+import { captured, rewritten, text } from "./texts";
 
 const languages = ["php"];
 const manifest = { file: "(^|/)composer\\.json$", text: '"(laravel/(lumen-)?framework|illuminate/\\w+)"' };
 const verbs = "get post put patch delete options any";
 const middleware: Selector = { chained: "middleware", select: { from: 0 } };
 
-const itemActions: ResourceAction[] = [
-  { action: "show", method: "GET", path: "", isOnItem: true },
-  { action: "update", method: "PUT", path: "", isOnItem: true },
-  { action: "update", method: "PATCH", path: "", isOnItem: true },
-];
-const apiActions: ResourceAction[] = [
-  { action: "index", method: "GET", path: "" },
-  { action: "store", method: "POST", path: "" },
-  ...itemActions,
-  { action: "destroy", method: "DELETE", path: "", isOnItem: true },
-];
-const edit: ResourceAction = { action: "edit", method: "GET", path: "edit", isOnItem: true };
+const onList = (action: string, method: string, path = ""): ResourceAction => ({
+  action,
+  method,
+  path,
+  name: `[name].${action}`,
+});
+const onItem = (action: string, method: string, path = "") => ({ ...onList(action, method, path), isOnItem: true });
+
+const itemActions = [onItem("show", "GET"), onItem("update", "PUT"), onItem("update", "PATCH")];
+const apiActions = [onList("index", "GET"), onList("store", "POST"), ...itemActions, onItem("destroy", "DELETE")];
+const edit = onItem("edit", "GET", "edit");
+const webActions = [...apiActions, onList("create", "GET", "create"), edit];
+
+/** A route's name starts with those of the groups around it. */
+const nameOf = (own: Selector): Selector => ({
+  if: own,
+  use: {
+    join: [
+      { enclosing: "name as group", select: ["as", { if: "@name", matches: "name|as", use: 0 }], separator: "" },
+      own,
+    ],
+  },
+});
 
 /** `photos.comments` is nested, as `photos/{photo}/comments`. */
 const nested = (name: Selector) =>
@@ -25,6 +36,7 @@ const nested = (name: Selector) =>
     name,
     ["(?<![\\w-])([\\w-]+)ies\\.", "$1ies/{$1y}/"],
     ["(?<![\\w-])([\\w-]+?)(s?)\\.", "$1$2/{$1}/"],
+    ["(?<=\\{[\\w-]*)-", "_"],
     ["/$", ""],
   );
 /** The items of a shallow resource are reached without its parents. */
@@ -47,10 +59,18 @@ function routing(start: { receiver: string; on: Selector }): Rule[] {
   // What a handler registers while it runs is not among the application's routes.
   const unless: Selector = { enclosing: `${verbs} match`, select: "@name", separator: "" };
   const without: Selector = { chained: "withoutMiddleware", select: { from: 0 } };
-  const route = { ...start, is: "route", middleware, without, unless } as const;
+  const route = {
+    ...start,
+    is: "route",
+    middleware,
+    without,
+    unless,
+    key: nameOf([{ chained: "name", select: 0 }, "as"]),
+  } as const;
   const singleton = {
     ...route,
     path: nested(0),
+    tokens: { "[name]": nameOf(rewritten(0, [".*/", ""])) },
     handler: { all: [{ classNamed: 1 }, 1] },
     only: ["only", { chained: "only", select: { from: 0 } }],
     except: ["except", { chained: "except", select: { from: 0 } }],
@@ -75,12 +95,8 @@ function routing(start: { receiver: string; on: Selector }): Rule[] {
     ]),
     { ...route, call: "view", method: text("GET"), path: 0 },
     { ...route, call: "redirect permanentRedirect", path: 0 },
-    {
-      ...resource,
-      call: "resource",
-      actions: [...apiActions, { action: "create", method: "GET", path: "create" }, edit],
-    },
-    { ...resource, call: "apiResource", actions: apiActions },
+    { ...resource, call: "resource", entry: "resources", actions: webActions },
+    { ...resource, call: "apiResource", entry: "apiResources", actions: apiActions },
     { ...singleton, call: "singleton", actions: [...itemActions, edit] },
     { ...singleton, call: "apiSingleton", actions: itemActions },
   ];
@@ -112,34 +128,54 @@ const routes: Framework = {
 const testClient: Framework = {
   name: "Laravel test",
   languages,
-  sign: "->(get|post|put|patch|delete)(Json)?\\(\\s*[\"']/|->(json|call)\\(\\s*[\"'][A-Z]",
+  files: "(^|/)tests/",
+  sign: "->(get|post|put|patch|delete)(Json)?\\(\\s*([\"']/?\\w+[/\"']|route\\()|\\b(get|post|put|patch|delete)(Json)?\\(\\s*([\"']/|route\\()|->(json|call)\\(\\s*[\"'][A-Z]",
   manifest,
   rules: [
+    { is: "link", call: "route", receiver: "^$", arguments: 1, key: 0 },
     {
       is: "request",
       call: "get post put patch delete getJson postJson putJson patchJson deleteJson",
-      file: "(^|/)tests/",
-      receiver: "^\\$this($|->\\w+\\()",
+      // Pest has these as functions too.
+      receiver: "^(\\$this\\s*($|->\\w+\\()|actingAs\\(|$)",
       on: "@root",
       method: "@name",
       url: 0,
     },
-    { is: "request", call: "json call", file: "(^|/)tests/", receiver: "^\\$this", on: "@root", method: 0, url: 1 },
+    { is: "request", call: "json call", receiver: "^\\$this", on: "@root", method: 0, url: 1 },
   ],
 };
 
 const handle = { is: "listen", declaration: "^(handle|__invoke)$" } as const;
+const command = { is: "listen", kind: "command", channel: "command" } as const;
+const commandName = rewritten(0, [" [^]*", ""]);
+const runsCommand = {
+  is: "send",
+  argumentText: "^[\"'][a-z][\\w:-]*[ \"']",
+  channel: "command",
+  key: commandName,
+} as const;
 const dispatching = "dispatch dispatchSync dispatchIf dispatchUnless dispatchAfterResponse";
 const plainOrFacade = "^(Bus|Event|\\$this)?$";
 
 const background: Framework = {
   name: "Laravel",
   languages,
-  sign: "function (handle|__invoke)\\(|\\b(dispatch\\w*|event)\\(|Event::listen|[sS]chedule(::|->)",
+  sign: "function (handle|__invoke)\\(|\\b(dispatch\\w*|event)\\(|Event::listen|\\$listen\\b|Artisan::|->artisan\\(|[sS]chedule(::|->)",
   manifest,
   rules: [
     { ...handle, file: "(^|/)Listeners/", kind: "listener", channel: "event", key: { parameterType: 0 } },
-    { ...handle, inClass: "extends \\S*Command\\b", kind: "command", key: "@class" },
+    { is: "listen", entry: "listen", kind: "listener", channel: "event", key: 0, handler: { member: "handle", of: 1 } },
+    {
+      ...command,
+      declaration: "^(signature|name)$",
+      inClass: "extends \\S*Command\\b",
+      key: captured("@heading", "= ?[\"'] ?([\\w:-]+)"),
+      handler: { member: "handle", of: "@class" },
+    },
+    { ...command, call: "command", receiver: "^Artisan$", arguments: 2, key: commandName, handler: 1 },
+    { ...runsCommand, call: "call queue artisan", receiver: "^(Artisan|\\$this)$" },
+    { ...runsCommand, call: "command", receiver: "^(Schedule|\\$schedule)$" },
     { ...handle, inClass: "ShouldQueue", kind: "job", key: "@class" },
     {
       is: "listen",

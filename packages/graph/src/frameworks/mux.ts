@@ -1,5 +1,6 @@
 import type { Framework } from "../facts/wiring/framework";
 import { goModule } from "./manifests";
+import { servedBy } from "./net-http";
 
 const method = { chained: "Methods", select: { from: 0 } };
 
@@ -18,7 +19,7 @@ export const mux: Framework = {
     { is: "router", call: "Subrouter NewRoute" },
     { is: "configure", call: "Host Schemes Headers Queries Name StrictSlash", arguments: 1 },
     { is: "configure", call: "Use", middleware: { from: 0 } },
-    { is: "route", call: "Handle HandleFunc", arguments: 2, method, path: 0, handler: 1 },
-    { is: "route", call: "Handler HandlerFunc", receiver: "\\)$", arguments: 1, method, handler: 0 },
+    { is: "route", call: "Handle HandleFunc", arguments: 2, method, path: 0, handler: servedBy(1) },
+    { is: "route", call: "Handler HandlerFunc", receiver: "\\)$", arguments: 1, method, handler: servedBy(0) },
   ],
 };

@@ -1,8 +1,11 @@
 import type { Framework, Selector } from "../facts/wiring/framework";
 
+/** A handler is a function, or a value that has the method `ServeHTTP`. */
+export const servedBy = (handler: number): Selector => ({ all: [handler, { member: "ServeHTTP", of: handler }] });
+
 /** A pattern may name a host before its path, and `{$}` only marks the end of the path. */
 const path: Selector = { replace: "(?<=^|\\s)[\\w-]+\\.[\\w.-]+(?=/)|\\{\\$\\}", with: "", of: 0 };
-const route = { is: "route", call: "Handle HandleFunc", arguments: 2, path, handler: 1 } as const;
+const route = { is: "route", call: "Handle HandleFunc", arguments: 2, path, handler: servedBy(1) } as const;
 
 /** Go's own server and client. Tests of every Go framework send their requests this way. */
 export const netHttp: Framework = {

@@ -3,17 +3,17 @@
  * one text, which is then rewritten. In `resources :users do member do get :ban end end`, the path starts as
  * `<resources users><member >/ban` and ends as `/users/:id/ban`.
  */
-import type { Framework, ResourceAction, Rule, Selector } from "../facts/wiring/framework";
-import { rewritten, text } from "./texts";
+import type { Framework, ResourceAction, Selector } from "../facts/wiring/framework";
+import { namedRoute } from "../facts/wiring/wire";
+import { captured, rewritten, singular, text } from "./texts";
 
-const languages = ["ruby"];
-const manifest = {
-  file: "(^|/)(Gemfile|[^/]*\\.gemspec)$",
-  text: "[\"'](rails|railties|active(record|job)|sidekiq)[\"']",
-};
 const verbs = "get post put patch delete options";
-/** A concern is a router of its own, which the resources that name it mount. */
-const on: Selector = [{ routerNamed: { enclosing: "concern", select: 0, separator: "" } }, "@root"];
+/** A concern is a router of its own, which the resources that name it mount. So is a file that `draw` loads. */
+const on: Selector = [
+  { routerNamed: { enclosing: "concern", select: 0, separator: "" } },
+  { if: "@file", matches: "config/routes/", use: { file: "@file" } },
+  "@root",
+];
 const inRoutes = { file: "(^|/)config/routes(\\.rb$|/)", receiver: "^$", on };
 
 /** Each block around the route as `<name detail>`. */
@@ -24,33 +24,38 @@ const blocks = (names: string, ...details: Selector[]): Selector => ({
 });
 
 /** A call as a block: its options `shallow` and `param`, and then its name and path. */
-const blockAs = (name: Selector): Selector => ({
+const blockAs = (name: Selector, detail: Selector = ["path", 0]): Selector => ({
   join: [
     { if: "@arguments", matches: "\\bshallow(:| =>) true", use: text("<shallow >") },
     { if: "param", use: { join: [text("<param "), "param", text(">")] } },
     text("<"),
     name,
     text(" "),
-    ["path", 0],
+    detail,
     text(">"),
   ],
 });
+
+const nesting = "namespace scope shallow resources resource member collection";
+/** A shallow resource's items are reached without its parents. */
+const withoutShallowParents: [string, string][] = [
+  ["^(.*)<shallow >", "<shallow >$1"],
+  ["(?<=^<shallow >.*)(<param \\w+>)?<resources [^>]*>(?=.*<resources [^>]*>.*<(resources|member) )", ""],
+];
 
 const pathOf = (...own: Selector[]): Selector =>
   rewritten(
     {
       join: [
         {
-          enclosing: "namespace scope shallow resources resource member collection",
+          enclosing: nesting,
           select: blockAs("@name"),
           separator: "",
         },
         ...own,
       ],
     },
-    // A shallow resource's items are reached without its parents.
-    ["^(.*)<shallow >", "<shallow >$1"],
-    ["(?<=^<shallow >.*)(<param \\w+>)?<resources [^>]*>(?=.*<resources [^>]*>.*<(resources|member) )", ""],
+    ...withoutShallowParents,
     ["<resources ([^>]*)><collection >", "/$1"],
     ["<param (\\w+)><resources ([^>]*)><member >", "/$2/:$1"],
     ["<resources ([^>]*)><member >", "/$1/:id"],
@@ -74,6 +79,24 @@ function pathsOf(own: Selector): Selector {
   return [{ if: own, matches: "\\(", use: both }, path];
 }
 
+/** For a route's name, a block is written with its own name, and a plural one also with its singular. */
+const ownName: Selector = ["as", { if: "@name", matches: "^(?!scope)", use: 0 }];
+const namedBlock = blockAs("@name", { join: [ownName, text("|"), singular(ownName)] });
+
+/** The name in a helper such as `ban_admin_user_path`. The action of a member or a collection comes first. */
+const nameOf = (...own: Selector[]): Selector =>
+  rewritten(
+    { join: [{ enclosing: nesting, select: namedBlock, separator: "" }, ...own] },
+    ...withoutShallowParents,
+    ["^(.*<(?:member|collection) [^>]*>)(?:< >)?(.*)", "$2_$1"],
+    ["<resources ([^|>]*)[^>]*><collection [^>]*>", "$1"],
+    ["<resources [^|>]*\\|([^>]*)>", "$1_"],
+    ["<(?:namespace|scope|resource) ([^|>]*)[^>]*>", "$1_"],
+    ["<[^>]*>", ""],
+    ["[\\W_]+", "_"],
+    ["^_|_$", ""],
+  );
+
 const modules = rewritten(
   blocks("namespace scope resources resource", 0, text("|"), "module"),
   ["<namespace ([^|]*)\\|>|<[^|]*\\|([^>]+)>", "$1$2/"],
@@ -88,36 +111,48 @@ const plural = (name: Selector) =>
 
 /** The controller of the innermost resource. That of a singular resource has a plural name. */
 const enclosingController = rewritten(
-  { join: [blocks("resources resource controller", ["controller", 0])] },
+  {
+    join: [
+      blocks("resources resource controller scope", ["controller", { if: "@name", matches: "^(?!scope)", use: 0 }]),
+    ],
+  },
+  ["<scope >", ""],
   ["<resource ([^>]*[^s>])>", "<resource $1s>"],
   [".* |>", ""],
 );
 
 /** Rails takes `users#show` from `to:`, or else puts it together from the path and the blocks around it. */
-function handlerOf(target: Selector): Selector {
+function handlerOf(written: Selector): Selector {
+  const action: Selector = { if: written, matches: "^\\w+$", use: written };
   const implied = rewritten(
-    { join: [["controller", enclosingController], text("#"), ["action", 0]] },
+    { join: [["controller", enclosingController], text("#"), ["action", action, 0]] },
     ["^#/?(.+)/", "$1#"],
     ["#/", "#"],
   );
+  const target: Selector = [{ if: action, use: implied }, written, implied];
   return {
-    member: { named: rewritten([target, implied], [".*#", ""]) },
-    of: controllerNamed(rewritten([target, implied], ["#.*", ""])),
+    member: { named: rewritten(target, [".*#", ""]) },
+    of: controllerNamed(rewritten(target, ["#.*", ""])),
   };
 }
 
+const onList = { path: "", name: "[list]" };
+const onItem = { path: "", name: "[item]", isOnItem: true };
 const actions: ResourceAction[] = [
-  { action: "create", method: "POST", path: "" },
-  { action: "new", method: "GET", path: "new" },
-  { action: "show", method: "GET", path: "", isOnItem: true },
-  { action: "edit", method: "GET", path: "edit", isOnItem: true },
-  { action: "update", method: "PATCH", path: "", isOnItem: true },
-  { action: "update", method: "PUT", path: "", isOnItem: true },
-  { action: "destroy", method: "DELETE", path: "", isOnItem: true },
+  { action: "create", method: "POST", ...onList },
+  { action: "new", method: "GET", path: "new", name: "new_[item]" },
+  { action: "show", method: "GET", ...onItem },
+  { action: "edit", method: "GET", ...onItem, path: "edit", name: "edit_[item]" },
+  { action: "update", method: "PATCH", ...onItem },
+  { action: "update", method: "PUT", ...onItem },
+  { action: "destroy", method: "DELETE", ...onItem },
 ];
 
 const resource = { ...inRoutes, is: "route", eachArgument: true, only: "only", except: "except" } as const;
 const single = { ...inRoutes, is: "route", call: `${verbs} match`, method: ["via", "@name"] } as const;
+
+const singleName = (path: Selector) => nameOf({ join: [text("<"), "on", text(" >")] }, ["as", path]);
+const inTests = { call: verbs, file: "(^|/)(test|spec)/", receiver: "^$" };
 
 const filter = {
   is: "describe",
@@ -128,10 +163,10 @@ const filter = {
   except: "except",
 } as const;
 
-const routes: Framework = {
+export const rails: Framework = {
   name: "Rails",
-  languages,
-  sign: "routes\\.draw|^\\s*(resources?|namespace|scope|root|get|post|put|patch|delete|match|\\w+_action)[ (]+[:\"']",
+  languages: ["ruby"],
+  sign: "routes\\.draw|^\\s*(resources?|namespace|scope|root|get|post|put|patch|delete|match|\\w+_action)[ (]+([:\"']|\\w+_(path|url)\\b)",
   rules: [
     {
       ...resource,
@@ -139,14 +174,23 @@ const routes: Framework = {
       handler: controllerNamed(["controller", 0]),
       path: pathOf(blockAs("@name"), text("<collection >")),
       itemPath: pathOf(blockAs("@name"), text("<member >")),
-      actions: [{ action: "index", method: "GET", path: "" }, ...actions],
+      tokens: { "[list]": nameOf(namedBlock, text("<collection >")), "[item]": nameOf(namedBlock, text("<member >")) },
+      actions: [{ action: "index", method: "GET", ...onList }, ...actions],
     },
     {
       ...resource,
       call: "resource",
       handler: controllerNamed(["controller", plural(0)]),
       path: pathOf(blockAs("@name")),
+      tokens: { "[list]": nameOf(namedBlock), "[item]": nameOf(namedBlock) },
       actions,
+    },
+    {
+      ...inRoutes,
+      is: "mount",
+      call: "draw",
+      prefix: pathOf(),
+      child: { file: { join: [text("routes/"), 0, text(".rb")] } },
     },
     { ...inRoutes, is: "router", call: "concern", on: [], key: 0 },
     { ...inRoutes, is: "mount", call: "concerns", prefix: pathOf(), child: { routerNamed: { from: 0 } } },
@@ -167,62 +211,28 @@ const routes: Framework = {
       call: "root",
       method: text("GET"),
       path: pathOf(),
+      key: nameOf(["as", text("root")]),
       handler: handlerOf(["to", 0]),
     },
-    { ...single, when: 0, path: pathsOf(0), handler: handlerOf("to") },
-    { ...single, path: pathsOf("@key"), handler: handlerOf("@value") },
+    { ...single, when: 0, path: pathsOf(0), key: singleName(0), handler: handlerOf("to") },
+    { ...single, path: pathsOf("@key"), key: singleName("@key"), handler: handlerOf("@value") },
+    { ...inTests, is: "request", argumentText: "^[\"']/", method: "@name", url: 0 },
     {
+      ...inTests,
       is: "request",
-      call: verbs,
-      file: "(^|/)(test|spec)/",
-      receiver: "^$",
-      argumentText: "^[\"']/",
+      argumentText: "^\\w+_(path|url)\\b",
       method: "@name",
-      url: 0,
+      url: { join: [text(namedRoute), captured("@arguments", "^(\\w+)_(?:path|url)")] },
+    },
+    // The test of a controller names an action, and is named after the controller.
+    {
+      ...inTests,
+      is: "run",
+      argumentText: "^:",
+      handler: {
+        member: { named: 0 },
+        of: { classNamed: captured("@file", "controllers/(.*_controller)_(?:spec|test)") },
+      },
     },
   ],
 };
-
-const queueing = "perform_later perform_now perform_async perform_in perform_at perform_inline";
-const perform: Selector = { member: "perform", of: "@receiver" };
-
-const jobs: Framework = {
-  name: "Rails job",
-  languages,
-  sign: "\\.perform_(later|now|async|in|at|inline)\\b|def perform\\b",
-  manifest,
-  rules: [
-    { is: "listen", declaration: "^perform$", inClass: "Job|Worker", kind: "job", key: "@class" },
-    { is: "run", call: queueing, handler: perform },
-    { is: "run", call: "set", when: { chained: queueing, select: "@name" }, handler: perform },
-  ],
-};
-
-/** The callbacks of one event in a record's life, and the methods that bring it about. */
-function callbacks(event: string, causes: string, more: string): Framework {
-  const channel = `${event} callback`;
-  const listen = {
-    is: "listen",
-    call: `before_${event} around_${event} after_${event} ${more}`,
-    kind: "listener",
-    channel,
-    key: "@class",
-    title: { all: ["@name", text("of"), "@className"] },
-    eachArgument: true,
-  } as const;
-  const rules: Rule[] = [
-    { ...listen, receiver: "^$", argumentText: "^:", handler: { member: { named: 0 }, of: "@class" } },
-    { is: "send", call: causes, receiver: "^(?!self$)[@\\w:]+$", channel, key: "@receiver" },
-  ];
-  const sign = `\\b(before|around|after)_(${event}|validation|commit)|\\.(${causes.replaceAll(" ", "|")})\\b`;
-  return { name: "Rails", languages, sign, manifest, rules };
-}
-
-export const rails = [
-  routes,
-  jobs,
-  callbacks("save", "save save! create create! update update!", "before_validation after_validation after_save_commit"),
-  callbacks("create", "save save! create create!", "after_create_commit"),
-  callbacks("update", "save save! update update!", "after_update_commit"),
-  callbacks("destroy", "destroy destroy!", "after_destroy_commit"),
-];

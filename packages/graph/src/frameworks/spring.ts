@@ -47,11 +47,20 @@ const web: Framework = {
     { ...onAnnotation, annotation: "RequestMapping", method: "method" },
     { ...onClass, annotation: "RequestMapping", heading: "\\b(abstract|interface) ", prefix: path, method: "method" },
     { ...onClass, annotation: "RequestMapping", prefix: path, method: "method", serves: true },
+    { ...onClass, annotation: "HttpExchange", prefix: path, serves: true },
     { ...onClass, annotation: "RestController Controller", serves: true },
     { ...onClass, ...composed, inClass: "Controller", prefix: { aliased: "path" } },
     { is: "configure", annotation: "PreAuthorize Secured RolesAllowed", middleware: "@name" },
     { ...onMethod, annotation: "RequestMapping", method: "method", path },
     { ...onMethod, annotation: mappings, method: "@name", path },
+    // On anything but a controller, these describe a client.
+    {
+      ...onMethod,
+      annotation: mappings.replaceAll("Mapping", "Exchange"),
+      inClass: "@(Rest)?Controller\\b",
+      method: "@name",
+      path,
+    },
     { ...onMethod, ...composed, inClass: "Controller", path: [path, { aliased: "path" }] },
     { ...functional, call: verbs.toUpperCase(), method: "@name", path: nested(rewritten(0, ["^/?", "/"])) },
     // In `route(GET("/a"), handler)` the predicate gives both the method and the path.
@@ -109,11 +118,20 @@ const parameterTypeName = rewritten(
 const events: Framework = {
   name: "Spring",
   languages,
-  imports: ["org.springframework.context", "org.springframework.scheduling", "org.springframework.transaction.event"],
+  imports: ["context", "scheduling", "transaction.event", "kafka", "amqp", "jms"].map(
+    (name) => `org.springframework.${name}`,
+  ),
   // The publisher is often inherited, and then nothing is imported.
   sign: "\\.publishEvent\\(",
   rules: [
     { is: "listen", annotation: "Scheduled", kind: "timer" },
+    {
+      is: "listen",
+      annotation: "KafkaListener RabbitListener JmsListener",
+      bearerKind: "method|function",
+      kind: "listener",
+      key: ["topics", "queues", "destination"],
+    },
     {
       is: "listen",
       annotation: "EventListener TransactionalEventListener",

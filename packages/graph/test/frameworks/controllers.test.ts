@@ -88,7 +88,7 @@ test("ASP.NET Core, Hangfire and MediatR", () =>
       entries: `
         GET /api/Hens/{id} -> HensController.Show [Authorize]
         POST /coop -> HensController.Add
-        GET /eggs/{id} -> MAPGET /{id} [RequireAuthorization]
+        GET /eggs/{id} -> GET /{id} [RequireAuthorization]
         timer nightly -> HensController.Plan.AddOrUpdate nightly
         listener Feed -> FeedHandler.Handle`,
       calls: `

@@ -207,3 +207,53 @@ test("Celery's beat schedule makes a timer of a task", () =>
     def prune(): pass`,
     { entries: "timer shop.tasks.prune -> prune" },
   ));
+
+test("a record's own methods run its callbacks, and a mailer is called on its class", () =>
+  checkWiring(
+    `
+    //- Gemfile
+    gem "rails"
+    //- hen.rb
+    class Hen < ApplicationRecord
+      after_commit :announce, on: :create
+      before_save { HenMailer.with(a: 1).saved }
+      def announce; HenMailer.hatched.deliver_later; end
+      def grow
+        update!(age: 1)
+      end
+    end
+    class HenMailer < ApplicationMailer
+      def hatched; end
+      def saved; end
+    end
+    def hatch; Hen.create!(age: 0); end`,
+    {
+      calls: `
+        Hen.before_save handler -> HenMailer.saved (saved)
+        Hen.announce -> HenMailer.hatched (hatched)
+        Hen.grow -> Hen.before_save handler (Hen)
+        hatch -> Hen.before_save handler (Hen)
+        hatch -> Hen.announce (Hen)`,
+    },
+  ));
+
+test("FastAPI runs dependencies and background tasks, and Hangfire the method of its type argument", () =>
+  checkWiring(
+    `
+    //- main.py
+    from fastapi import Depends
+    def session(): pass
+    def notify(): pass
+    def order(tasks, db=Depends(session)): tasks.add_task(notify)
+    //- Shop.cs
+    using Hangfire;
+    class Oven { public void Bake() {} }
+    class Kiln { public void Bake() {} }
+    class Shop { void Order() { BackgroundJob.Enqueue<Oven>(x => x.Bake()); } }`,
+    {
+      calls: `
+        order -> session (session)
+        order -> notify (notify)
+        Shop.Order -> Oven.Bake (Bake)`,
+    },
+  ));

@@ -280,3 +280,34 @@ test("middleware with a path applies only below it", () =>
         GET /cats -> list`,
     },
   ));
+
+test("Next.js has routes only in the folders at the top of an application", () =>
+  checkWiring(
+    `
+    //- apps/app/package.json
+    { "dependencies": { "next": "*" } }
+    //- apps/app/src/app/cart/page.tsx
+    export default function Cart() {}
+    //- apps/app/src/app/_drafts/route.ts
+    export function GET() {}
+    //- apps/app/src/components/pages/Home.tsx
+    export default function Home() {}
+    //- apps/app/pages/api/ping.ts
+    function ping() {}
+    export default withLog(ping);`,
+    { entries: "GET /cart -> Cart\nANY /api/ping -> ping" },
+  ));
+
+test("a Fastify plugin may give its instance any name, and Hono's chains may leave the path out", () =>
+  checkWiring(
+    `
+    //- main.js
+    import Fastify from "fastify";
+    Fastify().register(import("./users.js"), { prefix: "/v1" });
+    //- users.js
+    export default function users(f) { f.get("/users", async () => {}); }
+    //- edge.js
+    import { Hono } from "hono";
+    new Hono().get("/hens", (c) => 1).post((c) => 2);`,
+    { entries: "GET /v1/users -> users.GET /users\nGET /hens -> GET /hens\nPOST /hens -> POST /hens", calls: "" },
+  ));

@@ -33,6 +33,24 @@ export const applicationProject = `
   def newest(): pass
   @router.get("/{key}")
   def show(key): pass
+  //- urls.py
+  from django.urls import path
+  from notes import show
+  urlpatterns = [
+  path("pages/<key>/", show, name="page"),
+  ]
+  //- test_pages.py
+  from django.urls import reverse
+  def test_page(client): client.get(reverse("page"))
+  //- bus.py
+  from django.dispatch import Signal
+  saved = Signal()
+  def save(): saved.send(sender=None)
+  //- audit.py
+  from django.dispatch import receiver
+  from bus import saved
+  @receiver(saved)
+  def log(): pass
   //- crud.ts
   export abstract class Crud {
   abstract base: string;

@@ -132,3 +132,17 @@ test("a request is a GET by default only if its options can be seen", () =>
         hidden -> ambiguous (ANY /api/tags/1)`,
     },
   ));
+
+test("the browser's other ways to send a request are followed", () =>
+  checkWiring(
+    `
+    //- server.js
+    const app = require("express")();
+    function save() {}
+    app.post("/api/notes", save);
+    //- page.js
+    function old() { const xhr = new XMLHttpRequest(); xhr.open("POST", "/api/notes"); }
+    function made() { fetch(new Request("/api/notes", { method: "POST" })); }
+    function leaving() { navigator.sendBeacon(["/api", "notes"].join("/")); }`,
+    { calls: "old -> save (POST /api/notes)\nmade -> save (POST /api/notes)\nleaving -> save (POST /api/notes)" },
+  ));

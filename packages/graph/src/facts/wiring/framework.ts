@@ -75,6 +75,8 @@ export type Selector =
   | { classNamed: Selector }
   /** A part of a later call in the same chain, as in `.Methods("GET")`. */
   | { chained: string; select: Selector }
+  /** A part of the nearest earlier call in the same chain that has it. */
+  | { earlier: string; select: Selector }
   /** A part of another annotation of the bearer. */
   | { annotation: string; select: Selector }
   /** A part of each call of this name in a block around the match, from the outermost, joined with `separator`. */
@@ -92,6 +94,8 @@ interface Trigger {
   annotation?: string;
   /** Names of fields. It matches an object literal that has one of them, as if that were the only argument of a call. */
   object?: string;
+  /** Names of variables or calls. It matches each entry of the table that one is given, with its key and value as arguments. */
+  entry?: string;
   /** A pattern for the names of functions, methods, classes and variables. The file itself is named `@file`. A name that is only imported or exported needs the `bearerKind` `alias`. */
   declaration?: string;
   /** A pattern for the file's path. */
@@ -171,6 +175,8 @@ export interface ResourceAction {
   path: string;
   /** It acts on one item, so its path follows the rule's `itemPath`. */
   isOnItem?: boolean;
+  /** The route's name, in place of the rule's `key`. */
+  name?: string;
 }
 
 export interface RouteRule extends OnRouter {
@@ -187,12 +193,22 @@ export interface RouteRule extends OnRouter {
   /** The template for a route with neither a path nor a prefix, where no router above gives one. */
   template?: Selector;
   itemPath?: Selector;
+  /** The name by which a `link` asks for the route. Tokens are replaced in it. */
+  key?: Selector;
   /** The routes that it expands to, narrowed by `only` and `except`. */
   actions?: readonly ResourceAction[];
   only?: Selector;
   except?: Selector;
   /** Leaves out the actions that the handler lacks. If it has none of them, it is one route as if there were no list. */
   onlyDefined?: boolean;
+  /** An object that gives, for each action, the name of the member that serves it. The other actions are left out. */
+  renamed?: Selector;
+}
+
+/** A call that gives the URL of the route with a name. What stands before a colon in the name is a namespace. */
+export interface LinkRule {
+  is: "link";
+  key: Selector;
 }
 
 /** Says more about a function or a class, wherever a route makes it a handler. What a class bears is inherited. */
@@ -259,7 +275,18 @@ export interface RunRule {
 }
 
 export type Rule = Trigger &
-  (RouterRule | MountRule | RouteRule | DescribeRule | AliasRule | RequestRule | ListenRule | SendRule | RunRule);
+  (
+    | RouterRule
+    | MountRule
+    | RouteRule
+    | DescribeRule
+    | AliasRule
+    | LinkRule
+    | RequestRule
+    | ListenRule
+    | SendRule
+    | RunRule
+  );
 
 export interface Framework {
   /** As users know it. It is shown in `via`. */

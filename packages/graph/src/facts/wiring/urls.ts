@@ -1,6 +1,12 @@
 /** Matches a URL, of which parts may be unknown, with the paths of routes as any framework writes them. */
 import { hole } from "./wire";
 
+/** A rare method counts only as the whole text, and a common one also inside a name, such as `GetMapping`. */
+const methodPattern =
+  /^(query|search|purge|propfind|proppatch|mkcol|copy|move|lock|unlock|report)$|get|post|put|patch|delete|head|options|trace|connect/i;
+
+export const methodIn = (text: string): string | undefined => methodPattern.exec(text)?.[0].toUpperCase();
+
 interface Segment {
   /** In lower case, with a hole for each parameter. */
   text: string;

@@ -47,6 +47,9 @@ export interface Compound {
   term?: Term;
 }
 
+export const isOp = (value: Expression | undefined, op: Compound["op"]): value is Compound & { op: typeof op } =>
+  typeof value === "object" && value.op === op;
+
 export const selectedParts = [
   "on",
   "prefix",
@@ -68,6 +71,7 @@ export const selectedParts = [
   "template",
   "itemPath",
   "title",
+  "renamed",
 ] as const;
 
 /** What a wire takes over from its rule unchanged. */
@@ -146,6 +150,9 @@ export const receiverName = "@receiver";
 
 /** Stands in a text for a part whose value is not known. */
 export const hole = "\u0001";
+
+/** Starts a URL that is written as the name of its route, as in `reverse("detail")`. */
+export const namedRoute = "\u0004";
 
 /** Does what the `replace` selector says. */
 export function replaced(text: string, pattern: string, replacement: string): string {

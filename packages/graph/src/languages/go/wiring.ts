@@ -7,6 +7,8 @@ export const goSyntax: WiringSyntax = {
   strings: "interpreted_string_literal raw_string_literal",
   binaries: "binary_expression",
   formatters: "Sprintf",
+  pathJoiners: "path.Join",
+  iterations: { for_statement: [["range_clause", "left", 1], ["range_clause", "right"], "body"] },
   lists: "expression_list literal_value",
   pairs: { keyed_element: [0, 1] },
   wrappers: {

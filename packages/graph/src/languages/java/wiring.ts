@@ -10,7 +10,7 @@ export const javaSyntax: WiringSyntax = {
   names: "identifier type_identifier",
   strings: "string_literal",
   binaries: "binary_expression",
-  formatters: "format",
+  formatters: "format formatted",
   // The predicate of a nested route, as in `path("/a").and(accept(JSON))`, stands for its path.
   transparentFunctions: "path",
   transparentMethods: "and",

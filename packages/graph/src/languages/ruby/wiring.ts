@@ -8,6 +8,7 @@ export const rubySyntax: WiringSyntax = {
   interpolations: "interpolation",
   joins: "chained_string",
   binaries: "binary",
+  loops: "each",
   lists: "array symbol_array string_array",
   objects: "hash",
   pairs: { pair: ["key", "value"] },

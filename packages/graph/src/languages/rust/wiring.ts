@@ -24,7 +24,7 @@ export const rustSyntax: WiringSyntax = {
   formatters: "format",
   transparentMethods: "clone to_string to_owned as_str into into_make_service",
   joiningMethods: "concat",
-  lists: "array_expression",
+  lists: "array_expression tuple_expression",
   pairs: {},
   wrappers: {
     parenthesized_expression: 0,

@@ -1,6 +1,14 @@
 /** Finds the handlers of a route, and what their own declarations say about it. */
-import { type Declaration, isFunction, isVariable } from "../../facts/model";
-import { borneName, type Compound, type Expression, type Wire, wireOf } from "../../facts/wiring/wire";
+import { type Declaration, isFunction, isSymbol, isVariable } from "../../facts/model";
+import {
+  borneName,
+  type Compound,
+  type Expression,
+  isOp,
+  valuesName,
+  type Wire,
+  wireOf,
+} from "../../facts/wiring/wire";
 import type { World } from "../world";
 import { isSwitchedOn } from "./applications";
 import { labelsOf, middlewareNamesOf } from "./labels";
@@ -10,6 +18,7 @@ import {
   type Context,
   calleesOf,
   contextOf,
+  enter,
   isDeclaration,
   isText,
   type Meaning,
@@ -35,8 +44,23 @@ export function handlersOf(context: Context, expression: Expression | undefined)
     if (made) return made;
   }
   const meanings = meaningsOf(context, expression).filter(isDeclaration);
-  // A variable that holds a wrapped function has the calls of that function.
-  return [...new Set(meanings.some(isCode) ? meanings.filter(isCode) : meanings.filter(isVariable))];
+  if (meanings.some(isCode)) return [...new Set(meanings.filter(isCode))];
+  return [...new Set(meanings.filter(isVariable).flatMap((variable) => wrappedIn(context, variable) ?? variable))];
+}
+
+/**
+ * What a variable such as `view = guard(show)` wraps. If the function is written inline it has no symbol, and the
+ * variable has its calls.
+ */
+function wrappedIn(context: Context, variable: Declaration): Declaration[] | undefined {
+  const inside = enter(context, variable);
+  const found = context.world.catalogue.get(variable.id, valuesName).flatMap((held) => {
+    const { value } = wireOf(held);
+    if (!inside || !isOp(value, "call")) return [];
+    const wrappers = calleesOf(inside, value);
+    return handlersOf(inside, value).filter((one) => isSymbol(one) && !isVariable(one) && !wrappers.includes(one));
+  });
+  return found.length > 0 ? found : undefined;
 }
 
 /** The `describe` wires of a handler and of its class, from the most distant supertype inwards. */
@@ -84,8 +108,13 @@ export function actionsOf(context: Context, wire: Wire, owners: readonly Declara
     const defined = membersNamed(context, owner, action);
     return defined.length === 0 && owner.kind === "class" && provides(owner, action) ? [owner] : defined;
   };
+  const membersFor = (action: string) =>
+    wire.renamed === undefined
+      ? [action]
+      : meaningsOf(context, { op: "member", parts: [wire.renamed, action] }).filter(isText);
   const found = wire.actions
     ?.filter(({ action }) => isKept(context, wire, action))
+    .flatMap((one) => membersFor(one.action).map((action) => ({ ...one, action })))
     .map((one) => ({ ...one, handlers: owners.flatMap((owner) => handlersOf(owner, one.action)) }))
     .filter(({ handlers }) => !wire.onlyDefined || handlers.length > 0);
   return wire.onlyDefined && found?.length === 0 ? undefined : found;

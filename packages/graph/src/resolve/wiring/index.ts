@@ -7,7 +7,7 @@
  */
 import { groupBy, memoize } from "@x/common";
 import { type Declaration, isSymbol, type Outline, type Position, type Site } from "../../facts/model";
-import { type Expression, hole, isWire, wireOf } from "../../facts/wiring/wire";
+import { type Expression, hole, isWire, namedRoute, wireOf } from "../../facts/wiring/wire";
 import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
 import { maxCandidates } from "../resolutions";
 import type { World } from "../world";
@@ -45,14 +45,15 @@ function requestEdges(world: World, sender: Declaration, sent: readonly Request[
   // A repository with no routes has no other end for any request.
   if (requests.length === 0 || allRoutes(world).length === 0) return [];
   return requests.flatMap((request): WiredEdge | [] => {
-    const name = `${request.method} ${request.url.replace(/\?.*/s, "").replaceAll(hole, "{?}")}`;
+    const name = `${request.method} ${request.url.replace(/\?.*/s, "").replaceAll(hole, "{?}").replace(namedRoute, "")}`;
     const via = `${request.framework} request`;
     if (isOpen(request.url)) return request.isDoubtful ? [] : { name, via, ...endsOf([]) };
     const { routes, isGuess } = routesFor(context, request, isInTest(sender));
     const [first] = routes;
     if (!first && request.isDoubtful) return [];
-    // An unknown start may hide any number of segments, so it proves nothing that no route fits.
-    if (!first) return request.url.startsWith(hole) ? { name, via, ...endsOf([]) } : { name, via, state: "external" };
+    // An unknown start may hide any number of segments, and a route's name may be built in a way that is not followed.
+    const isUnproven = request.url.startsWith(hole) || request.url.includes(namedRoute);
+    if (!first) return isUnproven ? { name, via, ...endsOf([]) } : { name, via, state: "external" };
     const ends = endsOf(
       routes.flatMap(({ handlers }) => handlers),
       isGuess,
@@ -106,7 +107,7 @@ function entriesOf(
   if (is !== "listen" || !isSwitchedOn(world, wire)) return [];
   const handlers = handlersOf(contextOf(world, wire), handler);
   const names = title === undefined ? keysOf(world, wire).map(nameOfKey) : titleOf(title);
-  return handlers[0] ? [{ kind, framework, name: names.join(", ") || handlers[0].name, handlers }] : [];
+  return handlers.map((one) => ({ kind, framework, name: names.join(", ") || one.name, handlers: [one] }));
 }
 
 /** The symbol that a wire is written in. Its `type` is set if that is an inline handler. */
@@ -125,6 +126,15 @@ function explain(here: readonly ResolvedEdge[], registration: ResolvedEdge, edge
   else edges.push(registration);
 }
 
+/**
+ * Whether a wired call takes the place of an edge written in it. In `bake.delay()` the task is not passed on to unknown
+ * code, and in `Enqueue<Oven>(x => x.Bake())` the receiver is not unknown.
+ */
+function isSettledBy({ kind, state, name, target, asValue, via }: ResolvedEdge, wired: WiredEdge): boolean {
+  if (via || wired.state !== "resolved") return false;
+  return kind === "calls" ? state === "ambiguous" && name === wired.name : !!asValue && target === wired.target;
+}
+
 /** Adds the edges of a file's wires to those of its sites, and gives its entry points. */
 export function resolveWiring(
   world: World,
@@ -135,14 +145,9 @@ export function resolveWiring(
 ): ResolvedEntry[] {
   const entries: ResolvedEntry[] = [];
   const [listed, replaced] = [new Set<string>(), new Set<ResolvedEdge>()];
-  const referencesByLine = memoize(() =>
-    groupBy(
-      edges.filter(({ kind }) => kind === "references"),
-      ({ line }) => line,
-    ),
-  );
-  const referencesOn = (first: number, last = first) =>
-    Array.from({ length: last - first + 1 }, (_, at) => referencesByLine().get(first + at) ?? []).flat();
+  const edgesByLine = memoize(() => groupBy(edges, ({ line }) => line));
+  const edgesOn = (first: number, last = first) =>
+    Array.from({ length: last - first + 1 }, (_, at) => edgesByLine().get(first + at) ?? []).flat();
   for (const { site, requests } of inheritedRequests(world, file, sites)) {
     for (const edge of requestEdges(world, site.source, requests))
       edges.push({ kind: "calls", source: site.source.id, line: site.line, ...edge });
@@ -159,12 +164,14 @@ export function resolveWiring(
           ? sentEdges(world, wire)
           : [];
     for (const edge of calls) {
-      // In `bake.delay()` the task is not passed on to unknown code, so the call takes the place of that mention.
-      const mention = referencesOn(site.line).find(
-        (one) => one.asValue && !one.via && one.target && one.target === edge.target,
-      );
+      // A loop over a table gives one wire for each row, and they may agree.
+      const identity = `${site.source} ${site.line} ${edge.name} ${edge.target}`;
+      if (listed.has(identity)) continue;
+      listed.add(identity);
+      const mention = edgesOn(site.line, position.endLine).find((one) => isSettledBy(one, edge));
       if (mention) replaced.add(mention);
-      edges.push({ kind: "calls", ...site, ...edge });
+      const { source, line } = mention?.kind === "calls" ? mention : site;
+      edges.push({ kind: "calls", source, line, ...edge });
     }
     for (const { handlers, ...entry } of entriesOf(world, wire)) {
       // Where a manifest names two frameworks with the same words, both may claim one call.
@@ -182,7 +189,7 @@ export function resolveWiring(
       if (!isSettled) continue;
       const via = [entry.framework, entry.kind, entry.method, entry.name].filter(Boolean).join(" ");
       explain(
-        referencesOn(position.startLine, position.endLine),
+        edgesOn(position.startLine, position.endLine).filter(({ kind }) => kind === "references"),
         { kind: "references", state: "resolved", ...site, name: handler.name, target: handler.id, asValue: true, via },
         edges,
       );

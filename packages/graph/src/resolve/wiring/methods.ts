@@ -1,13 +1,8 @@
 /** Reads HTTP methods from the many ways in which they are written. */
+import { methodIn } from "../../facts/wiring/urls";
 import type { Expression } from "../../facts/wiring/wire";
 import { labelsOf } from "./labels";
 import { aliasedBy, type Context, isText, meaningsOf } from "./values";
-
-/** A rare method counts only as the whole text, and a common one also inside a name, such as `GetMapping`. */
-const methodPattern =
-  /^(query|search|purge|propfind|proppatch|mkcol|copy|move|lock|unlock|report)$|get|post|put|patch|delete|head|options|trace|connect/i;
-
-export const methodIn = (text: string): string | undefined => methodPattern.exec(text)?.[0].toUpperCase();
 
 /** A constant from a dependency has no value here, but its name tells the method. */
 export function methodsOf(context: Context, expression: Expression | undefined): string[] {

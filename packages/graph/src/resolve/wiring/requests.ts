@@ -3,7 +3,7 @@
 import { memoize } from "@x/common";
 import type { Declaration } from "../../facts/model";
 import { matchOf, parseUrl, segmentsOfRoute } from "../../facts/wiring/urls";
-import { type Compound, type Expression, hole, requestsName, wireOf } from "../../facts/wiring/wire";
+import { type Compound, type Expression, hole, namedRoute, requestsName, wireOf } from "../../facts/wiring/wire";
 import { closest } from "../paths";
 import { isInTest } from "./applications";
 import { methodsOf } from "./methods";
@@ -23,6 +23,8 @@ export interface Request {
 }
 
 const maxWrappers = 4;
+const urlSign = new RegExp(`[/${hole}${namedRoute}]`);
+const routeName = new RegExp(`${namedRoute}([^?#]*)`);
 const identityOf = ({ method, url }: Request) => `${method} ${url}`;
 
 /** `fetch(url, options)` is a GET only if its options can be seen to name no method. */
@@ -52,9 +54,9 @@ export function requestsOf(context: Context, declaration: Declaration): Request[
       methods.map((method) => ({
         framework: wire.framework ?? "",
         method,
-        url: /^\w+:\/\//.test(url) ? url : joinPaths(prefix, url),
+        url: /^\w+:\/\//.test(url) || url.includes(namedRoute) ? url : joinPaths(prefix, url),
         isBaseKnown: isProven && prefix !== "",
-        isDoubtful: mountings.length === 0 || !(url.includes("/") || url.includes(hole) || isProven),
+        isDoubtful: mountings.length === 0 || !(urlSign.test(url) || isProven),
       })),
     ),
   );
@@ -89,6 +91,14 @@ const spellingsOf = memoize(
   new WeakMap(),
 );
 
+/** A namespace, as in `shop:detail`, is nearly always a folder of the file that registers the route, or in its path. */
+function routesNamed(routes: readonly Route[], written: string): Route[] {
+  const [name = "", namespace = ""] = written.split(":").reverse();
+  const named = routes.filter(({ names }) => names.includes(name));
+  const inside = named.filter(({ wire, route }) => `/${wire.file.path}${route}/`.includes(`/${namespace}/`));
+  return inside.length > 0 ? inside : named;
+}
+
 /** The routes that fit a request best. With `isGuess`, an unknown part of the URL would have to spell a fixed word. */
 export function routesFor(
   { world, file }: Context,
@@ -100,6 +110,11 @@ export function routesFor(
     ({ route: { method }, isTest }) =>
       (method === request.method || method === "ANY" || request.method === "ANY") && (isFromTest || !isTest),
   );
+  const name = routeName.exec(request.url)?.[1];
+  if (name !== undefined) {
+    const routes = routesNamed([...new Set(offered.map(({ route }) => route))], name);
+    return { routes: closest(routes, file.path, ({ wire }) => wire.file.path), isGuess: false };
+  }
   // A base URL that was not traced, or a proxy, may add the first segments.
   const mostSkipped = isRemote ? -1 : hasUnknownBase || !request.isBaseKnown ? 3 : 0;
   let guesses: Route[] = [];

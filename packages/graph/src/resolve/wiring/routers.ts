@@ -153,6 +153,6 @@ export function mountingsFor(world: World, declaration: Declaration): Mounting[]
     mountingsOf(world, framework, router, [], declaration),
   );
   if (ways.some(({ isProven }) => isProven)) return ways.filter(({ isProven }) => isProven);
-  const isOwnRouter = typeof on !== "object" || on.op === "wire" || on.op === "root";
+  const isOwnRouter = typeof on !== "object" || /^(wire|root|file)$/.test(on.op);
   return (isOwnRouter || looksLikeRouter) && isSwitchedOn(world, declaration) ? ways : [];
 }

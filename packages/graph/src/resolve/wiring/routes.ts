@@ -4,11 +4,12 @@
  * wire's own path, and then its tokens are replaced: `api` + `[version]` + `cats` + `:id` gives `/api/v2/cats/:id`.
  */
 import type { Declaration } from "../../facts/model";
+import { methodIn } from "../../facts/wiring/urls";
 import { type Compound, hole, isWire, type Wire, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
 import type { World } from "../world";
 import { actionsOf, describe, handlersOf, servedBy } from "./handlers";
 import { labelsOf, middlewareNamesOf } from "./labels";
-import { methodIn, methodsOf } from "./methods";
+import { methodsOf } from "./methods";
 import { joinPaths, type Mounting, mountingsFor, type Tokens, tokensOf } from "./routers";
 import { type Context, contextOf, isDeclaration, isText, meaningsOf, textsOf } from "./values";
 
@@ -19,6 +20,8 @@ export interface Route {
   route: string;
   /** The route without its base, as a test's client or a page below that base asks for it. */
   withoutBase: string;
+  /** The names by which code may ask for its URL. */
+  names: readonly string[];
   handlers: readonly Declaration[];
   middleware: readonly string[];
 }
@@ -86,6 +89,7 @@ function findRoutes(world: World, declaration: Declaration): Route[] {
   const written = methodsOf(context, wire.method);
   const [base = ""] = meaningsOf(context, wire.base).filter(isText);
   const [itemPath] = meaningsOf(context, wire.itemPath).filter(isText);
+  const keys = meaningsOf(context, wire.key).filter(isText);
   const routes = new Map<string, Route>();
   for (const mounting of mountings) {
     const served = servedBy(context, mounting.controller, named);
@@ -99,10 +103,19 @@ function findRoutes(world: World, declaration: Declaration): Route[] {
         const { methods, middleware } = describe(world, handlers[0], action && named[0], above);
         const own = joinPaths((action?.isOnItem && itemPath) || path.replace(leadingMethod, ""), action?.path ?? "");
         const [withoutBase = ""] = wholePathsOf(wire, mounting, "", own, tokens);
+        const names = (action?.name ? [action.name] : keys).flatMap((name) => replaceTokens(name, tokens));
         const choices = [action && [action.method], written, leading && [leading], mounting.methods, methods];
         for (const method of choices.find((list) => list?.length) || ["ANY"]) {
           for (const route of wholePathsOf(wire, mounting, base, own, tokens)) {
-            routes.set(`${method} ${route}`, { wire: declaration, method, route, withoutBase, handlers, middleware });
+            routes.set(`${method} ${route}`, {
+              wire: declaration,
+              method,
+              route,
+              withoutBase,
+              names,
+              handlers,
+              middleware,
+            });
           }
         }
       }

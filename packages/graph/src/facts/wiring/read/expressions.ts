@@ -3,9 +3,10 @@ import type { FactsBuilder } from "../../builder";
 import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../model";
 import { partsOf, type SyntaxNode } from "../../syntax";
 import { call, member, moduleNamed } from "../../terms";
-import { type Expression, receiverName } from "../wire";
+import { type Expression, isOp, receiverName } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
-import { type CallSyntax, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
+import { type CallSyntax, isAmong, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
+import { binaryOf, templateOf, textBuiltBy, unquote } from "./texts";
 
 /** A call or an annotation, taken apart. */
 export interface Invocation {
@@ -20,8 +21,13 @@ export interface Invocation {
 /** What the walk reports. A call's result may be replaced. */
 export interface Visitor {
   call(invocation: Invocation, value: Draft): Expression;
+  /** A call that has the value of its first argument. */
+  transparentCall(invocation: Invocation): void;
+  /** Whether a piece of code spells a call that could register a route. */
+  mayRegister(node: SyntaxNode): boolean;
   annotation(invocation: Invocation): void;
   object(node: SyntaxNode, value: Draft): Expression;
+  entry(node: SyntaxNode, key: SyntaxNode, value: SyntaxNode): void;
   declaration(declaration: Declaration, node: SyntaxNode): void;
   value(holder: Declaration, value: Expression, node: SyntaxNode): void;
   /** An assignment to a field, which only resolution can find. */
@@ -36,7 +42,12 @@ const buildsUrl = ({ startOffset, endOffset, text }: SyntaxNode) =>
 export const urlNames = /(url|uri|path|endpoint|route|prefix|base|resource)$/i;
 
 const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
-const unquote = (text: string) => text.replace(/^(:?[\w@$#]*("""|'''|["'`])|:)/, "").replace(/("""|'''|["'`])#*$/, "");
+
+/** What a literal gives to a field. Go's literals are lists. */
+function fieldOf(literal: Expression, name: string): Expression | undefined {
+  const entries = isOp(literal, "object") || isOp(literal, "list") ? (literal.parts as Draft[]) : [];
+  return entries.findLast((one) => one.op === "named" && one.name === name)?.parts?.[0];
+}
 
 export class ExpressionReader {
   readonly recorder: Recorder;
@@ -138,12 +149,16 @@ export class ExpressionReader {
         const [owner, name] = (syntax.members[type] ?? []).map((part) => partOf(node, part));
         return this.#member(node, this.read(owner), name?.text ?? "");
       }
-      case "strings":
-        return this.#string(node);
+      case "strings": {
+        const inner = node.children.filter((child) => this.roleOf(child) === "interpolations");
+        return templateOf(node, inner, (part) =>
+          part.children.length > 0 ? this.read(partOf(part, 0)) : this.#name(part, part.text),
+        );
+      }
       case "joins":
         return { op: "join", parts: partsOf(node).map(this.read) };
       case "binaries":
-        return this.#binary(node);
+        return binaryOf(syntax, node, this.read);
       case "lists":
         return { op: "list", parts: partsOf(node).map(this.read) };
       case "objects": {
@@ -156,9 +171,9 @@ export class ExpressionReader {
         const [name, written] = (syntax.pairs[type] ?? []).map((part) => partOf(node, part));
         const value = this.read(written);
         if (declarations[0] && isVariable(declarations[0])) this.visitor.value(declarations[0], value, node);
-        return name && name !== written
-          ? { op: "named", name: unquote(name.text).replace(/:$/, ""), parts: [value] }
-          : value;
+        if (!name || !written || name === written) return value;
+        this.visitor.entry(node, name, written);
+        return { op: "named", name: unquote(name.text).replace(/:$/, ""), parts: [value] };
       }
       case "wrappers":
         return this.read(partOf(node, syntax.wrappers[type]));
@@ -169,6 +184,9 @@ export class ExpressionReader {
         return this.#assignment(node, declarations);
       case "functions":
         return this.#function(node);
+      case "iterations":
+        if (!this.#unrollStatement(node)) this.#readChildren(node);
+        return unknownExpression;
       case "returns": {
         // PHP also returns from the top of a file, where there is no frame.
         const value = this.read(partOf(node, 0));
@@ -199,23 +217,49 @@ export class ExpressionReader {
   #member(node: SyntaxNode, receiver: Expression, name: string): Expression {
     if (wordsOf(this.syntax.transparentMembers).includes(name))
       return { op: "first", name: (receiver as Draft).name, parts: [this.#name(node, name), receiver] };
-    const { op, parts } = receiver as Draft;
-    const entry = op === "object" && (parts as Draft[]).findLast((one) => one.op === "named" && one.name === name);
-    return (entry ? entry.parts?.[0] : undefined) ?? { ...this.#name(node, name), receiver };
+    return fieldOf(receiver, name) ?? { ...this.#name(node, name), receiver };
   }
 
-  /** Reads the function of a loop once for each object of a list, so that the fields of one object stay together. */
-  #unroll(list: Draft, callback: SyntaxNode | undefined): boolean {
-    const { op, parts = [] } = (list.op === "name" && !list.receiver && this.#lists.get(list.name ?? "")) || list;
-    const isTable = op === "list" && parts.length > 0 && parts.every((item) => (item as Draft).op === "object");
-    if (!isTable || !callback || this.roleOf(callback) !== "functions") return false;
+  /**
+   * Reads a loop that registers routes once for each item of a literal list, so that the fields of one item stay
+   * together. False if it is no such loop.
+   */
+  #unroll(list: Expression, body: SyntaxNode, readWith: (item: Expression) => void): boolean {
+    const { op, parts = [] } =
+      (isOp(list, "name") && !list.receiver && this.#lists.get(list.name ?? "")) || (list as Draft);
+    if (op !== "list" || parts.length === 0 || !this.visitor.mayRegister(body)) return false;
     const values = this.#values;
     for (const item of parts) {
       this.#values = new Map();
-      this.#function(callback, item);
+      readWith(item);
     }
     this.#values = values;
     return true;
+  }
+
+  #unrollStatement(node: SyntaxNode): boolean {
+    const [variable, list, body] = (this.syntax.iterations?.[node.type] ?? []).map((part) => partOf(node, part));
+    if (!variable || !body) return false;
+    const locals = this.frame?.locals ?? this.#scriptLocals;
+    const before = [...locals];
+    const isUnrolled = this.#unroll(this.read(list), body, (item) => {
+      this.#bind(locals, variable, item);
+      this.read(body);
+    });
+    if (!isUnrolled) return false;
+    locals.clear();
+    for (const [name, value] of before) locals.set(name, value);
+    return true;
+  }
+
+  /** A pattern takes a list apart by position, and an object by name. */
+  #bind(locals: Map<string, Expression>, pattern: SyntaxNode, value: Expression): void {
+    const names = this.roleOf(pattern) === "names" ? [] : partsOf(pattern);
+    if (names.length === 0) locals.set(pattern.text, value);
+    for (const [at, name] of names.entries()) {
+      const part = isOp(value, "list") ? value.parts?.[at] : fieldOf(value, name.text);
+      locals.set(name.text, part ?? unknownExpression);
+    }
   }
 
   #local(name: string): Expression | undefined {
@@ -224,60 +268,39 @@ export class ExpressionReader {
     return (frame?.locals ?? this.#scriptLocals).get(name);
   }
 
-  /** An entry with no key, such as `{ url }`, is named after its value. */
+  /** An entry with no key, such as `{ url }` or a method, is named after its value. */
   #entry(node: SyntaxNode): Expression {
     const value = this.read(node);
-    return this.roleOf(node) === "names" ? { op: "named", name: node.text, parts: [value] } : value;
-  }
-
-  #string(node: SyntaxNode): Expression {
-    const inner = node.children.filter((child) => this.roleOf(child) === "interpolations");
-    if (inner.length === 0) return unquote(node.text);
-    const { text, startOffset } = node;
-    const parts: Expression[] = [];
-    let end = /^[\w@$#]*("""|'''|["'`])/.exec(text)?.[0].length ?? 0;
-    for (const part of inner) {
-      parts.push(text.slice(end, part.startOffset - startOffset).replace(/\$?\{?$/, ""));
-      parts.push(part.children.length > 0 ? this.read(partOf(part, 0)) : this.#name(part, part.text));
-      end = part.endOffset - startOffset;
-    }
-    return { op: "join", parts: [...parts, text.slice(end).replace(/^\}|("""|'''|["'`])#*$/g, "")] };
-  }
-
-  #binary(node: SyntaxNode): Expression {
-    const operator = node.children.find(({ isNamed }) => !isNamed)?.type;
-    const parts = partsOf(node).map(this.read);
-    if (operator === (this.syntax.joinOperator ?? "+")) return { op: "join", parts };
-    return /^(\|\||\?\?|\?:|or)$/.test(operator ?? "") ? { op: "first", parts } : unknownExpression;
+    const role = this.roleOf(node);
+    const name = role === "names" ? node : role === "functions" ? node.child("name") : undefined;
+    return name ? { op: "named", name: name.text, parts: [value] } : value;
   }
 
   #call(node: SyntaxNode): Expression {
     const invocation = this.invocationOf(node);
     if (!invocation) return unknownExpression;
+    const { syntax } = this;
     const { name, token } = invocation;
     const receiver = invocation.receiver && this.read(invocation.receiver);
     if (name === "" || this.roleOf(token) === "calls") this.read(token);
-    const isAmong = (names: string | undefined) => names !== undefined && ` ${names} `.includes(` ${name} `);
-    if (receiver && isAmong(this.syntax.loops) && this.#unroll(receiver as Draft, invocation.arguments[0]))
-      return unknownExpression;
-    const parts = invocation.arguments.map(this.read);
-    const [format, ...values] = parts;
-    if (typeof receiver === "object" && receiver.op === "list" && isAmong(this.syntax.joiningMethods))
-      return { op: "join", parts: receiver.parts };
-    const list =
-      isAmong(this.syntax.appendingMethods) && this.#variables.get(`${this.owner.id} ${invocation.receiver?.text}`);
-    if (list) this.visitor.value(list, { op: "list", parts }, node);
-    if (!receiver && isAmong(this.syntax.namingFunctions)) return lastWord(invocation.arguments[0]?.text ?? "");
-    if (receiver !== undefined && isAmong(this.syntax.transparentMethods)) return receiver;
-    if (format !== undefined && !receiver && isAmong(this.syntax.transparentFunctions)) return format;
-    if (typeof format === "string" && isAmong(this.syntax.formatters)) {
-      const pieces = format.split(/%[a-z]|\{\w*\}/);
-      return {
-        op: "join",
-        parts: pieces.flatMap((piece, at) => (at ? [values[at - 1] ?? unknownExpression, piece] : piece)),
-      };
+    const [callback] = invocation.arguments;
+    if (receiver && callback && isAmong(syntax.loops, name) && this.roleOf(callback) === "functions") {
+      if (this.#unroll(receiver, callback, (item) => this.#function(callback, item))) return unknownExpression;
     }
-    return this.visitor.call(invocation, { op: "call", name, node, owner: this.owner, receiver, parts });
+    const parts = invocation.arguments.map(this.read);
+    const list =
+      isAmong(syntax.appendingMethods, name) && this.#variables.get(`${this.owner.id} ${invocation.receiver?.text}`);
+    if (list) this.visitor.value(list, { op: "list", parts }, node);
+    if (!receiver && isAmong(syntax.namingFunctions, name)) return lastWord(callback?.text ?? "");
+    if (receiver !== undefined && isAmong(syntax.transparentMethods, name)) return receiver;
+    if (parts[0] !== undefined && !receiver && isAmong(syntax.transparentFunctions, name)) {
+      this.visitor.transparentCall(invocation);
+      return parts[0];
+    }
+    return (
+      textBuiltBy(syntax, name, receiver, parts) ??
+      this.visitor.call(invocation, { op: "call", name, node, owner: this.owner, receiver, parts })
+    );
   }
 
   #assignment(node: SyntaxNode, declarations: readonly Declaration[]): Expression {
@@ -338,9 +361,9 @@ export class ExpressionReader {
       const token = parameter.child("name") ?? parameter.child("pattern");
       const name = token?.text ?? /[\w$]+/.exec(parameter.text)?.[0] ?? "";
       const type = parameter.child("type")?.text.slice(0, 80);
-      const value =
-        (position === 0 && firstArgument) || ({ op: "parameter", name, type, position, parts: [self] } as const);
+      const value = { op: "parameter", name, type, position, parts: [self] } as const;
       frame.locals.set(name, value);
+      if (position === 0 && firstArgument) this.#bind(frame.locals, token ?? parameter, firstArgument);
       // A constructor's parameter may declare a field.
       const field = urlNames.test(name) ? this.recorder.declarationsAt(parameter)?.find(isVariable) : undefined;
       if (field) this.visitor.value(field, value, parameter);

@@ -8,13 +8,16 @@ import { type Declaration, isFunction, isSymbol, type Key } from "../../model";
 import type { SyntaxNode } from "../../syntax";
 import { declared } from "../../terms";
 import type { Rule, Selector } from "../framework";
+import { methodIn } from "../urls";
 import {
   borneName,
   type Compound,
   copiedOptions,
   type Expression,
   inheritedRequestsKey,
+  isOp,
   isWire,
+  namedRoute,
   receiverName,
   requestsName,
   selectedParts,
@@ -27,7 +30,7 @@ import {
 } from "../wire";
 import { ExpressionReader, type Invocation, urlNames, type Visitor } from "./expressions";
 import { type Draft, unknownExpression } from "./recorder";
-import { bearerOf, classAround, isOp, type Match, select } from "./selectors";
+import { bearerOf, classAround, type Match, select } from "./selectors";
 import { type ActiveFramework, activeIn, patternOf } from "./switches";
 import type { WiringSyntax } from "./syntax";
 import { type Form, fits, rulesNamed, splitByArgument } from "./triggers";
@@ -40,7 +43,15 @@ function holdsText(value: Expression, pattern = /^\S{1,200}$/): boolean {
   );
 }
 
-const pathLike = /^(\/|https?:|api\/)\S*$/;
+const pathLike = new RegExp(`^(/|https?:|api/|${namedRoute})\\S*$`);
+
+/** The texts that an expression may be, as far as they are written in it. */
+function literalsIn(value: Expression | undefined): string[] {
+  if (typeof value !== "object") return value === undefined ? [] : [value];
+  if (value.op === "list") return value.parts?.flatMap(literalsIn) ?? [];
+  const joined = value.op === "join" ? value.parts?.flatMap(literalsIn).join("") : undefined;
+  return joined ? [joined] : [];
+}
 
 function keysOf({ is, framework = "", channel, on, key }: Wire, bearer: Declaration | undefined): Key[] {
   if (is === "route") return [[wiringScope, wireKeys.routes], ...(bearer ? [[bearer.id, borneName(is)] as const] : [])];
@@ -82,6 +93,7 @@ function routersAmong(wires: readonly Found[], otherwise: Compound): Compound | 
 class WireFinder implements Visitor {
   readonly reader: ExpressionReader;
   readonly #hasRequests: boolean;
+  readonly #hasEntries: boolean;
   /** The names of the fields and methods that this file gives a value, so far. */
   readonly #valued = new Set<string>();
 
@@ -93,10 +105,14 @@ class WireFinder implements Visitor {
   ) {
     this.reader = new ExpressionReader(facts, syntax, this, active.length > 0);
     this.#hasRequests = active.some(({ framework }) => framework.rules.some(({ is }) => is === "request"));
+    this.#hasEntries = active.some(({ framework }) => framework.rules.some(({ entry }) => entry));
   }
 
   call(invocation: Invocation, value: Draft): Expression {
-    const wires = this.#apply("call", { ...invocation, bearer: this.reader.owner });
+    const match = { ...invocation, bearer: this.reader.owner };
+    const link = this.#linkAt(match);
+    if (link) return link;
+    const wires = this.#apply("call", match);
     const { recorder, owner } = this.reader;
     if (invocation.name === "super" && owner.parent && value.parts?.some((part) => holdsText(part, /^[\w/-]+$/))) {
       recorder.add({ is: "value", value }, invocation.node, owner, [[owner.parent.id, superCallName]]);
@@ -114,11 +130,44 @@ class WireFinder implements Visitor {
     return routersAmong(wires, { ...value, parts: [], receiver: undefined }) ?? value;
   }
 
+  #linkAt(match: Match): Expression | undefined {
+    for (const { framework } of this.active) {
+      for (const rule of rulesNamed(framework, "call", match.name)) {
+        if (rule.is === "link" && fits(this.reader, this.source, rule, match))
+          return select(this.reader, match, { join: [{ text: namedRoute }, rule.key] });
+      }
+    }
+    return undefined;
+  }
+
+  transparentCall(invocation: Invocation): void {
+    this.#apply("call", { ...invocation, bearer: this.reader.owner });
+  }
+
+  mayRegister({ text }: SyntaxNode): boolean {
+    const registers = (name: string) =>
+      this.active.some(({ framework }) =>
+        rulesNamed(framework, "call", name).some(({ is }) => is === "route" || is === "mount"),
+      );
+    return this.active.length > 0 && [...text.matchAll(/\w+(?=[( ])/g)].some(([name]) => registers(name));
+  }
+
   object(node: SyntaxNode, value: Draft): Expression {
     const field = value.parts?.find((part) => isOp(part, "named") && this.#hasRules("object", part.name ?? ""));
     if (!isOp(field, "named")) return value;
     const match = { node, token: node, name: field.name ?? "", receiver: undefined, arguments: [node] };
     return routersAmong(this.#apply("object", { ...match, bearer: this.reader.owner }), unknownExpression) ?? value;
+  }
+
+  entry(node: SyntaxNode, key: SyntaxNode, value: SyntaxNode): void {
+    if (!this.#hasEntries) return;
+    const { reader } = this;
+    let around = node.parent?.parent;
+    while (around && !reader.roleOf(around)?.match(/^(calls|lists|objects|functions)$/)) around = around.parent;
+    const call = around && reader.roleOf(around) === "calls" ? reader.invocationOf(around) : undefined;
+    if (around && !call) return;
+    const { name, receiver } = call ?? { name: reader.owner.name, receiver: undefined };
+    this.#apply("entry", { node, token: node, name, receiver, arguments: [key, value], bearer: reader.owner });
   }
 
   #hasRules(form: Form, name: string): boolean {
@@ -212,7 +261,7 @@ class WireFinder implements Visitor {
     for (const active of this.active) {
       const kinds = new Set<string>();
       for (const rule of rulesNamed(active.framework, form, match.name)) {
-        if (kinds.has(rule.is) || !fits(this.reader, this.source, rule, match)) continue;
+        if (rule.is === "link" || kinds.has(rule.is) || !fits(this.reader, this.source, rule, match)) continue;
         kinds.add(rule.is);
         // A route is registered in the same words as a request is sent, and frameworks are listed before clients.
         const receiver: Compound = { op: "name", name: match.receiver?.text.replace(/\(.*/s, "") };
@@ -273,11 +322,9 @@ class WireFinder implements Visitor {
     const { op, frame, parts } = (handler ?? "") as Draft;
     if (op === "call" || op === "list") this.#nameHandler(parts?.at(-1), wire, match);
     if (!frame) return;
-    const subject = [wire.path, wire.key].find((part) => typeof part === "string") ?? "handler";
-    this.reader.recorder.nameFunction(
-      frame,
-      `${wire.is === "route" ? match.name.toUpperCase() : match.name} ${subject}`.trim(),
-    );
+    const [subject = "handler"] = [wire.path, wire.key].flatMap(literalsIn);
+    const [method = "ANY"] = literalsIn(wire.method).flatMap((text) => methodIn(text) ?? []);
+    this.reader.recorder.nameFunction(frame, `${wire.is === "route" ? method : match.name} ${subject}`.trim());
   }
 }
 

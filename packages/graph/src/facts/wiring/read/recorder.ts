@@ -1,7 +1,7 @@
 /** Adds wires to a file's facts, and knows what the language's extractor made of each node. */
 import { groupBy, memoize } from "@x/common";
 import type { FactsBuilder } from "../../builder";
-import { type Declaration, isSymbol, type Key, type Term } from "../../model";
+import { type Declaration, isSymbol, type Key, type Site, type Term } from "../../model";
 import type { SyntaxNode } from "../../syntax";
 import { declared } from "../../terms";
 import { type Compound, type Expression, selectedParts, storeWire, type Wire, wireName } from "../wire";
@@ -95,11 +95,13 @@ export class Recorder {
     const { facts } = this;
     const symbol = facts.declare("function", name, frame.node, { parent: frame.owner });
     const read = this.#readOf(frame.node);
-    const { startLine, endLine } = frame.node;
-    const isInside = (line: number) => line > startLine + facts.lineOffset && line <= endLine + facts.lineOffset;
+    const [first, last] = [frame.node.startLine + facts.lineOffset, frame.node.endLine + facts.lineOffset];
+    // The first line also holds the call that takes the function, so there a site is told by its name.
+    const opening: string[] = frame.node.text.split("\n", 1)[0]?.match(/\w+[!?]?/g) ?? [];
+    const isInside = ({ line, name }: Site) => (line === first ? opening.includes(name) : line > first && line <= last);
     const sites =
       read < 0
-        ? facts.body.sites.filter(({ line }) => isInside(line))
+        ? facts.body.sites.filter(isInside)
         : facts.body.sites.slice(facts.trail.firstSites[read], facts.trail.lastSites[read]);
     const around = new Set<Declaration>();
     for (let owner = symbol.parent; owner; owner = owner.parent) around.add(owner);

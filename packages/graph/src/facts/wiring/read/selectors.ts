@@ -5,7 +5,7 @@ import type { Declaration } from "../../model";
 import type { SyntaxNode } from "../../syntax";
 import { declared } from "../../terms";
 import type { Selector } from "../framework";
-import { type Compound, type Expression, replaced } from "../wire";
+import { type Compound, type Expression, isOp, replaced } from "../wire";
 import type { ExpressionReader, Invocation } from "./expressions";
 import type { Draft } from "./recorder";
 import { patternOf } from "./switches";
@@ -15,9 +15,6 @@ import { wordsOf } from "./syntax";
 export interface Match extends Invocation {
   bearer: Declaration;
 }
-
-export const isOp = (value: Expression | undefined, op: Compound["op"]): value is Compound & { op: typeof op } =>
-  typeof value === "object" && value.op === op;
 
 const pointerTo = (declaration: Declaration): Compound => ({
   op: "wire",
@@ -60,6 +57,12 @@ function laterInChain(reader: ExpressionReader, node: SyntaxNode): Invocation[] 
     .map((outer) => (outer && reader.roleOf(outer) === "calls" ? reader.invocationOf(outer) : undefined))
     .find((outer) => outer?.receiver === node);
   return next ? [next, ...laterInChain(reader, next.node)] : [];
+}
+
+/** From the nearest. */
+function earlierInChain(reader: ExpressionReader, { receiver }: Invocation): Invocation[] {
+  const before = receiver && reader.roleOf(receiver) === "calls" ? reader.invocationOf(receiver) : undefined;
+  return before ? [before, ...earlierInChain(reader, before)] : [];
 }
 
 /** The calls in whose blocks the code being read lies, and the earlier calls of their chains, from the outermost. */
@@ -195,6 +198,7 @@ export function select(reader: ExpressionReader, match: Match, selector: Selecto
   if ("module" in selector) return wrap("module", selector.module);
   if ("classNamed" in selector) return wrap("classNamed", selector.classNamed);
   if ("chained" in selector) return listOf(within(laterInChain(reader, match.node), selector.chained, selector.select));
+  if ("earlier" in selector) return within(earlierInChain(reader, match), selector.earlier, selector.select)[0];
   if ("annotation" in selector) {
     const annotations = annotationsAround(reader, match).map((node) => reader.invocationOf(node));
     return listOf(within(annotations, selector.annotation, selector.select));

@@ -34,15 +34,19 @@ export interface WiringSyntax {
   binaries: string;
   /** By default, `+`. */
   joinOperator?: string;
-  /** Functions such as `Sprintf`, whose first argument has a `%s` or `{}` for each of the others. */
+  /** Functions such as `Sprintf`, whose first argument or receiver has a `%s` or `{}` for each of the others. */
   formatters?: string;
+  /** The operator that does the same, as `%` does in `"/notes/%d" % id`. */
+  formatOperator?: string;
   /** Functions that give their first argument back, and methods that give their receiver back, as far as wiring cares. */
   transparentFunctions?: string;
   transparentMethods?: string;
   /** Members that stand for their owner unless they are ours, as `router.urls` does. */
   transparentMembers?: string;
-  /** Methods that join the items of a list into one text. */
+  /** Methods that join the items of a list into one text, or add their arguments to a text. */
   joiningMethods?: string;
+  /** Functions that join their arguments with slashes. */
+  pathJoiners?: string;
   /** Methods that add their arguments to a list. */
   appendingMethods?: string;
   /** Functions that give the name of their argument as text. */
@@ -51,6 +55,8 @@ export interface WiringSyntax {
   receiverModifier?: string;
   /** Methods that call a function with each item of their receiver. */
   loops?: string;
+  /** Statements that do the same. A variable that is a pattern takes the item apart. */
+  iterations?: Record<string, readonly [variable: Part, list: Part, body: Part]>;
   lists: string;
   objects?: string;
   /** Named arguments, and the entries of objects. */
@@ -78,12 +84,17 @@ export function partOf(node: SyntaxNode | undefined, part: Part | undefined): Sy
 
 export const wordsOf = (list = ""): string[] => list.split(" ").filter(Boolean);
 
+export const isAmong = (list: string | undefined, word: string): boolean =>
+  list !== undefined && ` ${list} `.includes(` ${word} `);
+
 /** The entries of a `WiringSyntax` that give no node a role. */
 const settings = [
   "joinOperator",
   "qualifier",
   "moduleWords",
   "formatters",
+  "formatOperator",
+  "pathJoiners",
   "valuedBlocks",
   "transparentFunctions",
   "transparentMethods",

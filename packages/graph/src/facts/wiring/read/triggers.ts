@@ -1,12 +1,13 @@
-/** Tells which of a framework's rules a call, an annotation, an object or a declaration sets off. */
+/** Tells which of a framework's rules a call, an annotation, an object, an entry or a declaration sets off. */
 import { groupBy, memoize } from "@x/common";
 import type { Framework, Rule } from "../framework";
+import { isOp } from "../wire";
 import type { ExpressionReader } from "./expressions";
-import { argumentTextOf, classAround, isOp, type Match, select } from "./selectors";
+import { argumentTextOf, classAround, type Match, select } from "./selectors";
 import { importsModule, patternOf } from "./switches";
 import { wordsOf } from "./syntax";
 
-export type Form = "call" | "annotation" | "object" | "declaration";
+export type Form = "call" | "annotation" | "object" | "entry" | "declaration";
 
 const indexOf = memoize(({ rules }: Framework) => {
   const ofForm = (form: Form) => {
@@ -25,6 +26,7 @@ const indexOf = memoize(({ rules }: Framework) => {
     call: ofForm("call"),
     annotation: ofForm("annotation"),
     object: ofForm("object"),
+    entry: ofForm("entry"),
     declaration: ofForm("declaration"),
   };
 }, new WeakMap());
