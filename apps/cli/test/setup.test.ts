@@ -98,6 +98,11 @@ test("an old block is replaced where it stands, and half of one is left for a pe
   expect(repo.read("AGENTS.md")).toBe("<!-- cairn:start -->\nMine.");
 });
 
+test("Zed reads only the first of its files, so no new one is put in front of the user's", () => {
+  expect(instruct(scratch({ "CLAUDE.md": "Mine.\n", ".clinerules/a.md": "" }), "add", "zed").file).toBe("CLAUDE.md");
+  expect(instruct(scratch({ ".rules": "Mine.\n", "AGENTS.md": "" }), "add", "zed").file).toBe(".rules");
+});
+
 test("the block goes to the file that the agent reads, and never through a link that leaves the repository", () => {
   const repo = scratch({ "CLAUDE.md": "@AGENTS.md\n" });
   expect(instruct(repo, "add", "claude").file).toBe("AGENTS.md");

@@ -13,7 +13,7 @@ export async function startHttp(repo, { args = [], env } = {}) {
 /** The official client, on the built server. `modern` chooses the protocol's revision that has no sessions. */
 export async function connect(
   repo,
-  { http, modern, args = [], env, cwd = repo.root, roots, nodeArgs = [], headers } = {},
+  { http, modern, args = [], env, cwd = repo.root, roots, nodeArgs = [], headers, name = "test" } = {},
 ) {
   const transport = http
     ? new StreamableHTTPClientTransport(await startHttp(repo, { args, env }), { requestInit: { headers } })
@@ -25,7 +25,7 @@ export async function connect(
         stderr: "ignore",
       });
   const client = new Client(
-    { name: "test", version: "1" },
+    { name, version: "1" },
     {
       capabilities: roots ? { roots: {} } : {},
       versionNegotiation: { mode: modern ? { pin: "2026-07-28" } : "legacy" },

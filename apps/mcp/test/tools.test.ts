@@ -43,6 +43,15 @@ test("the tool list is small and plain, says which tools only read, and preloads
   expect(tools[0]).toMatchObject({ name: "read_code", _meta: { "anthropic/alwaysLoad": true } });
 });
 
+test.each([false, true])("a client that cuts long answers gets a shorter reading (modern: %s)", async (modern) => {
+  const repo = scratch({ "a.py": `def long(total):\n${"    total = compute(total, rate)\n".repeat(1500)}` });
+  const { ask } = await connect(repo, { modern, name: "codex-mcp-client" });
+  const text = await ask("read_code", { targets: "long" });
+  expect(text.length).toBeLessThan(40_000);
+  expect(text).toMatch(/Left out for lack of room: a\.py:\d+-1501/);
+  expect(await ask("read_code", { targets: '["long"]', max_tokens: 50_000 })).toContain("1501  total");
+});
+
 test("a long list comes within the budget, with a total and a cursor that misses nothing", async () => {
   const calls = Array.from({ length: 2000 }, (_, n) => `def use${n}():\n    return hub(${n})\n`).join("");
   const { ask } = await connect(scratch({ "a.py": `def hub(n):\n    pass\n${calls}` }));

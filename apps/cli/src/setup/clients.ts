@@ -25,8 +25,8 @@ export interface Client {
   files: [string, ...string[]];
   /** Adds the server to the file's text, or gives undefined when it has one named `cairn` already. */
   merge(text: string, target: Target): string | undefined;
-  /** The file of instructions that it reads, if that is not AGENTS.md. */
-  instructions?: string;
+  /** The files of instructions that it may read, if not just AGENTS.md. The first that exists is changed, or else `fresh` is made. */
+  instructions?: { files: string[]; fresh: string };
   /** What the user must know for the file to take effect. */
   caveat?: string;
 }
@@ -89,7 +89,7 @@ export const clients: Record<SetupInput["client"], Client> = {
   claude: {
     files: [".mcp.json"],
     merge: (text, target) => mergeJson(text, ["mcpServers"], target.launch, target),
-    instructions: "CLAUDE.md",
+    instructions: { files: ["CLAUDE.md", ".claude/CLAUDE.md"], fresh: "CLAUDE.md" },
   },
   codex: {
     files: [".codex/config.toml"],
@@ -103,7 +103,7 @@ export const clients: Record<SetupInput["client"], Client> = {
   gemini: {
     files: [".gemini/settings.json"],
     merge: (text, target) => mergeJson(text, ["mcpServers"], target.launch, target),
-    instructions: "GEMINI.md",
+    instructions: { files: [], fresh: "GEMINI.md" },
     caveat:
       "Gemini CLI hides variables that hold keys from its servers. If Cairn needs one, name it under env in this entry.",
   },
@@ -124,5 +124,19 @@ export const clients: Record<SetupInput["client"], Client> = {
   zed: {
     files: [".zed/settings.json"],
     merge: (text, target) => mergeJson(text, ["context_servers"], { ...target.launch, env: {} }, target),
+    instructions: {
+      files: [
+        ".rules",
+        ".cursorrules",
+        ".windsurfrules",
+        ".clinerules",
+        ".github/copilot-instructions.md",
+        "AGENT.md",
+        "AGENTS.md",
+        "CLAUDE.md",
+        "GEMINI.md",
+      ],
+      fresh: "AGENTS.md",
+    },
   },
 };

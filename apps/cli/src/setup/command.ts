@@ -7,7 +7,7 @@ export const setupInput = z.strictObject({
     .describe("The coding agent"),
   write: z.boolean().default(false).describe("Merge it into the agent's file, keeping what is there"),
   instructions: z.enum(["add", "remove"]).optional().meta({
-    description: "Add or remove a short block about Cairn in AGENTS.md, CLAUDE.md or GEMINI.md",
+    description: "Add or remove a short block about Cairn in the agent's instructions, such as AGENTS.md or CLAUDE.md",
     value: "ACTION",
   }),
 });

@@ -1,8 +1,9 @@
 // The block about Cairn in a project's instruction file. An agent's helpers read that file, and never see what an MCP
 // server says of itself, so the block names a command that they can run too.
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { CairnError } from "@x/common";
+import type { Client } from "./clients";
 import { openTextFile } from "./edit-file";
 
 const START = "<!-- cairn:start -->";
@@ -22,10 +23,11 @@ const blockLines = (program: string): string[] => [
   END,
 ];
 
-/** Claude Code's file may be in `.claude/`, or may only import the file that other agents read. */
-export function instructionFile(root: string, usual: string): string {
-  if (usual !== "CLAUDE.md") return usual;
-  const file = [usual, ".claude/CLAUDE.md"].find((each) => existsSync(join(root, each))) ?? usual;
+/** The file that a client reads. Claude Code's may only import the one that other agents read. */
+export function instructionFile(root: string, { instructions }: Client): string {
+  const { files = [], fresh = "AGENTS.md" } = instructions ?? {};
+  const file = files.find((each) => statSync(join(root, each), { throwIfNoEntry: false })?.isFile()) ?? fresh;
+  if (fresh !== "CLAUDE.md") return file;
   const { text } = openTextFile(join(root, file));
   return /^@(\.\.?\/)?AGENTS\.md\s*$/m.test(text) && !text.includes(START) ? "AGENTS.md" : file;
 }

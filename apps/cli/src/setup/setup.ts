@@ -49,7 +49,7 @@ function connect(root: string, { files, merge }: Client, write: boolean): Setup 
 }
 
 function instruct(root: string, client: Client, action: "add" | "remove"): Setup["instructions"] {
-  const file = instructionFile(root, client.instructions ?? "AGENTS.md");
+  const file = instructionFile(root, client);
   const { text, eol, write, remove } = openFile(root, file);
   const { command, args } = program();
   const commandLine = [command, ...args].map(shellWord).join(" ");

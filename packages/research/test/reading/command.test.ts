@@ -26,6 +26,20 @@ def place_order(id):
   "tax.py":
     'from settings import tax_rate\n\n\ndef add_tax(amount):\n    """Adds sales tax."""\n    return amount * tax_rate\n',
   "settings.py": 'import os\n\ntax_rate = float(os.environ["RATE"])\n',
+  "store/base.py": `class Store:
+    def save(self):
+        return self.write()
+
+    def write(self):
+        raise NotImplementedError
+`,
+  "store/disk.py": `from store.base import Store
+
+
+class Disk(Store):
+    def write(self):
+${"        # why it is so\n".repeat(20)}        return "${"long ".repeat(100)}end"
+`,
   "mail.py": `def send_receipt(total):\n${steps(80)}`,
   "long.py": `def first(total):\n${steps(300)}\n\ndef second(total):\n${steps(40)}`,
 };
@@ -54,6 +68,64 @@ test("a target may be a route, a chain, a request, a whole path or a question", 
   expect(await textFor("grep -i ENVIRON")).toContain("settings.py\n3 tax_rate");
   expect(await textFor(`${root}/cart.py:5`)).toContain("4 def cart_total(id):");
   expect(await textFor("show how sales tax is added")).toMatch(/4 def add_tax[\s\S]*Files, chosen for the question/);
+});
+
+test("a place may be written as an answer listed it, and a name as its language declares it", async () => {
+  const { read } = await openReader();
+  const spellings = [
+    "cart.py: cart_total 4-5",
+    "cart_total 4-5",
+    "cart.py:5 (cart_total)",
+    "cart.py lines 4-5",
+    "cart.py:cart_total:4-5",
+    "cart.py:5:12",
+    "def cart_total",
+    "`cart_total()`",
+  ];
+  for (const target of spellings) {
+    const { text, ranges, missed } = await read({ targets: [target] });
+    expect([target, ranges[0], missed]).toEqual([target, { path: "cart.py", startLine: 4, endLine: 5 }, []]);
+    expect(text).not.toContain("question");
+  }
+  const textFor = async (target) => (await read({ targets: [target] })).text;
+  expect(await textFor("callers of add_tax")).toMatch(/^```\n> callers add_tax\ncart.py\n5 /);
+  expect(await textFor("post_order -> cart_total -> add_tax")).toContain("cart_total -> add_tax at cart.py:5");
+  expect(await textFor("grep 'def write' store/disk.py")).toMatch(/in:store\/disk.py\nstore\/disk.py\n5 [^\n]*\n```/);
+  expect(await textFor("grep tax_rate in:tax.py,settings.py")).toMatch(/\nsettings.py\n[\s\S]*\ntax.py\n/);
+  expect(await textFor("tax.py:4-6, cart.py")).toMatch(/4 def add_tax[\s\S]*4 def cart_total/);
+  expect(await textFor("store/*.py")).toMatch(/1 class Store:[\s\S]*4 class Disk/);
+});
+
+test("a route is found without the prefix under which it is mounted", async () => {
+  const { run } = await openProject({ "app.py": files["app.py"].replace("/orders", "/api/v1/orders") });
+  expect((await run("read", { targets: ["POST /orders/:id"] })).result.text).toContain("8 def post_order(id):");
+  await expect(run("read", { targets: ["GET /orders/:id"] })).rejects.toThrow("No route matches");
+});
+
+test("a member is found in a supertype and followed to its overrides, and another type's is not passed off for it", async () => {
+  const { read } = await openReader();
+  const { text } = await read({ targets: ["Disk.save"] });
+  expect(text).toContain("It is inherited: Store.save 2-3");
+  expect(text).toContain("Used by this code:\nstore/disk.py: Disk.write 5-26");
+  expect((await read({ targets: ["implementations Store"] })).text).toContain("4 class Disk(Store):");
+  await expect(read({ targets: ["Disk.add_tax"] })).rejects.toThrow(
+    /No definition[\s\S]*write 5-26[\s\S]*tax.py: add_tax/,
+  );
+});
+
+test("a body keeps its long comments, and a long line is marked and can be had whole", async () => {
+  const { read } = await openReader();
+  const { text, ranges, id } = await read({ targets: ["Disk.write"] });
+  expect(ranges).toEqual([{ path: "store/disk.py", startLine: 5, endLine: 26 }]);
+  expect(text).toContain("[cut, of 512 characters]");
+  expect((await read({ targets: ["store/disk.py:26"], have: [id] })).text).toContain('long end"');
+});
+
+test("each of several questions has its own best matches", async () => {
+  const { read } = await openReader();
+  const { text } = await read({ question: "how is sales tax added?", targets: ["where does the store save?"] });
+  expect(text).toContain("4 def add_tax");
+  expect(text).toContain("def save(self)");
 });
 
 test("what the reader has is left out, by id or by place, until its file changes", async () => {

@@ -1,7 +1,10 @@
 // Requests for code by its name or its place, and for a file's outline.
 import { CairnError, clip, type SourceRange, someOf } from "@x/common";
+import type { GraphSymbol } from "@x/graph";
 import { formatLines, oneLine, overlaps } from "../../document/spans";
+import { inheritedBy, typesLacking } from "./members";
 import { lengthOf, lineAt, mergeRanges, subtractRanges } from "./ranges";
+import { clipLine, longestLine } from "./render";
 import { isRoute, showRoute } from "./route-requests";
 import { preferOwn } from "./scope";
 import { findLines, listFiles, noSuchFile } from "./text-requests";
@@ -32,9 +35,13 @@ const mostDefinitions = 3;
 const fewLines = 30;
 /** A path that may mean this many files gets them all, which costs less than asking again. */
 const mostNamesakes = 2;
+const mostMatchingFiles = 12;
 const searchedNamesakes = 40;
 const listedUnits = 150;
-const linesPart = /^L?(\d+)(?:\s*[-–]\s*L?(\d+))?$/;
+/** A line that is too long to be shown whole is given up to this length when it is asked for alone. */
+const longestLineAlone = 8000;
+/** `10-40` or `25`, also with what listings and stack traces put around it: `save 10-40`, `25 (save)`, `25:7`. */
+const linesPart = /^(?:[^\s\d]\S*?[\s:]+)?L?(\d+)(?:\s*[-–]\s*L?(\d+))?(?::\d+)?(?:\s+[^\s\d].*)?$/;
 
 export const combine = (all: readonly Found[]): Found => ({
   ranges: all.flatMap(({ ranges = [] }) => ranges),
@@ -53,11 +60,15 @@ function outlineLine(path: string, lines: number | undefined, units: readonly Un
   return `${path} (${lines} lines): ${labels.length > 0 ? someOf(labels, listedUnits) : "no named units; read it by lines"}`;
 }
 
-/** All but the opening of each long comment, such as a licence or an API's schema. Asking for its lines shows it. */
-async function longComments({ snapshot }: ReadContext, path: string): Promise<SourceRange[]> {
-  const lines = (await snapshot.lines(path)) ?? [];
+/**
+ * All but the opening of each long comment outside a function's body, such as a licence or an API's schema. Asking for
+ * its lines shows it.
+ */
+async function longComments(context: ReadContext, path: string): Promise<SourceRange[]> {
+  const lines = (await context.snapshot.lines(path)) ?? [];
+  const bodies = (await unitsOf(context, path)).filter(isFunction).map((unit) => ({ ...unit, startLine: unit.line }));
   return mergeRanges(lines.flatMap((line, at) => (commentLine.test(line) ? lineAt(path, at + 1) : [])))
-    .filter((comment) => lengthOf(comment) > longestComment)
+    .filter((comment) => lengthOf(comment) > longestComment && !bodies.some((body) => overlaps(body, comment)))
     .map((comment) => ({ ...comment, startLine: comment.startLine + commentOpening }));
 }
 
@@ -104,21 +115,37 @@ async function showFile(context: ReadContext, path: string): Promise<Found> {
   return { listing: ["It is long, so ask for its parts.", ...listing], whole: ranges };
 }
 
+function parseLines(part: string) {
+  const [, first, last] = linesPart.exec(part) ?? [];
+  if (first === undefined) return undefined;
+  const [startLine = 1, endLine = 1] = [first, last ?? first]
+    .map((line) => Math.max(1, Number(line)))
+    .sort((a, b) => a - b);
+  return { startLine, endLine, isRange: last !== undefined };
+}
+
 /** A range that starts inside a function comes with that function's first line, so that the reader knows where it is. */
 async function showLines(context: ReadContext, range: SourceRange): Promise<Found> {
   const holder = (await unitsAround(context, range.path, range.startLine)).findLast(isFunction);
-  return { ranges: holder ? [lineAt(range.path, holder.line), range] : [range] };
+  const named = holder && holder.line >= range.startLine && holder.endLine === range.endLine ? [holder] : [];
+  return { ranges: holder ? [lineAt(range.path, holder.line), range] : [range], named };
 }
 
 async function showPart(context: ReadContext, path: string, part: string): Promise<Found> {
   const lines = context.scope.files.get(path)?.lines ?? 0;
-  const [, first, last] = linesPart.exec(part) ?? [];
-  if (first !== undefined) {
-    const [startLine = 1, endLine = 1] = [first, last ?? first]
-      .map((line) => Math.max(1, Number(line)))
-      .sort((a, b) => a - b);
+  const asked = parseLines(part);
+  if (asked) {
+    const { startLine, endLine, isRange } = asked;
     if (startLine > lines) return { missed: true, listing: [`${path} has only ${lines} lines.`] };
-    return showLines(context, last ? { path, startLine, endLine } : await rangeAround(context, path, startLine));
+    const text = (await context.snapshot.lines(path))?.[startLine - 1]?.trim() ?? "";
+    const isCut = startLine === endLine && text.length > longestLine;
+    return {
+      ...(await showLines(
+        context,
+        isRange ? { path, startLine, endLine } : await rangeAround(context, path, startLine),
+      )),
+      listing: isCut ? [`${startLine} ${clipLine(text, longestLineAlone)}`] : [],
+    };
   }
   const units = await unitsNamedIn(context, path, part);
   if (units.length > 0) return showUnits(context, units);
@@ -127,7 +154,10 @@ async function showPart(context: ReadContext, path: string, part: string): Promi
   return {
     ranges,
     missed: !quoted?.length,
-    listing: [`No unit there is named ${part}.`, ...(ranges?.length ? [] : [outline, ...listing])],
+    listing: [
+      `No unit there is named ${part}.`,
+      ...(ranges?.length ? [] : [outline, ...(quoted?.length ? listing : [])]),
+    ],
   };
 }
 
@@ -142,8 +172,31 @@ async function nearestNames({ snapshot }: ReadContext, name: string): Promise<st
   }
 }
 
+/** The member that a type inherits. Another type's member of that name is only listed, since it would mislead. */
+async function showMissingMember(
+  context: ReadContext,
+  name: string,
+  types: GraphSymbol[],
+  namesakes: Unit[],
+): Promise<Found> {
+  const inherited = await inheritedBy(context, types, namesakes);
+  if (inherited.length > 0) {
+    const note = `It is inherited: ${inherited.map(labelOf).join(", ")}`;
+    return combine([{ listing: [note] }, await showUnits(context, inherited)]);
+  }
+  const listing = [`No definition of ${name} was found.`];
+  for (const type of types.slice(0, mostDefinitions)) {
+    const members = (await unitsOf(context, type.path)).filter((unit) => overlaps(unit, type));
+    listing.push(outlineLine(type.path, context.scope.files.get(type.path)?.lines, members));
+  }
+  if (namesakes.length > 0) listing.push("Others have that name:", ...listUnits(namesakes.slice(0, searchedNamesakes)));
+  return { missed: true, listing };
+}
+
 async function showName(context: ReadContext, name: string): Promise<Found> {
   const units = await unitsNamed(context, name);
+  const types = await typesLacking(context, name, units);
+  if (types.length > 0) return showMissingMember(context, name, types, units);
   if (units.length > 0) return showUnits(context, units);
   const isFolder = [...context.scope.files.keys()].some((path) => path.startsWith(`${name}/`));
   if (isFolder) return listFiles(context, { kind: "files", target: name });
@@ -171,7 +224,7 @@ async function withFile(
 
 /** Splits `a.ts:3-9,save` into the file and its parts. `Type::name` has no file. */
 export function splitTarget(target: string): { file: string; parts: string[] } {
-  const [, file = target, parts = ""] = /^(.+?)(?:(?<!:):(?!:)|#|\s+(?=\d))(.*)$/.exec(target) ?? [];
+  const [, file = target, parts = ""] = /^(.+?)(?:(?<!:):(?!:)|#|\s+(?:lines?\s+)?(?=L?\d))(.*)$/.exec(target) ?? [];
   return {
     file,
     parts: parts
@@ -189,12 +242,35 @@ async function fileDefining(context: ReadContext, spelling: string, name = ""): 
   return only !== undefined && others.length === 0 ? only : spelling;
 }
 
+/** The definitions of a name that lie at some lines, which tells one of many namesakes from the others. */
+async function unitsAt(context: ReadContext, name: string, part = ""): Promise<Unit[]> {
+  const lines = parseLines(part);
+  if (!lines) return [];
+  return (await unitsNamed(context, name)).filter((unit) => overlaps(unit, { ...lines, path: unit.path }));
+}
+
+/** The files that match a pattern with `*`: their list, or their code for a reader with room for it. */
+async function showMatchingFiles(context: ReadContext, pattern: string): Promise<Found> {
+  const list = await listFiles(context, { kind: "files", target: pattern });
+  const files = preferOwn(
+    context.scope,
+    context.scope.filesUnder(pattern).map((path) => ({ path })),
+  );
+  if (files.length > mostMatchingFiles) return list;
+  const found = await Promise.all(files.map(({ path }) => showFile(context, path)));
+  return { ...list, whole: found.flatMap(({ ranges, whole }) => whole ?? ranges ?? []) };
+}
+
 export async function readTarget(context: ReadContext, { target, within }: ReadRequest): Promise<Found> {
   if (isRoute(target) && context.scope.filesUnder(splitTarget(target).file).length === 0)
     return showRoute(context, target);
   const { file, parts } = within ? { file: within, parts: [target] } : splitTarget(target);
+  if (file.includes("*") && parts.length === 0 && context.scope.filesUnder(file).length > 0)
+    return showMatchingFiles(context, file);
   if (!file.includes("/") && context.scope.filesNamed(file).length === 0) {
-    const names = target.split(/[,\s]+/).filter(Boolean);
+    const [placed, other] = await unitsAt(context, file, parts[0]);
+    if (placed && !other) return combine(await Promise.all(parts.map((part) => showPart(context, placed.path, part))));
+    const names = (linesPart.test(parts[0] ?? "") ? file : target).split(/[,\s]+/).filter(Boolean);
     const all = await Promise.all(names.map((name) => showName(context, name.replace(/(?<!:):(?!:)/, "."))));
     return all.length === 1 && all[0] ? all[0] : combine(all);
   }

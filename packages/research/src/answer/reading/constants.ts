@@ -8,7 +8,7 @@ const longestConstant = 3;
 const mostNames = 40;
 const upperCaseName = /\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g;
 /** A number, string or Boolean that is assigned, declared as a default, or defined as a macro. */
-const hasValue = /=\s*[-(]?(\d|["'`]|true\b|false\b)|\bdefault\b|#\s*define\b|=.*\b\d+\b/i;
+const hasValue = /^[^=]*=\s*[-(]?(\d|["'`]|true\b|false\b)|\bdefault\b|#\s*define\b|=.*\b\d+\b/i;
 
 /** The short definitions of the constants and settings that some code names. */
 export async function constantsUsedBy(

@@ -3,7 +3,7 @@
 //   POST /orders at src/app.py:9 -> place_order
 //   place_order -> cart_total :14, send_receipt :17
 //    cart_total -> add_tax :7
-import { groupBy, someOf } from "@x/common";
+import { groupBy, memoize, someOf } from "@x/common";
 import type { EntryPoint, GraphSymbol } from "@x/graph";
 import { describeEntry } from "./route-requests";
 import type { Use } from "./uses";
@@ -19,7 +19,10 @@ function describeCall({ to, line, via, asValue, isCertain }: Use): string {
   return `${to.qualifiedName} :${line}${marks.length > 0 ? ` [${marks.join(", ")}]` : ""}`;
 }
 
-/** Each chain starts at an entry point or at a function that none of the others calls, and goes depth first. */
+/**
+ * Each chain starts at an entry point or at a function that none of the others calls, and goes depth first. The chain
+ * that reaches the most comes first, since the list is cut from its end.
+ */
 export function describeFlow(calls: readonly Use[], entries: readonly EntryPoint[]): string[] {
   const callsFrom = groupBy(calls, ({ from }) => from.id);
   const entriesInto = groupBy(entries, ({ handler }) => handler?.id);
@@ -40,7 +43,13 @@ export function describeFlow(calls: readonly Use[], entries: readonly EntryPoint
   }
   const called = new Set(calls.map(({ to }) => to.id));
   const all = [...calls.map(({ from }) => from), ...entries.flatMap(({ handler }) => handler ?? [])];
+  const reachOf = memoize((root: number) => {
+    const reached = new Set([root]);
+    for (const id of reached) for (const { to } of callsFrom.get(id) ?? []) reached.add(to.id);
+    return reached.size;
+  });
+  const roots = all.filter(({ id }) => !called.has(id)).sort((a, b) => reachOf(b.id) - reachOf(a.id));
   // The second pass reaches the functions that only call each other.
-  for (const symbol of [...all.filter(({ id }) => !called.has(id)), ...all]) visit(symbol, 0);
+  for (const symbol of [...roots, ...all]) visit(symbol, 0);
   return lines;
 }

@@ -55,6 +55,17 @@ export async function findCallees(context: ReadContext, request: ReadRequest): P
   return { listing: listing.length > 0 ? listing : ["It calls nothing in this repository."] };
 }
 
+export async function findImplementations(context: ReadContext, request: ReadRequest): Promise<Found> {
+  const symbols = await symbolsNamed(context, request.target);
+  if (symbols.length === 0) return readTarget(context, request);
+  const hops = await context.snapshot.graph.neighbours(symbols, { direction: "in", kinds: ["implements"] });
+  const found = preferOwn(
+    context.scope,
+    hops.map(({ from }) => from),
+  );
+  return found.length > 0 ? { listing: listUnits(found), whole: found } : { listing: ["No implementation was found."] };
+}
+
 export async function findPath(context: ReadContext, { target }: ReadRequest): Promise<Found> {
   const names = target.split(/\s*(?:->|→|,)\s*|\s+(?:to\s+)?/);
   if (names.length !== 2) return { listing: ["Name two symbols: path FROM -> TO"] };

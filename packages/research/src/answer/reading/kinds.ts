@@ -1,6 +1,6 @@
 // The kinds of request. A new kind is one entry here: the text protocol and its help are made from this table.
 import { outlineFile, readTarget } from "./code-requests";
-import { findCallees, findCallers, findPath } from "./graph-requests";
+import { findCallees, findCallers, findImplementations, findPath } from "./graph-requests";
 import { findHistory } from "./history-request";
 import { listRoutes } from "./route-requests";
 import { findPattern, findText, listFiles, searchWords } from "./text-requests";
@@ -20,13 +20,14 @@ export const requestKinds: ReadonlyMap<string, RequestKind> = new Map<string, Re
     {
       usage:
         "NAME | Type.name | GET /url | FILE:name,name | FILE:10-40,70-90 | FILE:25 (the function there) | FILE (its outline if long)",
-      aliases: ["symbol", "lines", "open", "show", "cat"],
+      aliases: ["symbol", "lines", "open", "show", "cat", "definition"],
       answer: readTarget,
     },
   ],
   ["outline", { usage: "FILE", answer: outlineFile }],
-  ["callers", { usage: "NAME (all uses)", aliases: ["references", "uses"], answer: findCallers }],
+  ["callers", { usage: "NAME (all uses)", aliases: ["references", "uses", "usages"], answer: findCallers }],
   ["callees", { usage: "NAME", answer: findCallees }],
+  ["implementations", { usage: "NAME (subtypes or overrides)", aliases: ["subclasses"], answer: findImplementations }],
   ["path", { usage: "NAME -> NAME (the chain of calls)", answer: findPath }],
   ["routes", { usage: "WORDS", answer: listRoutes }],
   ["history", { usage: "NAME | FILE[:10-40] (its commits, for why or when)", aliases: ["blame"], answer: findHistory }],
@@ -50,7 +51,8 @@ export function parseRequest(text: string): ReadRequest | undefined {
   const [, word = "", rest = ""] = /^(\w+)\s+(\S.*)$/.exec(text) ?? [];
   const kind = kindByWord.get(word.toLowerCase());
   if (!kind) return undefined;
-  const [, target = rest, within] = /^(.*\S)\s\[?in:\s?(\S+?)\]?$/.exec(rest) ?? [];
+  const [, subject = rest, within] = /^(.*\S)\s\[?in:\s?(\S+?)\]?$/.exec(rest) ?? [];
+  const target = kind === "grep" || kind === "text" ? subject : subject.replace(/^(?:of|to|for)\s+(?=\S+$)/, "");
   // Models write the flags that they know from grep. Only the one for case changes what matches.
   const [, flags = "", pattern = target] = (kind === "grep" && /^((?:-[inrE]+ )+)(.+)$/.exec(target)) || [];
   return { kind, target: (flags.includes("i") ? "(?i)" : "") + unquoted(pattern), within: within && unquoted(within) };

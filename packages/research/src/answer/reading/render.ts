@@ -5,8 +5,12 @@ import { fenced } from "../../document/markdown";
 import { oneLine, printable } from "../../document/spans";
 import { mergeRanges } from "./ranges";
 
-const longestLine = 300;
+export const longestLine = 300;
 const hole = "…";
+
+/** The start of a long line, with a count of the rest, so that the cut cannot be taken for the line's own end. */
+export const clipLine = (line: string, length: number): string =>
+  line.length > length ? `${clip(line, length)} [cut, of ${line.length} characters]` : line;
 
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
@@ -22,7 +26,7 @@ function numberLines(lines: readonly string[], ranges: readonly SourceRange[]): 
   for (const { startLine, endLine } of ranges) {
     markHole(startLine - 1);
     lines.slice(startLine - 1, endLine).forEach((line, at) => {
-      const text = printable(clip(line.trim(), longestLine));
+      const text = printable(clipLine(line.trim(), longestLine));
       if (text) rows.push(`${startLine + at} ${" ".repeat(levels.indexOf(indentOf(line)))}${text}`);
     });
     next = endLine + 1;

@@ -9,6 +9,7 @@ import { labelOf } from "./units";
 
 const listedRoutes = 60;
 const nearestRoutes = 8;
+const mostEndings = 3;
 const sharedMiddleware = 0.8;
 const fewRoutes = 10;
 
@@ -58,9 +59,25 @@ async function noSuchRoute(context: ReadContext, target: string): Promise<Found>
   return { missed: true, listing: [heading, ...nearest.map(({ entry }) => describeWithHandler(entry))] };
 }
 
+/** A controller or a client spells a route without the prefix under which it is mounted, such as `/api`. */
+async function routesEndingIn({ snapshot, scope }: ReadContext, target: string): Promise<EntryPoint[]> {
+  const [url = "", verb] = target.split(/ +/).reverse();
+  const shapeOf = (route: string) =>
+    route.replace(/\/(:[^/]+|\{[^/]*\}|<[^/]*>|\d+(?=\/|$))/g, "/*").replace(/\/$/, "");
+  const ending = shapeOf(url);
+  const entries = preferOwn(scope, await snapshot.graph.entryPoints()).filter(
+    ({ kind, method, name }) =>
+      kind === "route" &&
+      (!verb || [verb.toUpperCase(), "ANY"].includes(method ?? "")) &&
+      shapeOf(name).endsWith(ending),
+  );
+  return /\w/.test(ending) && entries.length <= mostEndings ? entries : [];
+}
+
 /** Each route that serves a URL: the line that registers it, and its handler. */
 export async function showRoute(context: ReadContext, target: string): Promise<Found> {
-  const entries = preferOwn(context.scope, await context.snapshot.graph.entryPoints(target));
+  const exact = preferOwn(context.scope, await context.snapshot.graph.entryPoints(target));
+  const entries = exact.length > 0 ? exact : await routesEndingIn(context, target);
   if (entries.length === 0) return noSuchRoute(context, target);
   const named = entries.flatMap(({ handler }) => (handler && handler.kind !== "file" ? handler : []));
   return {

@@ -9,7 +9,7 @@ export interface Scope {
   paths?: readonly string[];
   /** The files that a spelling may mean: the one with that path, or else all whose path ends so. */
   filesNamed(spelling: string): string[];
-  /** The files in the folders that a spelling may mean, or that match it as a pattern with `*`. */
+  /** The files in the folders that a spelling may mean, or that match it as a pattern with `*`. Commas join several. */
   filesUnder(spelling: string): string[];
   /** The files and folders whose names are most like that of a path which is not indexed. */
   nearest(spelling: string): string[];
@@ -52,9 +52,11 @@ export async function openScope(snapshot: Pick<Snapshot, "files">, paths?: reado
   function filesUnder(spelling: string): string[] {
     const folder = tidy(spelling);
     if (folder === "") return all;
-    if (folder.includes("*")) return all.filter((path) => matchesPattern(path, folder));
     const exact = all.filter((path) => isWithin(path, [folder]));
-    return exact.length > 0 ? exact : all.filter((path) => `/${path}/`.includes(`/${folder}/`));
+    if (exact.length > 0) return exact;
+    if (/^\S+,\S+$/.test(folder)) return [...new Set(folder.split(",").filter(Boolean).flatMap(filesUnder))];
+    if (folder.includes("*")) return all.filter((path) => matchesPattern(path, folder));
+    return all.filter((path) => `/${path}/`.includes(`/${folder}/`));
   }
   function nearest(spelling: string): string[] {
     const wanted = stemOf(tidy(spelling));
@@ -64,10 +66,12 @@ export async function openScope(snapshot: Pick<Snapshot, "files">, paths?: reado
       return distance <= typos ? distance : stem.includes(wanted) ? 2 : 3;
     };
     const folders = new Set(all.map((path) => path.slice(0, Math.max(0, path.lastIndexOf("/")))).filter(Boolean));
+    const steps = tidy(spelling).split("/");
+    const sharedSteps = (path: string) => path.split("/").filter((step) => steps.includes(step)).length;
     return [...all, ...folders]
       .map((path) => ({ path, distance: distanceOf(stemOf(path)) }))
       .filter(({ distance }) => distance <= 2)
-      .sort((a, b) => a.distance - b.distance)
+      .sort((a, b) => a.distance - b.distance || sharedSteps(b.path) - sharedSteps(a.path))
       .slice(0, mostSuggestions)
       .map(({ path }) => path);
   }

@@ -19,7 +19,7 @@ import { describeFlow } from "./flow";
 import { listCandidates, listEntriesReaching, listUnseenCallers, listUnseenUses } from "./leads";
 import { findBridges, findHelpers, readsSetting } from "./nearby";
 import { openPage, type Page } from "./page";
-import { lengthOf, mergeRanges } from "./ranges";
+import { lengthOf, lineAt, mergeRanges } from "./ranges";
 import { openReadContext, type Reading, type ReadOptions, readCode } from "./read";
 import { renderCode, renderListing } from "./render";
 import { briefEntryPoints } from "./route-requests";
@@ -65,6 +65,25 @@ async function wholeUnitOf(context: ReadContext, candidate: Candidate): Promise<
     startLine: Math.min(startLine, unit.startLine),
     endLine: Math.max(endLine, unit.endLine),
   };
+}
+
+/** A file's imports match a question by the names in them, and say nothing that the flow does not. */
+async function isImports({ snapshot }: ReadContext, candidate: Candidate): Promise<boolean> {
+  if (candidate.qualifiedName !== undefined) return false;
+  const edges = await snapshot.graph.edgesIn(candidate);
+  return (
+    edges.length > 0 &&
+    edges.every(({ kind }) => kind === "imports") &&
+    (await snapshot.graph.symbolsIn(candidate)).every(({ kind }) => kind === "file" || kind === "module")
+  );
+}
+
+/** A field means little without the line that names its type. */
+async function withOwner(context: ReadContext, value: SourceRange): Promise<SourceRange[]> {
+  const owner = (await unitsAround(context, value.path, value.startLine)).findLast(
+    ({ line }) => line < value.startLine,
+  );
+  return owner ? [lineAt(owner.path, owner.line), value] : [value];
 }
 
 /** Adds whole units in order, within an allowance of tokens. Returns those that were not added. */
@@ -163,7 +182,10 @@ export async function readWithSurroundings(
   const page = openPage(snapshot, { budget: budget - spent, shown: [...earlier, ...asked.ranges] });
   const keep = forGraph + shares.nearby * budget;
   await addUnits(page, await findBridges(context, asked.named), budget, keep);
-  const units = await Promise.all(candidates.map((candidate) => wholeUnitOf(context, candidate)));
+  const units: Candidate[] = [];
+  for (const candidate of candidates) {
+    if (!(await isImports(context, candidate))) units.push(await wholeUnitOf(context, candidate));
+  }
   const otherCandidates = await addUnits(page, units, shares.candidates * budget, keep);
   const core = [...asked.named, ...asked.ranges, ...page.taken];
   await addUnits(page, await findHelpers(uses, asked.named), shares.helpers * budget, keep);
@@ -171,7 +193,7 @@ export async function readWithSurroundings(
   const fresh = [...asked.ranges, ...page.taken];
   const settings = (await uses.usesIn(fresh)).filter(readsSetting).map(({ to }) => to);
   const values = page.unseen([...settings, ...(await constantsUsedBy(context, page.taken))]);
-  await addUnits(page, values.slice(0, mostSettings), budget, forGraph);
+  for (const value of values.slice(0, mostSettings)) await page.addWhole(await withOwner(context, value), forGraph);
 
   const ranges = mergeRanges([...asked.ranges, ...page.taken]);
   const code = await renderCode(snapshot, ranges);

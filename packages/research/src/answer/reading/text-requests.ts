@@ -34,7 +34,10 @@ function setAside<Item extends { path: string }>(scope: Scope, items: readonly I
   const kept = wanted ? inside : preferOwn(scope, inside);
   const roles = new Set(inside.flatMap(({ path }) => scope.asideAs(path) ?? []));
   const hidden = inside.length - kept.length;
-  return { kept, aside: hidden > 0 ? [`(${hidden} more in ${[...roles].join(", ")} files)`] : [] };
+  return {
+    kept,
+    aside: hidden > 0 ? [`(${hidden} more in ${[...roles].join(", ")} files; add in:PATH to see them)`] : [],
+  };
 }
 
 /** Lists lines under their files, each with the name of the unit that holds it. */
@@ -104,10 +107,18 @@ export const findText = (context: ReadContext, { target, within }: ReadRequest):
 /** Models write grep's flags out of habit. They are passed over. */
 const grepFlags = /^(?:(?:-[ABC] ?\d+|-[a-zA-Z]{1,4})\s+)+/;
 
-/** A pattern that is invalid or matches nothing is tried as plain text, then without flags, and then in any case. */
-export function findPattern(context: ReadContext, { target, within }: ReadRequest): Promise<Found> {
+/**
+ * A pattern that is invalid or matches nothing is tried as plain text, then without flags, and then in any case. If it
+ * still matches nothing, a path at its end is taken as grep takes it.
+ */
+export async function findPattern(context: ReadContext, { kind, target, within }: ReadRequest): Promise<Found> {
   const bare = target.replace(grepFlags, "");
-  return findLines(context, [target, escapePattern(target), bare, `(?i)${bare}`], within);
+  const found = await findLines(context, [target, escapePattern(target), bare, `(?i)${bare}`], within);
+  const [, flag = "", , pattern, path] = /^(\(\?i\))?(["']?)(.+?)\2\s+(?:in\s+)?(\S+)$/.exec(bare) ?? [];
+  if (found.quoted?.length || within !== undefined || !path || context.scope.filesUnder(path).length === 0)
+    return found;
+  const narrowed = await findPattern(context, { kind, target: flag + pattern, within: path });
+  return { ...narrowed, listing: [`Taken as ${pattern} in:${path}`, ...(narrowed.listing ?? [])] };
 }
 
 /** Lists the best chunks, each by its line that has the most of the words. */

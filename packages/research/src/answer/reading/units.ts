@@ -31,7 +31,8 @@ export async function rangeAround(context: ReadContext, path: string, line: numb
 
 const dotted = (name: string) => name.replace(/::|#|->/g, ".").replace(/\(\)$/, "");
 export const lastName = (name: string): string => dotted(name).split(".").at(-1) ?? name;
-const isNamed = (unit: Unit, name: string) => `.${unit.qualifiedName}`.endsWith(`.${dotted(name)}`);
+export const ownerName = (name: string): string | undefined => dotted(name).split(".").at(-2);
+export const isNamed = (unit: Unit, name: string): boolean => `.${unit.qualifiedName}`.endsWith(`.${dotted(name)}`);
 
 export async function unitsNamedIn(context: ReadContext, path: string, name: string): Promise<Unit[]> {
   const units = await unitsOf(context, path);

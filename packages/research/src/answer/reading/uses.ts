@@ -28,12 +28,17 @@ export function openUses({ snapshot: { graph }, scope }: ReadContext) {
   const hopsInto = (symbol: GraphSymbol, kinds: Hop["kind"][]) =>
     graph.neighbours([symbol], { direction: "in", kinds, limit: countedUsers });
 
-  /** A call of an interface's method is taken to reach its few implementations. */
+  const overridesOf = memoize(async (_id: number, symbol: GraphSymbol) =>
+    (await hopsInto(symbol, ["implements"])).map(({ from }) => from).filter(isOwn),
+  );
+
+  /** A call of a method is taken to reach its few overrides too, and only those if it has no body. */
   async function targetsOf({ name, target, candidates = [] }: GraphEdge): Promise<GraphSymbol[]> {
     if (!target) return candidates.length <= mostCandidates && severalWords.test(name) ? candidates : [];
-    if (!target.declarationOnly) return [target];
-    const bodies = (await hopsInto(target, ["implements"])).map(({ from }) => from).filter(isOwn);
-    return bodies.length > 0 && bodies.length <= mostImplementations ? bodies : [target];
+    if (!target.declarationOnly && target.kind !== "method") return [target];
+    const bodies = await overridesOf(target.id, target);
+    if (bodies.length === 0 || bodies.length > mostImplementations) return [target];
+    return target.declarationOnly ? bodies : [target, ...bodies];
   }
 
   /** The uses of the project's own symbols that are written in some lines, in order. */
@@ -45,9 +50,11 @@ export function openUses({ snapshot: { graph }, scope }: ReadContext) {
         const { kind, line, asValue, via, source: from } = edge;
         if (kind === "imports" || kind === "reexports" || kind === "defines" || isRepeated(edge)) continue;
         const targets = await targetsOf(edge);
-        const isCertain = edge.state === "resolved" && targets.length === 1;
         for (const to of targets) {
-          if (to.kind !== "file" && to.id !== from.id && isOwn(to))
+          const isCertain = edge.state === "resolved" && (targets.length === 1 || to.id === edge.target?.id);
+          // A decorator is handed the function below it, which is no use of that function by the code around it.
+          const isDecorated = asValue && containsLine(to, edge) && line < to.line;
+          if (to.kind !== "file" && to.id !== from.id && isOwn(to) && !isDecorated)
             uses.push({ from, to, kind, line, asValue, via, isCertain });
         }
       }

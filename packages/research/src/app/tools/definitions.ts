@@ -60,12 +60,25 @@ const searchModes = {
   multi_hop: { multiHop: true },
 };
 
+/** Models send one item without its list, or a list as JSON text. An error would teach them to leave the tool alone. */
+function asList(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return z.array(z.string()).parse(JSON.parse(value));
+  } catch {
+    return value === "" ? [] : [value];
+  }
+}
+
+/** An answer says what it left out, so a budget above the most can be taken as the most. */
+const withinBudget = (value: unknown) => (typeof value === "number" ? Math.min(value, MAX_BUDGET) : value);
+
 /** The schemas are made on first use, which a command that serves no agent never reaches. */
 export const toolDefinitions = memoize((): Record<ToolName, ToolDefinition> => {
   const text = z.string().optional();
   const count = z.int().optional();
-  const list = z.array(z.string()).optional();
-  const maxTokens = z.int().min(200).max(MAX_BUDGET).optional();
+  const list = z.preprocess(asList, z.array(z.string())).optional();
+  const maxTokens = z.preprocess(withinBudget, z.int().min(200).max(MAX_BUDGET)).optional();
   const paging = { cursor: text, max_tokens: maxTokens };
   return {
     read_code: {

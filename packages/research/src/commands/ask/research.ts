@@ -75,7 +75,7 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
   const utility = llm ? await utilityModel(context) : undefined;
   const paths = scopeOf(context, input);
   const project = basename(root);
-  const options = { snapshot, question, project, paths, depth, concurrency, maxInputTokens, signal, onEvent };
+  const options = { snapshot, root, question, project, paths, depth, concurrency, maxInputTokens, signal, onEvent };
   // Two bug reports may have one title, and a new commit can change the answer to a question about the past.
   const alsoDependsOn = bugReport ? [input.question] : wanted === "past" ? [snapshot.commit] : [];
   const variant = JSON.stringify([model?.name, depth, paths, maxInputTokens, ...alsoDependsOn]);
@@ -112,7 +112,6 @@ async function answerQuestion(context: OperationContext, snapshot: Snapshot, inp
       ? await (await import("../../answer/investigation/investigate")).investigate({
           ...options,
           ...condensed,
-          root,
           model,
         })
       : {};

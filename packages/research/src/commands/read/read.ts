@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { CairnError, estimateTokens, parsePlace, plural, type SourceRange, withAdvice } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
-import { formatRequest, parseRequest } from "../../answer/reading/kinds";
+import { formatRequest } from "../../answer/reading/kinds";
 import { lengthOf } from "../../answer/reading/ranges";
 import { renderListing } from "../../answer/reading/render";
 import { isRoute } from "../../answer/reading/route-requests";
@@ -14,6 +14,7 @@ import type { OperationContext } from "../context";
 import type { Implementation } from "../operation";
 import { openReadings } from "./have";
 import type { readInput } from "./operations";
+import { fromRoot, requestsOf } from "./targets";
 
 type ReadInput = z.output<typeof readInput>;
 
@@ -32,54 +33,39 @@ export interface Read {
 
 /** Kept back from the budget for the headings and the closing lines. */
 const frameTokens = 120;
-/** A path may hold spaces, and is no question for that. */
-const pathStart = /^(\.{0,2}|[A-Za-z]:)[\\/]/;
 const mapShare = 0.09;
 const mostMapTokens = 1400;
-
-/** Agents often write a path from the root of the disk, where a request takes it from the root of the project. */
-const fromRoot = (text: string, root: string) =>
-  text
-    .trim()
-    .replaceAll(`${root}/`, "")
-    .replaceAll(`${root}\\`, "")
-    .replaceAll(`${root.replaceAll("\\", "/")}/`, "");
-
-/** A target is a request with its kind, a chain, something to read, or else words of a question. */
-function requestOf(target: string, scope: Scope): ReadRequest | undefined {
-  if (scope.filesNamed(target.replace(/[:#].*/, "")).length > 0 || isRoute(target)) return { kind: "read", target };
-  if (pathStart.test(target) || scope.filesUnder(target).length > 0) return { kind: "read", target };
-  const request = parseRequest(target);
-  const isSentence = /^\p{L}+(\s+\p{L}+){2}/u.test(request?.target ?? "");
-  if (request && (!isSentence || ["grep", "text", "search", "routes"].includes(request.kind))) return request;
-  if (/^\S+\s+(->|→)\s+\S+$/.test(target)) return { kind: "path", target };
-  return /\s/.test(target.replace(/\s*,\s*/g, ",")) ? undefined : { kind: "read", target };
-}
+/** Each question is a search of its own. Any beyond this many are joined to the last. */
+const mostQuestions = 6;
 
 /** The likeliest code, and for a reader who has nothing yet a map, since the code may not use the question's words. */
 async function lookInto(
   { root, signal, onEvent }: OperationContext,
-  question: string,
+  questions: readonly string[],
   { snapshot, scope, mapTokens }: { snapshot: Snapshot; scope: Scope; mapTokens: number },
 ): Promise<{ candidates: Candidate[]; map: string; unknowns: string[] }> {
   const { gatherEvidence } = await import("../../answer/evidence/gather");
   const { qualifiedName } = await import("../../answer/evidence/excerpt");
   const { drawTree } = await import("../../answer/investigation/tree");
-  const options = { snapshot, question, paths: scope.paths, project: basename(root), signal, onEvent };
-  const { excerpts, unknowns } = (await gatherEvidence(options)).evidence;
-  const ranked = [...new Set(excerpts.map(({ path }) => path))];
-  const code = excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
+  const options = { snapshot, root, paths: scope.paths, project: basename(root), signal, onEvent };
+  const found: (Candidate & { rank: number })[] = [];
+  const unknowns: string[] = [];
+  for (const question of questions) {
+    const { evidence } = await gatherEvidence({ ...options, question });
+    const code = evidence.excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
+    const wanted = /\b(test|spec)s?\b/i.test(question) || code.length === 0 ? evidence.excerpts : code;
+    found.push(...wanted.map((excerpt, rank) => ({ ...excerpt, qualifiedName: qualifiedName(excerpt), rank })));
+    if (wanted.length === 0)
+      unknowns.push(`Nothing matches the question ${JSON.stringify(question)}.`, ...evidence.unknowns);
+  }
+  // The questions take turns, so that each has its best matches shown.
+  const candidates = found.sort((a, b) => a.rank - b.rank);
+  const question = questions.join(" ");
+  const ranked = [...new Set(candidates.map(({ path }) => path))];
   const usage = await snapshot.graph.fileUsage();
   const tree =
     mapTokens > 0 ? drawTree(scope, { question, ranked, usage, budget: mapTokens, countTokens: estimateTokens }) : [];
-  return {
-    candidates: (/\b(test|spec)s?\b/i.test(question) || code.length === 0 ? excerpts : code).map((excerpt) => ({
-      ...excerpt,
-      qualifiedName: qualifiedName(excerpt),
-    })),
-    map: renderListing(tree),
-    unknowns: excerpts.length > 0 ? [] : ["Nothing matches the question.", ...unknowns],
-  };
+  return { candidates, map: renderListing(tree), unknowns };
 }
 
 const headed = (heading: string, text: string) => text && `${heading}\n${text}`;
@@ -92,8 +78,9 @@ async function readFrom(context: OperationContext, snapshot: Snapshot, input: Re
   if (paths && scope.files.size === 0)
     throw new CairnError("not_found", `No indexed file is in ${paths.join(" or ")}.`, { value: paths[0] });
   const targets = input.targets.map((target) => fromRoot(target, root));
-  const requests = targets.flatMap((target) => requestOf(target, scope) ?? []);
-  const question = [input.question, ...targets.filter((target) => !requestOf(target, scope))].filter(Boolean).join(" ");
+  const requests = targets.flatMap((target) => requestsOf(target, scope));
+  const asked = [input.question ?? [], targets.filter((target) => requestsOf(target, scope).length === 0)].flat();
+  const questions = [...asked.slice(0, mostQuestions - 1), asked.slice(mostQuestions - 1).join(" ")].filter(Boolean);
 
   const readings = await openReadings(context, snapshot, scope);
   const shown = await readings.linesOf((input.have ?? []).map((item) => fromRoot(item, root)));
@@ -102,13 +89,13 @@ async function readFrom(context: OperationContext, snapshot: Snapshot, input: Re
     candidates = [],
     map = "",
     unknowns = [],
-  } = question ? await lookInto(context, question, { snapshot, scope, mapTokens }) : {};
+  } = questions.length > 0 ? await lookInto(context, questions, { snapshot, scope, mapTokens }) : {};
   const budget = Math.max(1, input.tokens - frameTokens - estimateTokens(map));
   const reading = await readWithSurroundings(snapshot, requests, { budget, shown, candidates, paths, root, signal });
 
   const { ranges, missed, leftOut } = reading;
   if (
-    !question &&
+    questions.length === 0 &&
     requests.every((request) => missed.some((miss) => formatRequest(miss.request) === formatRequest(request)))
   ) {
     throw new CairnError("not_found", missed.flatMap(({ listing }) => listing).join("\n"), { value: targets });
