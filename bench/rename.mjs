@@ -77,7 +77,9 @@ function atName(error) {
 async function tryRename(codebase, compiler, baseline, symbol) {
   const { path, line, name } = symbol;
   const word = wordOf(name);
-  const query = { symbol: `${path}:${line}`, gaps: 1000 };
+  // A line stands for the first symbol on it, so a later one is asked for by its name.
+  const [first] = (await codebase.definition({ symbol: `${path}:${line}` })).symbols;
+  const query = { symbol: `${path}:${first.name === name ? line : symbol.qualifiedName}`, gaps: 1000 };
   const before = await everyPage(codebase.references, query, "edges");
   const original = linesOf(path);
   // A Go receiver comes before the name, and may be spelled like it.
