@@ -22,7 +22,7 @@ export function encode(json: unknown, lists: readonly (readonly number[])[]): Ui
   write(lists.length);
   for (const list of lists) {
     write(list.length);
-    for (const number of list) write(number);
+    for (let at = 0; at < list.length; at++) write(list[at] ?? 0);
   }
   const plain = bytes.subarray(0, length + bytes.write(text, length));
   const content = plain.length < compressFrom ? plain : deflate(plain, 1);

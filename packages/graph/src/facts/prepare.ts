@@ -8,6 +8,7 @@ import type { Damage } from "./model";
 import { occurrencesInCode } from "./occurrences/in-code";
 import { occurrencesInText } from "./occurrences/in-text";
 import { type Occurrence, packOccurrences } from "./occurrences/model";
+import { Scanner } from "./occurrences/scanner";
 import { type PreparedGraphFile, pack } from "./pack";
 import { damageIn, identifiersIn } from "./syntax";
 import type { Framework } from "./wiring/framework";
@@ -27,10 +28,11 @@ const languageNameOf = ({ markup, language }: ParsedFile) => markup?.flavour ?? 
 
 /** Code that was left out so that the rest would parse. */
 function hiddenIn({ text, hidden = [] }: ParsedFile): Damage[] {
-  const lineAt = (offset: number) => countLines(`${text.slice(0, offset)} `);
+  if (hidden.length === 0) return [];
+  const lines = new Scanner(text);
   return hidden.map(({ startOffset, endOffset }) => ({
-    startLine: lineAt(startOffset),
-    endLine: lineAt(endOffset),
+    startLine: lines.lineAt(startOffset),
+    endLine: lines.lineAt(endOffset),
     names: identifiersIn(text.slice(startOffset, endOffset)),
   }));
 }

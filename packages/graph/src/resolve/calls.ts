@@ -177,6 +177,7 @@ function resultOf(world: World, callee: Value, args: Arguments, file: Outline): 
   if (!chosen) return unknownValue;
   const resultWith = (overload: Declaration) => specialise(world, typeOf(world, overload), overload, functions, args);
   const isSettled = rivals.length === 0 || isLibrary(chosen) || world.languageOf(file).overloads === "signatures";
+  if (!isSettled) world.tracker.spend(rivals.length);
   return isSettled ? resultWith(chosen) : unionOf([chosen, ...rivals].map(resultWith));
 }
 

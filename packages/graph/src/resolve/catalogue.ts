@@ -61,6 +61,12 @@ export class Catalogue {
     return found;
   }
 
+  /** How many declarations `get` would give. It is for a caller that will not read a long list. */
+  count(scope: Scope, name: string): number {
+    this.tracker.spend(1);
+    return this.#find(scope, name, undefined).length;
+  }
+
   /** At most `limit` declarations under a key that many files may share, nearest to a path first. */
   nearest(scope: Scope, name: string, from: string, limit: number): readonly Declaration[] {
     const found = this.#find(scope, name, { from, limit });

@@ -11,7 +11,7 @@ import { type Declaration, Flag, has, isFunction, type Outline } from "../facts/
 import { signatureOf } from "./calls";
 import { settle } from "./evaluate";
 import { mroOf } from "./members";
-import { type Arguments, Fit, fitsOf, takes, withLeading } from "./overloads";
+import { type Arguments, Fit, fitsOf, takes, withLeading, worthComparing } from "./overloads";
 import { isLeftOut } from "./parts";
 import { external, isKnown, isLibrary, type Value } from "./values";
 import type { World } from "./world";
@@ -31,7 +31,7 @@ function canTake(world: World, found: Value, { args, file }: MethodCall): boolea
   if (found.is !== "declared") return false;
   const held = settle(world, found);
   if (held !== found) return !isKnown(held) || signatureOf(world, held) !== undefined;
-  return found.declarations.some(
+  return worthComparing(world, found.declarations, args, file).some(
     (one) => takes(one, args) && !fitsOf(world, one, found.bindings, args, file).includes(Fit.never),
   );
 }
@@ -41,7 +41,7 @@ function findExtension(world: World, found: Value, { receiver, name, args, file 
   if (!receiver || !isKnown(receiver) || receiver.is === "type" || receiver.is === "module") return undefined;
   const all = withLeading(receiver, args);
   for (const group of world.languageOf(file).extensionFunctions?.(world, name, file) ?? []) {
-    const fitting = group
+    const fitting = worthComparing(world, group, all, file)
       .filter((one) => takes(one, all))
       .map((one) => ({ one, fits: fitsOf(world, one, undefined, all, file) }))
       .filter(({ fits }) => !fits.includes(Fit.never));

@@ -5,7 +5,7 @@ import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
 import { mroOf, ownMembers } from "./members";
 import { isSameType } from "./parts";
-import { shortlist } from "./shortlist";
+import { chooseOnce, shortlist } from "./shortlist";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 
@@ -164,6 +164,10 @@ export function fitsOf(
   });
 }
 
+/** Of many overloads, leaves out most of those that cannot take the arguments, without comparing each. */
+export const worthComparing = (world: World, overloads: readonly Declaration[], args: Arguments, file: Outline) =>
+  shortlist(world, overloads, args, file, (given, wanted) => fitOf(world, given, wanted, file) === Fit.never);
+
 /** The overloads that a call may mean: by arity, then by the argument types that are known. Never empty. */
 export function chooseOverloads(
   world: World,
@@ -174,12 +178,26 @@ export function chooseOverloads(
 ): readonly Declaration[] {
   const possible = narrowed(overloads, (callee) => takes(callee, args));
   if (possible.length < 2) return possible;
-  const score = (callee: Declaration) => ({ callee, fits: fitsOf(world, callee, bindings, args, file) });
-  const rulesOut = (given: Value, wanted: Value) => fitOf(world, given, wanted, file) === Fit.never;
-  const listed = shortlist(world, possible, args, file, rulesOut).map(score);
-  let scored = listed.filter(({ fits }) => !fits.includes(Fit.never));
-  // If none fits, some type was misjudged, and any of them may be meant.
-  if (scored.length === 0) scored = listed.length === possible.length ? listed : possible.map(score);
+  const fitsOfCall = (callee: Declaration) => fitsOf(world, callee, bindings, args, file);
+  const listed = worthComparing(world, possible, args, file);
+  const isEnough = listed === possible || listed.some((callee) => !fitsOfCall(callee).includes(Fit.never));
+  const compared = isEnough ? listed : possible;
+  const choose = () => bestFitting(world, compared, fitsOfCall, args.count, file);
+  return bindings?.size ? choose() : chooseOnce(world, compared, args, file, choose);
+}
+
+/** If no overload fits, some type was misjudged, and they are all compared. */
+function bestFitting(
+  world: World,
+  overloads: readonly Declaration[],
+  fitsOfCall: (callee: Declaration) => number[],
+  count: number,
+  file: Outline,
+): readonly Declaration[] {
+  const scored = narrowed(
+    overloads.map((callee) => ({ callee, fits: fitsOfCall(callee) })),
+    ({ fits }) => !fits.includes(Fit.never),
+  );
   if (scored.length === 1) return scored.map(({ callee }) => callee);
   const distinct = [...new Map(scored.map(({ fits }) => [fits.join(), fits])).values()];
   const best = narrowed(scored, ({ fits }) => !distinct.some((rival) => beats(rival, fits)));
@@ -190,7 +208,7 @@ export function chooseOverloads(
     return best.some(
       (rival) =>
         rival.fits.every((fit, at) => fit === fits[at]) &&
-        winsTie(rival.callee, callee, args.count, !fits.includes(Fit.unsure)),
+        winsTie(rival.callee, callee, count, !fits.includes(Fit.unsure)),
     );
   };
   return narrowed(

@@ -24,6 +24,17 @@ function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Decla
   return world.cached(type, methodSetName, collect, new Map());
 }
 
+/** The interfaces that are published under a key, each with its methods. Many types ask for the same. */
+function contractsUnder(world: World, family: string, key: string) {
+  const scope = contractsScope(family);
+  if (world.catalogue.count(scope, key) === 0) return nothing;
+  const list = () =>
+    world.catalogue.get(scope, key).map((contract) => ({ contract, wanted: [...methodSetOf(world, contract).keys()] }));
+  const contracts = world.cached(world, `${scope} ${key}`, list, []);
+  world.tracker.spendOnScan(contracts);
+  return contracts;
+}
+
 /** The interfaces that a type satisfies by having their methods. */
 export function satisfiedInterfaces(world: World, type: Declaration): readonly Declaration[] {
   const { structuralPeers } = world.languageOf(type.file);
@@ -33,9 +44,9 @@ export function satisfiedInterfaces(world: World, type: Declaration): readonly D
     const satisfied = new Set<Declaration>();
     const keys = new Set(methods.keys());
     for (const key of keys) {
-      for (const contract of world.catalogue.get(contractsScope(type.file.family), key)) {
+      for (const { contract, wanted } of contractsUnder(world, type.file.family, key)) {
+        if (!wanted.every((method) => methods.has(method))) continue;
         if (satisfied.has(contract) || !structuralPeers(world, type.file, contract.file)) continue;
-        if (![...methodSetOf(world, contract).keys()].every((wanted) => methods.has(wanted))) continue;
         satisfied.add(contract);
         keys.add(contract.name);
       }

@@ -73,12 +73,21 @@ export const link = (world: World, declaration: Declaration, file: Outline): Lin
  * Resolves to declarations that fit equally well. They may be one function that is declared twice, or for two builds.
  */
 function resolveTied(world: World, tied: readonly Declaration[], file: Outline): Resolution {
-  if (tied.length > 1) world.tracker.spend(tied.length);
-  const links = narrowed(tied, (declaration) => !isLeftOut(world, declaration)).map((one) => link(world, one, file));
+  world.tracker.spendOnScan(tied);
+  const built = narrowed(tied, (declaration) => !isLeftOut(world, declaration));
+  const links: Linked[] = [];
+  const candidates = built.length > maxCandidates ? new Set<Declaration>() : undefined;
+  for (const one of built) {
+    const linked = link(world, one, file);
+    links.push(linked);
+    // The rest could change nothing, since no more candidates are listed.
+    const written = asWritten(linked.target);
+    if (candidates && isOurSymbol(written) && candidates.add(written).size > maxCandidates) break;
+  }
   const [first] = links;
   if (!first) return isPending;
   if (links.every(({ target }) => target === first.target)) {
-    return resolvedTo(first.target, first.alternatives ?? (links.length < tied.length ? tied : undefined));
+    return resolvedTo(first.target, first.alternatives ?? (built.length < tied.length ? tied : undefined));
   }
   return ambiguous(
     "several",
@@ -141,7 +150,13 @@ function joinOptions(resolutions: readonly (Resolution | undefined)[]): Resoluti
   }
   const candidates = [...new Set(ours.flatMap(({ target, candidates = [] }) => (target ? [target] : candidates)))];
   const doubt = ours.some((resolution) => resolution.doubt === "value") ? "value" : "several";
-  return { state: "ambiguous", doubt, candidates: candidates.slice(0, maxCandidates) };
+  const isCut = candidates.length > maxCandidates || ours.some(({ moreCandidates }) => moreCandidates);
+  return {
+    state: "ambiguous",
+    doubt,
+    candidates: candidates.slice(0, maxCandidates),
+    ...(isCut && { moreCandidates: true }),
+  };
 }
 
 /** Undefined when nothing is known of the callee. */

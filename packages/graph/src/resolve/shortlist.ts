@@ -2,13 +2,14 @@
  * Keeps a call from being compared with each of very many overloads, such as the `visit` of every node type.
  *
  * Most such overloads want a type of ours. An argument fits that only if it is among the argument's supertypes, so the
- * overloads are filed once by the type that they want, and a call looks up its argument's few supertypes.
+ * overloads are filed once by the type that they want, and a call looks up its argument's few supertypes. Where the
+ * arguments rule nothing out, the choice is made once for all calls with arguments like them.
  */
 import { mix } from "../facts/hash";
 import { constructorName, type Declaration, Flag, has, nothing, type Outline, type Scope } from "../facts/model";
 import { mroOf, ownMembers } from "./members";
 import { type Arguments, mayConvert, parameterType } from "./overloads";
-import { isLibrary, isTypeParameter, type Value } from "./values";
+import { isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 
 /** Up to this many overloads are all compared. */
@@ -42,7 +43,7 @@ function fileByParameter(world: World, overloads: readonly Declaration[], positi
 }
 
 /** Tells one list of declarations from another, whichever array holds it. */
-function identityOf(overloads: readonly Declaration[]): string {
+export function identityOf(overloads: readonly Declaration[]): string {
   let [low, high] = [0, 0];
   for (const { id } of overloads) {
     low = mix(low, id | 0);
@@ -86,4 +87,30 @@ export function shortlist(
 function rulesOutStrangers(table: ByParameter, supertypes: ReadonlySet<unknown>, rulesOut: (wanted: Value) => boolean) {
   for (const [type, { wanted }] of table.byType) if (!supertypes.has(type)) return rulesOut(wanted);
   return false;
+}
+
+/** All that a choice among overloads can depend on in a value. Undefined if that is not simple to say. */
+function describe(value: Value, depth = 0): string | undefined {
+  if (value.is !== "instance" && value.is !== "external") return depth === 0 || !isKnown(value) ? value.is : undefined;
+  const args = value.args.map((argument) => (depth < 2 ? describe(argument, depth + 1) : undefined));
+  if (args.includes(undefined)) return undefined;
+  if (value.is === "external") return `${value.name}<${args}>`;
+  const { id, name, file, kind } = value.declaration;
+  // The library's type parameters have nothing to tell them apart by.
+  return id === 0 && kind === "typeParameter" ? undefined : `${id} ${file.language} ${name}<${args}>`;
+}
+
+/** Makes a choice among many overloads once, for all calls whose arguments have the same types. */
+export function chooseOnce(
+  world: World,
+  overloads: readonly Declaration[],
+  args: Arguments,
+  file: Outline,
+  choose: () => readonly Declaration[],
+): readonly Declaration[] {
+  const [first] = overloads;
+  if (!first || overloads.length <= maxCompared || isLibrary(first)) return choose();
+  const types = Array.from({ length: args.count }, (_, at) => (args.nameAt?.(at) ? undefined : describe(args.at(at))));
+  if (types.includes(undefined)) return choose();
+  return world.cached(first, `${file.language} ${identityOf(overloads)} ${types}`, choose, overloads);
 }

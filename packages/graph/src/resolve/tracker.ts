@@ -46,8 +46,8 @@ export const maxStepsForSite = 50_000;
 /** A remembered result may be a table of the whole repository, such as that of its routes. */
 const maxStepsForResult = 1_000_000;
 const maxDepth = 150;
-/** A result that rests on more distinct keys than this has them in a group. They are counted at four times as many uses. */
-const maxLooseKeys = 256;
+/** A result that rests on more distinct keys than this has them in a group. They are counted at twice as many uses. */
+const maxLooseKeys = 128;
 
 /** The key of a group ends in ten zero bits. Other keys may too, and then name no stored group. */
 export const mayBeGroup = (key: number): boolean => (key & 1023) === 0;
@@ -60,7 +60,7 @@ const sorted = (keys: ReadonlySet<number>) => new Int32Array([...keys]).sort();
 export class Tracker {
   /** Whether the current run has missed a lookup, and so has to be repeated. */
   isProvisional = false;
-  /** All the steps that have been taken. */
+  /** The steps that lookups and comparisons have taken in all. Passes over lists are left out. */
   steps = 0;
   #stepsLeft = Infinity;
   #run = 0;
@@ -101,7 +101,8 @@ export class Tracker {
 
   /** Counts a quick pass over a list. */
   spendOnScan({ length }: readonly unknown[]): void {
-    this.spend(1 + (length >> 3));
+    this.#stepsLeft -= length >> 3;
+    this.spend(1);
   }
 
   /** Does the work of one site. If that needs too many steps, or a result that did, it gives `onLimit`. */
@@ -164,8 +165,8 @@ export class Tracker {
     let weight = 0;
     for (const use of uses) weight += typeof use !== "number" && "weight" in use ? use.weight : 1;
     memo.uses = uses;
-    memo.weight = Math.min(weight, 4 * maxLooseKeys);
-    if (weight < 4 * maxLooseKeys || !memo.isLasting) return;
+    memo.weight = Math.min(weight, 2 * maxLooseKeys);
+    if (weight < 2 * maxLooseKeys || !memo.isLasting) return;
     const { keys, groups } = this.#flatten(uses);
     if (keys.size > maxLooseKeys) {
       const members = sorted(keys);

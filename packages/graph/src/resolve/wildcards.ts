@@ -12,8 +12,8 @@ import { findDeclared, outside, type Search } from "./names";
 import { isKnown, missing, type Value } from "./values";
 import type { World } from "./world";
 
-/** A search that would try more modules than this uses a table. */
-const maxModulesTried = 32;
+/** A scope with more wildcards than this gets a table, and so do those from which a search spreads to more modules. */
+const maxModulesTried = 12;
 const tooMany = Symbol();
 
 /** Looks in what one wildcard imports, but not in the wildcards there. */
@@ -25,27 +25,42 @@ function findIn(world: World, source: Value, search: Search, seesPrivate: boolea
   return undefined;
 }
 
+/**
+ * How a search goes on into a module's own wildcards. It is `quick` at first, and starts again with `tables` if it
+ * spreads too far. It is `slow` where a table is asked for while it is being made, as one wildcard's path may need another.
+ */
+type Manner = "quick" | "tables" | "slow";
+
+function findBehind(world: World, scope: Scope, search: Search, seesPrivate: boolean, manner: Manner) {
+  const count = world.catalogue.count(scope, "*");
+  if (count === 0) return undefined;
+  if (manner === "slow" || (manner === "quick" && count <= maxModulesTried)) {
+    return tryInTurn(world, scope, search, seesPrivate, manner);
+  }
+  const list = () => listSources(world, scope, seesPrivate);
+  const table = world.cached(world, `wildcards ${seesPrivate} ${scope}`, list, undefined);
+  return table ? findInTable(world, table, search) : tryInTurn(world, scope, search, seesPrivate, "slow");
+}
+
 function tryInTurn(
   world: World,
   scope: Scope,
   search: Search,
   seesPrivate: boolean,
-  limit: number,
+  manner: Manner,
 ): Value | typeof tooMany | undefined {
-  const wildcards = world.catalogue.get(scope, "*");
-  if (wildcards.length > 0 && wildcards.length + (search.visited?.size ?? 0) > limit) return tooMany;
-  for (const wildcard of wildcards) {
+  for (const wildcard of world.catalogue.get(scope, "*")) {
     if (!seesPrivate && has(wildcard, Flag.private)) continue;
     const source = contentOf(world, wildcard.type, wildcard.file);
     if (source.is === "module") {
       search.visited ??= new Set([scope]);
       if (search.visited.has(source.scope)) continue;
-      search.visited.add(source.scope);
+      if (search.visited.add(source.scope).size > 2 * maxModulesTried && manner === "quick") return tooMany;
     }
     const isInside = has(wildcard, Flag.seesPrivate);
     const found =
       findIn(world, source, search, isInside) ??
-      (source.is === "module" ? tryInTurn(world, source.scope, search, isInside, limit) : undefined);
+      (source.is === "module" ? findBehind(world, source.scope, search, isInside, manner) : undefined);
     if (found === tooMany || (found && isKnown(found))) return found;
   }
   return undefined;
@@ -68,7 +83,7 @@ interface SourceTable {
   unlisted: Source[];
 }
 
-function listSources(world: World, start: Scope): SourceTable {
+function listSources(world: World, start: Scope, startSeesPrivate: boolean): SourceTable {
   const table: SourceTable = { byName: new Map(), sorts: new Map(), unlisted: [] };
   const visited = new Set([start]);
   let count = 0;
@@ -93,7 +108,7 @@ function listSources(world: World, start: Scope): SourceTable {
       source.end = count;
     }
   };
-  visit(start, true);
+  visit(start, startSeesPrivate);
   return table;
 }
 
@@ -105,7 +120,8 @@ function findInTable(world: World, { byName, sorts, unlisted }: SourceTable, sea
   const sources = [...(byName.get(search.name) ?? nothing), ...unlisted].sort((a, b) => a.place - b.place);
   let next = 0;
   for (const { value, seesPrivate, place, end } of sources) {
-    const found = place < next ? undefined : findIn(world, value, search, seesPrivate);
+    if (place < next || (value.is === "module" && search.visited?.has(value.scope))) continue;
+    const found = findIn(world, value, search, seesPrivate);
     if (found && isKnown(found)) return found;
     // A module's own name hides those that its wildcards bring, even if nothing is known of it.
     if (found) next = end;
@@ -114,12 +130,9 @@ function findInTable(world: World, { byName, sorts, unlisted }: SourceTable, sea
 }
 
 export function findThroughWildcards(world: World, scope: Scope, search: Search): Value | undefined {
-  const found = tryInTurn(world, scope, search, true, maxModulesTried);
+  const found = findBehind(world, scope, search, true, "quick");
   if (found !== tooMany) return found;
   search.visited = undefined;
-  const table = world.cached(world, `wildcards of ${scope}`, () => listSources(world, scope), undefined);
-  // There is no table while it is being made, and the path of one wildcard may need another.
-  return table
-    ? findInTable(world, table, search)
-    : (tryInTurn(world, scope, search, true, Infinity) as Value | undefined);
+  // The tables are those of the imported modules, which other importers can share.
+  return tryInTurn(world, scope, search, true, "tables") as Value | undefined;
 }

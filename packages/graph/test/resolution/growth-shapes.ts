@@ -1,14 +1,14 @@
-/** Generated projects in which `n` sites each face `n` declarations. In every one, each call has a single target. */
+/** Generated projects in which `n` sites each face `n` declarations. */
 const times = (count, text) => Array.from({ length: count }, (_, at) => text(at));
 const lines = (count, text) => `${times(count, text).join("\n")}\n`;
 const filesFor = (count, entry) => Object.fromEntries(times(count, entry));
 
 export const shapes = {
   "Rust impls of one trait": (n) => ({
-    "src/lib.rs": `pub struct E;\n${lines(n, (i) => `pub struct T${i};\nimpl From<T${i}> for E { fn from(_: T${i}) -> E { E } }\npub fn u${i}() -> E { E::from(T${i}) }`)}`,
+    "src/lib.rs": `pub struct E;\n${lines(n, (i) => `pub struct T${i};\nimpl From<T${i}> for E { fn from(_: T${i}) -> E { E } }\npub fn u${i}() -> E { E::from(T${i}) }\npub fn v${i}(t: T${i}) -> E { E::from(t) }`)}`,
   }),
   "Rust impls of a trait of ours": (n) => ({
-    "src/lib.rs": `pub struct E;\npub trait Take<T> { fn take(&self, t: T); }\n${lines(n, (i) => `pub struct T${i};\nimpl Take<T${i}> for E { fn take(&self, _: T${i}) {} }\npub fn u${i}(e: E) { e.take(T${i}) }`)}`,
+    "src/lib.rs": `pub struct E;\npub trait Take<T> { fn take(&self, t: T); }\n${lines(n, (i) => `pub struct T${i};\nimpl Take<T${i}> for E { fn take(&self, _: T${i}) {} }\npub fn u${i}(e: E, t: T${i}) { e.take(t) }`)}`,
   }),
   "Rust globs": (n) => ({
     "src/lib.rs": lines(n, (i) => `pub mod m${i};\npub use m${i}::*;`),
@@ -78,8 +78,12 @@ export const shapes = {
     "base.rb": `module Base\n${lines(n, (i) => `  def go${i}\n    f${i}\n  end`)}end\n`,
     ...filesFor(n, (i) => [`t${i}.rb`, `class T${i}\n  include Base\n  def f${i}\n  end\nend\n`]),
   }),
-  "a PHP class with many traits": (n) => ({
-    "a.php": `<?php\n${lines(n, (i) => `trait T${i} { function f${i}() {} }`)}class Big {\n${lines(n, (i) => `use T${i};\nfunction go${i}() { $this->f${i}(); }`)}}\n`,
+  "a PHP trait that many classes use": (n) => ({
+    "Logs.php": `<?php\nnamespace Shop;\ntrait Logs {\n${lines(n, (i) => `function f${i}() {}`)}}\n`,
+    ...filesFor(n, (i) => [
+      `T${i}.php`,
+      `<?php\nnamespace Shop;\nclass T${i} { use Logs; function go() { $this->f${i}(); } }\n`,
+    ]),
   }),
   "a Python function redefined": (n) => ({
     "a.py": lines(n, (i) => `def run(x):\n    return ${i}\ndef g${i}(): pass\nrun(g${i})`),

@@ -1,4 +1,5 @@
 /** Finds the occurrences in a file that has a graph, by comparing the tokens of its tree with the extractor's facts. */
+import { groupBy, memoize } from "@x/common";
 import type { LanguageProfile } from "../../profile/profile";
 import type { FactsBuilder } from "../builder";
 import type { SyntaxNode } from "../syntax";
@@ -14,20 +15,22 @@ const nodeKinds = Object.entries({
   keyword:
     /^(?:this|self|super|true|false|null|none|nil|undefined|crate)$|^(?:primitive|predefined|void|boolean)_type$|number|integer|float|_specifier$/,
 });
-const kindsByType = new Map<string, string>();
 
-function kindOf(type: string): string {
-  let kind = kindsByType.get(type);
-  if (kind === undefined) {
-    kind = nodeKinds.find(([, pattern]) => pattern.test(type))?.[0] ?? "code";
-    kindsByType.set(type, kind);
-  }
-  return kind;
-}
+/** What is asked of nearly every node. It is worked out once for each type. */
+const traitsOf = memoize((type: string) => ({
+  kind: nodeKinds.find(([, pattern]) => pattern.test(type))?.[0] ?? "code",
+  isIdentifier: type.endsWith("identifier"),
+  isShorthand: type.startsWith("shorthand_property"),
+  isDeclarator: type.endsWith("declarator"),
+  isParameter: type.includes("parameter"),
+}));
 
 /** Calls whose first argument is a title or a message, even when it is a single word. */
 const takesProse =
   /(?:^|\.|::)(?:describe|it|test|suite|bench|Run|print\w*|log|debug|info|warn(?:ing)?|\w*(?:Error|Exception))$/;
+
+/** A node with more children is a list. Searching it for a callee, once for each item, would be quadratic. */
+const maxPartsOfCall = 32;
 
 /** Whether a string can only be text: documentation, a title, a message, or something to compare with. */
 function isOnlyText({ parent, field }: SyntaxNode, start: number): boolean {
@@ -37,21 +40,26 @@ function isOnlyText({ parent, field }: SyntaxNode, start: number): boolean {
     return parent.children.some(({ type }) => /^[=!]==?$/.test(type));
   }
   if (/case|switch_label/.test(parent.type)) return field !== "body";
+  if (parent.children[1]?.startOffset !== start || (parent.parent?.children.length ?? 0) > maxPartsOfCall) return false;
   const callee =
     parent.parent?.child("function") ?? parent.parent?.child("constructor") ?? parent.parent?.child("type");
-  return parent.children[1]?.startOffset === start && !!callee && takesProse.test(callee.text.slice(-40));
+  return !!callee && takesProse.test(callee.text.slice(-40));
 }
 
 /** Whether a name declares a parameter, as in a prototype or a function type, for which extractors bind nothing. */
 function isParameterName(node: SyntaxNode): boolean {
   let declared = node;
-  while (declared.parent?.type.endsWith("declarator") && declared.field !== "size") declared = declared.parent;
-  return /parameter/.test(declared.parent?.type ?? "") && /^(?:name|pattern|declarator)$/.test(declared.field ?? "");
+  while (declared.parent && traitsOf(declared.parent.type).isDeclarator && declared.field !== "size") {
+    declared = declared.parent;
+  }
+  const { field, parent } = declared;
+  const isName = field === "name" || field === "pattern" || field === "declarator";
+  return isName && !!parent && traitsOf(parent.type).isParameter;
 }
 
 /** Whether a name is that of an element of HTML, as in `<main>`. JSX reads only other tags as names in the program. */
-const isHtmlTag = ({ field, parent, text }: SyntaxNode) =>
-  field === "name" && !!parent?.type.startsWith("jsx_") && /^[a-z]/.test(text);
+const isHtmlTag = (node: SyntaxNode) =>
+  node.field === "name" && !!node.parent?.type.startsWith("jsx_") && /^[a-z]/.test(node.text);
 
 const isSubstitution = ({ type }: SyntaxNode) => /interpolation|substitution/.test(type);
 
@@ -78,9 +86,10 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
   const imports = isFile ? facts.body.sites.filter(({ kind }) => kind === "imports") : [];
   const importLines = new Set(imports.map(({ line }) => line));
   const isInMarkup = facts.markup.some(({ literal }) => !literal);
+  const markupLiterals = new Set(isFile ? facts.markup.map(({ literal }) => literal) : []);
   const { text } = scanner;
   let scanned = 0;
-  let explained: Map<number, string[]> | undefined;
+  let explained: NamesByLine | undefined;
   const namesWithFacts = () => (explained ??= namesByLine(facts));
   /** Text that is in no token was blanked so that the rest would parse. */
   const skipTo = (start: number, end: number) => {
@@ -92,14 +101,16 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     const { startOffset, endOffset, children } = node;
-    const kind = node.isNamed ? kindOf(node.type) : "keyword";
+    const traits = node.isNamed ? traitsOf(node.type) : undefined;
+    const kind = traits?.kind ?? "keyword";
     if (kind !== "inert" && kind !== "string" && children.length > 0) {
       for (let at = children.length - 1; at >= 0; at--) waiting.push(children[at] as SyntaxNode);
       continue;
     }
     skipTo(startOffset, endOffset);
+    if (!traits) continue;
     if (kind === "string") {
-      if (!facts.markup.some(({ literal }) => literal === node)) scanString(scanner, node, importLines, profile);
+      if (!markupLiterals.has(node)) scanString(scanner, node, importLines, profile);
       waiting.push(...children.filter(isSubstitution));
     } else if (node.type === "text" && profile.codeInText) {
       scanner.template(startOffset, endOffset);
@@ -109,14 +120,15 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     } else if (kind === "symbol") {
       // A symbol such as `:paid?` is a name in a string, unless the extractor has said what it means.
       const name = node.text.slice(1);
-      if (!namesWithFacts().get(node.startLine)?.includes(name)) scanner.add(name, startOffset, "string", "name");
-    } else if (kind === "code" && !node.type.endsWith("identifier")) {
+      if (!namesWithFacts()[node.startLine]?.includes(name)) scanner.add(name, startOffset, "string", "name");
+    } else if (kind === "code" && !traits.isIdentifier) {
       scanner.code(startOffset, endOffset, "code", profile.comments);
     } else if (kind === "code" && !isParameterName(node) && !isHtmlTag(node)) {
-      const form = node.type.startsWith("shorthand_property") ? "key" : scanner.formAt(startOffset, endOffset);
+      const form = traits.isShorthand ? "key" : scanner.formAt(startOffset, endOffset);
       // An assignment looks like a keyword argument, and a member may stand on the line after its dot.
-      const actual = form === "key" && node.field === "left" ? "name" : form;
-      const isMember = /^(?:field|property|attribute)$/.test(node.field ?? "") && actual !== "key";
+      const { field } = node;
+      const actual = form === "key" && field === "left" ? "name" : form;
+      const isMember = (field === "field" || field === "property" || field === "attribute") && actual !== "key";
       scanner.add(node.text, startOffset, "code", isMember ? "member" : actual);
     }
   }
@@ -138,44 +150,58 @@ function scanMarkup(scanner: Scanner, facts: FactsBuilder, profile: LanguageProf
 /** Where a line has more tokens of a name than facts, the facts are taken to explain the tokens in this order. */
 const explainedFirst: readonly Form[] = ["member", "qualifier", "name", "key"];
 
+type NamesByLine = (string[] | undefined)[];
+
 /** The names of the sites and declarations on each line. */
-function namesByLine({ outline, body }: FactsBuilder): Map<number, string[]> {
-  const names = new Map<number, string[]>();
+function namesByLine({ outline, body }: FactsBuilder): NamesByLine {
+  const names: NamesByLine = new Array((body.positions[0]?.endLine ?? 0) + 1);
   const note = (name: string, line = 0) => {
+    if (!names[line]?.push(name)) names[line] = [name];
     // The setter `total=` is written with the token `total`.
-    const written = /\w=$/.test(name) ? [name, name.slice(0, -1)] : [name];
-    if (!names.get(line)?.push(...written)) names.set(line, written);
+    if (name.at(-1) === "=" && /\w=$/.test(name)) names[line]?.push(name.slice(0, -1));
   };
   for (const { name, line } of body.sites) note(name, line);
-  for (const [at, { name }] of outline.declarations.entries()) note(name, body.positions[at]?.line);
+  for (let at = 0; at < outline.declarations.length; at++)
+    note(outline.declarations[at]?.name ?? "", body.positions[at]?.line);
   return names;
 }
 
 function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): Occurrence[] {
   const { body, locals } = builder;
   const facts = namesByLine(builder);
-  const left = found.filter(({ origin, form }) => origin !== "code" || !explainedFirst.includes(form));
-  for (const form of explainedFirst) {
-    for (const occurrence of found) {
-      if (occurrence.origin !== "code" || occurrence.form !== form) continue;
-      const { name, line } = occurrence;
-      const names = facts.get(line) ?? [];
-      const at = names.indexOf(name);
-      if (at !== -1) names[at] = "";
+  const left: Occurrence[] = [];
+  const tokens = explainedFirst.map((): Occurrence[] => []);
+  for (const occurrence of found) {
+    const rank = occurrence.origin === "code" ? explainedFirst.indexOf(occurrence.form) : -1;
+    (rank < 0 ? left : tokens[rank])?.push(occurrence);
+  }
+  for (const ofOneForm of tokens) {
+    for (const occurrence of ofOneForm) {
+      const { name, line, form } = occurrence;
+      const names = facts[line];
+      const at = names ? names.indexOf(name) : -1;
+      if (names && at !== -1) names[at] = "";
       // The uses of a local are sites, so a bare token that is left over is where the local is bound.
       else if (form !== "name" || !locals.boundNames.has(name)) left.push(occurrence);
     }
   }
   // A region that did not parse is a gap already.
-  const isDamaged = ({ name, line }: Occurrence) =>
-    body.damaged.some(({ startLine, endLine, names }) => startLine <= line && line <= endLine && names.includes(name));
-  // A mention that explains no token of code was read from a string, as in the callable `[Cart::class, 'total']`.
-  const mentions = new Set(
-    body.sites.flatMap(({ kind, role, name, line }) =>
-      kind === "references" && role === "plain" && facts.get(line)?.includes(name) ? `${line} ${name}` : [],
-    ),
+  const regions = groupBy(
+    body.damaged.flatMap((region) => region.names.map((name) => ({ name, region }))),
+    ({ name }) => name,
   );
-  const isMention = ({ origin, name, line }: Occurrence) => origin === "string" && mentions.delete(`${line} ${name}`);
+  const isDamaged = ({ name, line }: Occurrence) =>
+    regions.get(name)?.some(({ region }) => region.startLine <= line && line <= region.endLine);
+  // A mention that explains no token of code was read from a string, as in the callable `[Cart::class, 'total']`.
+  const inStrings = new Set(left.filter(({ origin }) => origin === "string").map(({ line }) => line));
+  const mentions = new Set<string>();
+  for (const { kind, role, name, line } of inStrings.size > 0 ? body.sites : []) {
+    if (kind === "references" && role === "plain" && inStrings.has(line) && facts[line]?.includes(name)) {
+      mentions.add(`${line} ${name}`);
+    }
+  }
+  const isMention = ({ origin, name, line }: Occurrence) =>
+    origin === "string" && mentions.size > 0 && mentions.delete(`${line} ${name}`);
   return left.filter((occurrence) => !isDamaged(occurrence) && !isMention(occurrence));
 }
 

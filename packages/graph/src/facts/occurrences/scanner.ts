@@ -49,24 +49,34 @@ const lexerOf = memoize(({ line, block }: CommentSyntax) => {
   return new RegExp([...comments, `(${strings})`, String.raw`(?<!\p{N})(${word})`].join("|"), "gu");
 }, new WeakMap());
 
+/** Whether two characters are `->` or `::`. */
+const isJoiner = (first: string | undefined, second: string | undefined) =>
+  (first === "-" && second === ">") || (first === ":" && second === ":");
+
 const noComments: CommentSyntax = { line: [] };
 
 /** Collects the occurrences of one file. Every method takes a range of offsets into its text. */
 export class Scanner {
   readonly found: Occurrence[] = [];
   readonly #lineStarts = [0];
+  #lastLine = 1;
 
   constructor(readonly text: string) {
     for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
   }
 
   lineAt(offset: number): number {
-    let [low, high] = [0, this.#lineStarts.length];
+    // Most names are on the line of the one before.
+    const last = this.#lastLine;
+    if ((this.#lineStarts[last - 1] ?? 0) <= offset && offset < (this.#lineStarts[last] ?? Infinity)) return last;
+    let low = 0;
+    let high = this.#lineStarts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
       else high = middle;
     }
+    this.#lastLine = low + 1;
     return low + 1;
   }
 
@@ -76,11 +86,18 @@ export class Scanner {
 
   /** How the name at a range is written, judged by the punctuation around it. */
   formAt(start: number, end: number): Form {
-    const before = this.text.slice(Math.max(0, start - 3), start);
-    if (/(?:(?<!\.)\.|->|::)$/.test(before)) return "member";
-    const after = this.text.slice(end, end + 3);
-    if (/^(?:\.|->|::)\w/.test(after)) return "qualifier";
-    return /^(?::(?!:)| ?=(?![=>]))/.test(after) ? "key" : "name";
+    // This runs for every name in the repository, so it compares characters instead of matching patterns.
+    const { text } = this;
+    const last = start > 0 ? text[start - 1] : "";
+    const lastButOne = start > 1 ? text[start - 2] : "";
+    if (last === "." ? lastButOne !== "." : isJoiner(lastButOne, last)) return "member";
+    const next = text.charAt(end);
+    const nextButOne = text.charAt(end + 1);
+    const joined = next === "." ? nextButOne : isJoiner(next, nextButOne) ? text.charAt(end + 2) : "";
+    if (joined && /\w/.test(joined)) return "qualifier";
+    if (next === ":") return nextButOne === ":" ? "name" : "key";
+    const sign = next === " " ? end + 1 : end;
+    return text.charAt(sign) === "=" && !"=>".includes(text.charAt(sign + 1) || " ") ? "key" : "name";
   }
 
   /** Reads code: every word outside comments, and what its strings may name. */

@@ -52,12 +52,28 @@ function includesOf(world: World, file: Outline): readonly Outline[] {
   return world.cached(file, "includes", find, []);
 }
 
+/** A header with more includes than this gathers a whole library. What it reaches is worked out once, for all its users. */
+const umbrellaFrom = 64;
+
+const includeCountOf = ({ declarations }: Outline) => declarations[0]?.bases.length ?? 0;
+
+function closureOf(world: World, file: Outline, isLeftOut: (header: Outline) => boolean): Set<Outline> {
+  const reached = new Set([file]);
+  for (const known of reached) {
+    if (known === file || !isLeftOut(known)) for (const included of includesOf(world, known)) reached.add(included);
+  }
+  return reached;
+}
+
 /** The file, and every file that it includes, directly or not. */
-export function reachOf(world: World, file: Outline): ReadonlySet<Outline> {
+export function reachOf(world: World, file: Outline): Pick<ReadonlySet<Outline>, "has"> {
+  const isUmbrella = (header: Outline) => includeCountOf(header) > umbrellaFrom;
+  const wholeReachOf = (header: Outline) =>
+    world.cached(header, "whole reach", () => closureOf(world, header, () => false), new Set([header]));
   const find = () => {
-    const reached = new Set([file]);
-    for (const known of reached) for (const included of includesOf(world, known)) reached.add(included);
-    return reached;
+    const near = closureOf(world, file, isUmbrella);
+    const far = [...near].filter((header) => header !== file && isUmbrella(header)).map(wholeReachOf);
+    return far.length === 0 ? near : { has: (one: Outline) => near.has(one) || far.some((set) => set.has(one)) };
   };
   return world.cached(file, "reach", find, new Set([file]));
 }

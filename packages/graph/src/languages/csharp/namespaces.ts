@@ -5,6 +5,7 @@
  * for in `A.B`, then in `A`, and then in the global namespace, with each one's `using`s as wildcard imports. Global
  * `using`s come last, in `findGlobal`.
  */
+import { groupBy } from "@x/common";
 import type { FactsBuilder } from "../../facts/builder";
 import { type Declaration, Flag, has, type Outline, Space } from "../../facts/model";
 import { hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
@@ -158,9 +159,10 @@ export function visible(world: World, declarations: readonly Declaration[], file
 export const partsName = "@parts";
 
 export function typeParts(world: World, type: Declaration): readonly Declaration[] {
-  const collect = () =>
-    world.catalogue.get(type.inner, partsName).filter((part) => inSameProject(world, part.file, type.file));
-  const parts = world.cached(type, partsName, collect, []);
+  const folderOf = ({ file }: Declaration) => projectOf(world, file).folder;
+  const collect = () => groupBy(world.catalogue.get(type.inner, partsName), folderOf);
+  const byProject = () => world.cached(world, `parts of ${type.inner}`, collect, undefined);
+  const parts = world.cached(type, partsName, () => byProject()?.get(folderOf(type)) ?? [], []);
   return parts.length > 0 ? parts : [type];
 }
 
@@ -182,10 +184,19 @@ function extensionSources(world: World, file: Outline): readonly ReadonlySet<str
 }
 
 export function extensionFunctions(world: World, name: string, file: Outline): readonly (readonly Declaration[])[] {
-  const all = world.catalogue.get(extensionsScope, name);
-  if (all.length === 0) return [];
-  const reachable = narrowed(all, (one) => reachableProjects(world, file).has(projectOf(world, one.file).folder));
-  return extensionSources(world, file).map((scopes) =>
-    reachable.filter(({ parent }) => parent?.parent && (scopes.has(parent.inner) || scopes.has(parent.parent.inner))),
-  );
+  if (world.catalogue.count(extensionsScope, name) === 0) return [];
+  const projects = reachableProjects(world, file);
+  const isReachable = (one: Declaration) => projects.has(projectOf(world, one.file).folder);
+  const collect = () => {
+    const reachable = narrowed(world.catalogue.get(extensionsScope, name), isReachable);
+    return reachable.filter(({ parent }) => parent?.parent);
+  };
+  const reachable = world.cached(world, `extensions ${name} ${JSON.stringify([...projects])}`, collect, []);
+  const isIn = (scopes: ReadonlySet<unknown>, { parent }: Declaration) =>
+    scopes.has(parent?.parent?.inner) || scopes.has(parent?.inner);
+  const group = () => {
+    world.tracker.spendOnScan(reachable);
+    return extensionSources(world, file).map((scopes) => reachable.filter((one) => isIn(scopes, one)));
+  };
+  return world.cached(file, `extensions ${name}`, group, []);
 }

@@ -13,73 +13,29 @@
 import { methodsScope } from "../../facts/keys";
 import { type Declaration, Flag, has, isFunction, nothing, type Outline, Space, type Term } from "../../facts/model";
 import { functionsOf, signatureOf } from "../../resolve/calls";
-import { builtinValue, contentOf, evaluate, instantiate, settle, typeOf } from "../../resolve/evaluate";
-import { infer, substitute } from "../../resolve/generics";
-import { findInheritedMember, findMember, mroOf } from "../../resolve/members";
-import { findInScope, findName, followAlias, outside, pick } from "../../resolve/names";
+import { builtinValue, contentOf, settle } from "../../resolve/evaluate";
+import { infer } from "../../resolve/generics";
+import { findMember, mroOf } from "../../resolve/members";
+import { findName, outside } from "../../resolve/names";
 import { type Arguments, withLeading } from "../../resolve/overloads";
 import { maxCandidates } from "../../resolve/resolutions";
+import { shortlist } from "../../resolve/shortlist";
 import {
   type DeclaredValue,
   external,
-  instanceOf,
   isKnown,
   isLibrary,
   isTypeParameter,
-  noValue,
   unknownValue,
   type Value,
 } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { capitalised } from "./generated";
+import { declaredAs, isOurs, objectsOf, topLevel } from "./levels";
 import { kotlinName } from "./library";
-import { Match, mostSpecific, tryCall } from "./overloads";
-import { visible } from "./packages";
-import { assignedSpace, companionName, isExtension } from "./walker";
-
-const declaredAs = (declarations: readonly Declaration[]): DeclaredValue => ({
-  is: "declared",
-  declarations,
-  receiver: undefined,
-  bindings: undefined,
-});
-
-const isOurs = (value: Value | undefined): value is DeclaredValue =>
-  value?.is === "declared" && !value.declarations.some(isLibrary);
-
-/** The values that a class's name can stand for: the object itself, or the companions of the class and its supertypes. */
-function objectsOf(world: World, type: Value): Value[] {
-  if (type.is !== "type") return [];
-  const own = instantiate(world, type);
-  if (own.is === "instance" && has(own.declaration, Flag.static) && own.declaration.file.language !== "java")
-    return [own];
-  return mroOf(world, own).flatMap((one) =>
-    one.is === "instance" && !isLibrary(one.declaration)
-      ? world.catalogue.get(one.declaration.inner, companionName).map((companion) => instanceOf(companion))
-      : [],
-  );
-}
-
-/** What a name means at the top of a file, level by level: imported by name, in its package, and imported with `*`. */
-function topLevel(world: World, name: string, space: Space, file: Outline): Value[] {
-  const [root] = file.declarations;
-  if (!root) return [];
-  const merged = (values: (Value | undefined)[]): Value[] => {
-    const ours = [...new Set(values.flatMap((value) => (isOurs(value) ? value.declarations : [])))];
-    const others = values.filter((value): value is Value => value !== undefined && !isOurs(value));
-    return ours.length > 0 ? [declaredAs(ours), ...others] : others;
-  };
-  const inScope = (source: Value) =>
-    source.is === "module"
-      ? findInScope(world, source.scope, name, space, file)
-      : findInheritedMember(world, source, name, space);
-  const find = () => [
-    ...merged(world.catalogue.get(root.id, name).map((alias) => followAlias(world, alias, space))),
-    ...merged([pick(world, visible(world, world.catalogue.get(root.inner, name), file), space)]),
-    ...merged(world.catalogue.get(root.id, "*").map(({ type }) => inScope(contentOf(world, type, file)))),
-  ];
-  return world.cached(root, `${name} ${space}`, find, []);
-}
+import { Match, matchOf, mostSpecific, tryCall } from "./overloads";
+import { answer, commonType } from "./questions";
+import { assignedSpace, isExtension } from "./walker";
 
 class Lookup {
   readonly #name: string;
@@ -120,7 +76,8 @@ class Lookup {
     const given = written ?? { count: 0, isOpen: false, at: () => unknownValue };
     const passed = leading ? withLeading(leading, given) : given;
     const isFixed = (parameter: Declaration) => parameter.file === file;
-    const candidates = usable.flatMap((callee) => {
+    const rulesOut = (value: Value, wanted: Value) => matchOf(world, value, wanted, isFixed) === Match.no;
+    const candidates = shortlist(world, usable, passed, file, rulesOut).flatMap((callee) => {
       const tried = written ? callee : { ...callee, parameters: callee.parameters.slice(0, passed.count), required: 0 };
       const candidate = tryCall(world, tried, found.bindings, passed, isFixed);
       return candidate ? { ...candidate, callee } : [];
@@ -311,43 +268,6 @@ class Lookup {
     const isClass = /^[A-Z]/.test(name);
     return this.#guess(hasUnknownReceiver) ?? (hasUnknownReceiver && !this.args && !isClass ? unknownValue : described);
   }
-}
-
-/** The nearest supertype that all the branches of an `if` or a `when` share. */
-function commonType(world: World, value: Value): Value {
-  if (value.is !== "union") return value;
-  const [first = nothing, ...others] = value.items.map((item) => mroOf(world, item));
-  const isShared = (type: Value) =>
-    type.is === "instance" &&
-    others.every((mro) => mro.some((one) => one.is === "instance" && one.declaration === type.declaration));
-  return first.find(isShared) ?? value;
-}
-
-/** The value of a name: an object for a class, and for a Java getter its result. */
-function valueOfName(world: World, found: Value): Value {
-  if (found.is === "type") return objectsOf(world, found)[0] ?? found;
-  if (found.is === "external" && !found.isInstance) return { ...found, name: "", isInstance: true };
-  const [getter] = found.is === "declared" && !found.isGuess ? found.declarations.filter(isFunction) : nothing;
-  if (!getter || found.is !== "declared") return commonType(world, settle(world, found));
-  return substitute(typeOf(world, getter), found.bindings, found.receiver);
-}
-
-/** Answers the questions of `ask`. A function type keeps its receiver last, in a tuple. */
-function answer(world: World, { name, operands: [subject, otherwise] }: Term, file: Outline): Value {
-  if (name === "@value") return subject ? valueOfName(world, evaluate(world, subject, file)) : unknownValue;
-  const value = contentOf(world, subject, file);
-  if (name === "@this") return (value.is === "tuple" && value.items.find((one) => one.is !== "none")) || unknownValue;
-  const parameters = signatureOf(world, value)?.parameters;
-  if (!parameters)
-    return name === "@it" && value.is === "external" && value.args.length === 0
-      ? valueOfName(world, external())
-      : unknownValue;
-  const [first, last] = [parameters[0], parameters.at(-1)];
-  const known = (type: Value = unknownValue) =>
-    isTypeParameter(type) && isLibrary(type.declaration) ? unknownValue : type;
-  if (name === "@receiver") return last?.is === "tuple" ? known(last.items[0]) : noValue;
-  // A lambda that takes nothing has no `it` of its own.
-  return first && first.is !== "tuple" ? known(first) : contentOf(world, otherwise, file);
 }
 
 export function lookUp(world: World, term: Term, file: Outline, args?: Arguments): Value {

@@ -7,7 +7,7 @@ import { Passing } from "../../facts/terms";
 import { contentOf } from "../../resolve/evaluate";
 import { substitute } from "../../resolve/generics";
 import { mroOf } from "../../resolve/members";
-import { type Arguments, parameterPosition, parameterType } from "../../resolve/overloads";
+import { type Arguments, parameterPosition, parameterType, stepsPerFit } from "../../resolve/overloads";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, unknownValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { isClosed, kotlinName } from "./library";
@@ -40,7 +40,8 @@ function matchOfTypeArguments(world: World, given: Value, wanted: Value, isFixed
   return Math.min(Match.exact, ...matches);
 }
 
-function matchOf(world: World, given: Value, wanted: Value, isFixed: IsFixed, depth = 0): number {
+export function matchOf(world: World, given: Value, wanted: Value, isFixed: IsFixed, depth = 0): number {
+  world.tracker.spend(stepsPerFit);
   const wantedName = outsideName(wanted);
   if (wantedName === "Any" || given.is === "none" || depth > 3) return Match.yes;
   if (isTypeParameter(wanted)) {

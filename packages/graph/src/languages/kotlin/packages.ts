@@ -6,6 +6,7 @@ import { childOfType, hasChild } from "../../facts/syntax";
 import { member } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import { narrowed } from "../../resolve/overloads";
+import { identityOf } from "../../resolve/shortlist";
 import type { World } from "../../resolve/world";
 import { visible as nearestOf, packageScope, packagesScope, qualifiedName } from "../java/packages";
 import { namesIn } from "./types";
@@ -36,17 +37,20 @@ export const packageReaders: Readers<KotlinWalker> = {
 export function visible(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
   const accessible = declarations.filter((one) => one.file === file || !has(one, Flag.private));
   if (accessible.length < 2) return accessible;
-  const isShipped = (one: Declaration) => roleOf(one.file.path) !== "test";
-  const usable = roleOf(file.path) === "test" ? accessible : narrowed(accessible, isShipped);
+  const isTest = roleOf(file.path) === "test";
+  const group = () => groupsOfAlike(accessible, isTest);
+  const groups = world.cached(accessible[0] ?? file, `alike ${isTest} ${identityOf(accessible)}`, group, []);
+  const nearest: Declaration[] = [];
+  for (const alike of groups)
+    for (const one of alike.length > 1 ? nearestOf(world, alike, file) : alike) nearest.push(one);
+  return nearest;
+}
+
+function groupsOfAlike(declarations: readonly Declaration[], seesTests: boolean): (readonly Declaration[])[] {
+  const usable = seesTests ? declarations : narrowed(declarations, (one) => roleOf(one.file.path) !== "test");
   const likeness = (one: Declaration) => (isFunction(one) || isVariable(one) ? `${one.kind} ${one.shape}` : "");
-  return [...groupBy(usable, likeness).values()].flatMap((alike) =>
-    // A call goes to the `expect` declaration, from which dispatch leads to each `actual` one.
-    nearestOf(
-      world,
-      narrowed(alike, (one) => has(one, Flag.bodiless)),
-      file,
-    ),
-  );
+  // A call goes to the `expect` declaration, from which dispatch leads to each `actual` one.
+  return [...groupBy(usable, likeness).values()].map((alike) => narrowed(alike, (one) => has(one, Flag.bodiless)));
 }
 
 /** The `expect` declarations that an `actual` one implements. */

@@ -108,12 +108,26 @@ export function overriddenThroughTrait(world: World, method: Declaration): reado
     const found = findInheritedMember(world, type, name.toLowerCase(), Space.method);
     return found?.is === "declared" ? found.declarations : nothing;
   };
-  const inherited = world.catalogue
-    .get(traitUsersScope, trait.name.toLowerCase())
-    .map((user) => instanceOf(user))
-    .filter((user) => methodsOf(user).includes(method))
-    .flatMap((user) => supertypesOf(world, user).flatMap(methodsOf));
   const isOverridden = (one: Declaration) =>
     !isLibrary(one) && !has(one, Flag.final) && (one.parent?.shape !== "trait" || has(one, Flag.bodiless));
-  return [...new Set(inherited)].filter(isOverridden);
+  const inherited = [...supertypesOfUsers(world, trait)].flatMap(([supertype, users]) => {
+    const methods = methodsOf(instanceOf(supertype)).filter(isOverridden);
+    return methods.length > 0 && users.some((user) => methodsOf(user).includes(method)) ? methods : [];
+  });
+  return [...new Set(inherited)];
+}
+
+/** The supertypes of the classes that use a trait of this name, each with those classes. Many share the same few. */
+function supertypesOfUsers(world: World, trait: Declaration): ReadonlyMap<Declaration, Value[]> {
+  const collect = () => {
+    const users = new Map<Declaration, Value[]>();
+    for (const user of world.catalogue.get(traitUsersScope, trait.name.toLowerCase()).map((one) => instanceOf(one))) {
+      for (const supertype of supertypesOf(world, user)) {
+        if (supertype.is !== "instance") continue;
+        if (!users.get(supertype.declaration)?.push(user)) users.set(supertype.declaration, [user]);
+      }
+    }
+    return users;
+  };
+  return world.cached(trait, "supertypes of users", collect, new Map());
 }

@@ -5,6 +5,7 @@ import { firstPart, type SyntaxNode } from "../../facts/syntax";
 import { builtin, classOf, instance, member, self, superOf, union, unknown } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
 import {
+  definitionsScope,
   heirsScope,
   impliedScope,
   isSingleton,
@@ -97,6 +98,7 @@ export function declareMethod(walker: RubyWalker, name: Token, node: SyntaxNode,
   const kind = isInitializer ? "constructor" : isPlain ? "function" : "method";
   const flags = Flag.variadic | (isSingleton(scope) ? Flag.static : 0);
   const method = facts.declare(kind, name, node, { scope, flags, parent: context.holder ?? facts.file });
+  facts.publish(method, [definitionsScope, method.name]);
   method.parameters = [unknown];
   // `new` resolves to `initialize`, so that is given the result of `new`.
   if (isInitializer) method.type = receiverIn(context, scope);

@@ -24,6 +24,7 @@ import { findConstant, findConstantOf, nearestTo } from "./constants";
 import { moduleMethods, objectMethods, proxies } from "./library";
 import { isModel, modelName } from "./models";
 import {
+  definitionsScope,
   inheritedInitializer,
   isSingleton,
   pathOfScope,
@@ -68,13 +69,34 @@ export const isInTest = ({ file }: Declaration): boolean => roleOf(file.path) ==
 const after = (ancestors: readonly Ancestor[], scope: string) =>
   ancestors.slice(ancestors.findIndex((one) => one.scope === scope) + 1);
 
+/** With more heirs than this, it is quicker to start from the methods of the name. */
+const maxHeirsAsked = 32;
+
+/** For each heir of the scope, the definitions in the first of its ancestors that has any, or the first after the scope. */
+function firstInEachHeir(query: Query, part: "all" | "after"): Declaration[] {
+  const { world, scope, name } = query;
+  const searched = (heir: string) =>
+    part === "all" ? ancestorsOf(world, heir) : after(ancestorsOf(world, heir), scope);
+  const orders = world.cached(world, `${part} in heirs of ${scope}`, () => heirsOf(world, scope).map(searched), []);
+  if (orders.length <= maxHeirsAsked) return orders.flatMap((order) => firstAmong(query, order));
+  const methods = world.catalogue.get(definitionsScope, name);
+  const holders = new Set(methods.flatMap((method) => [method.scope, ...method.keys.map(([holder]) => holder)]));
+  world.tracker.spendOnScan(orders);
+  return orders.flatMap((order) =>
+    firstAmong(
+      query,
+      order.filter((one) => holders.has(one.scope)),
+    ),
+  );
+}
+
 /**
  * What `self` finds in the classes that inherit or include the scope. A module runs only as a part of those, so their
  * answer is its own. A class may be used alone, so for it they are only candidates.
  */
-function amongHeirs(query: Query, searched: (heir: string) => readonly Ancestor[]): Value | undefined {
+function amongHeirs(query: Query, part: "all" | "after"): Value | undefined {
   const { world, scope } = query;
-  const found = [...new Set(heirsOf(world, scope).flatMap((heir) => firstAmong(query, searched(heir))))];
+  const found = [...new Set(firstInEachHeir(query, part))];
   if (found.length === 0) return undefined;
   const shipped = narrowed(found, (one) => !isInTest(one));
   return declaredAs(query, [...new Set([...shipped, ...found])], shipped.length > 1 || !isModule(world, scope));
@@ -114,8 +136,7 @@ function findMethod(query: Query, isOnSelf: boolean, isCertain: boolean): Value 
   const found = firstAmong(query, [...ancestors, ...universalScopes]);
   if (found.length > 0) return declaredAs(query, found);
   if (name === "new" && receiver.is === "type") return findConstructor(query, receiver.declaration);
-  const inHeirs =
-    isOutside || objectMethods.has(name) ? undefined : amongHeirs(query, (heir) => ancestorsOf(world, heir));
+  const inHeirs = isOutside || objectMethods.has(name) ? undefined : amongHeirs(query, "all");
   return (
     inHeirs ??
     (isOnSelf ? findTopLevel(query, ancestors) : undefined) ??
@@ -140,9 +161,7 @@ function findSuper(query: Query): Value {
   const { world, scope } = query;
   const found = firstAmong(query, after(ancestorsOf(world, scope), scope));
   if (found.length > 0) return declaredAs(query, found);
-  const inHeirs = isModule(world, scope)
-    ? amongHeirs(query, (heir) => after(ancestorsOf(world, heir), scope))
-    : undefined;
+  const inHeirs = isModule(world, scope) ? amongHeirs(query, "after") : undefined;
   return inHeirs ?? external();
 }
 
@@ -223,7 +242,7 @@ export function findOverridden(world: World, { scope, name, file }: Declaration)
   if (typeof scope !== "string") return [];
   const query: Query = { world, receiver: unknownValue, scope, name, file };
   // A module's method also hides what comes after the module in each class that mixes it in.
-  const users = [scope, ...(isModule(world, scope) ? heirsOf(world, scope) : [])];
-  const hidden = users.flatMap((user) => firstAmong(query, after(ancestorsOf(world, user), scope)));
+  const inUsers = isModule(world, scope) ? firstInEachHeir(query, "after") : [];
+  const hidden = [...firstAmong(query, after(ancestorsOf(world, scope), scope)), ...inUsers];
   return [...new Set(hidden)].filter((one) => isSymbol(one) && one.scope !== scope);
 }

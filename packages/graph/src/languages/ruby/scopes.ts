@@ -34,6 +34,8 @@ export type Relation = "@superclass" | "@include" | "@prepend" | "@classMethods"
 export const partsName = "@parts";
 /** Lists every relation under the last name of the ancestor, which is how the heirs of a class are found. */
 export const heirsScope = "ruby@heirs";
+/** Lists every method by its name, which spares asking each of very many heirs for it. */
+export const definitionsScope = "ruby@definitions";
 /** Lists the paths that are only implied, as `Admin` is by `class Admin::Panel`. An autoloader makes such modules. */
 export const impliedScope = "ruby@implied";
 /** Lists files by the name with which `require` loads them. */
