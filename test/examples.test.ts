@@ -42,6 +42,12 @@ test.each(filesUnder("examples", /^index\.mjs$/))("%s runs", async (program) => 
   expect(await runInProject(join(root, program))).toMatch(/\w/);
 });
 
+test("the agent offers its tools to the model that the user names", async () => {
+  expect(await runInProject(join(root, "examples/agent/index.mjs"))).toBe("The program starts in `main`.\n");
+  const tools = JSON.parse(prompts.at(-1)).tools.map((tool) => tool.function.name);
+  expect([tools.includes("read_code"), tools.includes("memory")]).toEqual([true, false]);
+});
+
 test("the host app's own model is shown the code, and its answer is cited", async () => {
   const report = await runInProject(join(root, "examples/host-app/index.mjs"));
   expect(prompts.join()).toContain("def main()");

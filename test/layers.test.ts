@@ -27,9 +27,10 @@ const orders = {
     ["model"],
   ],
   "packages/graph/src": [
-    ["index.ts", "internal.ts"],
+    ["index.ts", "internal.ts", "browser.ts"],
     ["builtin"],
     ["languages", "frameworks"],
+    ["standalone"],
     ["update"],
     ["query"],
     ["store"],

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { root } from "../../scripts/checkout.mjs";
 import { output, run } from "../support/sandbox";
-import { bareMachine } from "./support";
+import { bareMachine, megabytesIn } from "./support";
 
 const { folder, env, npmEnv, install, expectResearch } = bareMachine();
 const repository = folder();
@@ -30,6 +30,7 @@ test.concurrent("the command installs globally from a git URL, by way of a tarba
   await output("npm", ["pack", url], { cwd, env: npmEnv });
   await install("--global", "--prefix", prefix, join(cwd, readdirSync(cwd)[0]));
   await expectResearch(join(prefix, "bin/cairn"));
+  expect(megabytesIn(prefix)).toBeLessThan(100);
 });
 
 // The variables stand in for npm, whose own race can end such an install before the script runs.

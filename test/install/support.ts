@@ -1,12 +1,18 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { bakery, output, sandbox } from "../support/sandbox";
 
-const onPath = (name) =>
+export const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
     .find(existsSync);
+
+/** The space that a folder takes on disk, as `du` counts it. */
+export const megabytesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((path) => lstatSync(join(folder, path)))
+    .reduce((sum, { blocks, size }) => sum + Math.max(512 * blocks, size), 0) / 1e6;
 
 /** A sandbox whose PATH holds Node, npm, git and the shell tools that git calls: no compiler, `make` or Python. */
 export function bareMachine() {

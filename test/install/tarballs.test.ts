@@ -5,7 +5,8 @@ import { samples } from "../../packages/chunker/test/helpers";
 import { published, readJson, root } from "../../scripts/checkout.mjs";
 import { codeBlocks } from "../support/pages";
 import { bakery, output, run, writeFiles } from "../support/sandbox";
-import { bareMachine } from "./support";
+import { testHosts } from "./hosts";
+import { bareMachine, megabytesIn } from "./support";
 
 const { folder, env, npmEnv, install, expectResearch } = bareMachine();
 const packed = folder();
@@ -41,6 +42,8 @@ describe("all the tarballs in one project", () => {
     expect(await runFrom(app, codeBlocks("packages/research/README.md", "js")[0])).toContain("settings.py:4");
   });
 
+  testHosts(() => app, { folder, env });
+
   test("a strict TypeScript project gets real types", async () => {
     const imports = published.map(({ manifest }, at) => `export * as package${at} from "${manifest.name}";`);
     const host = `import { CairnError, openCodebase } from "@x/research";
@@ -48,7 +51,12 @@ describe("all the tarballs in one project", () => {
       // @ts-expect-error A path is a string.
       hits[0].path satisfies number;
       // @ts-expect-error There is no such code.
-      new CairnError("no_such_code", "");`;
+      new CairnError("no_such_code", "");
+      import { buildGraph, type Graph, type HostEdge, loadGraph } from "@x/graph";
+      const edges: HostEdge[] = [{ from: "pay", to: "ship" }];
+      const graph: Graph = await loadGraph(await (await buildGraph([], { edges })).save());
+      // @ts-expect-error A file has a text.
+      await graph.update({ add: [{ path: "a.ts" }] });`;
     writeFiles(app, { "host.mts": [...imports, host].join("\n") });
     const types = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
     await tool("tsc", ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", ...types, "host.mts"], app);
@@ -74,14 +82,9 @@ describe("the chunker alone", () => {
     app = await install(tarballOf("chunker"));
   });
 
-  test("brings only the WASM runtime and the guesser of encodings: no native code and no install script", () => {
+  test("brings only the guesser of encodings: no native code and no install script", () => {
     const { packages } = readJson(join(app, "package-lock.json"));
-    expect(Object.keys(packages)).toEqual([
-      "",
-      "node_modules/@x/chunker",
-      "node_modules/chardet",
-      "node_modules/web-tree-sitter",
-    ]);
+    expect(Object.keys(packages)).toEqual(["", "node_modules/@x/chunker", "node_modules/chardet"]);
     expect(Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript)).toEqual([]);
     expect(readdirSync(app, { recursive: true }).filter((file) => /\.(node|gyp)$/.test(file))).toEqual([]);
   });
@@ -105,11 +108,12 @@ describe("the chunker alone", () => {
   });
 });
 
-test("the command installs globally from its tarball alone, and says so when libSQL's binary is gone", async () => {
+test("the command installs globally from its tarball alone in under 100 MB, and says so when libSQL's binary is gone", async () => {
   const prefix = folder();
   await install("--global", "--prefix", prefix, tarballOf("cli"));
   const cairn = join(prefix, "bin/cairn");
   await expectResearch(cairn);
+  expect(megabytesIn(prefix)).toBeLessThan(100);
 
   rmSync(join(prefix, "lib/node_modules/@x/cli/node_modules/@libsql"), { recursive: true });
   const { status, stderr } = await run(cairn, ["search", "settings"], { cwd: folder(bakery), env });

@@ -2,12 +2,10 @@
 import { unpackOccurrences } from "../facts/occurrences/model";
 import type { PreparedGraphFile } from "../facts/pack";
 import { type GraphSource, prepareWith } from "../facts/prepare";
-import type { Framework } from "../facts/wiring/framework";
 import { frameworks } from "../frameworks";
 import { languages } from "../languages";
-import { prepareAll, resolvePrepared, resolveWith } from "../resolve/resolve-sources";
+import { resolveWith } from "../resolve/resolve-sources";
 import { keysOfOccurrences } from "../store/keys";
-import { memoryStore } from "../store/memory-store";
 import { batchResolver } from "../update/batches";
 import type { SharedOutlines } from "../update/shared-outlines";
 
@@ -23,15 +21,3 @@ export const createBatchResolver = (outlines: SharedOutlines) => batchResolver(l
 
 export const resolveSources = (files: readonly { path: string; text: string }[]) =>
   resolveWith(languages, files, frameworks);
-
-/** The graph of some files and their occurrences, held in memory. */
-export async function storeOfSources(
-  files: readonly { path: string; text: string }[],
-  added: readonly Framework[] = [],
-) {
-  const prepared = await prepareAll(languages, files, [...added, ...frameworks]);
-  const written = prepared.flatMap(({ path, occurrences }) =>
-    occurrences ? unpackOccurrences(path, occurrences) : [],
-  );
-  return memoryStore(resolvePrepared(languages, prepared), written);
-}
