@@ -1,14 +1,14 @@
 /** Answers how one symbol comes to run another. */
 import { groupBy } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
-import type { GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
+import type { Coverage, CoverageGap, GraphSymbol, PathAnswer, SymbolQuery, WalkLimits } from "../types";
 import { type Trace, trace } from "../walk/trace";
 import { possibleUsesOf } from "./coverage";
 import { coverageOf, gapOf, gapsAt, unparsedWithin } from "./gaps";
 import { withConstructors } from "./hierarchy";
 import { hopsFrom, possibleHopsFrom } from "./hops";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
-import type { Found } from "./occurrences";
+import { isTest } from "./symbols";
 import { callable } from "./uses";
 import { downstream, symbolIdOf, symbolsAt, upstream, type WalkStep } from "./walks";
 
@@ -36,9 +36,12 @@ function furthestNode(lookup: Lookup, { nodes }: Walk, goals: readonly GraphSymb
  * not indexed, calls through values if anything that leads to the goal is used as one, and unproven uses of what leads
  * to the goal, where they are written in code that the walk reached or in a file with no graph.
  */
-async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<Found> {
+async function pathCoverage(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[]): Promise<Coverage> {
   const back = await trace(upstream(lookup, ["calls"]), { from: idsOf(goals), maxDepth: 20, maxNodes: 2000 });
-  const leading = symbolsAt(lookup, back.nodes.keys());
+  const reached = symbolsAt(lookup, walk.nodes.keys());
+  // A test leads to the goal too, but only its runner or another test calls it.
+  const hasTests = reached.some(isTest) || goals.some(isTest);
+  const leading = symbolsAt(lookup, back.nodes.keys()).filter((symbol) => hasTests || !isTest(symbol));
   const names = new Set(leading.map(({ name }) => name));
   const mayBeCallback =
     back.stop !== "exhausted" ||
@@ -48,23 +51,23 @@ async function pathGaps(lookup: Lookup, walk: Walk, goals: readonly GraphSymbol[
     if (edge.doubt === "value") return mayBeCallback;
     return (edge.moreCandidates || !edge.candidates?.length) && names.has(edge.name);
   };
-  const reached = symbolsAt(lookup, walk.nodes.keys());
   const sources = new Set(idsOf(reached));
   const files = await lookup.filesOf(reached);
   const sites = sitesIn(files, (edge) => edge.kind === "calls" && sources.has(edge.source) && hides(edge));
   const byPath = groupBy(reached, ({ path }) => path);
+  const isReached = (path: string, line: number) =>
+    !!byPath.get(path)?.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
   const { gaps, stop } = await possibleUsesOf(lookup, leading, {
     edge: ({ source, candidates }) => sources.has(source) && !candidates?.length,
-    occurrence: ({ origin, line }, path) =>
-      (origin !== "code" && origin !== "string") ||
-      !!byPath.get(path)?.some(({ startLine, endLine }) => startLine <= line && line <= endLine),
+    occurrence: ({ origin, line }, path) => (origin !== "code" && origin !== "string") || isReached(path, line),
   });
   // Regions that did not parse matter only inside what the walk reached.
   const unproven = gaps.filter(({ cause }) => cause !== "unparsed");
-  return {
-    gaps: [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names)), ...unproven],
-    stop,
-  };
+  const all = [...(await gapsAt(lookup, sites)), ...(await unparsedWithin(lookup, reached, names)), ...unproven];
+  const coverage = coverageOf(all, walk.stop === "exhausted" ? stop : walk.stop);
+  // A path most likely goes on where the walk lost it, so the gaps in the code that it reached come first.
+  const rank = ({ path, line }: CoverageGap) => Number(!isReached(path, line));
+  return { ...coverage, gaps: coverage.gaps.toSorted((a, b) => rank(a) - rank(b)) };
 }
 
 /** Tries proven calls first, then properties and functions passed as values, and only then the candidates of ambiguous calls. */
@@ -104,7 +107,6 @@ export async function path(
   }
   const node = furthestNode(lookup, proven, to);
   const hops = hopsTo(proven, node);
-  const { gaps, stop } = await pathGaps(lookup, widest, to);
-  const coverage = coverageOf(gaps, widest.stop === "exhausted" ? stop : widest.stop);
+  const coverage = await pathCoverage(lookup, widest, to);
   return { from, to, found: false, hops, furthest: hops.at(-1)?.to ?? from[0], stop: widest.stop, coverage };
 }
