@@ -39,20 +39,26 @@ const queries = {
   impact: (graph, symbol) => graph.impact([symbol]),
 };
 
+function percentiles(times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  const [p50, p95] = [0.5, 0.95].map((share) => sorted[Math.floor(share * sorted.length)].toFixed(1));
+  return `p50 ${p50}  p95 ${p95}`;
+}
+
 const index = await openIndex({ root });
 await index.read(async ({ graph }) => {
   const functions = await sampleFunctions(graph);
-  console.log(`${functions.length} functions, each asked about once. Times in ms.`);
+  console.log(`${functions.length} functions, each asked about once. Times in ms, by the clock and of the processor.`);
   for (const [name, query] of Object.entries(queries)) {
-    const times = [];
+    const [clock, processor] = [[], []];
     for (const symbol of functions) {
-      const start = performance.now();
+      const [start, usage] = [performance.now(), process.cpuUsage()];
       await query(graph, symbol);
-      times.push(performance.now() - start);
+      const { user, system } = process.cpuUsage(usage);
+      clock.push(performance.now() - start);
+      processor.push((user + system) / 1000);
     }
-    times.sort((a, b) => a - b);
-    const [p50, p95] = [0.5, 0.95].map((share) => times[Math.floor(share * times.length)].toFixed(1));
-    console.log(`${name.padEnd(12)} p50 ${p50}  p95 ${p95}`);
+    console.log(`${name.padEnd(12)} ${percentiles(clock)}   CPU ${percentiles(processor)}`);
   }
 });
 await index.close();

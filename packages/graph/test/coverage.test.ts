@@ -136,6 +136,24 @@ test("a key in an object of unknown type is a gap for a field of that name", asy
   expect(shown(await graph.references("Def.label"))).toEqual(["a.ts:4 member"]);
 });
 
+test.each([
+  ["the key of an object of unknown type", "make.it({ open: 1 })", []],
+  ["the key of an object of its interface", "{ const a: Opens = { open: make }; }", []],
+  ["an attribute of an unknown component", "<make.It open />", []],
+  ["a key beside a read of the same name", "make.it({ open: make.open })", ["a.tsx:3 member"]],
+  ["a key beside a read of the same member", "{ const a: Opens = { open: door.open }; }", ["a.tsx:3 value"]],
+  ["a subscript", 'make.it(make["open"])', ["a.tsx:3 member"]],
+])("a key runs nothing, and hides no other use: %s", async (_, code, gaps) => {
+  const graph = await graphOf({
+    "a.tsx": `interface Opens { open(): void }
+class Door implements Opens { open() {} }
+const f = (make, door: Opens) => ${code};`,
+  });
+  expect(shown(await graph.callers("Door.open"))).toEqual(gaps);
+  const { edges, coverage } = await graph.references("Door.open");
+  expect([...edges, ...coverage.gaps].map(({ line }) => line)).toContain(3);
+});
+
 test("a page of documentation is prose, apart from its template marks", async () => {
   const graph = await graphOf({ ...price, "docs/a.html": '<a onclick="price()">price</a>\n{{ price() }}' });
   expect(shown(await graph.callers("price"))).toEqual(["docs/a.html:2 template"]);

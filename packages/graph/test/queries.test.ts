@@ -255,3 +255,16 @@ test("the search for gaps starts nearby, and says when it stopped early", async 
   const all = await graph.callers("Bin.fill");
   expect([all.coverage.gaps.length, all.coverage.bound]).toEqual([41, undefined]);
 });
+
+test("the impact of a model's callback reaches what saves the model, and not all that makes one", async () => {
+  const text = `class Hen < ApplicationRecord
+  after_create :announce
+  def announce; end
+end
+def hatch; Hen.create!(age: 0); end
+def sketch; Hen.new; end`;
+  const graph = await graphOf({ Gemfile: 'gem "rails"', "hen.rb": text });
+  const { dependents, entryPoints } = await graph.impact("Hen.announce");
+  expect(dependents.map(({ symbol }) => symbol.name)).toEqual(["hatch"]);
+  expect(entryPoints).toMatchObject([{ kind: "listener" }]);
+});

@@ -48,13 +48,11 @@ export interface StageOptions extends TaskOptions {
   fromScratch: boolean;
 }
 
-/** Calls come one at a time, except that `resolveReady` may overlap them. Files come in no fixed order, each at most once. */
+/** Calls come one at a time. Files come in no fixed order, each at most once. */
 export interface Stage<Prepared> {
   /** Adds the files, each replacing any earlier version of its path. */
   add(files: readonly Prepared[]): Promise<void>;
   remove(paths: readonly string[]): Promise<void>;
-  /** Does what it can of `finish` while the caller goes on adding. `outstanding` has the language of each path to come. */
-  resolveReady?(outstanding: ReadonlyMap<string, string>): Promise<void>;
   finish(): Promise<void>;
 }
 

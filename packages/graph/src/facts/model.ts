@@ -211,8 +211,9 @@ export const siteKinds = ["calls", "references", "imports", "reexports", "implem
  * - `write` and `delete`: a mention that runs a property's setter or deleter, if it has one.
  * - `annotation`: the source carries this annotation. It gives an edge only if that comes from outside the repository.
  * - `type`: a mention that only takes the type of a value, as `typeof open` does in a type. It can never run it.
+ * - `key`: the key of an object literal, or a JSX attribute. It gives a member its value, and never reads or runs it.
  */
-export const siteRoles = ["plain", "implicit", "write", "delete", "annotation", "type"] as const;
+export const siteRoles = ["plain", "implicit", "write", "delete", "annotation", "type", "key"] as const;
 
 /** A place that becomes an edge. */
 export interface Site {

@@ -1,6 +1,15 @@
 /** Answers what a change to some symbols may affect, by walking up through their users. */
 import type { ResolvedEdge } from "../resolved";
-import type { Dependent, EdgeKind, GapLimit, GraphSymbol, ImpactAnswer, SymbolQuery, WalkLimits } from "../types";
+import type {
+  Dependent,
+  EdgeKind,
+  EntryPoint,
+  GapLimit,
+  GraphSymbol,
+  ImpactAnswer,
+  SymbolQuery,
+  WalkLimits,
+} from "../types";
 import { trace } from "../walk/trace";
 import { possibleUsesOf } from "./coverage";
 import { entryPoints } from "./entry-points";
@@ -23,6 +32,19 @@ async function withMembers(lookup: Lookup, symbols: readonly GraphSymbol[]): Pro
   return distinct([...symbols, ...members]);
 }
 
+/**
+ * Tells the edges that only register a handler, from which a walk must not climb. The code that registers a route or a
+ * job does not run it. A function that adds a listener may rely on it, but a class that declares a callback does not.
+ */
+function registrationTest(lookup: Lookup, entries: readonly EntryPoint[]) {
+  const handlersOf = (chosen: readonly EntryPoint[]) => new Set(chosen.map(({ handler }) => handler?.id));
+  const [all, notListeners] = [handlersOf(entries), handlersOf(entries.filter(({ kind }) => kind !== "listener"))];
+  return ({ kind, source, target = 0, via, asValue }: ResolvedEdge) =>
+    kind === "references" &&
+    !!(via && asValue) &&
+    (lookup.symbol(source)?.kind === "class" ? all : notListeners).has(target);
+}
+
 export async function impact(
   lookup: Lookup,
   query: SymbolQuery,
@@ -33,11 +55,11 @@ export async function impact(
   const changed = new Set(idsOf(seeds));
   const changedFiles = new Set(idsOf(seeds.filter(({ kind }) => kind === "file")));
   const entries = await entryPoints(lookup);
-  const handlers = new Set(entries.flatMap(({ kind, handler }) => (kind === "listener" ? [] : (handler?.id ?? []))));
+  const onlyRegisters = registrationTest(lookup, entries);
   // Importing a name does not depend on what it does, and an override does not depend on its siblings.
-  const follows = ({ kind, target = 0, via, asValue }: ResolvedEdge) => {
-    // The code that registers a route or a job does not run it, so the walk does not climb from there to `main`.
-    if (kind === "references" && via && asValue && handlers.has(target)) return false;
+  const follows = (edge: ResolvedEdge) => {
+    const { kind, target = 0 } = edge;
+    if (onlyRegisters(edge)) return false;
     if (kind === "imports" || kind === "reexports") return changedFiles.has(target);
     if (kind === "implements") return changed.has(target);
     // A class that is reached through its constructor matters to those who make one, not to all who name it.

@@ -6,7 +6,7 @@ import type { EdgeKind, GraphEdge, GraphSymbol } from "../types";
 
 /** A stored edge with the file in which it is written. */
 export interface EdgeSite {
-  file: FileName;
+  file: { path: string };
   edge: ResolvedEdge;
 }
 

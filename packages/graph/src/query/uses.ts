@@ -82,7 +82,10 @@ export async function callers(lookup: Lookup, query: SymbolQuery, limit: GapLimi
     edge.state === "pending" ||
     readsProperty(lookup, edge);
   // A key sets a field or supplies a method. It runs nothing.
-  const relevance: Relevance = { edge: mayRun, occurrence: ({ form }) => form !== "key" };
+  const relevance: Relevance = {
+    edge: (edge) => !edge.isKey && mayRun(edge),
+    occurrence: ({ form }) => form !== "key",
+  };
   const { sites, join, coverageWith } = await usesOf(lookup, symbols, ["calls", "references"], relevance, limit);
   // Where a function is handed to a framework whose rules are known, that place says who calls it.
   const isPassedOn = ({ edge }: EdgeSite) => edge.asValue && !edge.via;

@@ -150,10 +150,11 @@ function resolveSite(world: World, site: Site, file: Outline): SiteResolution | 
     const { asValue: _, ...mention } = resolution;
     return mention;
   }
-  if (role !== "implicit") return resolution;
-  // A key in an object whose type is unknown may set any field of that name.
-  if (kind === "references" && resolution?.doubt === "receiver") return { ...resolution, isKey: true };
-  if (resolution?.target === undefined && !resolution?.candidates) return undefined;
+  if (role !== "implicit" && role !== "key") return resolution;
+  // A member of an object whose type is unknown may be any member of that name.
+  const isOpen = kind === "references" && resolution?.doubt === "receiver";
+  if (!isOpen && resolution?.target === undefined && !resolution?.candidates) return undefined;
+  if (role === "key") return { ...resolution, isKey: true };
   const type = kind === "implements" ? evaluate(world, site.term, file) : undefined;
   return type?.is === "instance" ? { ...resolution, name: type.declaration.name } : resolution;
 }
@@ -209,7 +210,7 @@ function* addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[]
   if (world.tracker.isProvisional) return;
   const { importsFolders } = world.languageOf(outline);
   const byName = new Map<string, Resolution>();
-  const lastMentions = new Map<number | string, number>();
+  const lastMentions = new Map<number | string, ResolvedEdge>();
   yield* inSteps(sites, (site, at) => {
     const { kind, name, line } = site;
     let { resolution, operator } = outcomes[at] as Outcome;
@@ -220,9 +221,15 @@ function* addEdgesOfSites(world: World, outline: Outline, sites: readonly Site[]
       byName.set(name, resolution);
     }
     const isMention = kind === "references" && site.role !== "annotation";
-    if (!resolution || (isMention && lastMentions.get(resolution.target ?? name) === line)) return;
-    if (isMention) lastMentions.set(resolution.target ?? name, line);
+    if (!resolution) return;
+    const earlier = isMention ? lastMentions.get(resolution.target ?? name) : undefined;
+    if (earlier?.line === line) {
+      // One edge stands for both mentions in `{ open: door.open }`, so it is more than a key.
+      if (earlier.isKey && !resolution.isKey) delete earlier.isKey;
+      return;
+    }
     const edge: ResolvedEdge = { kind, source: sourceOf(world, site), name, line, ...resolution };
+    if (isMention) lastMentions.set(resolution.target ?? name, edge);
     // A function that is only handed on is not wired to anything that we know of.
     if (site.via && !edge.asValue) edge.via = site.via;
     if (kind === "imports" && edge.state === "external") edge.module = moduleOfImport(site.term);

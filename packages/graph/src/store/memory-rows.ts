@@ -21,7 +21,10 @@ export function memoryRows(
     for (const symbol of own) symbols.set(symbol.id, { symbol, language, order: symbols.size });
   }
   const byName = groupBy([...symbols.values()], ({ symbol }) => symbol.name);
-  const edges = files.flatMap(foundEdges).map((found, order) => ({ ...found, order }));
+  const edges = files
+    .flatMap(foundEdges)
+    .filter(({ edge, to }) => symbols.has(edge.source) && symbols.has(to))
+    .map((found, order) => ({ ...found, order }));
   const byEnd = { source: groupBy(edges, ({ edge }) => edge.source), target: groupBy(edges, ({ to }) => to) };
   const symbolsWithIds = (ids: readonly number[]) => [...new Set(ids)].flatMap((id) => symbols.get(id) ?? []);
 

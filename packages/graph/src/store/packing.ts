@@ -1,5 +1,6 @@
 /**
- * Stores a file's symbols and edges as one compressed value, because a row for each edge would be far larger and slower.
+ * Stores a file's symbols and edges as one compressed value, for the queries that are about a whole file. Unlike the
+ * rows of `rows.ts`, it holds the edges of every state.
  *
  * Most of an edge repeats within its file, so each distinct name, symbol id, list of candidates and "shape" (the kind,
  * state and flags) is kept once in a table, and the edge becomes six small numbers. If `main` calls `parse`, a function
@@ -76,7 +77,8 @@ class Interner<Value> {
 const words = new Interner<unknown>();
 /** Appends a word to a numeric key, as one digit in base 64. There are fewer kinds, states and doubts than that. */
 const appendWord = (key: number, word: string | undefined) => key * 64 + (word ? words.indexOf(word) + 1 : 0);
-const bits = (a = false, b = false, c = false, d = false) => Number(a) + 2 * Number(b) + 4 * Number(c) + 8 * Number(d);
+const bits = (a = false, b = false, c = false, d = false, e = false) =>
+  Number(a) + 2 * Number(b) + 4 * Number(c) + 8 * Number(d) + 16 * Number(e);
 
 // These tell shapes apart without building them, which would be most of the cost of packing.
 function edgeShapeKey({
@@ -87,11 +89,15 @@ function edgeShapeKey({
   exact,
   asValue,
   wholeFolder,
+  isKey,
   module,
   via,
   receiverType,
 }: EdgeShape): number | string {
-  const key = appendWord(appendWord(appendWord(bits(moreCandidates, exact, asValue, wholeFolder), kind), state), doubt);
+  const key = appendWord(
+    appendWord(appendWord(bits(moreCandidates, exact, asValue, wholeFolder, isKey), kind), state),
+    doubt,
+  );
   return module === undefined && via === undefined && receiverType === undefined
     ? key
     : `${key} ${module} ${via} ${receiverType}`;

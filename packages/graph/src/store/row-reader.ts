@@ -1,18 +1,31 @@
 /** Reads the tables that have a row for each symbol, edge or name in doubt. Each method is one statement. */
-import { compareText, groupBy } from "@x/common";
+import { compareText, groupBy, memoize } from "@x/common";
 import { visibleAt } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { type RawBuilder, sql } from "kysely";
-import { damageName, doubtsOfRows, type EdgeRow, edgeKinds, edgeOfRow, symbolOfRow } from "./rows";
+import { damageName, doubtsOfRows, edgeKinds, edgeOfRow, type Site, symbolOfRow } from "./rows";
 import { byPosition, useKinds } from "./summary";
 import { rowsPerSlot, slotOf } from "./tables";
-import type { EdgeQuery, FileName, FoundEdge, FoundSymbol, GraphStore } from "./types";
+import type { EdgeQuery, FoundEdge, FoundSymbol, GraphStore } from "./types";
 
 type SymbolTuple = [row: number, id: number, name: string, details: string, path: string, language: string];
+/** An edge's row and path, and then the symbol at its far end, whose path is null if it is the same. */
+type EdgeTuple = [
+  query: number,
+  row: number,
+  source: number,
+  target: number,
+  kind: number,
+  site: string,
+  path: string,
+  name: string,
+  details: string,
+  farPath: string | null,
+  language: string,
+];
 type RowReader = Pick<GraphStore, "edges" | "symbolsWithIds" | "symbolsNamed" | "countUsers" | "doubts">;
 
-const parseRows = <Tuple>(json: string | null | undefined): Tuple[] => JSON.parse(json ?? "[]");
-const kindList = (kinds: EdgeQuery["kinds"]) => sql.raw(kinds.map((kind) => edgeKinds.indexOf(kind)).join());
+const kindList = (kinds: EdgeQuery["kinds"]) => kinds.map((kind) => edgeKinds.indexOf(kind)).join();
 
 const foundSymbol = ([, id, name, details, path, language]: SymbolTuple): FoundSymbol => ({
   symbol: symbolOfRow(path, id, name, details),
@@ -27,7 +40,7 @@ export function rowReader(database: Database, generation: number): RowReader {
 
   /** The generation's rows of a table, each beside its file. `cross join` fixes SQLite's join order. */
   const visibleRows = (table: string) =>
-    sql`${sql.raw(`${table} cross join graph_files where slot = ${slotOf("id")}`)} and ${visible}`;
+    sql`${sql.raw(`${table} cross join graph_files where slot = ${slotOf(`${table}.id`)}`)} and ${visible}`;
 
   const selectSymbols = (condition: RawBuilder<unknown>) =>
     sql`select ${asJson("id, symbol, name, details, path, language")} as tuples
@@ -35,44 +48,40 @@ export function rowReader(database: Database, generation: number): RowReader {
 
   async function run<Tuple>(statement: RawBuilder<unknown>): Promise<Tuple[]> {
     const { rows } = await statement.$castTo<{ tuples: string | null }>().execute(kysely);
-    return parseRows(rows[0]?.tuples);
+    return JSON.parse(rows[0]?.tuples ?? "[]");
   }
 
   function selectEdges({ end, ids, kinds, exceptIn, page }: EdgeQuery, number: number) {
     const far = end === "source" ? "target" : "source";
     const all = sql`
-      select ${sql.raw(`${number} as query, id, source, target, kind, site, ${far} as far, slot`)}
-      from ${visibleRows("graph_edges")} and ${isAmong(end, ids)} and kind in (${kindList(kinds)})
-      ${exceptIn ? sql`and not ${isAmong("path", exceptIn)}` : sql``}`;
+      select ${sql.raw(`${number} as query, graph_edges.id, source, target, kind, site, ${far} as far, graph_files.path`)}
+      from ${dialect.numbersTable([...new Set(ids)])} cross join ${visibleRows("graph_edges")}
+      and ${sql.raw(`${end} = numbers.value and kind in (${kindList(kinds)})`)}
+      ${exceptIn ? sql`and not ${isAmong("graph_files.path", exceptIn)}` : sql``}`;
     if (!page) return all;
-    return sql`select * from (${all} order by ${dialect.inByteOrder(sql.ref("path"))}, id
-               limit ${sql.lit(page.limit)} offset ${sql.lit(page.offset)}) as page`;
+    return sql`select * from (${all} order by ${dialect.inByteOrder(sql.ref("graph_files.path"))}, graph_edges.id
+               ${sql.raw(`limit ${page.limit} offset ${page.offset}`)}) as page`;
   }
 
+  /** Preparing a statement costs more than running a small one, so this is one flat join, and repeats a symbol for each edge. */
   async function edges(queries: readonly EdgeQuery[]) {
-    // A site is JSON already, so it is joined in as it stands, and parsed only once.
-    const { rows } = await sql<Record<"edges" | "files" | "symbols", string | null>>`
-      with found as (${sql.join(queries.map(selectEdges), sql` union all `)})
-      select
-        (select '[' || string_agg(
-           '[' || query || ',' || id || ',[' || source || ',' || target || ',' || kind || ',' || site || ']]', ','
-         ) || ']' from found) as edges,
-        (select ${asJson("slot, path, language")} from graph_files where slot in (select slot from found)) as files,
-        (${selectSymbols(sql`symbol in (select far from found)`)}) as symbols`.execute(kysely);
-    const files = new Map<number, FileName>();
-    for (const [slot, path, language] of parseRows<[number, string, string]>(rows[0]?.files)) {
-      files.set(slot, { path, language });
-    }
+    const columns =
+      "query, found.id, source, target, kind, site, found.path, name, details, nullif(graph_files.path, found.path), language";
+    const tuples = await run<EdgeTuple>(sql`
+      select ${asJson(columns)} as tuples from (${sql.join(queries.map(selectEdges), sql` union all `)}) as found
+      cross join ${visibleRows("graph_symbols")} and symbol = far`);
     const found = queries.map((): FoundEdge[] => []);
-    for (const [query, id, row] of parseRows<[number, number, EdgeRow]>(rows[0]?.edges).sort((a, b) => a[1] - b[1])) {
-      const file = files.get(Math.floor(id / rowsPerSlot));
-      const [, to, , [, , , repeat = 0]] = row;
-      if (file) found[query]?.push({ file, edge: edgeOfRow(row), to, position: id - repeat });
+    const symbols = new Map<number, FoundSymbol>();
+    const fileAt = memoize((path: string) => ({ path }));
+    tuples.sort((a, b) => a[1] - b[1]);
+    for (const [query, id, source, to, kind, json, path, name, details, farPath, language] of tuples) {
+      const site: Site = JSON.parse(json);
+      const edge = edgeOfRow([source, to, kind, site]);
+      found[query]?.push({ file: fileAt(path), edge, to, position: id - (site[3] ?? 0) });
+      const far = queries[query]?.end === "source" ? to : source;
+      if (!symbols.has(far)) symbols.set(far, { symbol: symbolOfRow(farPath ?? path, far, name, details), language });
     }
-    return {
-      edges: found.map((list) => list.sort(byPosition)),
-      symbols: parseRows<SymbolTuple>(rows[0]?.symbols).map(foundSymbol),
-    };
+    return { edges: found.map((list) => list.sort(byPosition)), symbols: [...symbols.values()] };
   }
 
   return {
@@ -85,7 +94,7 @@ export function rowReader(database: Database, generation: number): RowReader {
     async countUsers(ids) {
       const counts = sql`
         select target, count(distinct slot) as users from ${visibleRows("graph_edges")}
-        and ${isAmong("target", ids)} and kind in (${kindList(useKinds)}) group by target`;
+        and ${isAmong("target", ids)} and kind in (${sql.raw(kindList(useKinds))}) group by target`;
       return new Map(
         await run<[number, number]>(sql`select ${asJson("target, users")} as tuples from (${counts}) as counts`),
       );

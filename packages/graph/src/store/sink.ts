@@ -3,9 +3,8 @@ import { insertJsonRows, selectTuples } from "@x/storage/bulk";
 import { retireAll } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { ResolvedFile } from "../resolved";
 import { OccurrenceWriter } from "./occurrences";
-import { packForStore, type StoredFile } from "./stored-file";
+import type { StoredFile } from "./stored-file";
 import { addUsers, linksOf } from "./summary";
 import {
   createRowIndexes,
@@ -71,10 +70,6 @@ export class GraphSink {
     private readonly nextSlot: () => number,
     readonly occurrences: OccurrenceWriter,
   ) {}
-
-  put(files: readonly ResolvedFile[]): Promise<void> {
-    return this.putPacked(files.map(packForStore));
-  }
 
   /** Adds the files, each replacing any earlier version of its path. A generation is given each path at most once. */
   async putPacked(files: readonly StoredFile[]): Promise<void> {

@@ -24,7 +24,7 @@ export interface EdgeQuery {
 }
 
 export interface FoundEdge {
-  file: FileName;
+  file: { path: string };
   edge: ResolvedEdge;
   /** The target. An edge that lands on a prototype is found once more for each definition, with that id here. */
   to: number;

@@ -13,7 +13,6 @@ import type { Snapshot } from "@x/indexer";
 import type { ServerLocation } from "./language-servers/client";
 import { type Resolutions, resolveGaps, type ServerOptions, withoutGaps, withTarget } from "./resolve-gaps";
 import { bySourceFirst, type GapPage, gapSearchLimit, siteKey, siteOf } from "./results";
-import { withText } from "./source-lines";
 import type { Mention, Site } from "./types";
 
 const MAX_SYMBOLS_ASKED = 5;
@@ -108,16 +107,13 @@ export async function findUses(
   symbol: SymbolQuery,
   relation: Relation,
   { text = true, gaps = 0, gapOffset, ...options }: UsesOptions = {},
-): Promise<FoundSites & { mentions: Mention[] }> {
+): Promise<FoundSites & { mentions: Omit<Mention, "text">[] }> {
   const answer = await snapshot.graph[relation](symbol, { maxGaps: gapSearchLimit({ gaps, gapOffset }) });
   const { edges, coverage } = await consultServers(snapshot, answer, relation, options);
   const sites = [...answer.edges.map((edge) => siteOf(edge)), ...edges.map((edge) => siteOf(edge, "language server"))];
   sites.sort((a, b) => Number(a.dispatch ?? false) - Number(b.dispatch ?? false) || bySourceFirst(a, b));
   const written = text ? coverage.gaps.filter(({ cause }) => textCauses.has(cause)) : [];
-  const mentions = await withText(
-    snapshot,
-    written.map(({ path, line, name }) => ({ path, line, name, source: "text" as const })),
-  );
+  const mentions = written.map(({ path, line, name }) => ({ path, line, name, source: "text" as const }));
   return { symbols: answer.symbols, sites, mentions, coverage };
 }
 

@@ -188,7 +188,7 @@ function readObject(walker: ScriptWalker, node: SyntaxNode, wanted?: Term, holde
       else if (part.type === "spread_element") spreads.unshift(walker.read(firstPart(part)));
       else if (name && !part.isError) {
         const options = { flags: Flag.constant, wanted: inheritedType(object, name.text), self: self(object) };
-        if (options.wanted && !isMethod(part)) facts.site("references", name, options.wanted, "implicit");
+        if (options.wanted && !isMethod(part)) facts.site("references", name, options.wanted, "key");
         declareProperty(walker, name, part, part.child("value") ?? part, options);
       }
     }

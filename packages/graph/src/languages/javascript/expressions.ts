@@ -121,7 +121,7 @@ function readElement(walker: ScriptWalker, node: SyntaxNode): void {
     const props = parameterOf(component, 0);
     for (const attribute of fieldsOf(node, "attribute")) {
       const key = attribute.type === "jsx_attribute" ? firstPart(attribute) : undefined;
-      if (key) walker.facts.site("references", key, member(props, key.text), "implicit");
+      if (key) walker.facts.site("references", key, member(props, key.text), "key");
     }
   }
   for (const attribute of node.children) if (attribute.field === "attribute") walker.read(attribute);
