@@ -107,10 +107,20 @@ test("a member is found in a supertype and followed to its overrides, and anothe
   const { text } = await read({ targets: ["Disk.save"] });
   expect(text).toContain("It is inherited: Store.save 2-3");
   expect(text).toContain("Used by this code:\nstore/disk.py: Disk.write 5-26");
+  for (const name of ["store.disk.Disk.write", "(*Disk).write", "Disk::write"])
+    expect((await read({ targets: [name] })).ranges).toEqual([{ path: "store/disk.py", startLine: 5, endLine: 26 }]);
   expect((await read({ targets: ["implementations Store"] })).text).toContain("4 class Disk(Store):");
   await expect(read({ targets: ["Disk.add_tax"] })).rejects.toThrow(
     /No definition[\s\S]*write 5-26[\s\S]*tax.py: add_tax/,
   );
+});
+
+test("the flow reaches the override that was asked for, among however many", async () => {
+  const kinds = [..."ABCDEF"].map((name) => `class ${name}(Store):\n    def write(self):\n        pass\n`);
+  const { run } = await openProject({ "store.py": [files["store/base.py"], ...kinds].join("\n") });
+  const { text } = (await run("read", { targets: ["Store.save", "E.write"] })).result;
+  expect(text).toContain("E.write :3 [not certain]");
+  expect(text).not.toContain("F.write");
 });
 
 test("a body keeps its long comments, and a long line is marked and can be had whole", async () => {
@@ -137,6 +147,8 @@ test("what the reader has is left out, by id or by place, until its file changes
   const again = { targets: ["cart_total", "add_tax"], have: [second.id] };
   expect((await read(again)).text).toContain("You have all of that code already.");
   expect((await read({ ...again, have: ["cart.py", "tax.py:4-6"] })).ranges).toEqual([]);
+  const holed = await read({ targets: ["place_order"], have: ["orders.py:6", "cart.py", "tax.py"] });
+  expect(holed.ranges).toEqual([{ path: "orders.py", startLine: 5, endLine: 7 }]);
   write("tax.py", `\n${files["tax.py"]}`);
   expect((await read(again)).ranges).toEqual([{ path: "tax.py", startLine: 5, endLine: 7 }]);
   expect((await read({ ...again, have: ["r000000000"] })).noticeDetails).toMatchObject([{ code: "unknown_reading" }]);

@@ -60,6 +60,7 @@ describe("a single pass", () => {
     });
     expect(report.model).toBeUndefined();
     expect(report.modelError).toContain(cause);
+    expect(report.modelErrorCode).toBe("provider_failed");
     expect(report.markdown).toMatch(
       /No model wrote this report[\s\S]*def add_tax[\s\S]*## Unknowns\n\n- scripted gave no report/,
     );

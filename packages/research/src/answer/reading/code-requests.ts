@@ -11,6 +11,7 @@ import { findLines, listFiles, noSuchFile } from "./text-requests";
 import type { Found, ReadContext, ReadRequest, Unit } from "./types";
 import {
   isFunction,
+  isMemberOf,
   labelOf,
   lastName,
   listUnits,
@@ -186,7 +187,9 @@ async function showMissingMember(
   }
   const listing = [`No definition of ${name} was found.`];
   for (const type of types.slice(0, mostDefinitions)) {
-    const members = (await unitsOf(context, type.path)).filter((unit) => overlaps(unit, type));
+    const members = (await unitsOf(context, type.path)).filter(
+      (unit) => overlaps(unit, type) || isMemberOf(unit, type.name),
+    );
     listing.push(outlineLine(type.path, context.scope.files.get(type.path)?.lines, members));
   }
   if (namesakes.length > 0) listing.push("Others have that name:", ...listUnits(namesakes.slice(0, searchedNamesakes)));

@@ -65,6 +65,7 @@ export async function listEntriesReaching(
   { usersOf }: Uses,
   symbols: readonly GraphSymbol[],
   entries: readonly EntryPoint[],
+  hasSeen: HasSeen,
 ): Promise<string[]> {
   const entriesInto = groupBy(entries, ({ handler }) => handler?.id);
   let level = entries.length > 0 ? symbols.filter(isFunction).slice(0, mostFunctions) : [];
@@ -82,7 +83,7 @@ export async function listEntriesReaching(
     reached.push(...next.flatMap(({ id }) => entriesInto.get(id) ?? []));
     level = next;
   }
-  return reached.map(describeWithHandler);
+  return reached.filter(({ handler }) => !handler || !hasSeen(handler)).map(describeWithHandler);
 }
 
 /** One line for each file, with its best few units. */

@@ -37,11 +37,14 @@ export async function findBridges({ snapshot, scope, signal }: ReadContext, name
   return bridges.filter(({ kind, path }) => kind !== "file" && scope.files.has(path));
 }
 
-/** The short functions that the named ones call and little else does, nearest first. */
-export async function findHelpers({ usesIn, usersOf }: Uses, named: readonly Unit[]): Promise<GraphSymbol[]> {
+/** The short functions that the given ones call and little else does, nearest first. Many get one level only. */
+export async function findHelpers(
+  { usesIn, usersOf }: Uses,
+  functions: readonly SourceRange[],
+): Promise<GraphSymbol[]> {
   const helpers = new Map<number, GraphSymbol>();
-  let level: readonly SourceRange[] = named.filter(isFunction);
-  for (let depth = 0; depth < helperLevels; depth++) {
+  let level = functions;
+  for (let depth = 0; depth < (functions.length > mostEnds ? 1 : helperLevels); depth++) {
     const found: GraphSymbol[] = [];
     for (const use of await usesIn(level)) {
       const { to } = use;

@@ -1,8 +1,9 @@
 // The room in one answer. Code and listings are added to it until its budget of tokens is used up.
 import { estimateTokens, type SourceRange } from "@x/common";
 import type { Snapshot } from "@x/indexer";
+import { overlaps } from "../../document/spans";
 import type { CountTokens } from "../model/budget";
-import { lengthOf, subtractRanges } from "./ranges";
+import { lengthOf, mergeRanges, subtractRanges } from "./ranges";
 import { renderCode } from "./render";
 
 export interface PageOptions {
@@ -15,11 +16,17 @@ export interface PageOptions {
 
 /** A piece of a function that is shorter than this is not worth showing. */
 const leastPiece = 8;
+/** So few lines of a body are shown again with the rest of it, since holes would make it hard to read. */
+const longestScrap = 2;
 
 export function openPage(snapshot: Snapshot, { budget, shown = [], countTokens = estimateTokens }: PageOptions) {
   const taken: SourceRange[] = [];
   let left = budget;
-  const unseen = (ranges: readonly SourceRange[]) => subtractRanges(ranges, [...shown, ...taken]);
+  const isScrapOf = (ranges: readonly SourceRange[], had: SourceRange) =>
+    lengthOf(had) <= longestScrap && ranges.some((range) => overlaps(range, had) && lengthOf(range) > lengthOf(had));
+  const earlier = mergeRanges(shown);
+  const unseen = (ranges: readonly SourceRange[]) =>
+    subtractRanges(ranges, [...earlier.filter((had) => !isScrapOf(ranges, had)), ...taken]);
   const costOf = async (ranges: readonly SourceRange[]) => countTokens(await renderCode(snapshot, ranges));
 
   /** Adds all of the lines or none, and leaves `keep` tokens free. Returns whether the reader now has them all. */

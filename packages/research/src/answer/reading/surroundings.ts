@@ -3,7 +3,7 @@
  *
  * 1. The requests are answered by `readCode`, exactly as for research's own model. They may take nearly all the budget.
  * 2. What is left goes to whole units only: those between the named functions, the best matches of a question, the
- *    settings that all this reads, and the named functions' own helpers (`nearby.ts`).
+ *    settings that all this reads, and the helpers of the named functions and of the best matches (`nearby.ts`).
  * 3. The graph gives the calls between the units that the reader now has (`flow.ts`), and what lies just beyond them
  *    (`leads.ts`).
  *
@@ -23,7 +23,7 @@ import { lengthOf, lineAt, mergeRanges } from "./ranges";
 import { openReadContext, type Reading, type ReadOptions, readCode } from "./read";
 import { renderCode, renderListing } from "./render";
 import { briefEntryPoints } from "./route-requests";
-import type { ReadContext, ReadRequest } from "./types";
+import type { ReadContext, ReadRequest, Unit } from "./types";
 import { isFunction, listUnits, unitsAround } from "./units";
 import { isCall, openUses, type Use, type Uses } from "./uses";
 
@@ -43,11 +43,13 @@ export interface ReadingWithSurroundings extends Omit<Reading, "quoted" | "named
 }
 
 /** Shares of the budget. What is not asked for by name never fills it, so that a small request gets a small answer. */
-const shares = { graph: 0.16, nearby: 0.03, candidates: 0.6, helpers: 0.2 };
+const shares = { graph: 0.16, nearby: 0.03, candidates: 0.55, helpers: 0.2, candidatesHelpers: 0.1 };
 /** The flow and the leads need no more than this, however large the budget. */
 const mostGraphTokens = 2600;
 /** A candidate in a longer function is shown without the rest of it. */
 const longestWidened = 160;
+/** The steps that the best matches call seldom have the question's words, so only the graph finds them. */
+const followedCandidates = 8;
 const mostSettings = 16;
 /** Candidates are taken in order until this many have not fitted. */
 const mostMisses = 4;
@@ -58,7 +60,7 @@ async function wholeUnitOf(context: ReadContext, candidate: Candidate): Promise<
   const around = await unitsAround(context, path, Math.ceil((startLine + endLine) / 2));
   const unit = around.find((each) => isFunction(each) && lengthOf(each) <= longestWidened);
   if (!unit) return candidate;
-  const { qualifiedName } = lengthOf(candidate) > 2 * lengthOf(unit) ? (around[0] ?? unit) : unit;
+  const { qualifiedName } = around.find((outer) => outer === unit || containsLine(candidate, outer)) ?? unit;
   return {
     path,
     qualifiedName,
@@ -136,6 +138,7 @@ interface Shown {
   earlier: readonly SourceRange[];
   /** What was asked for, also if the reader had it before. The callers of its helpers would be beside the point. */
   core: readonly SourceRange[];
+  named: readonly Unit[];
   otherCandidates: readonly Candidate[];
 }
 
@@ -143,13 +146,19 @@ async function describeGraph(context: ReadContext, uses: Uses, shown: Shown, roo
   const all = [...shown.fresh, ...shown.earlier];
   const hasSeen = (place: { path: string; line: number }) => all.some((range) => containsLine(range, place));
   const subject = [...shown.core, ...shown.fresh];
-  const symbols = await symbolsBeginningIn(context, shown.core);
-  const ids = new Set((await symbolsBeginningIn(context, subject)).map(({ id }) => id));
+  const isNamed = ({ path, line }: GraphSymbol) => shown.named.some((unit) => unit.path === path && unit.line === line);
+  const symbols = (await symbolsBeginningIn(context, shown.core)).filter(
+    (each) => each.kind !== "variable" || isNamed(each),
+  );
+  const inSubject = await symbolsBeginningIn(context, subject);
+  const ids = new Set(inSubject.map(({ id }) => id));
   const entries = await briefEntryPoints(context);
   const written = (await uses.usesIn(subject)).filter(({ from, line }) => hasSeen({ path: from.path, line }));
   const registrations = new Set(entries.map(({ handler, path, line }) => `${handler?.id} ${path}:${line}`));
   const registers = ({ from, to, line }: Use) => registrations.has(`${to.id} ${from.path}:${line}`);
-  const calls = written.filter((use) => isCall(use) && hasSeen(use.to) && !readsSetting(use) && !registers(use));
+  const calls = (await uses.withOverrides(written, inSubject)).filter(
+    (use) => isCall(use) && hasSeen(use.to) && !readsSetting(use) && !registers(use),
+  );
   const handled = entries.filter(({ handler }) => handler && ids.has(handler.id));
   const unseenSettings = written.filter((use) => readsSetting(use) && !hasSeen(use.to));
   const otherUses = written.filter((use) => !readsSetting(use));
@@ -158,7 +167,7 @@ async function describeGraph(context: ReadContext, uses: Uses, shown: Shown, roo
       ["", describeFlow(calls, handled)],
       ["Used by this code:", await listUnseenUses(uses, otherUses, hasSeen)],
       ["Callers:", await listUnseenCallers(uses, symbols, hasSeen)],
-      ["Routes and jobs that reach it:", await listEntriesReaching(uses, symbols, entries)],
+      ["Routes and jobs that reach it:", await listEntriesReaching(uses, symbols, entries, hasSeen)],
       ["Settings that it reads:", listUnits(unseenSettings.map(({ to }) => to))],
       ["Other matches of the question:", listCandidates(shown.otherCandidates)],
     ],
@@ -188,7 +197,9 @@ export async function readWithSurroundings(
   }
   const otherCandidates = await addUnits(page, units, shares.candidates * budget, keep);
   const core = [...asked.named, ...asked.ranges, ...page.taken];
-  await addUnits(page, await findHelpers(uses, asked.named), shares.helpers * budget, keep);
+  await addUnits(page, await findHelpers(uses, asked.named.filter(isFunction)), shares.helpers * budget, keep);
+  const best = units.slice(0, followedCandidates).filter((unit) => !otherCandidates.includes(unit));
+  await addUnits(page, await findHelpers(uses, best), shares.candidatesHelpers * budget, keep);
 
   const fresh = [...asked.ranges, ...page.taken];
   const settings = (await uses.usesIn(fresh)).filter(readsSetting).map(({ to }) => to);
@@ -198,7 +209,7 @@ export async function readWithSurroundings(
   const ranges = mergeRanges([...asked.ranges, ...page.taken]);
   const code = await renderCode(snapshot, ranges);
   const room = Math.min(mostGraphTokens, budget - estimateTokens(code + asked.listing));
-  const shown = { fresh, earlier: [...earlier, ...ranges], core, otherCandidates };
+  const shown = { fresh, earlier: [...earlier, ...ranges], core, named: asked.named, otherCandidates };
   const { listing, leftOut, missed } = asked;
   return { ranges, code, listing, leftOut, missed, ...(await describeGraph(context, uses, shown, room)) };
 }

@@ -34,9 +34,13 @@ function setAside<Item extends { path: string }>(scope: Scope, items: readonly I
   const kept = wanted ? inside : preferOwn(scope, inside);
   const roles = new Set(inside.flatMap(({ path }) => scope.asideAs(path) ?? []));
   const hidden = inside.length - kept.length;
+  const files = new Set(inside.map(({ path }) => path).filter((path) => scope.asideAs(path)));
   return {
     kept,
-    aside: hidden > 0 ? [`(${hidden} more in ${[...roles].join(", ")} files; add in:PATH to see them)`] : [],
+    aside:
+      hidden > 0
+        ? [`(${hidden} more in ${[...roles].join(", ")} files, shown only if you name them: ${someOf([...files], 3)})`]
+        : [],
   };
 }
 

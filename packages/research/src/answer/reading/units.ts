@@ -29,10 +29,17 @@ export async function rangeAround(context: ReadContext, path: string, line: numb
   return unit ?? { path, startLine: Math.max(1, line - linesAround), endLine: line + linesAround };
 }
 
-const dotted = (name: string) => name.replace(/::|#|->/g, ".").replace(/\(\)$/, "");
+/** `Cart::save`, `Cart#save()` and Go's `(*Cart).save` are all `Cart.save`. */
+const dotted = (name: string) =>
+  name
+    .replace(/::|#|->/g, ".")
+    .replace(/\(\)$/, "")
+    .replace(/\(\*?(\w+)\)\./, "$1.");
 export const lastName = (name: string): string => dotted(name).split(".").at(-1) ?? name;
 export const ownerName = (name: string): string | undefined => dotted(name).split(".").at(-2);
-export const isNamed = (unit: Unit, name: string): boolean => `.${unit.qualifiedName}`.endsWith(`.${dotted(name)}`);
+export const isMemberOf = (unit: Unit, type: string): boolean =>
+  unit.qualifiedName.split(".").slice(0, -1).includes(type);
+const isNamed = (unit: Unit, name: string): boolean => `.${unit.qualifiedName}`.endsWith(`.${dotted(name)}`);
 
 export async function unitsNamedIn(context: ReadContext, path: string, name: string): Promise<Unit[]> {
   const units = await unitsOf(context, path);
@@ -43,7 +50,7 @@ export async function unitsNamedIn(context: ReadContext, path: string, name: str
 /** The definitions of a name. A qualifier that matches nothing, such as a variable's name, is ignored. */
 export async function unitsNamed(context: ReadContext, name: string): Promise<Unit[]> {
   const { snapshot, scope } = context;
-  for (const spelling of new Set([dotted(name), lastName(name)])) {
+  for (const spelling of new Set([dotted(name), dotted(name).split(".").slice(-2).join("."), lastName(name)])) {
     const symbols = preferOwn(scope, await snapshot.graph.find(spelling)).filter(({ kind }) => kind !== "file");
     const bodies = symbols.filter(({ declarationOnly }) => !declarationOnly);
     if (symbols.length > 0) return bodies.length > 0 ? bodies : symbols;

@@ -1,5 +1,5 @@
 // What some code uses and what uses it, by the graph. The flow and the leads of a reading are both made from this.
-import { memoize, type SourceRange } from "@x/common";
+import { groupBy, memoize, type SourceRange } from "@x/common";
 import type { GraphEdge, GraphSymbol, Hop } from "@x/graph";
 import { containsLine } from "../../document/spans";
 import type { ReadContext } from "./types";
@@ -28,6 +28,10 @@ export function openUses({ snapshot: { graph }, scope }: ReadContext) {
   const hopsInto = (symbol: GraphSymbol, kinds: Hop["kind"][]) =>
     graph.neighbours([symbol], { direction: "in", kinds, limit: countedUsers });
 
+  const basesOf = async (symbol: GraphSymbol) =>
+    symbol.kind === "method"
+      ? (await graph.neighbours([symbol], { direction: "out", kinds: ["implements"] })).map(({ to }) => to)
+      : [];
   const overridesOf = memoize(async (_id: number, symbol: GraphSymbol) =>
     (await hopsInto(symbol, ["implements"])).map(({ from }) => from).filter(isOwn),
   );
@@ -64,15 +68,26 @@ export function openUses({ snapshot: { graph }, scope }: ReadContext) {
 
   /** The resolved uses of a symbol in the project's own code, with those of the methods that it implements. */
   const findUsers = memoize(async (_id: number, symbol: GraphSymbol): Promise<Hop[]> => {
-    const bases =
-      symbol.kind === "method" ? await graph.neighbours([symbol], { direction: "out", kinds: ["implements"] }) : [];
     const hops: Hop[] = [];
-    for (const each of [symbol, ...bases.map(({ to }) => to)])
+    for (const each of [symbol, ...(await basesOf(symbol))])
       hops.push(...(await hopsInto(each, ["calls", "references"])));
     return hops.filter(({ from }) => from.id !== symbol.id && isOwn(from));
   });
 
-  return { usesIn, usersOf: (symbol: GraphSymbol) => findUsers(symbol.id, symbol) };
+  /** The uses, with each use of a method followed by its overrides among some symbols, however many others it has. */
+  async function withOverrides(uses: readonly Use[], symbols: readonly GraphSymbol[]): Promise<Use[]> {
+    const pairs: { base: number; to: GraphSymbol }[] = [];
+    for (const to of symbols) pairs.push(...(await basesOf(to)).map(({ id }) => ({ base: id, to })));
+    const overrides = groupBy(pairs, ({ base }) => base);
+    return uses.flatMap((use) => [
+      use,
+      ...(overrides.get(use.to.id) ?? [])
+        .filter(({ to }) => to.id !== use.from.id)
+        .map(({ to }) => ({ ...use, to, isCertain: false })),
+    ]);
+  }
+
+  return { usesIn, withOverrides, usersOf: (symbol: GraphSymbol) => findUsers(symbol.id, symbol) };
 }
 
 export type Uses = ReturnType<typeof openUses>;

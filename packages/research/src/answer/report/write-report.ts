@@ -145,6 +145,7 @@ export async function writeReport(options: WriteReportOptions): Promise<Report> 
     files,
     model: written && options.model?.name,
     modelError: synthesis?.error,
+    modelErrorCode: synthesis?.errorCode,
     clusters: written?.clusters ?? 0,
     usage: synthesis?.usage ?? options.spent ?? { ...noUsage },
     removed: synthesis?.removed ?? [],

@@ -14,7 +14,7 @@ import { evidenceCapacity, outputTokensFor } from "../model/budget";
 import { countedWriter } from "../model/writer";
 import { assemble } from "./assemble";
 import { clusterSources } from "./clusters";
-import { askForStatements, causeOf, type Draft, draft, filesOf, type ModelFailure } from "./draft";
+import { askForStatements, causeOf, type Draft, draft, failureOf, filesOf, type ModelFailure } from "./draft";
 import { gatherFacts } from "./facts";
 import { answerWords } from "./instructions";
 import type { Job } from "./job";
@@ -162,7 +162,7 @@ function readAnswer(job: Job, { markdown, truncated, shown }: WrittenAnswer): Un
     // The last statement of a cut-off reply may be half of one.
     return { statements: parseReply(markdown, job.isFile).slice(0, truncated ? -1 : undefined), shown, clusters: 1 };
   } catch (error) {
-    return { error: { message: causeOf(error), code: "provider_failed" } };
+    return { error: failureOf(error) };
   }
 }
 

@@ -19,7 +19,7 @@ export const readInput = z
       value: "ID",
     }),
     paths: scopeFields().paths,
-    tokens: z.int().min(100).max(100_000).default(10_000).describe("The most tokens of text to give"),
+    tokens: z.int().min(100).max(100_000).default(9000).describe("The most tokens of text to give"),
   })
   .refine(({ targets, question }) => targets.length > 0 || question !== undefined, "give targets or a question");
 

@@ -1,8 +1,9 @@
 // Reading for an agent or a person. This sorts the input into requests and a question, and puts the answer into text.
 import { basename } from "node:path";
-import { CairnError, estimateTokens, parsePlace, plural, type SourceRange, withAdvice } from "@x/common";
+import { CairnError, estimateTokens, groupBy, parsePlace, plural, type SourceRange, withAdvice } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type * as z from "zod";
+import type { Excerpt } from "../../answer/evidence/types";
 import { formatRequest } from "../../answer/reading/kinds";
 import { lengthOf } from "../../answer/reading/ranges";
 import { renderListing } from "../../answer/reading/render";
@@ -37,6 +38,15 @@ const mapShare = 0.09;
 const mostMapTokens = 1400;
 /** Each question is a search of its own. Any beyond this many are joined to the last. */
 const mostQuestions = 6;
+/** A language's best matches move up to the first of these ranks, from as far down as the second. */
+const leaderRank = 10;
+const leaderDepth = 50;
+
+/** The best two matches in each language. Without them, a server's many matches crowd out its client's few. */
+function languageLeaders(excerpts: readonly Excerpt[], scope: Scope): Excerpt[] {
+  const named = excerpts.slice(0, leaderDepth).filter(({ path, symbol }) => symbol && !scope.asideAs(path));
+  return [...groupBy(named, ({ language }) => language).values()].flatMap((same) => same.slice(0, 2));
+}
 
 /** The likeliest code, and for a reader who has nothing yet a map, since the code may not use the question's words. */
 async function lookInto(
@@ -54,7 +64,11 @@ async function lookInto(
     const { evidence } = await gatherEvidence({ ...options, question });
     const code = evidence.excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
     const wanted = /\b(test|spec)s?\b/i.test(question) || code.length === 0 ? evidence.excerpts : code;
-    found.push(...wanted.map((excerpt, rank) => ({ ...excerpt, qualifiedName: qualifiedName(excerpt), rank })));
+    const leaders = languageLeaders(wanted, scope);
+    for (const [at, excerpt] of wanted.entries()) {
+      const rank = leaders.includes(excerpt) ? Math.min(at, leaderRank) : at;
+      found.push({ ...excerpt, qualifiedName: qualifiedName(excerpt), rank });
+    }
     if (wanted.length === 0)
       unknowns.push(`Nothing matches the question ${JSON.stringify(question)}.`, ...evidence.unknowns);
   }
@@ -109,7 +123,7 @@ async function readFrom(context: OperationContext, snapshot: Snapshot, input: Re
       `Code (${plural(
         ranges.reduce((sum, range) => sum + lengthOf(range), 0),
         "line",
-      )}; indentation is shortened, and … marks lines not shown):`,
+      )}; indentation is shortened, and … marks lines not shown${shown.length > 0 ? " or that you have" : ""}):`,
       reading.code,
     ),
     reading.listing,
