@@ -4,10 +4,12 @@
 //                             [--peers FOLDER] [--limit SECONDS]
 //
 // MONOREPO is what EVAL_FOLDER/monorepo.mjs builds. `--beside` names the `apps/cli/bin/cairn.js` of another built
-// checkout, which works on a copy, MONOREPO-beside. The `index` part builds each index from nothing. Every other part
-// reuses the indexes that are there, so parts can be run one at a time. Those in `extraParts` run only when named.
+// checkout, which works on a copy, MONOREPO-beside. The `index` part builds this checkout's index from nothing, and the
+// other's too unless an earlier run left it. Every other part reuses the indexes that are there, so parts can be run one
+// at a time, as in `--only update,commands`. Those in `extraParts` run only when named. `--peers` is where other
+// indexers are installed, and `--limit` is how long each may take.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -58,7 +60,7 @@ async function sampled() {
 }
 
 /** Builds from nothing with each build, first without vectors and then with them. Gives the times without. */
-async function indexAfresh(label, some) {
+async function indexAfresh(label, some, { vectors: withVectors = true } = {}) {
   const bareParse = fileURLToPath(new URL("scale/bare-parse.mjs", import.meta.url));
   const bare = await mustRun([process.execPath, bareParse, some[0].root]);
   report(`A bare parse of ${label}`, { seconds: bare.seconds });
@@ -72,11 +74,12 @@ async function indexAfresh(label, some) {
     report(`${label}, by ${build.name} build`, { files, lines, chunks, "text MB": bytes / 1e6 });
     report("  without vectors", { seconds, "x bare parse": seconds / bare.seconds, "peak MB": peakMb, ...disk() });
     report("  per million lines", { seconds: (seconds * 1e6) / lines, "peak MB": (peakMb * 1e6) / lines });
+    times.push(seconds);
+    if (!withVectors) continue;
     const vectors = await mustRun(build.command("index", "--json"));
     const { embedded } = JSON.parse(vectors.stdout);
     report("  adding vectors", { embedded, seconds: vectors.seconds, "peak MB": vectors.peakMb, ...disk() });
     build.saveCost({ seconds, vectorSeconds: vectors.seconds });
-    times.push(seconds);
   }
   return times;
 }
@@ -87,15 +90,9 @@ async function printOutput(label, command, options) {
 }
 
 const parts = {
-  index: () => indexAfresh("the monorepo", builds),
-
-  async tokio() {
-    const root = copyOf("tokio", "tokio");
-    const onCopy = builds.map((build) => describeBuild(build.name, build.bin, root));
-    const [seconds] = await indexAfresh("tokio", onCopy);
-    rmSync(join(root, ".cairn"), { recursive: true });
-    const { codegraph } = await measurePeers({ label: "tokio", root, only: ["codegraph"], ...peerOptions });
-    if (codegraph) report("  this build, without vectors", { "x codegraph": seconds / codegraph });
+  index() {
+    const unbuilt = builds.filter((build) => build === current || !existsSync(join(build.root, ".cairn")));
+    return indexAfresh("the monorepo", unbuilt);
   },
 
   update: async () => measureUpdates(await indexed(), +flags.runs),
@@ -109,6 +106,15 @@ const parts = {
       const script = join(build.bin, "../../../../bench/graph-queries.mjs");
       await printOutput(`The graph alone, by ${build.name} build`, [script, build.root]);
     }
+  },
+
+  async tokio() {
+    const root = copyOf("tokio", "tokio");
+    const onCopy = builds.map((build) => describeBuild(build.name, build.bin, root));
+    const [seconds] = await indexAfresh("tokio", onCopy, { vectors: false });
+    rmSync(join(root, ".cairn"), { recursive: true });
+    const { codegraph } = await measurePeers({ label: "tokio", root, only: ["codegraph"], ...peerOptions });
+    if (codegraph) report("  this build, without vectors", { "x codegraph": seconds / codegraph });
   },
 
   shapes: () =>
@@ -155,6 +161,7 @@ if (chosen.includes("server-extras") && spawnSync("rg", ["--version"]).error) {
 console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
 const scratch = mkdtempSync(join(tmpdir(), "cairn-scale-"));
 for (const name of chosen) {
+  console.log(`\n${name}, from ${Math.round(process.uptime())} s`);
   // The other parts take minutes, so one failure does not cost them.
   await allParts[name]().catch((error) => {
     console.error(`The ${name} part failed: ${error.message}`);

@@ -12,8 +12,11 @@ export function describeBuild(name, bin, root) {
     bin,
     root,
     command,
-    /** Builds the index if it is missing, and otherwise only brings it up to date. */
-    ensureIndexed: () => mustRun(command("index")),
+    /** Builds the index or brings it up to date. Missing vectors would flatter a search, so they are mentioned. */
+    async ensureIndexed() {
+      const { chunks, embedded } = JSON.parse((await mustRun(command("index", "--json"))).stdout);
+      if (embedded < chunks) console.log(`Only ${embedded} of ${chunks} chunks in ${root} have vectors.`);
+    },
     saveCost: (cost) => writeFileSync(costFile, JSON.stringify(cost)),
     savedCost: () => (existsSync(costFile) ? JSON.parse(readFileSync(costFile, "utf8")) : undefined),
   };

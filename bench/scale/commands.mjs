@@ -1,6 +1,6 @@
 // Whole processes on a repository that is indexed already, as a user at a terminal runs them.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { reportBeside } from "./builds.mjs";
 import { mustRun, percentile, report } from "./measure.mjs";
@@ -19,6 +19,12 @@ const additions = {
 const additionFor = (path) => additions[path.split(".").at(-1)];
 
 const editedInMonorepo = ["tokio/tokio/src/sync/mutex.rs", "rocksdb/db/db_iter.cc", "sphinx/sphinx/application.py"];
+
+/** Writing into the file would also change any copy of the corpus that is made of hard links. */
+function replaceFile(file, text) {
+  writeFileSync(`${file}.draft`, text);
+  renameSync(`${file}.draft`, file);
+}
 
 function evenSample(items, count) {
   const length = Math.min(count, items.length);
@@ -46,13 +52,13 @@ export async function measureUpdates(builds, runs) {
     const original = readFileSync(join(builds[0].root, path), "utf8");
     const editThenIndex = (round, { root }) => {
       // The name is new in each run of the benchmark, or its vector would be stored already.
-      writeFileSync(join(root, path), original + additionFor(path)(`${Date.now()}${round}`));
+      replaceFile(join(root, path), original + additionFor(path)(`${Date.now()}${round}`));
       return ["index"];
     };
     try {
       await timeInTurns(`One file changed (${path.split(".").at(-1)})`, builds, runs, editThenIndex);
     } finally {
-      for (const { root } of builds) writeFileSync(join(root, path), original);
+      for (const { root } of builds) replaceFile(join(root, path), original);
     }
     for (const build of builds) await build.ensureIndexed();
   }

@@ -1,6 +1,7 @@
 // Latency as an agent sees it: the built MCP server over stdio, through the official client.
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { openIndex } from "@x/indexer";
 import { openCodebase } from "@x/research";
 import { reportBeside } from "./builds.mjs";
 import { cairn, medianSeconds, memoryOf, percentile, report, seeded } from "./measure.mjs";
@@ -17,20 +18,19 @@ export async function connect(root, [command, ...args] = cairn(root, "mcp")) {
   return { call, pid: transport.pid, close: () => client.close() };
 }
 
-/** Random functions that have a caller, and the targets of random calls, among which much-used functions are common. */
+/** Functions that are used, from random files: drawn evenly, and drawn in proportion to the files that use them. */
 export async function sampleCallees(root, count) {
-  const codebase = await openCodebase({ root });
-  const [random, targets] = [seeded(7), new Map()];
-  const calls = [];
-  for await (const { kind, state, target } of await codebase.exportEdges()) {
-    if (kind !== "calls" || state !== "resolved") continue;
-    const place = `${target.path}:${target.line}`;
-    if (!targets.has(place)) targets.set(place, { place, name: target.name });
-    calls.push(targets.get(place));
-  }
-  await codebase.close();
+  const random = seeded(7);
   const draw = (from) => Array.from({ length: count }, () => from[Math.floor(random() * from.length)]);
-  return { places: draw([...targets.values()]).map(({ place }) => place), byUse: draw(calls) };
+  const index = await openIndex({ root });
+  const used = await index
+    .read(async ({ graph }) => graph.symbolUsage([...new Set(draw([...(await graph.fileUsage()).keys()].sort()))]))
+    .finally(() => index.close());
+  const functions = used
+    .filter(({ symbol }) => symbol.kind === "function" || symbol.kind === "method")
+    .map(({ symbol, files }) => ({ place: `${symbol.path}:${symbol.line}`, name: symbol.name, files }));
+  const byUse = draw(functions.flatMap((each) => Array(each.files).fill(each)));
+  return { places: draw(functions).map(({ place }) => place), byUse };
 }
 
 /** The first five inputs warm the server, and are not counted. */
@@ -47,22 +47,23 @@ async function latency(inputs, ask) {
 
 const callersFrom = (server) => (target) => server.call("code_graph", { query: "callers", target });
 
+/** The servers run side by side, and each is idle while the other is asked. */
 export async function measureServer(builds, { questions, places }) {
-  const [searches, callers] = [[], []];
-  for (const build of builds) {
-    const server = await connect(build.root, build.command("mcp"));
-    try {
-      searches.push(await latency(questions, (query) => server.call("search", { query })));
-      callers.push(await latency(places.slice(0, 205), callersFrom(server)));
-    } finally {
-      await server.close();
-    }
-  }
-  for (const [label, results] of Object.entries({ "hybrid search": searches, callers })) {
+  const servers = [];
+  async function compare(label, inputs, askOf) {
+    const results = [];
+    for (const server of servers) results.push(await latency(inputs, askOf(server)));
     for (const share of ["median", "p95"]) {
       const times = results.map((result) => result[`${share} ms`]);
       reportBeside(`Server: ${label}, ${share}`, builds, "ms", times);
     }
+  }
+  try {
+    for (const build of builds) servers.push(await connect(build.root, build.command("mcp")));
+    await compare("hybrid search", questions, (server) => (query) => server.call("search", { query }));
+    await compare("callers", places.slice(0, 205), callersFrom);
+  } finally {
+    for (const server of servers) await server.close();
   }
 }
 

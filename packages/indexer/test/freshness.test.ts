@@ -93,6 +93,22 @@ it("reads no row of the file table while the listing is as recorded, and still s
   expect(await grep(index, "gamma")).toEqual(["c.py:1"]);
 });
 
+it("compares only the stamps near an edit, and loses no other file", async () => {
+  const files = Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`${1000 + at}.txt`, "alpha\n"]));
+  const { open, write } = scratch(files);
+  const index = await open();
+  const listingRecorded = async () => {
+    vi.mocked(fileTable.storedFiles).mockClear();
+    await generation(index);
+    expect(fileTable.storedFiles).not.toHaveBeenCalled();
+  };
+  await vi.waitFor(listingRecorded, { timeout: 20_000 });
+  write({ "1000.txt": "gamma\n", "1299.txt": "gamma\n" });
+  expect(await grep(index, "gamma")).toEqual(["1000.txt:1", "1299.txt:1"]);
+  expect(vi.mocked(fileTable.storedFiles).mock.calls[0][2].paths).toHaveLength(300 - 128);
+  expect(await index.update()).toMatchObject({ files: 300, generation: 2 });
+});
+
 it("skips the scan while the watcher proves that nothing changed", async () => {
   const index = await scratch({ "a/b.py": "marker\n" }).open();
   index.watch();

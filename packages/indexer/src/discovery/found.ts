@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import type { Skip } from "../model/skips";
 
@@ -33,18 +32,4 @@ export class Found {
   get stamp(): string {
     return this.skip?.reason ?? stampOf(this);
   }
-}
-
-/** A hash of every path and stamp, in their order. */
-export function digestOf(listing: ReadonlyMap<string, Found>): string {
-  const hash = createHash("sha256").update([...listing.keys()].join("\0"));
-  const numbers = new Float64Array(listing.size * 3);
-  let at = 0;
-  for (const { size, mtimeMs, ctimeMs, skip } of listing.values()) {
-    if (skip) hash.update(`\0\0${at} ${skip.reason}`);
-    numbers[at++] = size;
-    numbers[at++] = mtimeMs;
-    numbers[at++] = ctimeMs;
-  }
-  return hash.update(numbers).digest("base64url");
 }

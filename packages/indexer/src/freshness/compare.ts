@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { inBatches } from "@x/common";
 import type { Database } from "@x/storage/sql";
-import { digestOf, type Found } from "../discovery/found";
+import type { Found } from "../discovery/found";
 import type { BuildSettings } from "../generations/build";
 import { compareWithDisk, type Published } from "../generations/changes";
 import { awaitsRetry, type Stamped, stampOnly, storedFiles } from "../generations/file-table";
@@ -12,6 +12,8 @@ import { readSource } from "../prepare/read-source";
 export interface Comparison {
   /** The files in `touched` have their new stamps here, so a build does not read them again. */
   published: Published;
+  /** The listing, or the part of it that may have changed. `published` has the same part of the stored files. */
+  compared: ReadonlyMap<string, Found>;
   /** Files with a new stamp and their stored content. */
   touched: Stamped[];
   /** The paths whose stamps were not as stored. Undefined when every file is to be indexed again. */
@@ -30,7 +32,7 @@ export async function compareContents(
   { force, signal }: { force?: boolean; signal?: AbortSignal },
 ): Promise<Comparison> {
   const { head, files } = published;
-  if (force || head?.fingerprint !== fingerprint) return { published, touched: [], isEqual: false };
+  if (force || head?.fingerprint !== fingerprint) return { published, compared: disk, touched: [], isEqual: false };
   const { maybeChanged, removed } = compareWithDisk(files, disk);
   const touched: Stamped[] = [];
   for (const batch of inBatches(maybeChanged, filesPerTurn)) {
@@ -45,7 +47,7 @@ export async function compareContents(
     signal?.throwIfAborted();
   }
   const isEqual = canBeServed(head, fingerprint) && removed.length === 0 && touched.length === maybeChanged.length;
-  return { published, touched, differing: maybeChanged.map(([path]) => path), isEqual };
+  return { published, compared: disk, touched, differing: maybeChanged.map(([path]) => path), isEqual };
 }
 
 /**
@@ -55,11 +57,11 @@ export async function compareContents(
 export async function rememberListing(
   database: Database,
   head: Head,
-  { published, differing }: Comparison,
-  disk: ReadonlyMap<string, Found>,
+  { published, compared, differing }: Comparison,
+  digest: string,
 ): Promise<void> {
   for (const file of differing ? published.files.values() : []) if (awaitsRetry(file)) return;
   const stored = await storedFiles(database, head.generation, { retryBefore: Infinity, paths: differing });
-  const isAsListed = (path: string) => stored.get(path)?.stamp === disk.get(path)?.stamp;
-  if ((differing ?? [...disk.keys()]).every(isAsListed)) await recordListing(database, head, digestOf(disk));
+  const isAsListed = (path: string) => stored.get(path)?.stamp === compared.get(path)?.stamp;
+  if ((differing ?? [...compared.keys()]).every(isAsListed)) await recordListing(database, head, digest);
 }

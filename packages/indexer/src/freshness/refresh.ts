@@ -3,8 +3,8 @@
  *
  * 1. List the files with their stamps (size and times). If the list has the digest that was recorded for the published
  *    generation, it is done.
- * 2. Compare each stamp with the stored one, and hash the files whose stamps differ. If their content is as stored, as
- *    after `touch a.ts`, record the new stamps and the new digest.
+ * 2. Compare stamps with the stored ones, only where the digests differ if they can tell, and hash the files whose stamps
+ *    differ. If their content is as stored, as after `touch a.ts`, record the new stamps and the new digest.
  * 3. Otherwise take the writer's lock and build a generation. If another process held the lock or has published
  *    meanwhile, compare again first, since it has probably done the same work.
  *
@@ -13,13 +13,14 @@
 import { setTimeout } from "node:timers/promises";
 import { CairnError, notify, type TaskOptions } from "@x/common";
 import type { Database } from "@x/storage/sql";
+import { changedPart, digestOf } from "../discovery/digest";
 import { discover } from "../discovery/discover";
-import { digestOf, type Found } from "../discovery/found";
+import type { Found } from "../discovery/found";
 import type { Backend, Lock } from "../generations/backend";
 import { type BuildSettings, buildGeneration } from "../generations/build";
 import { readPublished } from "../generations/changes";
-import { restamp } from "../generations/file-table";
-import { canBeServed, type Head, hasListing, publish, readHead, versionOf } from "../generations/head";
+import { restamp, storedFiles } from "../generations/file-table";
+import { canBeServed, type Head, publish, readHead, recordedDigest, versionOf } from "../generations/head";
 import { currentCommit } from "../git/repository";
 import { Replaced, requireRoot } from "../model/identity";
 import type { DiscoveryOptions } from "../model/options";
@@ -74,7 +75,7 @@ async function scan(
   backend: Backend,
   settings: BuildSettings & DiscoveryOptions,
   options: RefreshOptions & { rootIdentity: string },
-): Promise<Refreshed & { comparison?: Comparison }> {
+): Promise<Refreshed & { digest: string; comparison?: Comparison }> {
   const { force, retryBefore = Date.now() - retryAfterMs, rootIdentity, signal } = options;
   const readingHead = backend.snapshot(readHead);
   const isLarge = readingHead.then(
@@ -83,21 +84,27 @@ async function scan(
   );
   const [disk, head] = await Promise.all([discover(settings.root, settings, options, isLarge), readingHead]);
   if (requireRoot(settings.root) !== rootIdentity) throw new Replaced(settings.root);
-  if (!force && head && canBeServed(head, settings.fingerprint) && hasListing(head, digestOf(disk))) {
-    return { disk, head };
-  }
-  const published = await backend.snapshot((database) => readPublished(database, retryBefore));
-  const comparison = await compareContents(settings, published, disk, { force, signal });
-  return { disk, head: published.head, comparison };
+  const digest = digestOf(disk);
+  const recorded = !force && head && canBeServed(head, settings.fingerprint) ? recordedDigest(head) : undefined;
+  if (recorded === digest) return { disk, digest, head };
+  const part = recorded === undefined ? undefined : changedPart(disk, digest, recorded);
+  const [published, compared] = await backend.snapshot(async (database) => {
+    if (!head || !part || !(await isStillPublished(database, head))) {
+      return [await readPublished(database, retryBefore), disk] as const;
+    }
+    return [{ head, files: await storedFiles(database, head.generation, { paths: [...part.keys()] }) }, part] as const;
+  });
+  const comparison = await compareContents(settings, published, compared, { force, signal });
+  return { disk, digest, head: published.head, comparison };
 }
 
 /** Spares the next query this comparison. The answer is right without that, so a full disk is no failure here. */
-async function noteUnchanged(backend: Backend, comparison: Comparison, disk: ReadonlyMap<string, Found>) {
+async function noteUnchanged(backend: Backend, comparison: Comparison, digest: string) {
   const { head, files } = comparison.published;
   if (!head) return;
   await ifUnlocked(backend, head, async (database) => {
     await restamp(database, comparison.touched, files);
-    await rememberListing(database, head, comparison, disk);
+    await rememberListing(database, head, comparison, digest);
   }).catch((error: unknown) => {
     if (backend.isDamage?.(error) || !(backend.explain(error) instanceof CairnError)) throw error;
   });
@@ -117,8 +124,8 @@ export async function refresh(
   const { root, fingerprint } = settings;
   const rootIdentity = requireRoot(root);
   await backend.startFromSibling?.({ fingerprint, force, signal, onEvent });
-  let { disk, head, comparison } = await scan(backend, settings, { ...options, rootIdentity });
-  if (comparison?.isEqual) await noteUnchanged(backend, comparison, disk);
+  let { disk, digest, head, comparison } = await scan(backend, settings, { ...options, rootIdentity });
+  if (comparison?.isEqual) await noteUnchanged(backend, comparison, digest);
   if (!comparison || comparison.isEqual) return { disk, head };
 
   const immediate = await backend.tryLock();
@@ -126,14 +133,14 @@ export async function refresh(
     immediate ?? (await waitForLock(backend, canBeServed(head, fingerprint) ? options : { signal, onEvent }));
   try {
     if (!(await isStillPublished(database, head)) || !immediate) {
-      ({ disk, head, comparison } = await scan(backend, settings, { ...options, rootIdentity }));
+      ({ disk, digest, head, comparison } = await scan(backend, settings, { ...options, rootIdentity }));
       if (!comparison || comparison.isEqual) return { disk, head };
     }
-    const { published, touched } = comparison;
+    const { published, compared, touched } = comparison;
     await restamp(database, touched, published.files);
-    const input = { database, published, disk, rootIdentity, force };
+    const input = { database, published, disk: compared, rootIdentity, force };
     head = await buildGeneration(backend, settings, input, { signal, onEvent });
-    await rememberListing(database, head, comparison, disk);
+    await rememberListing(database, head, comparison, digest);
     return { disk, head };
   } catch (error) {
     if (!backend.isTransient?.(error) || attemptsLeft === 0) throw error;

@@ -86,10 +86,12 @@ export const publish = (database: Database, head: Head) =>
 /** Vectors are made outside the writer's lock, so this is a row of its own. */
 export const recordEmbedder = (database: Database, id: string) => writeState(database, "embedder", id);
 
-const listingOf = (head: Head, digest: string) => `${versionOf(head)} ${digest}`;
-
 /** Records that a disk with this digest equals the generation. The row names the generation, so no other believes it. */
 export const recordListing = (database: Database, head: Head, digest: string) =>
-  writeState(database, "listing", listingOf(head, digest));
+  writeState(database, "listing", `${versionOf(head)} ${digest}`);
 
-export const hasListing = (head: Head, digest: string): boolean => head.listing === listingOf(head, digest);
+/** The digest that was recorded for this very generation, if there is one. */
+export function recordedDigest(head: Head): string | undefined {
+  const prefix = `${versionOf(head)} `;
+  return head.listing?.startsWith(prefix) ? head.listing.slice(prefix.length) : undefined;
+}

@@ -1,5 +1,5 @@
 import type { QueryTerm } from "../query/parse";
-import type { Corpus, CorpusDocument } from "../storage/corpus";
+import type { Corpus } from "../storage/corpus";
 import { posting } from "../storage/postings";
 import type { Postings } from "../storage/reader";
 import { weights } from "./weights";
@@ -56,32 +56,37 @@ export function scoreDocuments(corpus: Corpus, terms: readonly TermPostings[]) {
   const [text, path] = [new Float32Array(documents.length), new Float32Array(documents.length)];
   const meanLength = totalLength / documents.length || 1;
   for (const term of terms) {
-    const holders = holdersOf(corpus, term);
-    const inPaths = holders.filter(({ first }) => first & (posting.inFileName | posting.inFolder));
+    const { holders, counts, inPaths } = holdersOf(corpus, term);
     const textWeight = term.weight * idf(holders.length, documents.length);
     const pathWeight = term.weight * idf(inPaths.length, documents.length);
-    for (const { document, count } of holders) {
-      const { index, length } = document;
-      text[index] = (text[index] ?? 0) + textWeight * saturate(forFiles, count, length / meanLength);
+    for (let at = 0; at < holders.length; at++) {
+      const index = holders[at] ?? 0;
+      const relativeLength = (documents[index]?.length ?? 0) / meanLength;
+      text[index] = (text[index] ?? 0) + textWeight * saturate(forFiles, counts[at] ?? 0, relativeLength);
     }
-    for (const { document, first } of inPaths) {
-      const share = first & posting.inFileName ? 1 / Math.sqrt(document.nameParts) : weights.folder;
-      path[document.index] = (path[document.index] ?? 0) + pathWeight * share;
-    }
+    for (const { index, share } of inPaths) path[index] = (path[index] ?? 0) + pathWeight * share;
   }
   return { text, path };
 }
 
-/** The documents that hold a term, each with its occurrences and the byte of its first posting. */
+/** The indexes of the documents that hold a term, each one's occurrences, and those that have it in their path. */
 function holdersOf(corpus: Corpus, { ordinals, values }: Postings) {
-  const holders: { document: CorpusDocument; count: number; first: number }[] = [];
-  for (let at = 0; at < ordinals.length; ) {
-    const document = corpus.ownerOf(ordinals[at] ?? 0);
-    const first = values[at] ?? 0;
-    let count = 0;
-    for (; at < ordinals.length && (ordinals[at] ?? 0) < document.end; at++)
-      count += weightedCounts[values[at] ?? 0] ?? 0;
-    holders.push({ document, count, first });
+  const most = Math.min(ordinals.length, corpus.documents.length);
+  const [holders, counts] = [new Int32Array(most), new Float64Array(most)];
+  const inPaths: { index: number; share: number }[] = [];
+  const { owners } = corpus;
+  let last = -1;
+  for (let at = 0, previous = -1; at < ordinals.length; at++) {
+    const index = owners[ordinals[at] ?? 0] ?? 0;
+    const value = values[at] ?? 0;
+    if (index !== previous) {
+      holders[++last] = index;
+      previous = index;
+      if (value & posting.inFileName) {
+        inPaths.push({ index, share: 1 / Math.sqrt(corpus.ownerOf(ordinals[at] ?? 0).nameParts) });
+      } else if (value & posting.inFolder) inPaths.push({ index, share: weights.folder });
+    }
+    counts[last] = (counts[last] ?? 0) + (weightedCounts[value] ?? 0);
   }
-  return holders;
+  return { holders: holders.subarray(0, last + 1), counts, inPaths };
 }

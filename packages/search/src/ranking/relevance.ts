@@ -14,6 +14,7 @@
  */
 
 import type { Query } from "../query/parse";
+import type { Corpus } from "../storage/corpus";
 import { prominence } from "../storage/prepare";
 import type { IndexReader } from "../storage/reader";
 import { definitionTerm, looseDefinitionTerm } from "../terms";
@@ -53,27 +54,53 @@ export async function scoreRelevance(reader: IndexReader, inputs: RankingInputs)
   scale(text, weights.file, (index) => roleBoosts[index] ?? 0);
   scale(path, weights.path, (index) => roleBoosts[index] ?? 0);
   addNeighbours(scores, neighbours, weights.semantic);
-  const shared = new Float32Array(text.length);
-  for (const { index, start, end } of corpus.documents) {
+  const shared = fileScores(corpus, scores, text, path);
+  await addDefinitions(scores, reader, query);
+  addFileScores(corpus, scores, { shared, path, roleBoosts, usageBoosts: usageBoostsOf(corpus, usage) });
+  return scores;
+}
+
+function fileScores({ documents }: Corpus, scores: Float32Array, text: Float32Array, path: Float32Array) {
+  const shared = new Float32Array(documents.length);
+  for (const { index, start, end } of documents) {
     shared[index] = (text[index] ?? 0) + (path[index] ?? 0) + weights.siblings * siblingScore(scores, start, end);
   }
-  await addDefinitions(scores, reader, query);
-  for (const document of corpus.documents) {
-    const { index, start, end } = document;
-    const factor = (roleBoosts[index] ?? 0) * (1 + weights.usage * Math.log1p(usage?.get(document.path) ?? 0));
+  return shared;
+}
+
+type ByDocument = Record<"shared" | "path" | "roleBoosts", Float32Array> & { usageBoosts: Float64Array };
+
+function addFileScores({ documents }: Corpus, scores: Float32Array, byDocument: ByDocument): void {
+  const { shared, path, roleBoosts, usageBoosts } = byDocument;
+  for (const { index, start, end } of documents) {
+    const factor = (roleBoosts[index] ?? 0) * (usageBoosts[index] ?? 1);
+    const ofFile = shared[index] ?? 0;
+    // A file that matches only by its path is represented by its first chunk.
+    const standsForPath = (path[index] ?? 0) > 0 ? start : -1;
     for (let ordinal = start; ordinal < end; ordinal++) {
       const own = scores[ordinal] ?? 0;
-      // A file that matches only by its path is represented by its first chunk.
-      const standsForPath = ordinal === start && (path[index] ?? 0) > 0;
-      if (own > 0 || standsForPath) scores[ordinal] = (own + (shared[index] ?? 0)) * factor;
+      if (own > 0 || ordinal === standsForPath) scores[ordinal] = (own + ofFile) * factor;
     }
   }
-  return scores;
+}
+
+const knownBoosts = new WeakMap<Corpus, { usage: RankingInputs["usage"]; boosts: Float64Array }>();
+
+/** The factor of each document, by index. It does not depend on the query, so it is kept. */
+function usageBoostsOf(corpus: Corpus, usage: RankingInputs["usage"]): Float64Array {
+  const known = knownBoosts.get(corpus);
+  if (known && known.usage === usage) return known.boosts;
+  const boosts = new Float64Array(corpus.documents.length);
+  for (const { index, path } of corpus.documents) boosts[index] = 1 + weights.usage * Math.log1p(usage?.get(path) ?? 0);
+  knownBoosts.set(corpus, { usage, boosts });
+  return boosts;
 }
 
 /** The second best score in a range, plus half of the third. */
 function siblingScore(scores: Float32Array, start: number, end: number): number {
-  let [first, second, third] = [0, 0, 0];
+  let first = 0;
+  let second = 0;
+  let third = 0;
   for (let at = start; at < end; at++) {
     const score = scores[at] ?? 0;
     if (score <= third) continue;

@@ -1,20 +1,27 @@
+import { memoize } from "@x/common";
 import type { Database } from "@x/storage/sql";
+import { coverageIn } from "./coverage";
 import { Accelerator } from "./hnsw/accelerator";
 import { Matrix } from "./matrix";
 import { listPacks, type PackEntry, readPacks, totalOf } from "./pack-store";
 import { type Selection, scan, select } from "./scan";
 import type { SpaceSearch } from "./search";
 import type { StoredSpace } from "./spaces";
+import { streamedScan } from "./streamed-scan";
 import type { VectorSearchOptions, VectorView } from "./types";
 
 /** Ids start again in a rebuilt database, so the checksum is part of a pack's name. */
 const nameOf = ({ id, checksum }: PackEntry) => `${id}:${checksum}`;
 
-/** Searches a libSQL space from a copy in memory. Vectors are named by content, so one copy serves every generation. */
+/**
+ * Searches a libSQL space from a copy in memory. Vectors are named by content, so one copy serves every generation.
+ * The first search may be the process's only one, so it does without the copy.
+ */
 export function searchInMemory(options: VectorSearchOptions, first: StoredSpace): SpaceSearch {
   const accelerator = new Accelerator(first, options);
   const selections = new WeakMap<Float64Array, { matrix: Matrix; size: number; chunks: Selection }>();
   let loaded: { matrix: Matrix; revision: string; packs: Set<string> } | undefined;
+  let searches = 0;
   let turn: Promise<unknown> = Promise.resolve();
 
   async function refresh(database: Database, space: StoredSpace): Promise<Matrix> {
@@ -43,25 +50,34 @@ export function searchInMemory(options: VectorSearchOptions, first: StoredSpace)
   }
 
   return {
-    async view(database, space, keys): Promise<VectorView> {
-      const source = await load(database, space, keys);
-      const { matrix, chunks } = source;
+    async view(database, space, generation): Promise<VectorView> {
+      const { keys } = generation;
+      const source = memoize(() => load(database, space, keys));
       return {
-        embedded: chunks.rows.length,
-        nearest: async (query, nearest) =>
-          scan(matrix, query, accelerator.candidates(source, query, nearest) ?? chunks, nearest),
+        embedded: loaded
+          ? (await source()).chunks.rows.length
+          : (await coverageIn(database, space, generation)).embedded,
+        async nearest(query, nearest) {
+          const isFirst = searches++ === 0 && !loaded && options.method !== "hnsw";
+          if (isFirst) return streamedScan(database, space, keys, query, nearest);
+          const { matrix, chunks } = await source();
+          return scan(matrix, query, accelerator.candidates(await source(), query, nearest) ?? chunks, nearest);
+        },
         async similarities(query, ordinals) {
+          const { matrix } = await source();
           const rows = Int32Array.from(ordinals, (ordinal) => matrix.rowOf(keys[ordinal] ?? 0));
           const similarities = new Float32Array(rows.length);
           const scorable = rows.map((row) => Math.max(row, 0));
           matrix.score(query, scorable, (cosines, start) => similarities.set(cosines, start));
           return similarities.map((similarity, at) => (rows[at] === -1 ? Number.NaN : similarity));
         },
-        vectors: async (ordinals) =>
-          ordinals.map((ordinal) => {
+        async vectors(ordinals) {
+          const { matrix } = await source();
+          return ordinals.map((ordinal) => {
             const row = matrix.rowOf(keys[ordinal] ?? 0);
             return row < 0 ? undefined : matrix.vectorAt(row);
-          }),
+          });
+        },
       };
     },
     async prepare(database, space, keys, task) {

@@ -94,10 +94,11 @@ export function searchWithPgvector({ method = "auto", onEvent }: VectorSearchOpt
   }
 
   return {
-    async view(database, space, keys) {
+    async view(database, space, chunks) {
+      const { keys } = chunks;
       const keysOf = (ordinals: readonly number[]) => ordinals.map((ordinal) => keys[ordinal] ?? 0);
       return {
-        embedded: (await coverageIn(database, space, { keys })).embedded,
+        embedded: (await coverageIn(database, space, chunks)).embedded,
         nearest: (query, options) => nearest(database, space, keys, query, options),
         async similarities(query, ordinals) {
           const wanted = keysOf(ordinals);

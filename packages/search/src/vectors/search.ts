@@ -3,11 +3,11 @@ import type { Database } from "@x/storage/sql";
 import { searchInMemory } from "./local-search";
 import { searchWithPgvector } from "./pgvector-search";
 import { checkQueryWidth, currentSpace, type StoredSpace } from "./spaces";
-import type { VectorSearch, VectorSearchOptions, VectorView } from "./types";
+import type { ChunkKeys, VectorSearch, VectorSearchOptions, VectorView } from "./types";
 
 /** Search within one space. Its views may assume a query of the right width that is not all zeros. */
 export interface SpaceSearch {
-  view(database: Database, space: StoredSpace, keys: Float64Array): Promise<VectorView>;
+  view(database: Database, space: StoredSpace, chunks: ChunkKeys): Promise<VectorView>;
   prepare(database: Database, space: StoredSpace, keys: Float64Array, options: TaskOptions): Promise<void>;
   close(): Promise<void>;
 }
@@ -45,9 +45,9 @@ export function openVectorSearch(options: VectorSearchOptions = {}): VectorSearc
   }
 
   return {
-    async view(database, { model, keys }) {
-      const space = await currentSpace(database, model);
-      return space ? checked(space, await (await searchOf(database, space)).view(database, space, keys)) : noVectors;
+    async view(database, scope) {
+      const space = await currentSpace(database, scope.model);
+      return space ? checked(space, await (await searchOf(database, space)).view(database, space, scope)) : noVectors;
     },
     async prepare(database, { model, keys }, task = {}) {
       const space = await currentSpace(database, model);

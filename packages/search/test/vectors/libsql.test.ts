@@ -42,9 +42,24 @@ it("reads only new packs for a new generation", async () => {
   const counted = { ...database, kysely: database.kysely.withPlugin(counter) };
   for (const generation of [texts, [...texts, "one more"]]) {
     await embed(database, generation);
-    await search.view(counted, scopeOf(generation));
+    await (await search.view(counted, scopeOf(generation))).vectors([0]);
   }
   expect(vectorsRead).toBe(1001);
+});
+
+it.each([24, 32])("finds the same in its first, streamed search as in later ones (%i dimensions)", async (width) => {
+  const [database, texts] = [await openDatabase(), textsOf(3000)];
+  await embed(database, texts, fakeEmbedder({ width }));
+  // The query's own cluster is gone from this generation, and one text is shared by many chunks.
+  const generation = [...texts.map((text, at) => (at % 23 === 5 ? undefined : text)), ...Array(40).fill(texts[6])];
+  for (const accept of [undefined, (at) => at % 500 === 0, (at) => at > 2990]) {
+    for (const query of [texts[5], texts[6]].map((text) => vectorOf(text, width))) {
+      const view = await openVectorSearch().view(database, scopeOf(generation));
+      const streamed = await view.nearest(query, { limit: 10, accept });
+      expect(streamed.length).toBeGreaterThan(4);
+      expect(streamed).toEqual(await view.nearest(query, { limit: 10, accept }));
+    }
+  }
 });
 
 it("embeds again what is in a pack that it cannot read", async () => {
