@@ -1,10 +1,9 @@
-// Measures the graph as a library: CPU time to build, update, save and load that of a git checkout, in memory.
+// Measures the graph as a library: CPU time to build, update, save and load that of a folder, in memory.
 // It also checks that the updated and the loaded graph have the edges of a fresh build.
 // Usage: node bench/graph-alone.mjs FOLDER
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "@x/chunker";
 import { buildGraph, loadGraph } from "@x/graph";
@@ -12,10 +11,10 @@ import { buildGraph, loadGraph } from "@x/graph";
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Usage: node bench/graph-alone.mjs FOLDER");
 
-const tracked = execFileSync("git", ["ls-files", "-z"], { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
-const sources = tracked.split("\0").flatMap((path) => {
-  const stats = lstatSync(join(folder, path), { throwIfNoEntry: false });
-  const decoded = stats?.isFile() && stats.size < 300_000 && decodeText(readFileSync(join(folder, path)));
+const paths = readdirSync(folder, { recursive: true }).filter((path) => !/(^|\/)(\.|node_modules\/)/.test(path));
+const sources = paths.flatMap((path) => {
+  const stats = lstatSync(join(folder, path));
+  const decoded = stats.isFile() && stats.size < 300_000 && decodeText(readFileSync(join(folder, path)));
   return decoded ? { path, text: decoded.text } : [];
 });
 

@@ -69,6 +69,14 @@ export function testHosts(appOf: () => string, { folder, env }) {
     expect(await node([file, grammars()], cwd)).toBe("main\n");
   });
 
+  test("search works in a bundle that leaves out its driver", async () => {
+    const program = `import { indexDocuments } from "@x/search";
+      console.log((await (await indexDocuments({ documents: [{ path: "a", text: "rye" }] })).search("rye")).total);`;
+    const outfile = join(appOf(), "search.mjs");
+    await bundle(program, { platform: "node", format: "esm", external: ["libsql"], outfile });
+    expect(await node([outfile], folder())).toBe("1\n");
+  });
+
   describe.skipIf(!executablePath)("in a browser (skipped unless chromium is on PATH)", () => {
     let browser: Browser;
     beforeAll(async () => {

@@ -1,6 +1,6 @@
 // Checks on what a host passes to a library. Types do not protect a caller in plain JavaScript, or data read from a file.
 import { CairnError } from "./errors";
-import type { Notice } from "./events";
+import type { Notice, TaskOptions } from "./events";
 import { clip, editDistance } from "./text";
 
 function describe(value: unknown): string {
@@ -24,6 +24,14 @@ export const isRecord = (value: unknown): boolean =>
 /** An array, a set, a generator or the like. A string is not one, since it would be read letter by letter. */
 export const isList = (value: unknown): boolean =>
   typeof value === "object" && value !== null && Symbol.iterator in value;
+
+/** Checks the options that every long call takes. A common slip is to pass the controller in place of its signal. */
+export function checkTask(task: TaskOptions): void {
+  checkArgument(isRecord(task), "The options", "an object such as { signal }", task);
+  const { signal, onEvent } = task;
+  checkArgument(!signal || typeof signal.throwIfAborted === "function", "signal", "an AbortSignal", signal);
+  checkArgument(!onEvent || typeof onEvent === "function", "onEvent", "a function", onEvent);
+}
 
 /** A notice for each option that is set and not known, with the known one that it may be a slip for. */
 export function unknownOptions(callee: string, options: object, known: readonly string[]): Notice[] {

@@ -43,6 +43,7 @@ test("reads an endless source only as far as the bound", async () => {
 test("refuses a bad limit, and heeds its signal", async () => {
   await expect(trace(host(ring), { from: ["a"], maxDepth: -1 })).rejects.toMatchObject({ code: "invalid_input" });
   await expect(trace(host(ring), { from: ["a"], maxNodes: Number.NaN })).rejects.toThrow(/maxNodes/);
+  await expect(trace(host(ring), { from: ["a"], signal: new AbortController() })).rejects.toThrow(/an AbortSignal/);
   await expect(trace(host(ring), { from: ["a"], signal: AbortSignal.abort() })).rejects.toThrow(/abort/);
 });
 

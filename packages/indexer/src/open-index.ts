@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { CairnError, type Notice } from "@x/common";
+import { CairnError, checkArgument, type Notice } from "@x/common";
 import { chooseIndexFolder } from "./embedded/index-folder";
 import type { Backend } from "./generations/backend";
 import { fingerprintOf } from "./generations/stores";
@@ -28,6 +28,8 @@ async function openBackend({ root, database }: IndexOptions, notices: Notice[]):
 
 /** Opens the index of a folder. Nothing is scanned until the first `read`, `update` or `watch`. */
 export async function openIndex(options: IndexOptions): Promise<CodeIndex> {
+  const hasRoot = typeof options?.root === "string" || Object(options?.root) instanceof URL;
+  checkArgument(hasRoot, "The argument of openIndex", 'an object with a path, such as { root: "." }', options);
   const { chunking = {}, maxFileBytes = defaultMaxFileBytes } = options;
   const root = realFolder(options.root);
   const settings = {

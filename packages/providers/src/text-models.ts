@@ -1,3 +1,4 @@
+import { checkArgument } from "@x/common";
 import type { LanguageModel } from "ai";
 import { type TextModelSettings, textModelProviders } from "./settings";
 import { type Backend, toTextModel } from "./text/backend";
@@ -42,6 +43,8 @@ export interface LanguageModelOptions {
 
 /** Wraps any AI SDK language model, with the same time-outs, retries and errors as the built-in back ends. */
 export function fromLanguageModel(model: LanguageModel, options: LanguageModelOptions = {}): TextModel {
+  const isModel = typeof model === "string" || typeof model?.provider === "string";
+  checkArgument(isModel, "The model", 'an AI SDK language model, such as openai("gpt-5")', model);
   keepWarningsOffStdout();
   const name = typeof model === "string" ? model : `${model.provider.split(".")[0]}/${model.modelId}`;
   const backend: Backend = {

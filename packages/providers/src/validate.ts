@@ -7,7 +7,7 @@ export function validateSettings(settings: { provider?: string }, providers: rea
   const refuse = (name: string, rule: string): never => {
     throw new CairnError("invalid_config", `"${name}" must be ${rule}. Correct it in the settings.`, { value: name });
   };
-  if (!providers.includes(settings.provider ?? "")) refuse("provider", `one of ${providers.join(", ")}`);
+  if (!providers.includes(settings?.provider ?? "")) refuse("provider", `one of ${providers.join(", ")}`);
   for (const [name, value] of Object.entries<unknown>(settings)) {
     if (value === undefined) continue;
     const whole = Number.isInteger(value) ? Number(value) : -1;

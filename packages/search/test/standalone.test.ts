@@ -198,6 +198,8 @@ test.each([
   (index) => index.remove("bread.md"),
   (index) => index.search(),
   (index) => index.search("a", { paths: "src" }),
+  (index) => index.search("a", { signal: new AbortController() }),
+  (index) => index.add([clay], { onEvent: "log" }),
   (index) => index.regex(/a/),
   (index) => index.similar("a:1"),
 ])("%s is refused with a code", async (call) => {

@@ -1,5 +1,5 @@
 /** Checks what a host passes in to build or change a graph, and copies it, so that later edits to it change nothing. */
-import { CairnError, checkArgument, isList, isRecord, messageOf, unknownOptions } from "@x/common";
+import { CairnError, checkArgument, checkTask, isList, isRecord, messageOf, unknownOptions } from "@x/common";
 import type { Framework } from "../facts/wiring/framework";
 import { normalPath, normalRoot } from "./paths";
 import type { HostEdge, SourceFile } from "./types";
@@ -31,15 +31,12 @@ export const checkWhole = (name: string, value: number, least: number) =>
     value,
   );
 
-export const checkSignal = (signal: AbortSignal | undefined) =>
-  checkArgument(!signal || typeof signal.throwIfAborted === "function", "signal", "an AbortSignal", signal);
-
 /** A misspelt option would give a graph that lacks something in silence, so it is refused. */
 export function checkOptions(callee: string, options: object, known: readonly string[]): void {
   checkArgument(isRecord(options), `The options of ${callee}`, `an object with any of ${known.join(", ")}`, options);
   const [unknown] = unknownOptions(callee, options, known);
   if (unknown) throw new CairnError("invalid_input", unknown.message);
-  checkSignal((options as { signal?: AbortSignal }).signal);
+  checkTask(options);
 }
 
 export function checkedRoot(root: string | undefined): string | undefined {

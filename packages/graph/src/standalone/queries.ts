@@ -1,8 +1,8 @@
 /** The queries as a host calls them: each checks its arguments, and takes a path in any spelling. */
-import { checkArgument, isRecord } from "@x/common";
+import { checkArgument, checkTask, isRecord } from "@x/common";
 import { edgeKinds } from "../store/rows";
 import type { GapLimit, GraphSymbol, GraphView, SymbolQuery, WalkLimits } from "../types";
-import { checkOneOf, checkSignal, checkWhole } from "./arguments";
+import { checkOneOf, checkWhole } from "./arguments";
 import type { Spellings } from "./spellings";
 
 function checkString(name: string, value: string): string {
@@ -35,7 +35,7 @@ function limits(given: (WalkLimits & GapLimit) | undefined) {
   for (const name of ["maxDepth", "maxNodes", "maxGaps"] as const) {
     if (options[name] !== undefined) checkWhole(name, options[name], 0);
   }
-  checkSignal(options.signal);
+  checkTask(options);
   return options;
 }
 

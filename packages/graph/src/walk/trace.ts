@@ -1,4 +1,4 @@
-import { CairnError, checkArgument, isList, isRecord } from "@x/common";
+import { CairnError, checkArgument, checkTask, isList, isRecord } from "@x/common";
 import type { StopReason, WalkLimits } from "../types";
 
 /** An edge in the direction of the walk. It may carry anything else. */
@@ -54,6 +54,7 @@ export async function trace<Node, Edge extends Step<Node>>(
   const { from, until, maxDepth = 3, maxNodes = 500, signal } = options;
   checkArgument(Array.isArray(from), "from", "an array of nodes", from);
   checkArgument(!until || typeof until === "function", "until", "a function", until);
+  checkTask({ signal });
   checkLimit("maxDepth", maxDepth, 0);
   checkLimit("maxNodes", maxNodes, 1);
   const nodes: Trace<Node, Edge>["nodes"] = new Map(from.map((node) => [node, { depth: 0 }]));

@@ -1,15 +1,6 @@
 // Search alone, over documents that a host supplies. It uses the same tables, staging and ranking as the index of a
 // folder. What it adds is a place to keep them (backend.ts), and the host's metadata (tables.ts).
-import {
-  CairnError,
-  checkArgument,
-  isList,
-  isRecord,
-  notify,
-  oneAtATime,
-  type TaskOptions,
-  unknownOptions,
-} from "@x/common";
+import { CairnError, checkArgument, checkTask, isList, isRecord, notify, oneAtATime, unknownOptions } from "@x/common";
 import { createSearcher } from "../searcher";
 import { completeDocuments } from "./documents";
 import { checkStrings, queriesOver } from "./queries";
@@ -28,9 +19,6 @@ function checkOptions(options: DocumentIndexOptions): void {
   checkArgument(!embedder || isEmbedder, "embedder", "an object with id, limits and embed", embedder);
   checkArgument(!reranker || typeof reranker.rerank === "function", "reranker", "an object with rerank", reranker);
 }
-
-const checkTask = (task: TaskOptions) =>
-  checkArgument(isRecord(task), "The options", "an object such as { signal }", task);
 
 /** Opens the index in a file, or makes an empty one. For an index that follows a folder, use `@x/indexer`. */
 export async function openDocumentIndex(options: DocumentIndexOptions = {}): Promise<DocumentIndex> {
@@ -135,6 +123,7 @@ async function closeOnFailure(index: DocumentIndex, work: Promise<unknown>): Pro
 /** Indexes documents in memory, and embeds them if there is an embedder. */
 export async function indexDocuments(options: IndexDocumentsOptions): Promise<DocumentIndex> {
   checkArgument(isRecord(options), "The argument of indexDocuments", "an object such as { documents }", options);
+  checkTask(options);
   const { documents, embedder, reranker, signal, onEvent } = options;
   for (const notice of unknownOptions("indexDocuments", options, [
     "documents",

@@ -1,5 +1,5 @@
 // The queries of a standalone index: those of any view, with their arguments checked and the host's metadata added.
-import { checkArgument, isRecord } from "@x/common";
+import { checkArgument, checkTask, isRecord } from "@x/common";
 import type { Page, PageOptions, SearchOptions, SearchView } from "../types";
 import type { Metadata } from "./documents";
 import type { DocumentIndex } from "./types";
@@ -22,6 +22,7 @@ export const checkStrings = (name: string, value: unknown) =>
 
 function checkOptions(options: SearchOptions = {}): void {
   checkArgument(isRecord(options), "The options", "an object such as { limit: 5 }", options);
+  checkTask(options);
   checkStrings("paths", options.paths === undefined ? [] : options.paths);
   checkStrings("languages", options.languages === undefined ? [] : options.languages);
   const { mode, emphasis } = options;
