@@ -39,7 +39,7 @@ test("an unknown name or path is an answer, but a note that cannot be saved is a
   expect(await code_graph.execute({ query: "callers", target: "vet" })).toContain("Did you mean vat?");
   expect(await code_graph.execute({ query: "outline", target: "taxx.py" })).toContain("Nearest: tax.py.");
   expect(await search.execute({ query: "vat", paths: ["src/tax.py"] })).toContain("Nearest: tax.py.");
-  expect(await read_code.execute({ targets: ["vet"], question: "", have: [] })).toContain("Did you mean vat?");
+  expect(await read_code.execute({ targets: ["vet", " "], question: "", have: "" })).toContain("Did you mean vat?");
   expect(await code_graph.execute({ query: "callers", target: "vat", diff: "HEAD" })).toContain("takes no diff");
   await expect(memory.execute({ action: "add", text: "x", citations: ["vet"] })).rejects.toThrow(/not an indexed/);
   await expect(read_code.execute({})).rejects.toThrow("This call needs targets or question.");

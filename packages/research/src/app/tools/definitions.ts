@@ -60,13 +60,17 @@ const searchModes = {
   multi_hop: { multiHop: true },
 };
 
-/** Models send one item without its list, or a list as JSON text. An error would teach them to leave the tool alone. */
+/**
+ * Models send blank items, one item without its list, or a list as JSON text. An error would teach them to leave the
+ * tool alone.
+ */
 function asList(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((item) => typeof item !== "string" || item.trim() !== "");
   if (typeof value !== "string") return value;
   try {
-    return z.array(z.string()).parse(JSON.parse(value));
+    return asList(z.array(z.string()).parse(JSON.parse(value)));
   } catch {
-    return value === "" ? [] : [value];
+    return asList([value]);
   }
 }
 
