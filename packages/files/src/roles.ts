@@ -2,6 +2,7 @@
  * What a file is for. `roleOf` judges by the path alone. `roleOfDocument` refines that for ranking, once
  * `machineOrigin` has read the text: `api/user.pb.go` is "source" to the first and "generated" to the second.
  */
+import { BoundedCache, memoize } from "@x/common";
 
 /** Indexes store what these rules decide. Raise this when a rule changes its answer, so that they are rebuilt. */
 export const rolesVersion = 1;
@@ -17,13 +18,14 @@ const vendoredPath = /(^|\/)(vendor|_vendor|third[_-]?party|node_modules)\//i;
 /** Java packages such as `com.example` are folders too, and say nothing about a file's role. */
 const packageFolders = /(src\/main\/(java|kotlin)\/).*\//;
 
-export function roleOf(fullPath: string): FileRole {
+/** Sorts and filters ask about one path many times, so the answers are remembered. */
+export const roleOf = memoize((fullPath: string): FileRole => {
   const path = fullPath.replace(packageFolders, "$1");
   if (vendoredPath.test(path)) return "vendored";
   if (testFolder.test(path) || testName.test(path)) return "test";
   if (docsPath.test(path)) return "docs";
   return examplePath.test(path) ? "example" : "source";
-}
+}, new BoundedCache(30_000));
 
 /** A `declaration` is a header or type stub, and `data` is settings, markup or plain text. */
 export type DocumentRole = FileRole | "generated" | "declaration" | "data";

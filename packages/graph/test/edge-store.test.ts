@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
 import { createGraphReader } from "../src/builtin/stored";
+import { packOccurrences } from "../src/facts/occurrences/model";
 import { profiles } from "../src/languages/profiles";
 import { viewOf } from "../src/query/view";
 import { edgeStore } from "../src/store";
@@ -75,6 +76,9 @@ async function answersOf(view) {
   return { edges, links, usage: await view.fileUsage(), stats: await view.stats(), each: await Promise.all(each) };
 }
 
+const countRows = async ({ kysely }, table) =>
+  (await sql`select count(*) as n from ${sql.table(table)}`.execute(kysely)).rows[0].n;
+
 async function opened(file = undefined, { create = true } = {}) {
   const database = openLibsql(file);
   if (create) await edgeStore.createTables(database);
@@ -84,12 +88,10 @@ async function opened(file = undefined, { create = true } = {}) {
     await sink.putPacked(files.map(packForStore));
     await sink.finish();
   };
-  const count = async (table) =>
-    (await sql`select count(*) as n from ${sql.table(table)}`.execute(database.kysely)).rows[0].n;
   const sizes = () =>
     Promise.all(
       ["files", "contents", "summaries", "index", "usage", "symbols", "edges", "doubts"].map((name) =>
-        count(`graph_${name}`),
+        countRows(database, `graph_${name}`),
       ),
     );
   return { database, write, sizes };
@@ -158,6 +160,29 @@ test("a large rebuild leaves nothing of the generation before it", async () => {
   await edgeStore.collect(database, 2);
   expect(await sizes()).toEqual(before);
   expect((await createGraphReader().at(database, 2).fileUsage()).get("src/m0.py")).toBe(399);
+});
+
+test("occurrences follow their generation, and leave no rows when it is dropped", async () => {
+  const { database } = await opened();
+  const write = async (generation, line) => {
+    const sink = await edgeStore.openSink(database, { generation, fromScratch: false });
+    const found = ["glaze", "kiln"].map((name) => ({ name, line, origin: "config", form: "name", qualifier: "" }));
+    await sink.occurrences.remove(["a.yml"]);
+    await sink.occurrences.add([{ path: "a.yml", occurrences: packOccurrences("yaml", found) }]);
+    await sink.finish();
+  };
+  const linesAt = async (generation) =>
+    (await createGraphReader().at(database, generation).occurrences(["kiln"])).map(({ line }) => line);
+  const sizes = () =>
+    Promise.all(["files", "contents", "index"].map((name) => countRows(database, `graph_occurrence_${name}`)));
+  await write(1, 10);
+  await write(2, 20);
+  expect([await linesAt(1), await linesAt(2)]).toEqual([[10], [20]]);
+  await edgeStore.rollBack(database, 1);
+  expect([await linesAt(1), await sizes()]).toEqual([[10], [1, 1, 2]]);
+  await write(2, 30);
+  await edgeStore.collect(database, 2);
+  expect([await linesAt(2), await sizes()]).toEqual([[30], [1, 1, 2]]);
 });
 
 test("slots are used again once they run high", async () => {

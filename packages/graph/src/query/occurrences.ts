@@ -5,7 +5,7 @@ import { isUnplacedImport, keyOf } from "../store/keys";
 import type { CoverageGap, GapCause } from "../types";
 import { gapOf } from "./gaps";
 import type { Lookup } from "./lookup";
-import { isVisibleAt, type Subject } from "./subjects";
+import { isVisibleAt, isVisibleIn, type Subject } from "./subjects";
 import { isRoutine, isType } from "./symbols";
 
 const causes: Record<Origin, GapCause> = {
@@ -65,13 +65,16 @@ export async function occurrenceGaps(
   isRelevant: OccurrenceTest,
   limit: number,
 ): Promise<Found> {
-  const holders = await lookup.store.pathsWithOccurrences([...subjects.keys()].map(keyOf.name));
-  const paths = nearestFirst(holders, [...subjects.values()][0]?.[0]?.symbol.path ?? "");
+  const [names, all] = [[...subjects.keys()], [...subjects.values()].flat()];
+  const holders = await lookup.store.pathsWithOccurrences(names.map(keyOf.name));
+  const inSight = holders.filter((path) => all.some((subject) => isVisibleIn(subject, path)));
+  const paths = nearestFirst(inSight, all[0]?.symbol.path ?? "");
   const gaps: CoverageGap[] = [];
   const defaultExports: string[] = [];
   let stop: Found["stop"];
   for (let start = 0; start < paths.length && !stop; start += 64) {
-    for (const { path, language, occurrences } of await lookup.store.readOccurrences(paths.slice(start, start + 64))) {
+    const files = await lookup.store.readOccurrences(paths.slice(start, start + 64), names);
+    for (const { path, language, occurrences } of files) {
       const family = lookup.profiles.named(language)?.family;
       for (const occurrence of occurrences) {
         const named = subjects.get(occurrence.name);
@@ -127,7 +130,8 @@ export async function fileGaps(lookup: Lookup, targets: readonly string[], isRel
   const importers = await store.pathsWithOccurrences(unplaced.size > 0 ? [...byName.keys()].map(keyOf.import) : []);
   const holders = await store.pathsWithOccurrences([...byName.keys()].map(keyOf.file));
   const gaps: CoverageGap[] = [];
-  for (const file of await store.readOccurrences([...holders, ...importers.filter((path) => unplaced.has(path))])) {
+  const paths = [...holders, ...importers.filter((path) => unplaced.has(path))];
+  for (const file of await store.readOccurrences(paths, [...byName.keys()])) {
     for (const occurrence of file.occurrences) {
       const { name, form, qualifier, line } = occurrence;
       const leads = ({ path }: { path: string }) => path !== file.path && mayLeadTo(qualifier, file.path, path);
@@ -142,7 +146,8 @@ export async function fileGaps(lookup: Lookup, targets: readonly string[], isRel
 /** Every occurrence of the names, whatever it may stand for. */
 export async function occurrencesOf(lookup: Lookup, names: readonly string[]): Promise<CoverageGap[]> {
   const wanted = new Set(names);
-  const files = await lookup.store.readOccurrences(await lookup.store.pathsWithOccurrences(names.map(keyOf.name)));
+  const paths = await lookup.store.pathsWithOccurrences(names.map(keyOf.name));
+  const files = await lookup.store.readOccurrences(paths, names);
   return files.flatMap(({ path, occurrences }) =>
     occurrences
       .filter((occurrence) => wanted.has(occurrence.name) && !namesFile(occurrence) && occurrence.form !== "default")

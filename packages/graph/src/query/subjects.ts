@@ -50,8 +50,13 @@ export async function subjectsOf(lookup: Lookup, symbols: readonly GraphSymbol[]
   return groupBy(subjects, ({ name }) => name);
 }
 
-/** Whether the symbol can be named at a place at all. Source does not use what tests declare. */
-export function isVisibleAt({ symbol, localTo }: Subject, path: string, line: number): boolean {
-  if (localTo) return path === localTo.path && localTo.startLine <= line && line <= localTo.endLine;
-  return path === symbol.path || roleOf(symbol.path) !== "test" || roleOf(path) !== "source";
+/** Whether the symbol can be named anywhere in a file. Source does not use what tests declare. */
+export function isVisibleIn({ symbol, localTo }: Subject, path: string): boolean {
+  return path === symbol.path || (!localTo && (roleOf(symbol.path) !== "test" || roleOf(path) !== "source"));
+}
+
+/** Whether the symbol can be named at a line. */
+export function isVisibleAt(subject: Subject, path: string, line: number): boolean {
+  const { localTo } = subject;
+  return isVisibleIn(subject, path) && (!localTo || (localTo.startLine <= line && line <= localTo.endLine));
 }

@@ -78,11 +78,13 @@ export async function shapeGaps(
   );
   const known = new Set(idsOf(symbols));
   const namesakes = await lookup.symbolsNamed(methods.map(({ name }) => name));
+  const members = namesakes.filter(
+    (one) => (one.declarationOnly || one.kind === "field") && !known.has(one.id) && lookup.profileOf(one)?.fitsByShape,
+  );
+  const files = new Map((await lookup.filesOf(members)).map((file) => [file.path, file]));
   const contracts = new Set<number>();
-  for (const member of namesakes) {
-    const mayDeclare = member.declarationOnly || member.kind === "field";
-    if (!mayDeclare || known.has(member.id) || !lookup.profileOf(member)?.fitsByShape) continue;
-    const file = await lookup.file(member.path);
+  for (const member of members) {
+    const file = files.get(member.path);
     const owner = file && ownerIn(file, member);
     if (owner?.kind === "interface" || owner?.kind === "type") contracts.add(member.id);
   }

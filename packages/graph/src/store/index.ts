@@ -5,7 +5,7 @@ import { createViews } from "./views";
 
 /** The graph's tables. The fingerprint changes with the packing and the keys. */
 export const edgeStore = {
-  fingerprint: "edges-6",
+  fingerprint: "edges-7",
   async createTables(database: Database) {
     await createTables(database);
     await createViews(database);

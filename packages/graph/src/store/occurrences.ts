@@ -3,7 +3,7 @@
  * `graph_index` is. They stand apart from the edges because any file may have them, and because they depend on no other
  * file: resolving a file again leaves them alone.
  */
-import { type BoundedCache, inBatches } from "@x/common";
+import { inBatches } from "@x/common";
 import { selectTuples } from "@x/storage/bulk";
 import { visibleAt } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
@@ -28,14 +28,18 @@ export class OccurrenceWriter {
       const slot = this.nextSlot();
       const keys = occurrenceKeys ?? keysOfOccurrences(unpackOccurrences(path, occurrences));
       for (const key of keys) this.#entries.push(entryOf(key, slot));
-      return [[slot, path, occurrences, this.generation] as const];
+      return { slot, path, occurrences };
     });
-    await insertRows(this.database, "graph_occurrences", ["slot", "path", "packed", "added"], rows);
+    // These rows come first, because a roll-back finds the others by them.
+    const heads = rows.map(({ slot, path }) => [slot, path, this.generation] as const);
+    await insertRows(this.database, "graph_occurrence_files", ["slot", "path", "added"], heads);
+    const contents = rows.map(({ slot, occurrences }) => [slot, occurrences] as const);
+    await insertRows(this.database, "graph_occurrence_contents", ["slot", "packed"], contents);
   }
 
   async remove(paths: readonly string[]): Promise<void> {
     await tablesOf(this.database)
-      .updateTable("graph_occurrences")
+      .updateTable("graph_occurrence_files")
       .set({ retired: this.generation })
       .where("retired", "is", null)
       .where(({ ref }) => this.database.dialect.isAmong(ref("path"), paths))
@@ -47,11 +51,10 @@ export class OccurrenceWriter {
   }
 }
 
-/** Reads the occurrences of one generation. `cache` must hold no other generation's. */
+/** Reads the occurrences of one generation. */
 export function occurrenceReader(
   database: Database,
   generation: number,
-  cache: BoundedCache<string, FileOccurrences>,
 ): Pick<GraphStore, "pathsWithOccurrences" | "readOccurrences"> {
   const [tables, { isAmong, numbersTable }] = [tablesOf(database), database.dialect];
   return {
@@ -61,30 +64,26 @@ export function occurrenceReader(
         .selectFrom(numbersTable([...new Set(keys)].map((key) => entryOf(key, 0))))
         // `cross join` fixes SQLite's join order, which it has no statistics to choose.
         .crossJoin("graph_occurrence_index")
-        .crossJoin("graph_occurrences")
+        .crossJoin("graph_occurrence_files")
         .where((eb) => eb.between("entry", eb.ref("numbers.value"), eb("numbers.value", "+", eb.lit(slotCount - 1))))
         .where("slot", "=", slotOfEntry)
         .where(visibleAt(generation))
-        .select("graph_occurrences.path")
+        .select("graph_occurrence_files.path")
         .distinct();
       return (await selectTuples(database, holders, ["path"])).flat().sort();
     },
-    async readOccurrences(paths) {
-      const files = new Map(paths.map((path) => [path, cache.get(path)]));
-      const missing = paths.filter((path) => !files.get(path));
-      for (const batch of inBatches(missing, 500)) {
+    async readOccurrences(paths, names) {
+      const [files, wanted] = [new Map<string, FileOccurrences>(), new Set(names)];
+      for (const batch of inBatches(paths, 500)) {
         const rows = tables
-          .selectFrom("graph_occurrences")
+          .selectFrom("graph_occurrence_files")
+          .innerJoin("graph_occurrence_contents", "graph_occurrence_contents.slot", "graph_occurrence_files.slot")
           .select(["path", "packed"])
           .where(({ ref }) => isAmong(ref("path"), batch))
           .where(visibleAt(generation));
-        for (const { path, packed } of await rows.execute()) {
-          const file = unpackOccurrences(path, packed);
-          files.set(path, file);
-          cache.set(path, file);
-        }
+        for (const { path, packed } of await rows.execute()) files.set(path, unpackOccurrences(path, packed, wanted));
       }
-      return [...files.values()].filter((file) => file !== undefined);
+      return [...new Set(paths)].flatMap((path) => files.get(path) ?? []);
     },
   };
 }

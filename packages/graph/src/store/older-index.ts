@@ -50,6 +50,6 @@ export function orOlderIndex(
     countUsers: async (ids) => (await chosen()).countUsers(ids),
     doubts: async (paths, names) => (await chosen()).doubts(paths, names),
     pathsWithOccurrences: async (keys) => (await chosen()).pathsWithOccurrences(keys),
-    readOccurrences: async (paths) => (await chosen()).readOccurrences(paths),
+    readOccurrences: async (paths, names) => (await chosen()).readOccurrences(paths, names),
   };
 }

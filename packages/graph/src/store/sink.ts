@@ -44,7 +44,10 @@ interface Staged {
 }
 
 /** Counts up from the last slot in use, and starts again among the free ones when half of all are spent. */
-async function slotAllocator(database: Database, table: "graph_files" | "graph_occurrences"): Promise<() => number> {
+async function slotAllocator(
+  database: Database,
+  table: "graph_files" | "graph_occurrence_files",
+): Promise<() => number> {
   const files = tablesOf(database).selectFrom(table);
   const row = await files.select(({ fn }) => fn.max("slot").as("last")).executeTakeFirst();
   let slot = row?.last ?? 0;
@@ -177,6 +180,10 @@ export async function openSink(
 ): Promise<GraphSink> {
   if (fromScratch) await retireAll(database, generationalTables, generation);
   if (fromScratch && database.dialect.rebuildsIndexes) await dropRowIndexes(database);
-  const occurrences = new OccurrenceWriter(database, generation, await slotAllocator(database, "graph_occurrences"));
+  const occurrences = new OccurrenceWriter(
+    database,
+    generation,
+    await slotAllocator(database, "graph_occurrence_files"),
+  );
   return new GraphSink(database, generation, fromScratch, await slotAllocator(database, "graph_files"), occurrences);
 }

@@ -1,9 +1,8 @@
-import { BoundedCache, inBatches } from "@x/common";
+import { inBatches } from "@x/common";
 import { selectTuples } from "@x/storage/bulk";
 import { visibleAt } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import type { SelectQueryBuilder } from "kysely";
-import type { FileOccurrences } from "../facts/occurrences/model";
 import type { ResolvedFile } from "../resolved";
 import type { LanguageStats } from "../types";
 import { occurrenceReader } from "./occurrences";
@@ -47,11 +46,10 @@ type Version = [path: string, slot: number, stamp: string];
 /** What has been read of one generation, which its later readers need not read again. */
 export interface VersionCache extends FormatCache {
   versions: Map<string, Version>;
-  occurrences: BoundedCache<string, FileOccurrences>;
   usage?: Map<string, number>;
 }
 
-export const emptyVersionCache = (): VersionCache => ({ versions: new Map(), occurrences: new BoundedCache(2000) });
+export const emptyVersionCache = (): VersionCache => ({ versions: new Map() });
 
 /** One generation of the graph's tables. */
 export function sqlStore(
@@ -136,7 +134,7 @@ export function sqlStore(
   }
 
   const store: GraphStore = {
-    ...occurrenceReader(database, generation, versionCache.occurrences),
+    ...occurrenceReader(database, generation),
     ...rowReader(database, generation),
     read,
     stats,

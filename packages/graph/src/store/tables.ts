@@ -45,7 +45,9 @@ type Tables = {
   graph_index: { entry: number };
   graph_symbols: { id: number; symbol: number; name: string; details: string };
   /** The names in a file that no site accounts for. These rows have slots and an index of their own. */
-  graph_occurrences: { slot: number; path: string; packed: Uint8Array } & Generational;
+  graph_occurrence_files: { slot: number; path: string } & Generational;
+  /** Kept apart, so that finding the thousands of files that hold a common name reads few pages. */
+  graph_occurrence_contents: { slot: number; packed: Uint8Array };
   graph_occurrence_index: { entry: number };
 };
 
@@ -90,7 +92,7 @@ export async function dropRowIndexes({ kysely }: Database): Promise<void> {
   for (const [table, column] of rowIndexes) await sql.raw(`drop index if exists ${table}_${column}`).execute(kysely);
 }
 
-export const generationalTables = ["graph_files", "graph_usage", "graph_occurrences"];
+export const generationalTables = ["graph_files", "graph_usage", "graph_occurrence_files"];
 /** With more files than this to drop, one scan of the index is quicker than working out their entries. */
 const scanAboveFiles = 300;
 
@@ -104,13 +106,10 @@ export async function createTables(database: Database): Promise<void> {
   );
   await createGenerationalTable(database, "graph_usage", "path text not null, users integer not null");
   const { blobType, wideKeyType } = database.dialect;
-  await createGenerationalTable(
-    database,
-    "graph_occurrences",
-    `slot integer primary key, path text not null, packed ${blobType} not null`,
-  );
+  await createGenerationalTable(database, "graph_occurrence_files", "slot integer primary key, path text not null");
   const statements = [
-    "index if not exists graph_occurrences_path on graph_occurrences (path)",
+    "index if not exists graph_occurrence_files_path on graph_occurrence_files (path)",
+    `table if not exists graph_occurrence_contents (slot integer primary key, packed ${blobType} not null)`,
     `table if not exists graph_occurrence_index (entry ${wideKeyType} primary key)`,
     "index if not exists graph_files_path on graph_files (path)",
     "index if not exists graph_usage_path on graph_usage (path)",
@@ -202,12 +201,14 @@ async function emptySlots(database: Database, chosen: ReturnType<typeof allSlots
   }
 }
 
-const occurrenceSlots = (database: Database) => tablesOf(database).selectFrom("graph_occurrences").select("slot");
+const occurrenceSlots = (database: Database) =>
+  tablesOf(database).selectFrom("graph_occurrence_files").select("graph_occurrence_files.slot");
 
-/** Deletes the index entries of some rows of `graph_occurrences`, which the caller deletes afterwards. */
+/** Deletes the index entries and the contents of some rows of `graph_occurrence_files`, which the caller deletes afterwards. */
 async function emptyOccurrenceSlots(database: Database, chosen: ReturnType<typeof occurrenceSlots>): Promise<void> {
   const index = tablesOf(database).deleteFrom("graph_occurrence_index");
   const rows = await chosen
+    .innerJoin("graph_occurrence_contents", "graph_occurrence_contents.slot", "graph_occurrence_files.slot")
     .select(["path", "packed"])
     .limit(scanAboveFiles + 1)
     .execute();
@@ -219,6 +220,8 @@ async function emptyOccurrenceSlots(database: Database, chosen: ReturnType<typeo
     );
     await index.where(({ ref }) => database.dialect.isAmong(ref("entry"), entries)).execute();
   }
+  if (rows.length > 0)
+    await tablesOf(database).deleteFrom("graph_occurrence_contents").where("slot", "in", chosen).execute();
 }
 
 export async function rollBack(database: Database, published: number): Promise<void> {

@@ -51,7 +51,8 @@ export interface GraphStore {
   read(paths: readonly string[]): Promise<ResolvedFile[]>;
   /** The paths whose occurrences may hold any of the keys, in order. Such a file need not have a graph. */
   pathsWithOccurrences(keys: readonly number[]): Promise<string[]>;
-  readOccurrences(paths: readonly string[]): Promise<FileOccurrences[]>;
+  /** The occurrences of some files, in the order asked. Those of other names may be left out. */
+  readOccurrences(paths: readonly string[], names: readonly string[]): Promise<FileOccurrences[]>;
   /** Every name that is defined, some more than once. */
   names(): Promise<string[]>;
   links(): Promise<Map<string, string[]>>;

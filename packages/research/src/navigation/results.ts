@@ -1,5 +1,5 @@
 // Turns the graph's symbols, edges and hops into the plain data that answers carry.
-import { BoundedCache, compareText, memoize } from "@x/common";
+import { compareText } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { Coverage, GraphEdge, GraphSymbol, Hop } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
@@ -23,14 +23,11 @@ export const siteKey = ({ path, line, name }: { path: string; line: number; name
 export const nameOf = ({ path, qualifiedName }: SymbolPlace) =>
   qualifiedName === "" || `/${path}`.endsWith(`/${qualifiedName}`) ? "(top level)" : qualifiedName;
 
-// A sort asks about each path many times, and a role takes several regular expressions to decide.
-const isSource = memoize((path: string) => roleOf(path) === "source", new BoundedCache(10_000));
-
 /** Sorts source files before tests and docs, because one page may not hold them all. */
 export const bySourceFirst = (a: { path: string; line: number }, b: { path: string; line: number }) =>
   a.path === b.path
     ? a.line - b.line
-    : Number(isSource(b.path)) - Number(isSource(a.path)) || compareText(a.path, b.path);
+    : Number(roleOf(a.path) !== "source") - Number(roleOf(b.path) !== "source") || compareText(a.path, b.path);
 
 export function siteOf({ source, target, candidates, ...edge }: GraphEdge, by: Site["source"] = "graph"): Site {
   const site: Site = { ...edge, source: by, within: placeOf(source) };

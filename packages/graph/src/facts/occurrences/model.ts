@@ -55,7 +55,8 @@ export function packOccurrences(language: string, occurrences: readonly Occurren
   return encode([language, [...texts.keys()]], [numbers]);
 }
 
-export function unpackOccurrences(path: string, packed: Uint8Array): FileOccurrences {
+/** With `names`, it gives the occurrences of those alone. */
+export function unpackOccurrences(path: string, packed: Uint8Array, names?: ReadonlySet<string>): FileOccurrences {
   const { json, nextList } = decode<[string, string[]]>(packed);
   const [language, texts] = json;
   const occurrences: Occurrence[] = [];
@@ -65,7 +66,8 @@ export function unpackOccurrences(path: string, packed: Uint8Array): FileOccurre
     const shape = numbers.next();
     const origin = origins[Math.floor(shape / forms.length)] ?? "foreign";
     const form = forms[shape % forms.length] ?? "name";
-    occurrences.push({ name, line, origin, form, qualifier: texts[numbers.next()] ?? "" });
+    const qualifier = texts[numbers.next()] ?? "";
+    if (!names || names.has(name)) occurrences.push({ name, line, origin, form, qualifier });
   }
   return { path, language, occurrences };
 }
