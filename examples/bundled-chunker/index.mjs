@@ -16,5 +16,6 @@ await build({
   format: outfile.endsWith(".mjs") ? "esm" : "cjs",
   loader: { ".gz": "binary" },
   minify: true,
+  logLevel: "error",
 });
 console.log(`Wrote ${outfile}, ${Math.round(statSync(outfile).size / 1000)} kB. Run: node ${outfile} FILE.py`);
