@@ -1,5 +1,6 @@
 import type { Framework } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
+import { fromClient, fromServer } from "./socket-io";
 
 const emitterNames = "([eE]mitter|[bB]us|[eE]vents|[hH]ub)";
 const emitter = `^this$|${emitterNames}$`;
@@ -35,5 +36,23 @@ export const nestEvents: Framework = {
   rules: [
     { is: "send", call: "emit emitAsync", receiver: `${emitterNames}2?$`, channel: "event", key: 0 },
     { is: "listen", kind: "listener", annotation: "OnEvent", channel: "event", key: 0 },
+  ],
+};
+
+/** Nothing shows what the receiver is, so whoever listens for the name may hear it. It is listed after the others. */
+export const unknownEmitters: Framework = {
+  name: "Possible",
+  languages: ["js"],
+  sign: "\\.emit(Async|WithAck)?\\(\\s*([\"'`]|[A-Z])",
+  rules: [
+    {
+      is: "send",
+      call: "emit emitAsync emitWithAck",
+      receiver: ".",
+      argumentText: "^([\"'`]|[A-Z])",
+      channel: "event",
+      mayReach: ["emitter", "event", fromClient, fromServer],
+      key: 0,
+    },
   ],
 };

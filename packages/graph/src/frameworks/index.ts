@@ -9,7 +9,7 @@ import { chi } from "./chi";
 import { django, djangoCommands } from "./django";
 import { djangoModels, djangoSignals } from "./django-signals";
 import { echo } from "./echo";
-import { nestEvents, nodeEmitters } from "./emitters";
+import { nestEvents, nodeEmitters, unknownEmitters } from "./emitters";
 import { express } from "./express";
 import { fastapi } from "./fastapi";
 import { fastify } from "./fastify";
@@ -29,6 +29,7 @@ import { railsBackground } from "./rails-background";
 import { rocket } from "./rocket";
 import { socketIoClient, socketIoServer } from "./socket-io";
 import { spring } from "./spring";
+import { tanstackQuery } from "./tanstack-query";
 
 export const frameworks: readonly Framework[] = [
   // Jobs and events in JavaScript and Python
@@ -38,6 +39,7 @@ export const frameworks: readonly Framework[] = [
   nestSchedule,
   socketIoServer,
   socketIoClient,
+  unknownEmitters,
   celery,
   djangoSignals,
   djangoModels,
@@ -50,6 +52,7 @@ export const frameworks: readonly Framework[] = [
   nestjs,
   nextjs,
   javascriptClients,
+  tanstackQuery,
 
   // Java, Kotlin, C#, Ruby and PHP
   ...spring,

@@ -129,7 +129,7 @@ const testClient: Framework = {
   name: "Laravel test",
   languages,
   files: "(^|/)tests/",
-  sign: "->(get|post|put|patch|delete)(Json)?\\(\\s*([\"']/?\\w+[/\"']|route\\()|\\b(get|post|put|patch|delete)(Json)?\\(\\s*([\"']/|route\\()|->(json|call)\\(\\s*[\"'][A-Z]",
+  sign: "\\b(get|post|put|patch|delete|json|call)(Json)?\\(",
   manifest,
   rules: [
     { is: "link", call: "route", receiver: "^$", arguments: 1, key: 0 },

@@ -2,7 +2,7 @@
 import type { Framework, Rule } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 
-const [fromClient, fromServer] = ["message to the server", "message to the client"];
+export const [fromClient, fromServer] = ["message to the server", "message to the client"];
 const receiver = "(\\b(io|server|client|nsp|namespace)|[sS]ocket)\\b";
 const onlyOnServers = "\\bio\\.(on|emit|to|in|of)\\(|\\bsocket\\.(broadcast|join|to)\\b";
 
@@ -28,7 +28,7 @@ export const socketIoClient: Framework = {
   languages: ["js"],
   imports: ["socket.io-client"],
   // From the start of the file: nothing in it shows a server, and it uses a socket.
-  sign: `(?<![^])(?![^]*(${onlyOnServers}|["'](socket\\.io|@nestjs/websockets|ws|(node:)?(net|tls|https?))["']))[^]*\\bsocket\\??\\.(on|emit)\\(`,
+  sign: `(?<![^])(?![^]*(${onlyOnServers}|["'](socket\\.io|@nestjs/websockets|ws|(node:)?(net|tls|https?))["']))[^]*[sS]ocket(\\(\\))?\\??\\s*\\.(on|emit)\\(`,
   manifest: npmPackage("socket\\.io-client"),
   rules: rulesOfEnd(fromClient, fromServer),
 };

@@ -78,6 +78,8 @@ const testClients: Framework = {
   name: "Spring test",
   languages,
   imports: ["org.springframework.test.web", "org.springframework.boot.test.web"],
+  // The client is often inherited from a base class of the tests.
+  sign: "(?<![^])(?=[^]*@Test\\b)[^]*\\b([rR]estTemplate|mockMvc|webTestClient)\\s*\\.",
   rules: [
     {
       is: "request",

@@ -4,7 +4,8 @@
  *
  * 1. Sites that the resolver could not settle, and regions that did not parse. This file finds those.
  * 2. Occurrences of its name that no site accounts for, in any file (`occurrences.ts`).
- * 3. Uses that do not name it, by the language or by code outside the repository (`unnamed.ts`).
+ * 3. Uses that do not name it, by the language or by code outside the repository (`unnamed.ts`), and strings that name
+ *    the event or job which it handles (`messages.ts`).
  *
  * For the method `Cart.total`, `x.total()` with an untyped `x` is of the first kind, `{{ cart.total }}` of the second,
  * and a dependency's annotation on it of the third. `bill.total()` is resolved to another symbol, and so is no gap.
@@ -16,6 +17,7 @@ import type { FileName } from "../store/types";
 import type { CoverageGap, GraphSymbol } from "../types";
 import { gapsAt, unparsedGaps } from "./gaps";
 import { type EdgeSite, growingBatches, idsOf, type Lookup, sitesIn } from "./lookup";
+import { messageGaps } from "./messages";
 import { type Found, type OccurrenceTest, occurrenceGaps } from "./occurrences";
 import { isVisibleAt, type Subject, subjectsOf } from "./subjects";
 import { isRoutine } from "./symbols";
@@ -30,6 +32,8 @@ export interface Relevance {
   unnamed?: readonly GraphSymbol[];
   /** The symbols whose callers outside the repository count. By default, the same. */
   outside?: readonly GraphSymbol[];
+  /** The resolved uses of the symbols, if they have been read already. */
+  uses?: readonly EdgeSite[];
 }
 
 /** Whether a site with no proven target may stand for a subject that has its name. */
@@ -90,7 +94,7 @@ async function siteGaps(
 export async function possibleUsesOf(
   lookup: Lookup,
   symbols: readonly GraphSymbol[],
-  { edge, occurrence = () => true, unnamed = symbols, outside = unnamed }: Relevance,
+  { edge, occurrence = () => true, unnamed = symbols, outside = unnamed, uses }: Relevance,
   limit = 100,
 ): Promise<Found & { testMark?: string }> {
   const subjects = await subjectsOf(lookup, symbols);
@@ -98,7 +102,8 @@ export async function possibleUsesOf(
   const written = await occurrenceGaps(lookup, subjects, occurrence, limit);
   const { gaps: fromOutside, testMark } = await outsideGaps(lookup, outside);
   const byShape = unnamed.length > 0 ? await shapeGaps(lookup, symbols, edge) : [];
-  const gaps = sites.gaps.concat(written.gaps, fromOutside, await implicitGaps(lookup, unnamed), byShape);
+  const byMessage = await messageGaps(lookup, unnamed, occurrence, uses);
+  const gaps = sites.gaps.concat(written.gaps, fromOutside, await implicitGaps(lookup, unnamed), byShape, byMessage);
   return { gaps, stop: sites.stop ?? written.stop, testMark };
 }
 

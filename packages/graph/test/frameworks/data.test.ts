@@ -23,6 +23,22 @@ test("a method that is inherited from a dependency has callers", async () => {
   await expect(graph.callers("Books.burn")).rejects.toMatchObject({ code: "not_found" });
 });
 
+test("the finders of Spring Data return their entity", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- Shelf.java
+    import org.springframework.data.jpa.repository.JpaRepository;
+    class Book { void read() {} }
+    class Meter { void read() {} }
+    interface Books extends JpaRepository<Book, Integer> {}
+    class Shelf {
+      void one(Books books) { books.findById(1).orElseThrow().read(); }
+      void all(Books books) { books.findAll().forEach(book -> book.read()); }
+    }`),
+  );
+  expect(placesOf(await graph.callers("Book.read"))).toEqual(["Shelf.java:6", "Shelf.java:7"]);
+});
+
 test("the finders of Django, SQLAlchemy and TypeORM return their model", async () => {
   const graph = await buildGraph(
     filesOf(`

@@ -146,3 +146,35 @@ test("the browser's other ways to send a request are followed", () =>
     function leaving() { navigator.sendBeacon(["/api", "notes"].join("/")); }`,
     { calls: "old -> save (POST /api/notes)\nmade -> save (POST /api/notes)\nleaving -> save (POST /api/notes)" },
   ));
+
+test("a mutation runs its function, and a URL may be chosen in branches", () =>
+  checkWiring(
+    `
+    //- server.js
+    const app = require("express")();
+    function up() {}
+    function down() {}
+    app.get("/up", up).get("/down", down);
+    //- hooks.js
+    import { useMutation } from "@tanstack/react-query";
+    function vote(isGood) {
+      let action = "";
+      if (isGood) action = "up";
+      else action = "down";
+      return fetch("/" + action);
+    }
+    export function useVote() { return useMutation({ mutationFn: vote }); }
+    //- Page.jsx
+    import { useVote } from "./hooks";
+    function Page() {
+      const voting = useVote();
+      function click() { voting.mutate(true); }
+    }`,
+    {
+      calls: `
+        Page.click -> vote (vote)
+        useVote -> vote (vote)
+        vote -> up (GET /up)
+        vote -> down (GET /down)`,
+    },
+  ));

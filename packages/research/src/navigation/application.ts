@@ -4,13 +4,21 @@ import { compareText, groupBy, plural, someOf } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { GraphView, EntryPoint as WiredEntry } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import type { EntryPoint } from "./entry-points";
+import { type EntryPoint, isInToolFolder } from "./entry-points";
 
 const NAMES_SHOWN = 3;
 const MIN_COMPONENTS = 3;
 
 const componentFile = /\.(vue|svelte|[jt]sx|component\.ts)$/;
-const startFile = /(^|\/)((main|index)\.[jt]sx?|[aA]pp\.(vue|svelte|[jt]sx)|(_app|layout)\.[jt]sx|\+layout\.svelte)$/;
+/** The best sign comes first. */
+const startFiles = [
+  /(^|\/)src\/(main|index)\.[jt]sx?$/,
+  /(^|\/)([aA]pp\.(vue|svelte|[jt]sx)|(_app|layout)\.[jt]sx|\+layout\.svelte|nuxt\.config\.[jt]s)$/,
+  /(^|\/)(main|index)\.[jt]sx?$/,
+];
+
+/** Scripts that are served as they are, which are mostly other people's. */
+const servedFile = /(^|\/)(static|public|wwwroot)\/.*\.js$/;
 
 const httpMethod = /^(get|post|put|patch|delete|head|options)$/;
 
@@ -30,7 +38,9 @@ export async function findRoutes(graph: GraphView, filter = ""): Promise<WiredEn
 
 /** One line for each kind of entry point, placed in the file that registers the most of them. */
 export async function wiredEntryPoints({ graph }: Snapshot): Promise<EntryPoint[]> {
-  const own = (await graph.entryPoints()).filter(({ path, test }) => !test && roleOf(path) === "source");
+  const own = (await graph.entryPoints()).filter(
+    ({ kind, path, test }) => !test && roleOf(path) === "source" && !(kind === "listener" && servedFile.test(path)),
+  );
   const kinds = [...groupBy(own, ({ kind }) => kind)].sort((a, b) => b[1].length - a[1].length);
   return kinds.flatMap(([kind, entries]) => {
     const [busiest = []] = [...groupBy(entries, ({ path }) => path).values()].sort((a, b) => b.length - a.length);
@@ -46,7 +56,7 @@ export async function wiredEntryPoints({ graph }: Snapshot): Promise<EntryPoint[
 export async function frontEnds(snapshot: Snapshot): Promise<EntryPoint[]> {
   const paths = (await snapshot.files())
     .map(({ path }) => path)
-    .filter((path) => roleOf(path) === "source")
+    .filter((path) => roleOf(path) === "source" && !isInToolFolder(path))
     .sort((a, b) => a.split("/").length - b.split("/").length || compareText(a, b));
   const packages = paths
     .filter((path) => posix.basename(path) === "package.json")
@@ -56,7 +66,7 @@ export async function frontEnds(snapshot: Snapshot): Promise<EntryPoint[]> {
     .filter(({ components }) => components.length >= MIN_COMPONENTS)
     .sort((a, b) => b.components.length - a.components.length)
     .map(({ files, components }) => ({
-      path: files.find((path) => startFile.test(path)) ?? components[0] ?? "",
+      path: startFiles.flatMap((name) => files.filter((path) => name.test(path)))[0] ?? components[0] ?? "",
       line: 1,
       label: `front end, with ${plural(components.length, "component file")}`,
     }));

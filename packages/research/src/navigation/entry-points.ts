@@ -25,6 +25,13 @@ interface Project {
   paths: ReadonlySet<string>;
 }
 
+/** A hidden folder holds the files of a tool, such as `.mvn` or `.storybook`. */
+export const isInToolFolder = (path: string): boolean => /(^|\/)\.[^/]*\//.test(path);
+
+/** Whether an entry point is that of an example or a tool, and not of the project itself. */
+export const isAside = ({ path }: EntryPoint): boolean =>
+  /(^|[/_.-])(examples?|samples?|demos?|extras?|contrib|tools|scripts|benchmarks?)\//i.test(path);
+
 const byDepth = (a: string, b: string) => a.split("/").length - b.split("/").length || compareText(a, b);
 
 async function fromManifests({ snapshot, profiles, paths }: Project) {
@@ -73,13 +80,14 @@ async function entryFiles({ snapshot, profiles, paths }: Project): Promise<Entry
 
 // The snapshots of one generation share one list of files, so this runs once for each generation.
 const findEntryPoints = memoize(async (files: readonly IndexedFile[], snapshot: Snapshot) => {
-  const own = files.filter(({ path, generated }) => !generated && roleOf(path) === "source");
+  const own = files.filter(({ path, generated }) => !generated && roleOf(path) === "source" && !isInToolFolder(path));
   const paths = new Set(own.map(({ path }) => path).sort(byDepth));
   const project = { snapshot, paths, profiles: await loadProjectProfiles() };
   const { entries, notices } = await fromManifests(project);
   const all = [...entries, ...(await mainFunctions(project)), ...(await entryFiles(project))];
   const byPlace = groupBy(all, ({ path, line }) => `${path}:${line}`);
-  return { entries: [...byPlace.values()].flatMap((same) => same.slice(0, 1)), notices };
+  const distinct = [...byPlace.values()].flatMap((same) => same.slice(0, 1));
+  return { entries: distinct.sort((a, b) => Number(isAside(a)) - Number(isAside(b))), notices };
 }, new WeakMap());
 
 /** What the manifests declare, then `main` functions, then files that are entry points by custom. */

@@ -3,7 +3,7 @@ import type { TaskOptions } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { IndexedFile, Snapshot } from "@x/indexer";
 import { frontEnds, wiredEntryPoints } from "./application";
-import { type EntryPoint, entryPoints } from "./entry-points";
+import { type EntryPoint, entryPoints, isAside } from "./entry-points";
 import { countLines, type LanguageShare, languageShares } from "./languages";
 import { type Module, modulesOf } from "./modules";
 import { placeOf } from "./results";
@@ -58,7 +58,11 @@ export async function mapRepository(
   const source = own.length > 0 ? own : graphed;
   const lists: Lists = {
     languages: languageShares(written),
-    entryPoints: programs.toSpliced(LEADING_PROGRAMS, 0, ...application),
+    entryPoints: programs.toSpliced(
+      Math.min(LEADING_PROGRAMS, programs.filter((one) => !isAside(one)).length),
+      0,
+      ...application,
+    ),
     modules: modulesOf(source, links, moduleCount),
     symbols: await mostUsed(snapshot, source),
   };

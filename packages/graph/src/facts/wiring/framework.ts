@@ -148,6 +148,8 @@ export interface RouterRule extends OnRouter {
   under?: Selector;
   /** A name for `routerNamed`. It must be a literal. */
   key?: Selector;
+  /** What a `run` on this router runs. */
+  handler?: Selector;
   /** The class is a controller: it serves the routes that it inherits as well as its own. */
   serves?: boolean;
   /** A pattern of tokens for the routes below that have neither a path nor a prefix. */
@@ -264,6 +266,11 @@ export interface SendRule {
   channel: string;
   /** A value of a type also reaches those who listen for its supertypes. */
   key?: Selector;
+  /**
+   * Makes it the last resort, for a call that no other rule takes for a `send`. Its edge is ambiguous, and has as
+   * candidates those who listen for its key in any of these channels.
+   */
+  mayReach?: readonly string[];
   /** With a `key`, the emitter, which must be the listener's too. With none, a router whose prefix is the key. */
   on?: Selector;
 }
@@ -271,7 +278,9 @@ export interface SendRule {
 /** A call that runs something which it names, as `Job.perform_later` runs `Job.perform`. */
 export interface RunRule {
   is: "run";
-  handler: Selector;
+  handler?: Selector;
+  /** In place of a handler, a router that has one. */
+  on?: Selector;
 }
 
 export type Rule = Trigger &

@@ -16,11 +16,13 @@ interface Segment {
 
 const parameter =
   /\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<\w+>(?:[^()]|\([^()]*\))*\)|<[^>]*>|\[+[^\]]*\]+|:\w+(?:\([^)]*\))?[?*+]?|\*\w*/g;
+/** In Spring `{id:.+}` only lets a segment hold dots, so that pattern takes the rest only where its name says so. */
+const restParameter = /^\W?\*|\.\.|path[:>]\w|:path\}|\*\}?$|\+$|(path|file\w*|url|rest):\.\+\}$/i;
 const [restMark, optionalMark] = ["\u0002", "\u0003"];
 
 export function segmentsOfRoute(route: string): Segment[] {
   const marked = route.replace(/[$^]/g, "").replace(parameter, (written) => {
-    const takesRest = /^\W?\*|\.\.|path[:>]\w|:path\}|[*+]\}?$/.test(written) && !/[\]\\]/.test(written.slice(0, -2));
+    const takesRest = restParameter.test(written) && !/[\]\\]/.test(written.slice(0, -2));
     return hole + (takesRest ? restMark : "") + (/\w\?\}?$|^\[\[/.test(written) ? optionalMark : "");
   });
   return marked

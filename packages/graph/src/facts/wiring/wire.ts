@@ -78,6 +78,7 @@ export const selectedParts = [
 export const copiedOptions = [
   "kind",
   "channel",
+  "mayReach",
   "absolute",
   "actions",
   "onlyDefined",
@@ -101,6 +102,7 @@ export interface Wire extends Partial<Record<(typeof selectedParts)[number], Exp
   looksLikeRouter?: boolean;
   kind?: ListenRule["kind"];
   channel?: string;
+  mayReach?: readonly string[];
   absolute?: string;
   tokens?: Expression;
   actions?: readonly ResourceAction[];

@@ -101,6 +101,13 @@ BiConsumer BiPredicate<A, B>
   @call(A, B): _
 Comparator<A>
   @call(A, A): _
+CrudRepository ListCrudRepository PagingAndSortingRepository JpaRepository MongoRepository<T, I>
+  findById findOne(): Optional<T>
+  findAll findAllById saveAll(): List<T>
+  save saveAndFlush getOne getById getReferenceById(): T
+EntityManager
+  find getReference(Class<U>): U
+  merge(U): U
 requireNonNull checkNotNull unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection spy(T): T
 mock(Class<T>): T
 asList singletonList(T): List<T>

@@ -26,6 +26,7 @@ export const javascriptSyntax: WiringSyntax = {
     0,
   ),
   conditionals: { ternary_expression: ["consequence", "alternative"] },
+  branches: "if_statement else_clause switch_case",
   assignments: {
     ...each("variable_declarator public_field_definition enum_assignment export_statement", ["name", "value"] as const),
     ...each("assignment_expression augmented_assignment_expression", ["left", "right"] as const),

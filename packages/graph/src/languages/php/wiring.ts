@@ -17,7 +17,8 @@ export const phpSyntax: WiringSyntax = {
   },
   members: { member_access_expression: ["object", "name"], class_constant_access_expression: [0, -1] },
   names: "name qualified_name variable_name",
-  strings: "string encapsed_string",
+  strings: "string string_content escape_sequence",
+  joins: "encapsed_string",
   binaries: "binary_expression",
   joinOperator: ".",
   transparentFunctions: "base_path",
@@ -25,7 +26,11 @@ export const phpSyntax: WiringSyntax = {
   lists: "array_creation_expression",
   pairs: { argument: [(argument) => argument.child("name"), -1], array_element_initializer: [0, -1] },
   wrappers: { parenthesized_expression: 0 },
-  assignments: { assignment_expression: ["left", "right"], const_element: [0, -1] },
+  assignments: {
+    assignment_expression: ["left", "right"],
+    const_element: [0, -1],
+    property_element: [["name", 0], "default_value"],
+  },
   functions: {
     function_definition: ["parameters", "body"],
     method_declaration: ["parameters", "body"],

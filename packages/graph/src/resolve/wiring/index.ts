@@ -13,9 +13,11 @@ import { maxCandidates } from "../resolutions";
 import type { World } from "../world";
 import { isInTest, isSwitchedOn } from "./applications";
 import { keysOf, listenersOf, nameOfKey } from "./events";
+import { possibleListenersOf, possibleRequestsAt } from "./guesses";
 import { handlersOf } from "./handlers";
 import { inheritedRequests } from "./inherited";
 import { labelsOf } from "./labels";
+import { isMadeRouter, routersAt } from "./links";
 import { distinctRequests, isOpen, type Request, requestsOf, routesFor } from "./requests";
 import { mountingsFor } from "./routers";
 import { allRoutes, routesOf } from "./routes";
@@ -39,7 +41,7 @@ function endsOf(handlers: readonly Declaration[], isGuess = false): Omit<WiredEd
 }
 
 /** `sender` is the wire or the function that sends them. */
-function requestEdges(world: World, sender: Declaration, sent: readonly Request[]): WiredEdge[] {
+function requestEdges(world: World, sender: Declaration, sent: readonly Request[], mayNotBeSent = false): WiredEdge[] {
   const context = contextOf(world, sender);
   const requests = distinctRequests(sent);
   // A repository with no routes has no other end for any request.
@@ -56,7 +58,7 @@ function requestEdges(world: World, sender: Declaration, sent: readonly Request[
     if (!first) return isUnproven ? { name, via, ...endsOf([]) } : { name, via, state: "external" };
     const ends = endsOf(
       routes.flatMap(({ handlers }) => handlers),
-      isGuess,
+      isGuess || mayNotBeSent,
     );
     return {
       name:
@@ -67,18 +69,36 @@ function requestEdges(world: World, sender: Declaration, sent: readonly Request[
   });
 }
 
+function requestEdgesAt(world: World, wire: Declaration): WiredEdge[] {
+  const followed = requestsOf(contextOf(world, wire), wire);
+  return followed.length > 0
+    ? requestEdges(world, wire, followed)
+    : requestEdges(world, wire, possibleRequestsAt(world, wire), true);
+}
+
 function sentEdges(world: World, wire: Declaration): WiredEdge[] {
-  const { is, framework, channel = "", handler, key: written } = wireOf(wire);
+  const { is, framework, channel = "", handler, on, key: written, mayReach } = wireOf(wire);
   if (!isSwitchedOn(world, wire)) return [];
   if (is === "run") {
-    const handlers = handlersOf(contextOf(world, wire), handler);
+    const holders = handler === undefined ? routersAt(world, wire, on).filter(isMadeRouter) : [wire];
+    const handlers = holders.flatMap((one) => handlersOf(contextOf(world, one), wireOf(one).handler)).filter(isSymbol);
     return handlers[0] ? [{ name: handlers[0].name, via: framework, ...endsOf(handlers) }] : [];
   }
   // Only a call on a queue sends anything, and `add` is called on much else.
-  if (written === undefined && wireOf(wire).on !== undefined && mountingsFor(world, wire).length === 0) return [];
+  if (written === undefined && on !== undefined && mountingsFor(world, wire).length === 0) return [];
   const keys = keysOf(world, wire);
   const via = `${framework} ${channel}`;
-  if (keys.length === 0) return [{ name: channel, via, ...endsOf([]) }];
+  if (mayReach) {
+    return keys.flatMap((key) => {
+      const handlers = mayReach.flatMap((one) => possibleListenersOf(world, one, key));
+      return handlers.some(isSymbol) ? { name: nameOfKey(key), via, ...endsOf(handlers, true) } : [];
+    });
+  }
+  if (keys.length === 0) {
+    // A sender that names its emitter cannot reach the listeners of every other.
+    const handlers = on !== undefined && written !== undefined ? [] : possibleListenersOf(world, channel);
+    return [{ name: channel, via, ...endsOf(handlers, true) }];
+  }
   return keys.flatMap((key) =>
     idsOf(listenersOf(world, wire, channel, key)).map(
       (target): WiredEdge => ({ name: nameOfKey(key), via, state: "resolved", target }),
@@ -159,7 +179,7 @@ export function resolveWiring(
     const site = { source: sourceOf(wire), line: position.line };
     const calls =
       is === "request" || is === "call"
-        ? requestEdges(world, wire, requestsOf(contextOf(world, wire), wire))
+        ? requestEdgesAt(world, wire)
         : is === "send" || is === "run"
           ? sentEdges(world, wire)
           : [];

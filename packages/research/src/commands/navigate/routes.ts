@@ -25,6 +25,9 @@ export interface Routes extends Paging {
   inTests?: number;
 }
 
+/** A handler that is written in place is named after its route, which the line shows already. */
+const handlerOf = ({ handler }: Route) => (handler?.name.includes(" ") ? "(inline)" : (handler?.name ?? ""));
+
 export const routes: Implementation<z.output<typeof routesInput>, Routes> = {
   run: (context, input) =>
     context.read(async (snapshot) => {
@@ -50,7 +53,7 @@ export const routes: Implementation<z.output<typeof routesInput>, Routes> = {
     paragraphs(
       section(
         `${plural(page.total, "route")}:`,
-        page.routes.map((one) => [one.method, one.route, at(one), one.handler?.name ?? ""]),
+        page.routes.map((one) => [one.method, one.route, at(one), handlerOf(one)]),
       ) ?? (filter ? `No route matches "${filter}".` : "No routes were found."),
       page.inTests ? `Left out: ${plural(page.inTests, "route")} in tests.` : undefined,
     ),

@@ -6,7 +6,7 @@ import { call, member, moduleNamed } from "../../terms";
 import { type Expression, isOp, receiverName } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
 import { type CallSyntax, isAmong, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
-import { binaryOf, templateOf, textBuiltBy, unquote } from "./texts";
+import { binaryOf, joinOf, templateOf, textBuiltBy, unquote } from "./texts";
 
 /** A call or an annotation, taken apart. */
 export interface Invocation {
@@ -43,6 +43,9 @@ export const urlNames = /(url|uri|path|endpoint|route|prefix|base|resource)$/i;
 
 const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
 
+const isLiteral = (value: Expression): boolean =>
+  typeof value === "string" || (value.op === "list" && (value.parts ?? []).every(isLiteral));
+
 /** What a literal gives to a field. Go's literals are lists. */
 function fieldOf(literal: Expression, name: string): Expression | undefined {
   const entries = isOp(literal, "object") || isOp(literal, "list") ? (literal.parts as Draft[]) : [];
@@ -60,6 +63,8 @@ export class ExpressionReader {
   readonly #lists = new Map<string, Draft>();
   /** Variables outside any function that are not declarations, as in C#'s top-level statements. */
   readonly #scriptLocals = new Map<string, Expression>();
+  /** For each local that the branch being read assigns, what it held before. */
+  #replaced: Map<string, Expression | undefined> | undefined;
   readonly #framed = new Set<Declaration>();
 
   /** Without `isThorough`, nothing inside a block of code is read. That is enough to find a file's constants. */
@@ -156,7 +161,7 @@ export class ExpressionReader {
         );
       }
       case "joins":
-        return { op: "join", parts: partsOf(node).map(this.read) };
+        return joinOf(partsOf(node).map(this.read));
       case "binaries":
         return binaryOf(syntax, node, this.read);
       case "lists":
@@ -187,6 +192,9 @@ export class ExpressionReader {
       case "iterations":
         if (!this.#unrollStatement(node)) this.#readChildren(node);
         return unknownExpression;
+      case "branches":
+        this.#branch(node);
+        return unknownExpression;
       case "returns": {
         // PHP also returns from the top of a file, where there is no frame.
         const value = this.read(partOf(node, 0));
@@ -203,6 +211,19 @@ export class ExpressionReader {
       default:
         this.#readChildren(node);
         return unknownExpression;
+    }
+  }
+
+  #branch(node: SyntaxNode): void {
+    const [outer, replaced] = [this.#replaced, new Map<string, Expression | undefined>()];
+    this.#replaced = replaced;
+    this.#readChildren(node);
+    this.#replaced = outer;
+    for (const [name, before] of replaced) {
+      const after = this.frame?.locals.get(name);
+      if (outer && !outer.has(name)) outer.set(name, before);
+      if (before && after !== undefined && [before, after].every(isLiteral))
+        this.frame?.locals.set(name, { op: "list", parts: [before, after] });
     }
   }
 
@@ -319,6 +340,8 @@ export class ExpressionReader {
       const before = isAdded ? this.#local(target.text) : undefined;
       // The extractor knows more than this walk of a value that it cannot read, such as its type.
       const held = value === unknownExpression ? this.#name(source ?? target, name) : value;
+      if (!isAdded && declarations.length === 0 && this.#replaced?.has(target.text) === false)
+        this.#replaced.set(target.text, this.frame.locals.get(target.text));
       this.frame.locals.set(target.text, before ? { op: "join", parts: [before, held] } : held);
     } else if (source) {
       const isOwnField = this.owner.kind === "constructor" && /^(this|self)\.[\w#$]+$/.test(target?.text ?? "");

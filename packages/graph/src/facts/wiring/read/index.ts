@@ -262,6 +262,7 @@ class WireFinder implements Visitor {
       const kinds = new Set<string>();
       for (const rule of rulesNamed(active.framework, form, match.name)) {
         if (rule.is === "link" || kinds.has(rule.is) || !fits(this.reader, this.source, rule, match)) continue;
+        if (rule.is === "send" && rule.mayReach && found.some((one) => one.rule.is === "send")) continue;
         kinds.add(rule.is);
         // A route is registered in the same words as a request is sent, and frameworks are listed before clients.
         const receiver: Compound = { op: "name", name: match.receiver?.text.replace(/\(.*/s, "") };

@@ -10,6 +10,7 @@ import type { ExpressionReader, Invocation } from "./expressions";
 import type { Draft } from "./recorder";
 import { patternOf } from "./switches";
 import { wordsOf } from "./syntax";
+import { joinOf } from "./texts";
 
 /** A call, an annotation or a declaration that a rule may match. */
 export interface Match extends Invocation {
@@ -134,10 +135,6 @@ const listOf = (parts: readonly (Expression | undefined)[]): Expression | undefi
   const written = parts.filter((part) => part !== undefined);
   return written.length > 1 ? { op: "list", parts: written } : written[0];
 };
-
-/** Literals are joined at once, which keeps a stored wire small. */
-const joinOf = (parts: readonly Expression[]): Expression =>
-  parts.every((part) => typeof part === "string") ? parts.join("") : { op: "join", parts };
 
 /** Undefined if the part is not written. */
 export function select(reader: ExpressionReader, match: Match, selector: Selector | undefined): Expression | undefined {

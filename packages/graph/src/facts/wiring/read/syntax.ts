@@ -65,6 +65,8 @@ export interface WiringSyntax {
   wrappers: Record<string, Part>;
   /** Nodes that have the value of one of two parts. */
   conditionals?: Record<string, readonly [Part, Part]>;
+  /** Code that may not run. A text that it gives to a variable joins those that the variable may have held before. */
+  branches?: string;
   /** Whatever gives a variable, field or constant a value. Where the name is absent, the node declares the variable. */
   assignments: Record<string, readonly [name: Part, value: Part]>;
   /** Functions, methods, lambdas and blocks, each with its parameters. */

@@ -23,6 +23,10 @@ export function templateOf(
   return { op: "join", parts: [...parts, text.slice(end).replace(/^\}|("""|'''|["'`])#*$/g, "")] };
 }
 
+/** Literals are joined at once, which keeps a stored wire small. */
+export const joinOf = (parts: readonly Expression[]): Expression =>
+  parts.every((part) => typeof part === "string") ? parts.join("") : { op: "join", parts };
+
 const itemsOf = (value: Expression | undefined) =>
   typeof value === "object" && value.op === "list" ? value.parts : undefined;
 
