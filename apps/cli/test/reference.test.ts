@@ -81,9 +81,10 @@ test("the bundle can require every library that it leaves outside, at the range 
   const { dependencies, peerDependencies } = require("../package.json");
   const bundle = readFileSync(new URL("../dist/run.cjs", import.meta.url), "utf8");
   const required = [...bundle.matchAll(/\brequire\("([^"]+)"\)/g)].map(([, name]) => name);
-  for (const name of required.filter((name) => !(name in peerDependencies))) require.resolve(name);
+  const { resolve } = createRequire(new URL("../dist/run.cjs", import.meta.url));
+  for (const name of required.filter((name) => !(name in peerDependencies))) resolve(name);
   for (const owner of ["chunker", "graph", "search", "indexer", "providers", "research", "mcp"]) {
-    const ranges = Object.entries(require(`@x/${owner}/package.json`).dependencies);
+    const ranges = Object.entries(require(`@x/${owner}/package.json`).dependencies ?? {});
     expect(dependencies).toMatchObject(Object.fromEntries(ranges.filter(([name]) => name in dependencies)));
   }
 });

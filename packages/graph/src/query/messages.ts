@@ -55,7 +55,7 @@ export async function messageGaps(
     // An occurrence keeps a word of a dotted string, and the word before it.
     const [word = "", qualifier = ""] = name.split(/[.:]+/).reverse();
     const holders = await lookup.store.pathsWithOccurrences([keyOf.name(word)]);
-    for (const { path, occurrences } of await lookup.store.readOccurrences(holders)) {
+    for (const { path, occurrences } of await lookup.store.readOccurrences(holders, [word])) {
       const lines = occurrences
         .filter((one) => one.origin === "string" && one.name === word && one.qualifier === qualifier)
         .filter((one) => /^(name|member)$/.test(one.form) && isRelevant(one, path))

@@ -176,3 +176,11 @@ test("a miss is listed with the nearest names, and is an error only if nothing w
   });
   await expect(read({})).rejects.toThrow("give targets or a question");
 });
+
+test("a folder beside a question brings its own matches, in place of the map", async () => {
+  const { read } = await openReader();
+  const { text, ranges } = await read({ question: "how is it saved, with sales tax added?", targets: ["store/"] });
+  expect(ranges[0].path).toMatch(/^store\//);
+  expect(text).toContain("def add_tax");
+  expect(text).not.toContain("Files, chosen for the question");
+});

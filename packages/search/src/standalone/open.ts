@@ -5,7 +5,7 @@ import { createSearcher } from "../searcher";
 import { completeDocuments } from "./documents";
 import { checkStrings, queriesOver } from "./queries";
 import { publishChange, readDigests, readMetadata } from "./tables";
-import type { DocumentIndex, DocumentIndexOptions, IndexDocumentsOptions } from "./types";
+import type { DocumentIndex, DocumentIndexOptions, DocumentInput, IndexDocumentsOptions } from "./types";
 
 function checkOptions(options: DocumentIndexOptions): void {
   checkArgument(isRecord(options), "The options", 'an object such as { file: "search.db" }', options);
@@ -121,7 +121,9 @@ async function closeOnFailure(index: DocumentIndex, work: Promise<unknown>): Pro
 }
 
 /** Indexes documents in memory, and embeds them if there is an embedder. */
-export async function indexDocuments(options: IndexDocumentsOptions): Promise<DocumentIndex> {
+export async function indexDocuments(
+  options: Omit<IndexDocumentsOptions, "documents"> & { documents: readonly DocumentInput[] },
+): Promise<DocumentIndex> {
   checkArgument(isRecord(options), "The argument of indexDocuments", "an object such as { documents }", options);
   checkTask(options);
   const { documents, embedder, reranker, signal, onEvent } = options;

@@ -9,6 +9,7 @@ import type {
   Reranker,
   SearchOptions,
   SearchView,
+  SourceDocument,
   StoredChunk,
 } from "../types";
 
@@ -43,10 +44,10 @@ export interface DocumentIndexOptions {
   reranker?: Reranker;
 }
 
-/** What `indexDocuments` takes. */
+/** What `indexDocuments` takes, with whole documents. It also accepts those that are only a `DocumentInput`. */
 export interface IndexDocumentsOptions extends TaskOptions, Omit<DocumentIndexOptions, "file"> {
   /** Each with a path of its own. `chunkFile` of `@x/chunker` returns documents that fit. */
-  documents: readonly DocumentInput[];
+  documents: readonly SourceDocument[];
 }
 
 /** A search index over documents that the host supplies. A query sees the whole of a change, or none of it. */

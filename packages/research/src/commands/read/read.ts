@@ -34,13 +34,15 @@ export interface Read {
 
 /** Kept back from the budget for the headings and the closing lines. */
 const frameTokens = 120;
-const mapShare = 0.09;
-const mostMapTokens = 1400;
+const mapShare = 0.05;
+const mostMapTokens = 700;
 /** Each question is a search of its own. Any beyond this many are joined to the last. */
 const mostQuestions = 6;
 /** A language's best matches move up to the first of these ranks, from as far down as the second. */
 const leaderRank = 10;
 const leaderDepth = 50;
+/** This many matches in the folders that were named go before those of the whole repository. */
+const mostInFolders = 12;
 
 /** The best two matches in each language. Without them, a server's many matches crowd out its client's few. */
 function languageLeaders(excerpts: readonly Excerpt[], scope: Scope): Excerpt[] {
@@ -52,7 +54,7 @@ function languageLeaders(excerpts: readonly Excerpt[], scope: Scope): Excerpt[] 
 async function lookInto(
   { root, signal, onEvent }: OperationContext,
   questions: readonly string[],
-  { snapshot, scope, mapTokens }: { snapshot: Snapshot; scope: Scope; mapTokens: number },
+  { snapshot, scope, folders, mapTokens }: { snapshot: Snapshot; scope: Scope; folders: string[]; mapTokens: number },
 ): Promise<{ candidates: Candidate[]; map: string; unknowns: string[] }> {
   const { gatherEvidence } = await import("../../answer/evidence/gather");
   const { qualifiedName } = await import("../../answer/evidence/excerpt");
@@ -62,8 +64,12 @@ async function lookInto(
   const unknowns: string[] = [];
   for (const question of questions) {
     const { evidence } = await gatherEvidence({ ...options, question });
-    const code = evidence.excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
-    const wanted = /\b(test|spec)s?\b/i.test(question) || code.length === 0 ? evidence.excerpts : code;
+    // A folder beside a question says where the reader expects the answer, so the matches there come first.
+    const inFolders = folders.length > 0 ? await gatherEvidence({ ...options, question, paths: folders }) : undefined;
+    const leading = inFolders?.evidence.excerpts.filter(({ path }) => scope.files.has(path)) ?? [];
+    const excerpts = [...leading.slice(0, mostInFolders), ...evidence.excerpts];
+    const code = excerpts.filter(({ path }) => scope.asideAs(path) !== "test");
+    const wanted = /\b(test|spec)s?\b/i.test(question) || code.length === 0 ? excerpts : code;
     const leaders = languageLeaders(wanted, scope);
     for (const [at, excerpt] of wanted.entries()) {
       const rank = leaders.includes(excerpt) ? Math.min(at, leaderRank) : at;
@@ -98,12 +104,15 @@ async function readFrom(context: OperationContext, snapshot: Snapshot, input: Re
 
   const readings = await openReadings(context, snapshot, scope);
   const shown = await readings.linesOf((input.have ?? []).map((item) => fromRoot(item, root)));
-  const mapTokens = shown.length > 0 ? 0 : Math.min(mostMapTokens, mapShare * input.tokens);
+  const folders = targets
+    .map((target) => target.replace(/^\.\/|\/$/g, ""))
+    .filter((target) => scope.filesUnder(target).some((path) => path.startsWith(`${target}/`)));
+  const mapTokens = shown.length + folders.length > 0 ? 0 : Math.min(mostMapTokens, mapShare * input.tokens);
   const {
     candidates = [],
     map = "",
     unknowns = [],
-  } = questions.length > 0 ? await lookInto(context, questions, { snapshot, scope, mapTokens }) : {};
+  } = questions.length > 0 ? await lookInto(context, questions, { snapshot, scope, folders, mapTokens }) : {};
   const budget = Math.max(1, input.tokens - frameTokens - estimateTokens(map));
   const reading = await readWithSurroundings(snapshot, requests, { budget, shown, candidates, paths, root, signal });
 
