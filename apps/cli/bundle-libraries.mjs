@@ -11,6 +11,7 @@ import { dirname, join } from "node:path";
 const GROUPS = {
   models: /^(ai$|@ai-sdk\/)/,
   mcp: /^@modelcontextprotocol\//,
+  page: /^(lowlight|@dagrejs\/dagre)$/,
   tokens: /^tiktoken$/,
 };
 

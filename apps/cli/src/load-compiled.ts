@@ -31,6 +31,21 @@ function save(path: string, build: string, data: Buffer): void {
   fs.renameSync(draft, path);
 }
 
+/** A file is the processor time of the run that saved it, as a 64-bit float, and then the bytecode. */
+const headerBytes = 8;
+/** Only the functions that ran are saved. A run this many times longer, as when it updates the index, has run more. */
+const saveAgainFrom = 1.3;
+
+function saveAtExit(script: Script, path: string, build: string, earlierTime: number): void {
+  process.once("exit", (status) => {
+    const { user, system } = process.cpuUsage();
+    if (status !== 0 || user + system < earlierTime * saveAgainFrom) return;
+    const header = Buffer.alloc(headerBytes);
+    header.writeDoubleLE(user + system);
+    attempt(() => save(path, build, Buffer.concat([header, script.createCachedData()])));
+  });
+}
+
 /** Loads a CommonJS bundle with the bytecode of an earlier run. Each command calls other functions, so it has its own. */
 export function loadCompiled<Exports>(bundle: string, command: string): Exports {
   const require = nodeModule.createRequire(bundle);
@@ -46,12 +61,11 @@ export function loadCompiled<Exports>(bundle: string, command: string): Exports 
   const build = `${Math.round(ctimeMs)}-${size}-`;
   const installation = bundle.replace(/\W+/g, "-").slice(-100);
   const path = join(cache, installation, `${build}${process.version}-${process.arch}-${command}`);
-  const cachedData = attempt(() => readOwn(path));
+  const saved = attempt(() => readOwn(path));
+  const cachedData = saved && saved.length > headerBytes ? saved.subarray(headerBytes) : undefined;
   const source = `(function (module, exports, require, __filename) {${fs.readFileSync(bundle, "utf8")}\n})`;
   const script = new Script(source, { filename: bundle, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    process.once("exit", (status) => status === 0 && attempt(() => save(path, build, script.createCachedData())));
-  }
+  saveAtExit(script, path, build, saved && cachedData && !script.cachedDataRejected ? saved.readDoubleLE() : 0);
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, module.exports, require, bundle);
   return module.exports;

@@ -1,11 +1,15 @@
 import * as fs from "node:fs";
+import { openLibsql } from "@x/storage/libsql";
+import { sql } from "kysely";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import * as discovery from "../src/discovery/discover";
+import * as consistency from "../src/generations/consistency";
 import * as fileTable from "../src/generations/file-table";
-import { grep, scratch } from "./scratch";
+import { grep, listener, scratch } from "./scratch";
 
 vi.mock("node:fs", { spy: true });
 vi.mock("../src/discovery/discover", { spy: true });
+vi.mock("../src/generations/consistency", { spy: true });
 vi.mock("../src/generations/file-table", { spy: true });
 afterEach(() => vi.resetAllMocks());
 
@@ -107,6 +111,25 @@ it("compares only the stamps near an edit, and loses no other file", async () =>
   expect(await grep(index, "gamma")).toEqual(["1000.txt:1", "1299.txt:1"]);
   expect(vi.mocked(fileTable.storedFiles).mock.calls[0][2].paths).toHaveLength(300 - 128);
   expect(await index.update()).toMatchObject({ files: 300, generation: 2 });
+});
+
+it("counts the rows again only after a write, and then finds one that is lost", async () => {
+  const { open, at } = scratch({ "a.py": "alpha\n" });
+  const index = await open();
+  await vi.waitFor(
+    async () => {
+      vi.mocked(consistency.requireConsistent).mockClear();
+      await generation(index);
+      expect(consistency.requireConsistent).not.toHaveBeenCalled();
+    },
+    { timeout: 20_000 },
+  );
+  const { kysely } = openLibsql(at(".cairn/index.db"));
+  await sql`delete from search_documents`.execute(kysely);
+  await kysely.destroy();
+  const { notices, onEvent } = listener();
+  expect(await grep(index, "alpha", { onEvent })).toEqual(["a.py:1"]);
+  expect(notices).toEqual([expect.stringContaining("search_documents has 0 of 1 files")]);
 });
 
 it("skips the scan while the watcher proves that nothing changed", async () => {

@@ -83,4 +83,8 @@ export function analyse(word: string): string[] {
 export const termsOf: (word: string) => readonly string[] = cachedByWord(analyse);
 
 /** The terms of all the words of a text. */
-export const termsIn = (text: string): Set<string> => new Set(wordsOf(text).flatMap((word) => termsOf(word)));
+export function termsIn(text: string): Set<string> {
+  const terms = new Set<string>();
+  for (const word of wordsOf(text)) for (const term of termsOf(word)) terms.add(term);
+  return terms;
+}

@@ -1,4 +1,4 @@
-/** Files that exist to hold credentials. Each pattern is a whole name, or the last steps of a path. */
+/** Files that exist to hold credentials. Each pattern is a whole name, or a hidden folder and a name in it. */
 const credentialFiles = [
   // Environment files.
   String.raw`\.env([._-][^/]*)?|[^/]+\.env|\.envrc(\.[^/]*)?|\.flaskenv|\.dev\.vars(\.[^/]*)?|\.secrets`,
@@ -20,4 +20,9 @@ const secretName = new RegExp(`(^|/)(${credentialFiles.join("|")})(${backupSuffi
 const templateName =
   /[._-](example|sample|template|dist|defaults)(\.env)?$|(^|\/)(example|sample)\.env$|\.[cm]?[jt]s$/i;
 
-export const isSecretFile = (path: string): boolean => secretName.test(path) && !templateName.test(path);
+export function isSecretFile(path: string): boolean {
+  // Every query asks this about every file. Only a hidden folder is ever part of a pattern, so most paths need just their name.
+  const name = path.lastIndexOf("/") + 1;
+  const isInHiddenFolder = path[path.lastIndexOf("/", name - 2) + 1] === ".";
+  return secretName.test(isInHiddenFolder ? path : path.slice(name)) && !templateName.test(path);
+}

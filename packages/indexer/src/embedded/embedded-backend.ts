@@ -17,6 +17,7 @@ import { sqliteDialect } from "@x/storage/dialect";
 import { openImmutable, openLibsql } from "@x/storage/libsql";
 import type { Database } from "@x/storage/sql";
 import { sql } from "kysely";
+import { stampOf } from "../discovery/found";
 import type { Backend } from "../generations/backend";
 import { identityOf, Replaced, requireRoot } from "../model/identity";
 import { openFileLock } from "./file-lock";
@@ -113,6 +114,12 @@ export function openEmbeddedBackend(root: string, folder: string): Backend {
         return readWithoutWriting(file, use);
       }
     },
+
+    writeStamp: () =>
+      [file, `${file}-wal`]
+        .map((path) => statSync(path, { throwIfNoEntry: false }))
+        .map((stats) => stats && stampOf(stats))
+        .join(),
 
     async tryLock() {
       const lock = writerLock.get();

@@ -23,6 +23,8 @@ export interface Backend {
   database(): Promise<Database>;
   /** Lends a view that later writes do not change. */
   snapshot<Result>(use: (database: Database) => Promise<Result>): Promise<Result>;
+  /** Changes whenever anyone writes to the database. A back end that cannot tell this cheaply leaves it out. */
+  writeStamp?(): string;
   /** The one writer's lock, or undefined while another holds it. A writer that dies loses it. */
   tryLock(): Promise<Lock | undefined>;
   /** A second lock, which keeps two processes from paying to embed the same text. It guards no data. */

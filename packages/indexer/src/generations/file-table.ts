@@ -10,7 +10,7 @@ import {
   visibleAt,
 } from "@x/storage/generations";
 import { addColumn, type Database } from "@x/storage/sql";
-import { type NotNull, sql } from "kysely";
+import { type NotNull, type SqlBool, sql } from "kysely";
 import { isGap } from "../model/skips";
 import type { IndexedFile, IndexStatus } from "../model/types";
 import type { PreparedFile } from "../prepare/preparer";
@@ -49,6 +49,8 @@ const filesAt = (database: Database, generation: number) =>
 const table = "index_files";
 const definition = `path text not null, stamp text not null, modified bigint not null, hash text, bytes bigint,
   language text, lines integer, generated integer, skip text, note text`;
+/** Few files have one, so an index of them spares every status a scan of the table. */
+const hasRemark = sql<SqlBool>`(skip is not null or note is not null)`;
 const stampColumns = ["path", "added", "stamp", "modified"] as const;
 const columns = [...stampColumns, "hash", "bytes", "language", "lines", "generated", "skip", "note", "codes"] as const;
 
@@ -75,6 +77,9 @@ export const fileStore: StagedStore<{ reading: Reading; file: PreparedFile }> = 
     await createGenerationalTable(database, table, definition);
     await addColumn(database, table, "codes", "text");
     await sql`create unique index if not exists index_files_path on index_files (path, added)`.execute(database.kysely);
+    await sql`create index if not exists index_files_remarks on index_files (added) where ${hasRemark}`.execute(
+      database.kysely,
+    );
   },
   async stage(database, { generation, fromScratch }) {
     const remove = async (paths: readonly string[]) => {
@@ -154,10 +159,7 @@ export async function skipsAndNotes(
   generation: number,
 ): Promise<Pick<IndexStatus, "skipped" | "notes">> {
   // A shared index that an older version built has no `codes` column, so the columns are not named.
-  const rows = await filesAt(database, generation)
-    .selectAll()
-    .where(({ or, eb }) => or([eb("skip", "is not", null), eb("note", "is not", null)]))
-    .execute();
+  const rows = await filesAt(database, generation).selectAll().where(hasRemark).execute();
   rows.sort(byPath);
   return {
     skipped: rows.flatMap(({ path, skip, codes }) => (skip ? [{ path, reason: skip, code: codes ?? undefined }] : [])),

@@ -38,6 +38,8 @@ export class LiveIndex implements CodeIndex {
   #background: NodeJS.Timeout | undefined;
   /** The generation that the last refresh found equal to the disk. */
   #refreshed: Head | undefined;
+  /** The generation and the write stamp at the last check of consistency. */
+  #checked: string | undefined;
 
   constructor(
     private readonly backend: Backend,
@@ -56,11 +58,12 @@ export class LiveIndex implements CodeIndex {
     if (this.backend.readOnly) {
       throw new CairnError("invalid_input", "This index is open read-only. Update it from a machine with a checkout.");
     }
-    const clones = this.#ignoredClones();
     const retryBefore = Date.now();
     return this.#withRecovery(task, async () => {
       await this.#refresh({ ...task, force, retryBefore });
       await noteCommit(this.backend, this.root);
+      // Git looks for these while this process checks the vectors. Any sooner, it would compete with the refresh.
+      const clones = this.#ignoredClones();
       if (embeddings) await this.#embeddings.complete(task, { retry: true, recheck: force });
       return this.#withSnapshot((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
     });
@@ -176,6 +179,7 @@ export class LiveIndex implements CodeIndex {
     parts: Pick<SnapshotParts, "notices"> & Partial<SnapshotParts> & { behind?: CairnError },
   ): Promise<Result> {
     const refreshed = this.backend.readOnly || parts.behind ? undefined : this.#refreshed;
+    const writeStamp = this.backend.writeStamp?.();
     return this.backend.snapshot(async (database) => {
       const { behind, notices, embedder, ignoredClones = () => this.#ignoredClones() } = parts;
       const head = await readHead(database);
@@ -185,7 +189,10 @@ export class LiveIndex implements CodeIndex {
         const advice = { purpose: "build the index", operation: "index" };
         throw new CairnError("not_found", "Nothing has been indexed here yet.", { advice });
       }
-      await requireConsistent(database, head);
+      // Counting the rows is a large part of a quick query, and they stay as they are until somebody writes.
+      const state = writeStamp && `${versionOf(head)} ${writeStamp}`;
+      if (!state || state !== this.#checked) await requireConsistent(database, head);
+      this.#checked = state;
       if (behind) notices.push(olderGenerationNotice(head, behind));
       if (this.backend.readOnly) notices.push(...sharedIndexNotices(head));
       const watcher = () => this.#watcher?.status;

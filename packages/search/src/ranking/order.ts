@@ -6,14 +6,25 @@ export interface Ranked {
   hop?: number;
 }
 
-/**
- * The first `count` chunks with a score, and how many there are in all. Each further chunk of a file is multiplied by
- * `repeated`, so that one file does not fill a page.
- */
-export function topChunks(corpus: Corpus, scores: Float32Array, count: number, repeated: number) {
-  const bests = new Float32Array(corpus.documents.length);
+/** 0 when fewer than `n` values are positive. It sorts only the values that are among the highest so far. */
+function nthHighest(values: Float32Array, n: number): number {
+  const highestOf = (some: number[]) => some.sort((a, b) => b - a).slice(0, n);
+  let highest: number[] = [];
+  let floor = 0;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at] ?? 0;
+    if (value <= floor || highest.push(value) < 2 * n) continue;
+    highest = highestOf(highest);
+    floor = highest[n - 1] ?? 0;
+  }
+  return highestOf(highest)[n - 1] ?? 0;
+}
+
+/** Each document's best score, and how many chunks have a score. */
+function bestOfEach({ documents }: Corpus, scores: Float32Array) {
+  const bests = new Float32Array(documents.length);
   let total = 0;
-  for (const { index, start, end } of corpus.documents) {
+  for (const { index, start, end } of documents) {
     let best = 0;
     for (let ordinal = start; ordinal < end; ordinal++) {
       const score = scores[ordinal] ?? 0;
@@ -22,7 +33,16 @@ export function topChunks(corpus: Corpus, scores: Float32Array, count: number, r
     }
     bests[index] = best;
   }
-  const least = Math.max(bests.toSorted().at(-count) ?? 0, Number.MIN_VALUE);
+  return { bests, total };
+}
+
+/**
+ * The first `count` chunks with a score, and how many there are in all. Each further chunk of a file is multiplied by
+ * `repeated`, so that one file does not fill a page.
+ */
+export function topChunks(corpus: Corpus, scores: Float32Array, count: number, repeated: number) {
+  const { bests, total } = bestOfEach(corpus, scores);
+  const least = Math.max(nthHighest(bests, count), Number.MIN_VALUE);
   const ranked = corpus.documents
     .filter(({ index }) => (bests[index] ?? 0) >= least)
     .flatMap(({ start, end }) =>
