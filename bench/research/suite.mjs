@@ -7,7 +7,7 @@ import { mean } from "../search/suite.mjs";
 /** The repositories of some suites with their questions, and the metrics. `only` limits them by name. */
 export async function loadSuite(folder, { suites = ["research"], only = [] } = {}) {
   const load = (name) => import(pathToFileURL(resolve(folder, name)).href);
-  const [{ checkout }, metrics] = await Promise.all([load("corpora.mjs"), load("metrics.mjs")]);
+  const [{ checkout, checkoutWithHistory }, metrics] = await Promise.all([load("corpora.mjs"), load("metrics.mjs")]);
   const corpora = JSON.parse(readFileSync(join(folder, "corpora.json"), "utf8"));
   const repositories = corpora
     .filter(({ suite, name }) => suites.includes(suite) && (only.length === 0 || only.includes(name)))
@@ -20,6 +20,7 @@ export async function loadSuite(folder, { suites = ["research"], only = [] } = {
         suite: corpus.suite,
         project: corpus.repo,
         root: join(checkout(corpus), corpus.root),
+        history: () => join(checkoutWithHistory(corpus), corpus.root),
         questions: lines.map((line) => JSON.parse(line)),
       };
     });

@@ -27,15 +27,17 @@ export function notIndexed(path: string): CairnError {
 }
 
 export function scopeOf(corpus: Corpus, options: PageOptions): Scope {
-  const { paths = [], languages = [], limit = defaultLimit, offset = 0, signal } = options;
+  const { paths = [], languages = [], where, limit = defaultLimit, offset = 0, signal } = options;
   signal?.throwIfAborted();
   checkCount("limit", limit, 1);
   checkCount("offset", offset, 0);
   const inPaths = paths.length > 0 ? pathsTest(corpus, paths) : undefined;
   const names = languages.map((name) => languageTest(corpus, name));
   const includes = (document: CorpusDocument) =>
-    (inPaths?.(document) ?? true) && (names.length === 0 || names.some((test) => test(document)));
-  return { includes, isFiltered: paths.length + names.length > 0, limit, offset, signal };
+    (inPaths?.(document) ?? true) &&
+    (names.length === 0 || names.some((test) => test(document))) &&
+    (where?.(document) ?? true);
+  return { includes, isFiltered: where !== undefined || paths.length + names.length > 0, limit, offset, signal };
 }
 
 function checkCount(name: string, value: number, least: number): void {

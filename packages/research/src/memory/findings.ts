@@ -107,13 +107,16 @@ async function relocate(report: Report, follow: CitationStatus["follow"], pins: 
     block.type === "snippet"
       ? moved(block)
       : { ...block, spans: movedSpans(block.spans), ...(block.cells && { cells: block.cells.map(movedSpans) }) };
-  const { withPins } = await import("../citations/pin-comment");
+  const { parsePins, withPins } = await import("../citations/pin-comment");
   const { replacePlaces } = await loadPlaces();
   // Read again, since the lines around a citation may have changed.
   const citations = await pins.citeAll(report.citations.map(moved));
+  // Some sections are only on the page, and the Markdown does not pin what they cite.
+  const pinned = new Set(parsePins(report.markdown).map(moved).map(formatRange));
+  const inText = citations.filter((citation) => pinned.has(formatRange(citation)));
   return {
     ...report,
-    markdown: withPins(replacePlaces(report.markdown, follow), citations),
+    markdown: withPins(replacePlaces(report.markdown, follow), inText),
     sources: report.sources.filter(follow).map(moved),
     sections: report.sections.map((section) => ({ ...section, blocks: section.blocks.map(movedBlock) })),
     citations,

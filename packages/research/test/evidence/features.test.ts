@@ -63,28 +63,63 @@ test("a translation leads to the code that uses its key, and is no evidence itse
   expect(paths).not.toContain("locales/en.json");
 });
 
-test("a weak match is said first, with the repository's own words", async () => {
+test("a weak match is said first", async () => {
   const { sections, markdown } = await ask(
     notes,
     "Why might a long note with text for my readers never reach Mastodon?",
   );
   expect(sections[0].title).toBe("The match is weak");
-  expect(sectionOf(markdown, "The match is weak")).toMatch(/lacks .*`Mastodon`.* uses the words .*`publish`/);
+  expect(sectionOf(markdown, "The match is weak")).toMatch(/lacks .*`Mastodon`/);
 });
 
-test("something new is explained by its closest sibling, and every place that names that", async () => {
+test("something new is explained by its closest sibling, and every place that knows of that", async () => {
   const files = {
     "export.py":
       "def export_as_csv(rows):\n    return join(rows)\n\n\ndef export_as_json(rows):\n    return dump(rows)\n",
     "formats.py": 'from export import export_as_csv\n\nFORMATS = {"csv": export_as_csv}\n',
+    "menu.html": '<option value="csv">\n<option value="json">\n',
     "jobs.yaml": "nightly: export_as_csv\n",
+    "load.py": "def load(path):\n    return csv.reader(path)\n",
     "tests/test_it.py": "def test_it():\n    assert export_as_csv([]) == []\n",
   };
   const example = sectionOf((await ask(files, "How do I add an export like CSV, for Parquet?")).markdown, "An example");
   expect(example).toContain("`export_as_csv` (`export.py:1`). It is named like `export_as_json`.");
-  expect(example.match(/^- .* at `\S+`/gm)).toEqual([
-    "- Used or registered at `formats.py:3`",
+  // `load.py` has the word by chance: it knows of no sibling.
+  expect(example.match(/^- .* at `\S+`/gm).sort()).toEqual([
     "- Configured at `jobs.yaml:1`",
     "- Tested at `tests/test_it.py:2`",
+    "- Used or registered at `formats.py:3`",
+    "- Used or registered at `menu.html:1`",
   ]);
+});
+
+test("functions that differ in their verb are no siblings", async () => {
+  const files = { "tags.py": "def create_tag(name):\n    pass\n\n\ndef delete_tag(name):\n    pass\n" };
+  expect((await ask(files, "How do I add a colour to a tag?")).markdown).toContain("No sibling of it was found");
+});
+
+test("the report says which of the code's words it took for the question's", async () => {
+  const files = { "images.py": "def shrink_image(image):\n    return image.resize(64)\n", "a.py": "size = 1\n" };
+  const { markdown } = await ask(files, "Why might my picture shrink?");
+  expect(sectionOf(markdown, "How the question was read")).toContain("`image` for “picture”");
+});
+
+test("the flow opens with the chain that fits the question's first event", async () => {
+  const files = {
+    "mail.py": "def send_receipt(to):\n    if to:\n        mail_receipt(to)\n\n\ndef mail_receipt(to):\n    smtp(to)\n",
+    "till.py":
+      "def refund_order(order):\n    if order.paid:\n        book_refund(order)\n\n\ndef book_refund(order):\n    rows.add(order)\n",
+  };
+  const { markdown } = await ask(files, "What happens from refunding an order until the receipt is mailed?");
+  expect(markdown.match(/^### From .*/gm)).toEqual(["### From `refund_order`", "### From `send_receipt`"]);
+});
+
+test("a call through an interface leads on to the method behind it", async () => {
+  const files = {
+    "Till.java": "class Till {\n  Sink sink;\n  void refundOrder(int order) { sink.put(order); }\n}\n",
+    "Sink.java": "interface Sink {\n  void put(int value);\n}\n",
+    "Disk.java": "class Disk implements Sink {\n  public void put(int value) { if (value > 0) flush(value); }\n}\n",
+  };
+  const { markdown } = await ask(files, "What happens when I refund an order?");
+  expect(markdown).toMatch(/^2\. `Disk.put` .* called by `Till.refundOrder` at line 3 through `Sink.put`/m);
 });

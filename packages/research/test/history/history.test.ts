@@ -94,3 +94,14 @@ test("a question of why or when cites commits, and a model can ask for them", as
   expect(prompts()[1]).toContain("Keep exports small");
   expect(prompts().join()).not.toMatch(/example\.com|a1B2|Ada/);
 });
+
+test("a commit's subject leads to code that lacks the question's words, and a fault is no question of history", async () => {
+  const repo = folder();
+  repo.commit("Start", { "mail.py": "def send_invoice(to):\n    return post(to)\n" });
+  repo.commit("Hold invoices back at weekends", { "gate.py": "def is_open(day):\n    return day < 5\n" });
+  const question = "Why did I not get my invoice at the weekend?";
+  repo.write({ "README.md": "Nothing is sent at the weekend.\n" });
+  const { sources, markdown } = await (await repo.open()).research({ question, llm: false });
+  expect(sources.map(({ path }) => path)).toContain("gate.py");
+  expect(markdown).not.toContain("## History");
+});

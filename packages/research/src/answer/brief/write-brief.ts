@@ -5,12 +5,13 @@ import type { Document, Section, SourceRange } from "../../document/types";
 import { entryPoints } from "../../navigation/entry-points";
 import { centralSymbols } from "../evidence/central";
 import type { CountTokens } from "../model/budget";
+import { isGuided } from "../report/cited";
 import { connections } from "./connections";
 import { docs, notes } from "./docs";
 import { findings, unknowns } from "./findings";
 import { answerBriefTokens, fitBrief, markdownOf } from "./fit";
 import { answerEntries, answerSections, withFewerCitations, withoutRepeatedCitations } from "./fit-answer";
-import { isGuided, openingEntries, placeEntries } from "./guide";
+import { openingEntries, placeEntries } from "./guide";
 import { patterns } from "./patterns";
 import { project } from "./project";
 import type { BriefInput, BriefOptions, Entry } from "./types";
@@ -18,6 +19,8 @@ import type { BriefInput, BriefOptions, Entry } from "./types";
 const longestTitle = 160;
 const longestByline = 700;
 const mostFiles = 12;
+/** This many places of a feature leave no room for anything else. */
+const fillingPlaces = 20;
 
 const nothingFound: Entry = {
   section: "Nothing relevant found",
@@ -43,26 +46,31 @@ const computedEntries = (sections: readonly Section[]): Entry[] =>
       blocks.map((block, at): Entry => ({ section: title, priority: at < 3 ? "essential" : "extra", blocks: [block] })),
     );
 
-/** With no model's answer: the best of the evidence, and what surrounds it. */
-async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
-  const { snapshot, report } = input;
-  const files = await snapshot.files();
-  const starts = await entryPoints(snapshot, input);
-  const guided = isGuided(report.sections);
-  const surroundings = [
+async function surroundings(input: BriefInput): Promise<Entry[]> {
+  const files = await input.snapshot.files();
+  const starts = await entryPoints(input.snapshot, input);
+  return [
     ...(await connections(input)),
     ...(await patterns(input, files, starts)),
     ...(await docs(input)),
     ...project(input, files, starts),
   ];
+}
+
+/** With no model's answer: the best of the evidence, and what surrounds it. */
+async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
+  const { report } = input;
+  const guided = isGuided(report.sections);
+  const places = guided ? placeEntries(input) : await findings(input);
+  const around = guided && places.length >= fillingPlaces ? [] : await surroundings(input);
   return [
     ...(report.sources.length === 0 ? [nothingFound] : []),
     ...openingEntries(input),
     ...(await notes(input)),
     ...computedEntries(report.sections),
-    ...(guided ? placeEntries(input) : await findings(input)),
+    ...places,
     // The places of a feature say more than what surrounds the first of them.
-    ...surroundings.map((entry): Entry => (guided ? { ...entry, priority: "extra" } : entry)),
+    ...around.map((entry): Entry => (guided ? { ...entry, priority: "extra" } : entry)),
     ...unknowns(input),
   ];
 }

@@ -62,10 +62,15 @@ function doubtOf(missing: readonly QueryWord[], question: Question): number {
 }
 
 /**
- * `best` holds the best matches of the first search. `implied` holds the lower-case words that are true of the
+ * `bestMatch` gives the best matches of the first search. `implied` holds the lower-case words that are true of the
  * repository without being written in it, such as its name and its languages.
  */
-export function presenceOf(question: Question, best: Match, implied: ReadonlySet<string>, subject?: Subject): Presence {
+export function presenceOf(
+  question: Question,
+  bestMatch: () => Match,
+  implied: ReadonlySet<string>,
+  subject?: Subject,
+): Presence {
   // What is yet to be added is expected to be missing. A long description has words to spare, and its report opens
   // with a warning if the match is weak.
   const known = subject?.words.filter(({ chunks }) => chunks > 0).length ?? 0;
@@ -73,6 +78,7 @@ export function presenceOf(question: Question, best: Match, implied: ReadonlySet
   const missing = question.words.filter(({ word, chunks }) => chunks === 0 && !implied.has(word.toLowerCase()));
   const missingIdf = missing[0]?.weight;
   if (missingIdf === undefined) return "present";
+  const best = bestMatch();
   const support = (best.coverage + phraseShare * best.phrase + best.name) / missingIdf;
   const isMostlyMissing = missing.length >= maxMissingShare * question.words.length;
   if (!isMostlyMissing && support >= doubtOf(missing, question)) return "present";

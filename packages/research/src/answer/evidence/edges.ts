@@ -1,3 +1,4 @@
+import { roleOf } from "@x/files/roles";
 import type { GraphEdge, GraphSymbol, GraphView } from "@x/graph";
 import type { StoredChunk } from "@x/search";
 import type { Lead } from "./pool";
@@ -39,4 +40,37 @@ export async function followEdges(graph: GraphView, seed: Seed): Promise<Lead[]>
   const symbols = await symbolsOf(graph, seed.chunk);
   const users = await graph.neighbours(symbols, { direction: "in", kinds: followed, limit: mostUsers });
   return [...spread(seed, "uses", used), ...spread(seed, "usedBy", users)];
+}
+
+/** The methods that a call of some declarations may run. */
+export async function bodiesOf(graph: GraphView, targets: readonly GraphSymbol[]): Promise<GraphSymbol[]> {
+  const declared = targets.filter(({ declarationOnly }) => declarationOnly);
+  if (declared.length === 0) return [];
+  const hops = await graph.neighbours(declared, { direction: "in", kinds: ["implements"], limit: mostUsers });
+  return hops.map(({ from }) => from).filter(({ path }) => roleOf(path) !== "test");
+}
+
+/**
+ * As `followEdges`, but as the program runs. A call through an interface leads to the methods behind it, and back. An
+ * edge that a framework wires, such as a request or a queued job, is also a lead of its own kind.
+ */
+export async function followControl(graph: GraphView, seed: Seed): Promise<Lead[]> {
+  const edges = await graph.edgesIn(seed.chunk);
+  const used = edges.flatMap(targetsOf);
+  const symbols = await symbolsOf(graph, seed.chunk);
+  const overridden = edges.flatMap(({ kind, target }) =>
+    kind === "implements" && target?.kind === "method" ? target : [],
+  );
+  const hops = await graph.neighbours([...symbols, ...overridden], {
+    direction: "in",
+    kinds: followed,
+    limit: mostUsers,
+  });
+  const users = hops.filter(({ path }) => roleOf(path) !== "test");
+  const wired = [...edges.filter(({ via }) => via).flatMap(targetsOf), ...users.filter(({ via }) => via)];
+  return [
+    ...spread(seed, "uses", [...used, ...(await bodiesOf(graph, used))]),
+    ...spread(seed, "usedBy", users),
+    ...spread(seed, "wired", wired),
+  ];
 }

@@ -4,21 +4,27 @@ import type { Hit, StoredChunk } from "@x/search";
 import { createTextScorer, type TextScorer } from "@x/search/internal";
 import { isConfirmed, presenceOf } from "./absence";
 import { crossBridges } from "./broad/bridges";
-import { rankBroadly } from "./broad/rank";
-import { readSubject, type Subject } from "./broad/subject";
-import { followEdges, type Seed } from "./edges";
+import { type FileFilters, filtersOf } from "./broad/files";
+import { createMatcher } from "./broad/matcher";
+import { createBroadRanker } from "./broad/rank";
+import { readSubject, type Subject, topicsOf } from "./broad/subject";
+import { followControl, followEdges, type Seed } from "./edges";
+import { findExample } from "./example";
 import { expandByCode } from "./expand";
 import { matchChunk, maximaOf } from "./match";
 import type { Planner } from "./planner";
-import { createPool, leadsOf, type Pool, type Route } from "./pool";
-import type { Question } from "./question";
+import { createPool, type Lead, leadsOf, type Pool, type Route } from "./pool";
+import { isSentence, type Question } from "./question";
 import { measureFiles, type RankedFile, rankFiles } from "./rank";
 import { findReferences } from "./references";
+import type { Example } from "./types";
 
 export interface ExploreOptions extends TaskOptions {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: Question;
   planner?: Planner;
+  /** The folder that was indexed. With it, a broad question is also looked for in the subjects of commits. */
+  root?: string;
   /** Only these files and folders. */
   paths?: readonly string[];
   /** The name of the repository, which a question may use though no file does. */
@@ -41,6 +47,8 @@ export interface Exploration {
   subject?: Subject;
   /** For such a question, words that the repository uses near its subject. */
   ownWords?: string[];
+  /** For a question about something to add, the closest thing that exists. */
+  example?: Example;
 }
 
 /** A search in the tree of questions. `asked` runs from the original question down to its own. */
@@ -54,6 +62,7 @@ interface ExploreState extends ExploreOptions {
   pool: Pool;
   searched: Set<string>;
   subject?: Subject;
+  filters?: FileFilters;
 }
 
 /** The answer to a broad question lies in many places, so more of them are explored from. */
@@ -103,10 +112,11 @@ async function searchAll(state: ExploreState, chains: readonly string[][], route
   const fresh = chains.filter((asked) => !searched.has(queryOf(asked)) && searched.add(queryOf(asked)));
   const files = route === "search" ? breadth : Math.ceil(breadth / 6);
   const options = {
-    paths: subject?.files.searched ?? state.paths,
+    paths: state.paths,
+    where: state.filters?.evidence,
     emphasis: subject?.emphasis,
     signal,
-    multiHop: true,
+    multiHop: !subject,
     limit: 2 * files,
   };
   const searches = await mapConcurrently(fresh, concurrency, async (asked) => {
@@ -121,7 +131,7 @@ async function searchAll(state: ExploreState, chains: readonly string[][], route
 
 /** How well the first search matched the question, with its words weighed by their rarity alone. */
 function firstMatches({ question, pool, subject }: ExploreState, direct: readonly SearchNode[]) {
-  if (!subject) return [...pool.files.values()].flatMap(({ candidates }) => candidates.map(({ match }) => match));
+  if (!subject) return [...pool.files.values()].flatMap(({ candidates }) => candidates.map(({ match }) => match()));
   const scorer = createTextScorer(question.words);
   return direct.flatMap(({ hits }) => hits.map((hit) => matchChunk(hit, question.words, scorer)));
 }
@@ -130,7 +140,7 @@ function firstMatches({ question, pool, subject }: ExploreState, direct: readonl
 async function searchFirst(state: ExploreState, implied: ReadonlySet<string>): Promise<SearchNode[]> {
   const { question, planner } = state;
   const direct = await searchAll(state, [[question.text]], "search");
-  const presence = presenceOf(question, maximaOf(firstMatches(state, direct)), implied, state.subject);
+  const presence = presenceOf(question, () => maximaOf(firstMatches(state, direct)), implied, state.subject);
   if (presence === "absent") return [];
   const reworded = ((await planner?.expand(question.asked)) ?? []).map((query) => [question.asked, query]);
   const planned = await searchAll(state, reworded, "followUp");
@@ -141,9 +151,11 @@ async function searchFirst(state: ExploreState, implied: ReadonlySet<string>): P
 }
 
 /** Adds to the pool what the seeds' exact references and graph edges lead to. */
-async function followSymbols({ snapshot, scorer, pool, paths, breadth, signal }: ExploreState, seeds: readonly Seed[]) {
+async function followSymbols(state: ExploreState, seeds: readonly Seed[]) {
+  const { snapshot, scorer, pool, subject, paths, breadth, signal } = state;
+  const follow = subject ? followControl : followEdges;
   const leads = await findReferences(snapshot.search, seeds, scorer, { paths, signal });
-  for (const seed of seeds) leads.push(...(await followEdges(snapshot.graph, seed)));
+  for (const seed of seeds) leads.push(...(await follow(snapshot.graph, seed)));
   await pool.add(
     leads.filter(({ path }) => isWithin(path, paths)),
     Math.ceil(breadth / 2),
@@ -179,27 +191,43 @@ async function rerank({ snapshot, question, subject, pool, signal }: ExploreStat
   await pool.add(leadsOf(hits, "search"), 0);
 }
 
+/** For a question about something to add, finds the example. The places that know of it join a broad question's pool. */
+async function followExample(state: ExploreState, ranked: readonly RankedFile[]): Promise<Example | undefined> {
+  const { question, subject, pool, breadth } = state;
+  if (question.intent !== "addition" || !isSentence(question.asked)) return undefined;
+  const matcher = createMatcher(subject ?? { topics: topicsOf(question.words) });
+  const example = await findExample({ ...state, matcher }, ranked);
+  const places = subject ? (example?.places ?? []) : [];
+  const leads = places
+    .filter(({ kind }) => kind !== "tested" && kind !== "documented")
+    .map(
+      ({ path, line, weight }): Lead => ({ path, line, route: "sibling", strength: weight / (places[0]?.weight ?? 1) }),
+    );
+  await pool.add(leads, breadth / 2);
+  return example;
+}
+
 /** Explores breadth-first from the question, a level at a time, until nothing new ranks high or the depth is met. */
 export async function explore(options: ExploreOptions): Promise<Exploration> {
   const { snapshot, question, project = "", depth, signal, onEvent } = options;
   const files = await snapshot.files();
-  const subject = await readSubject(options);
+  const subject = await readSubject(snapshot, question);
   const words = subject?.words ?? question.words;
   const scorer = createTextScorer(words);
   const usage = await snapshot.graph.fileUsage();
   const pool = createPool({ snapshot, question: { ...question, words }, scorer, indexed: files, usage });
-  const state: ExploreState = { ...options, scorer, pool, subject, searched: new Set() };
-  const rank = () =>
-    subject
-      ? rankBroadly(pool.files.values(), question, subject)
-      : rankFiles(measureFiles(pool.files.values(), question), question);
+  const filters = subject && filtersOf(files);
+  const state: ExploreState = { ...options, scorer, pool, subject, filters, searched: new Set() };
+  const rankBroadly = subject && createBroadRanker(subject, question.intent);
+  const rank = (isFinal = false) =>
+    rankBroadly?.(pool.files.values(), isFinal) ?? rankFiles(measureFiles(pool.files.values(), question), question);
   const mostSeeds = subject ? seedsPerLevel.broad : seedsPerLevel.usual;
 
   onEvent?.({ type: "progress", step: "Searching" });
   let searches = await searchFirst(state, new Set([project.toLowerCase(), ...files.map(({ language }) => language)]));
   if (searches.length === 0) return { ranked: [], pool, levels: 0, frontier: [] };
 
-  const ownWords = subject && (await crossBridges({ ...state, subject }, rank));
+  const ownWords = subject && filters && (await crossBridges({ ...state, subject, filters }, rank));
 
   const explored = new Set<string>();
   let ranked = rank();
@@ -215,12 +243,14 @@ export async function explore(options: ExploreOptions): Promise<Exploration> {
     seeds = nextSeeds(ranked, explored, mostSeeds);
     seeds.push(...followUpSeeds(searches, ranked, new Set([...explored, ...seeds.map(({ chunk }) => chunk.id)])));
   }
+  const example = await followExample(state, ranked);
   await rerank(state);
   return {
-    ranked: rank(),
+    ranked: rank(true),
     pool,
     subject,
     ownWords,
+    example,
     levels,
     frontier: seeds.filter(({ chunk }) => !explored.has(unitOf(chunk))),
   };

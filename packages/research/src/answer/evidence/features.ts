@@ -3,7 +3,7 @@ import type { Candidate, PoolFile } from "./pool";
 import type { Question } from "./question";
 
 /** What a chunk's own match and routes say. Dividing by the pool's `maxima` makes each run from 0 to about 1. */
-export const chunkFeatures = ({ chunk, match, routes }: Candidate, maxima: Match, { openness }: Question) => ({
+export const chunkFeatures = ({ chunk, routes }: Candidate, match: Match, maxima: Match, { openness }: Question) => ({
   bm25: match.bm25 / maxima.bm25,
   phrase: match.phrase / maxima.phrase,
   name: match.name / maxima.name,

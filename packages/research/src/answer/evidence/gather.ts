@@ -10,7 +10,7 @@
  * 4. `select.ts` fills the token budget, and `unknowns.ts` says what was missing or left out.
  *
  * A broad question, about a feature in the product's words, takes the same steps with more ways in and a ranking of its
- * own (`broad/`). `guide.ts` then finds what its report needs.
+ * own (`broad/`). `guide.ts` then finds what its report needs. For something to add, `example.ts` finds one to copy.
  *
  * For "how is an order refunded?", search finds `refund_order`. Its call leads to `wire` in `bank.py`, and the string
  * "refund_was_sent" to `hooks.yaml`. Both become evidence, though search would not have ranked them.
@@ -33,7 +33,7 @@ import { absentWords, boundsReached, coverageGaps, wordsOutsideSource } from "./
 
 export interface GatherOptions
   extends TaskOptions,
-    Partial<Pick<ExploreOptions, "paths" | "project" | "depth" | "concurrency">> {
+    Partial<Pick<ExploreOptions, "root" | "paths" | "project" | "depth" | "concurrency">> {
   snapshot: Pick<Snapshot, "search" | "graph" | "files">;
   question: string;
   /** Writes entry queries and follow-up questions. Without one, symbols and edges alone drive the levels. */
@@ -76,6 +76,9 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     exploration.subject !== undefined,
   );
   const { excerpts } = selection;
+  // In a report on a whole feature, only the first unit stands out.
+  const leading = exploration.subject ? excerpts.toSorted((a, b) => b.score - a.score).slice(0, 1) : excerpts;
+  const central = await centralSymbols(snapshot.graph, leading, question.text);
   const evidence: Evidence = {
     ...nothing,
     excerpts,
@@ -83,7 +86,7 @@ export async function gatherEvidence(options: GatherOptions): Promise<{ evidence
     unknowns: [
       ...nothing.unknowns,
       ...wordsOutsideSource(ofSubject, excerpts),
-      ...(await coverageGaps(snapshot.graph, await centralSymbols(snapshot.graph, excerpts, question.text))),
+      ...(await coverageGaps(snapshot.graph, central)),
       ...boundsReached(exploration, selection, budget),
     ],
     files: { matched: exploration.pool.matched.size, read: new Set(excerpts.map(({ path }) => path)).size },

@@ -2,30 +2,32 @@
 // each other, where they are entered, which tests reach them, and whether the match is too weak to be trusted.
 import { groupBy, isWithin, type TaskOptions } from "@x/common";
 import { roleOf } from "@x/files/roles";
-import type { GraphView } from "@x/graph";
 import type { Snapshot } from "@x/indexer";
-import { createTextScorer, type QueryWord, queryTermsOf, termsIn } from "@x/search/internal";
+import { wordsOf } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
-import { fileStem } from "./broad/features";
+import { titleOf } from "./broad/features";
+import { createMatcher, type Matcher } from "./broad/matcher";
+import { spellingsOf, topicsOf } from "./broad/subject";
 import { symbolsOf } from "./edges";
-import { findExample } from "./example";
 import type { Exploration } from "./explore";
 import { isSentence, type Question } from "./question";
-import type { RankedFile } from "./rank";
+import { entryOf, entryPointsAround, stepsBetween } from "./steps";
 import type { Excerpt, Guide, Step } from "./types";
+import { compareWording } from "./wording";
 
 interface GuideOptions extends TaskOptions {
   snapshot: Pick<Snapshot, "search" | "graph">;
   paths?: readonly string[];
 }
 
-const most = { units: 36, testedUnits: 6, callers: 40, implementations: 20, matchedUnits: 5, namesPerWord: 2 };
-/** A unit is shown if it is at least this likely to be relevant, beside the best one. */
-const leastScore = 0.005;
+const most = { units: 34, central: 24, reserve: 24, leaders: 10, testedUnits: 4, callers: 40, registered: 2 };
+/** The least that a central unit has of the best one's score, and of the subject beside the unit that has most. */
+const central = { score: 0.04, coverage: 0.55 };
+const fewestUnits = 6;
+/** Beyond the first few, a unit is shown if it is at least this likely to be relevant, beside the best one. */
+const leastScore = 0.02;
 /** Neighbouring pieces of a long unit are shown as one, up to this many lines. */
-const longestUnit = 90;
-/** The match is weak when the best units together hold less than this share of the subject's weight. */
-const leastCoverage = 0.6;
+const longestUnit = 100;
 
 function joinPieces(excerpts: readonly Excerpt[]): Excerpt[] {
   const joined: Excerpt[] = [];
@@ -39,52 +41,47 @@ function joinPieces(excerpts: readonly Excerpt[]): Excerpt[] {
   return joined;
 }
 
-/** The likeliest units of the code, best first. */
-function bestUnits(excerpts: readonly Excerpt[]): Excerpt[] {
-  const byScore = (a: Excerpt, b: Excerpt) => b.score - a.score;
+const byScore = (a: Excerpt, b: Excerpt) => b.score - a.score;
+
+/** The likeliest units of the code, best first, and the next best, which are shown only if a flow runs through them. */
+function bestUnits(excerpts: readonly Excerpt[]): { units: Excerpt[]; reserve: Excerpt[] } {
   const code = excerpts.filter(({ path }) => roleOf(path) !== "test").sort(byScore);
-  const best = code.filter(({ score }) => score >= leastScore * (code[0]?.score ?? 0)).slice(0, most.units);
-  return [...groupBy(best, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()]
-    .flatMap(joinPieces)
-    .sort(byScore);
+  const likely = code.filter(({ score }, rank) => rank < fewestUnits || score >= leastScore * (code[0]?.score ?? 0));
+  const joined = (pieces: readonly Excerpt[]) =>
+    [...groupBy(pieces, ({ path, scope, symbol }) => [path, scope, symbol].join()).values()].flatMap(joinPieces);
+  let count = Math.min(most.units, likely.length);
+  while (count < likely.length && joined(likely.slice(0, count + 1)).length <= most.units) count++;
+  return { units: joined(likely.slice(0, count)).sort(byScore), reserve: code.slice(count, count + most.reserve) };
 }
 
-/** The resolved calls from one unit to another, in the order of their lines. A call of an interface reaches its methods. */
-async function stepsBetween(graph: GraphView, units: readonly Excerpt[]): Promise<Step[]> {
-  const steps: Step[] = [];
-  for (const from of units) {
-    for (const { kind, state, target, line, asValue, via } of await graph.edgesIn(from)) {
-      if (state !== "resolved" || !target || (kind !== "calls" && !asValue)) continue;
-      const mayDispatch = target.declarationOnly && units.some(({ symbol }) => symbol === target.name);
-      const bodies = mayDispatch
-        ? await graph.neighbours([target], { direction: "in", kinds: ["implements"], limit: most.implementations })
-        : [];
-      for (const callee of bodies.length > 0 ? bodies.map((hop) => hop.from) : [target]) {
-        const to = units.find((unit) => containsLine(unit, callee));
-        if (to && to !== from)
-          steps.push({
-            from,
-            to,
-            callee: callee.qualifiedName,
-            line,
-            asValue,
-            via,
-            through: callee === target ? undefined : target.qualifiedName,
-          });
-      }
-    }
-  }
-  return steps.sort((a, b) => a.line - b.line);
+/** Those of the reserve that call one of the best units, and are themselves entered from outside or by a shown unit. */
+function missingLinks(units: readonly Excerpt[], steps: readonly Step[], entries: Guide["entries"]): Excerpt[] {
+  const calls = steps.filter(({ asValue, isGuess }) => !asValue && !isGuess);
+  const isCalled = (unit: Excerpt) => calls.some(({ from, to }) => to === unit && units.includes(from));
+  const uncalled = units.slice(0, most.leaders).filter((unit) => !isCalled(unit) && !entries.has(unit));
+  const links = uncalled.flatMap((unit) => {
+    const callers = calls.filter(({ from, to }) => to === unit && (entries.has(from) || isCalled(from)));
+    return callers
+      .map(({ from }) => from)
+      .sort(byScore)
+      .slice(0, 1);
+  });
+  return [...new Set(links)];
 }
 
-async function entriesOf(graph: GraphView, units: readonly Excerpt[]): Promise<Guide["entries"]> {
-  const all = (await graph.entryPoints()).filter(({ path }) => roleOf(path) !== "test");
-  return new Map(
-    units.flatMap((unit) => {
-      const entry = all.find(({ handler }) => handler && handler.kind !== "file" && containsLine(unit, handler));
-      return entry ? [[unit, entry] as const] : [];
-    }),
+/**
+ * The units that the main part of a report shows: those that rank high and speak of the subject, in their names and in
+ * their code, and their callers. For "how are sessions signed?", that leaves out the other methods of a session.
+ */
+function centralUnits(units: readonly Excerpt[], steps: readonly Step[], matcher: Matcher): Excerpt[] {
+  const best = units.slice(0, most.central).filter(({ score }) => score >= central.score * (units[0]?.score ?? 0));
+  const coverages = best.map(({ path, text }) => matcher.coverage(matcher.count(wordsOf(`${path} ${text}`), true)));
+  const speaking = best.filter(
+    (unit, at) =>
+      (coverages[at] ?? 0) >= central.coverage * Math.max(...coverages) && matcher.name(titleOf(unit)).coverage > 0,
   );
+  const callsOne = (unit: Excerpt) => steps.some(({ from, to }) => from === unit && speaking.includes(to));
+  return speaking.length > 0 ? best.filter((unit) => speaking.includes(unit) || callsOne(unit)) : best;
 }
 
 async function testsOf(
@@ -104,60 +101,51 @@ async function testsOf(
   return tests;
 }
 
-/** The subject's words that the best units lack, if they make up too much of it. */
-function unmatchedWords(words: readonly QueryWord[], units: readonly Excerpt[]): string[] {
-  const held = termsIn(
-    units
-      .slice(0, most.matchedUnits)
-      .map(({ path, text }) => `${path} ${text}`)
-      .join("\n"),
-  );
-  const written = words.filter(({ isPart }) => !isPart);
-  const lacking = written.filter(({ term }) => !held.has(term));
-  const weightOf = (some: readonly QueryWord[]) => some.reduce((sum, { weight }) => sum + weight, 0);
-  const isWeak =
-    weightOf(lacking) > (1 - leastCoverage) * weightOf(written) ||
-    lacking.some(({ isName, chunks }) => isName && chunks === 0);
-  return isWeak ? lacking.map(({ word }) => word) : [];
-}
-
-/** For each of some words, the best-ranked names that hold it. */
-function namesWith(words: readonly string[], ranked: readonly RankedFile[]): string[] {
-  const chunks = ranked
-    .flatMap((file) => (file.role === "source" ? file.chunks : []))
-    .sort((a, b) => b.score - a.score);
-  const names = [...new Set(chunks.flatMap(({ chunk }) => [chunk.symbol ?? "", fileStem(chunk.path)]))];
-  return words.flatMap((word) => {
-    const term = queryTermsOf(word).at(-1) ?? word;
-    return names.filter((name) => termsIn(name).has(term)).slice(0, most.namesPerWord);
-  });
-}
-
 /** Undefined for a question about one piece of code, which is answered by quoting it. */
 export async function findGuide(
   options: GuideOptions,
   question: Question,
-  { subject, ranked, ownWords = [] }: Exploration,
+  { subject, example, ownWords = [] }: Exploration,
   excerpts: readonly Excerpt[],
 ): Promise<Guide | undefined> {
+  const { graph } = options.snapshot;
   const { intent } = question;
-  const units = bestUnits(excerpts);
   const asksForGuide = isSentence(question.asked) && (intent === "flow" || intent === "addition");
-  if (units.length === 0 || !(subject || asksForGuide)) return undefined;
-  const words = subject?.words ?? question.words;
-  // What is yet to be added is expected to be missing.
-  const expected = intent === "addition" ? words.filter(({ chunks }) => chunks > 0) : words;
-  const unmatched = subject ? unmatchedWords(expected, units) : [];
+  const best = bestUnits(excerpts);
+  if (best.units.length === 0 || !(subject || asksForGuide)) return undefined;
+  const topics = subject?.topics ?? topicsOf(question.words);
+  const matcher = createMatcher({ topics });
+  const considered = intent === "flow" ? [...best.units, ...best.reserve] : best.units;
+  const steps = await stepsBetween(graph, considered);
+  const entryPoints = await entryPointsAround(graph, considered);
+  const entries: Guide["entries"] = new Map();
+  for (const unit of considered) {
+    const entry = entryOf(unit, entryPoints, matcher);
+    if (entry) entries.set(unit, entry);
+  }
+  const units = [...best.units, ...missingLinks(best.units, steps, entries)];
+  const registering = considered.filter(
+    (unit) => !entries.has(unit) && entryPoints.filter((entry) => containsLine(unit, entry)).length > most.registered,
+  );
+  const isSetUp = (unit: Excerpt) =>
+    registering.some(({ path, symbol }) => path === unit.path && symbol === unit.symbol);
+  const shownSteps = steps.filter(({ from, to }) => [from, to].every((unit) => units.includes(unit) && !isSetUp(unit)));
+  const start = createMatcher({ topics: subject?.start ?? topics });
+  const titleWithEntry = (unit: Excerpt) => `${titleOf(unit)} ${entries.get(unit)?.name ?? ""}`;
   return {
     intent,
-    terms: words,
+    terms: spellingsOf({ topics }),
     units,
-    steps: await stepsBetween(options.snapshot.graph, units),
-    entries: await entriesOf(options.snapshot.graph, units),
-    tests: await testsOf(options, units),
-    unmatched,
-    ownWords: [...new Set([...namesWith(unmatched, ranked), ...ownWords])],
-    example:
-      intent === "addition" ? await findExample({ ...options, scorer: createTextScorer(words) }, units) : undefined,
+    central: centralUnits(units, shownSteps, matcher),
+    steps: shownSteps,
+    entries,
+    fit: (some) => matcher.name(some.map(titleWithEntry).join(" ")).coverage,
+    fitAsStart: (some) => start.name(some.map(titleWithEntry).join(" ")).coverage,
+    tests: await testsOf(
+      options,
+      units.slice(0, most.leaders).filter((unit) => !isSetUp(unit) && matcher.name(unit.symbol ?? "").coverage > 0),
+    ),
+    wording: subject && compareWording(question, subject, units, ownWords),
+    example,
   };
 }

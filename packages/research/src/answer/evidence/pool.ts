@@ -1,4 +1,4 @@
-import { groupBy } from "@x/common";
+import { groupBy, memoize } from "@x/common";
 import { type FileRole, roleByAuthorship } from "@x/files/roles";
 import { profileOf } from "@x/graph/internal";
 import type { IndexedFile, Snapshot } from "@x/indexer";
@@ -11,12 +11,14 @@ import type { Question } from "./question";
 export type Route = "search" | "similarity" | "expansion" | "followUp" | "reference" | "uses" | "usedBy" | Bridge;
 
 /** The further routes of a broad question, which `broad/bridges.ts` explains. */
-type Bridge = "subject" | "label" | "prose" | "tested" | "entry" | "feedback";
+type Bridge =
+  "subject" | "label" | "setting" | "prose" | "tested" | "entry" | "commit" | "feedback" | "wired" | "sibling";
 
 /** A line that a search, a reference or an edge points to. */
 export interface Lead {
   path: string;
-  line: number;
+  /** Without one, it points to the whole file. */
+  line?: number;
   route: Route;
   strength: number;
 }
@@ -32,7 +34,8 @@ export const leadsOf = (hits: readonly Hit[], route: Route): Lead[] =>
 
 export interface Candidate {
   chunk: StoredChunk;
-  match: Match;
+  /** It is computed when first asked for, which the ranking for a broad question never does. */
+  match(): Match;
   /** It is test code inside a source file. */
   isInlineTest: boolean;
   routes: Partial<Record<Route, number>>;
@@ -59,8 +62,8 @@ export interface Pool {
   add(leads: readonly Lead[], newFiles: number): Promise<void>;
 }
 
-/** Edges and references to one chunk add up. Of several searches that find it, only the best score counts. */
-const accumulates = (route: Route) => route === "reference" || route === "uses" || route === "usedBy";
+/** Edges, references and commits that lead to one chunk add up. Of several searches that find it, only the best score counts. */
+const accumulates = (route: Route) => ["reference", "uses", "usedBy", "wired", "commit"].includes(route);
 
 interface PoolOptions {
   snapshot: Pick<Snapshot, "search" | "graph">;
@@ -87,7 +90,7 @@ export function createPool({ snapshot, question, scorer, indexed, usage }: PoolO
       relevance: 0,
       candidates: chunks.map((chunk) => ({
         chunk,
-        match: matchChunk(chunk, question.words, scorer),
+        match: memoize(() => matchChunk(chunk, question.words, scorer)),
         isInlineTest: tests.some((test) => test.startLine <= chunk.endLine && chunk.startLine <= test.endLine),
         routes: {},
       })),
@@ -96,10 +99,14 @@ export function createPool({ snapshot, question, scorer, indexed, usage }: PoolO
 
   function record({ path, line, route, strength }: Lead): void {
     const file = files.get(path);
-    const routes = file?.candidates.findLast(({ chunk }) => chunk.startLine <= line)?.routes;
-    if (!file || !routes) return;
-    const earlier = routes[route] ?? 0;
-    routes[route] = accumulates(route) ? earlier + strength : Math.max(earlier, strength);
+    if (!file) return;
+    const { candidates } = file;
+    const reached =
+      line === undefined ? candidates : [candidates.findLast(({ chunk }) => chunk.startLine <= line) ?? []];
+    for (const { routes } of reached.flat()) {
+      const earlier = routes[route] ?? 0;
+      routes[route] = accumulates(route) ? earlier + strength : Math.max(earlier, strength);
+    }
     if (route === "search" || route === "similarity") file.relevance = Math.max(file.relevance, strength);
   }
 

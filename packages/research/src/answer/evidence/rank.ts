@@ -33,20 +33,20 @@ const supportingChunks = 8;
 const temperature = 0.7;
 
 /** Similarity to a hit is not enough. A file must hold a word of the question, or be reached by another route. */
-export const isTiedToQuestion = ({ candidates }: PoolFile) =>
+const isTiedToQuestion = ({ candidates }: PoolFile) =>
   candidates.some(
-    ({ match, routes }) => match.coverage > 0 || Object.keys(routes).some((route) => route !== "similarity"),
+    ({ match, routes }) => match().coverage > 0 || Object.keys(routes).some((route) => route !== "similarity"),
   );
 
 export function measureFiles(discovered: Iterable<PoolFile>, question: Question): MeasuredFile[] {
   const files = [...discovered].filter(isTiedToQuestion);
-  const maxima = maximaOf(files.flatMap(({ candidates }) => candidates.map(({ match }) => match)));
+  const maxima = maximaOf(files.flatMap(({ candidates }) => candidates.map(({ match }) => match())));
   return files.map((file) => {
     const shared = fileFeatures(file);
     const chunks = file.candidates.map((candidate) => ({
       chunk: candidate.chunk,
       isInlineTest: candidate.isInlineTest,
-      features: Object.assign(chunkFeatures(candidate, maxima, question), shared),
+      features: Object.assign(chunkFeatures(candidate, candidate.match(), maxima, question), shared),
     }));
     return { path: file.path, role: file.role, chunks };
   });

@@ -67,7 +67,7 @@ function queueOf(file: RankedFile, fileRank: number): QueuedChunk[] {
 
 /** The chunk without the lines that are already taken, since the pieces of a long unit overlap. */
 function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerpt[]): Excerpt | undefined {
-  const { path, language, symbol, scope, kind, signature, doc } = chunk;
+  const { path, language, symbol, scope, kind, definitions, signature, doc } = chunk;
   let { startLine, endLine } = chunk;
   for (const other of taken.filter((each) => each.path === path)) {
     if (other.startLine <= startLine && startLine <= other.endLine) startLine = other.endLine + 1;
@@ -75,7 +75,20 @@ function excerptOf({ chunk }: RankedChunk, score: number, taken: readonly Excerp
   }
   if (startLine > endLine) return undefined;
   const lines = chunk.text.split("\n").slice(startLine - chunk.startLine, endLine - chunk.startLine + 1);
-  return { path, startLine, endLine, language, text: lines.join("\n"), symbol, scope, kind, signature, doc, score };
+  return {
+    path,
+    startLine,
+    endLine,
+    language,
+    text: lines.join("\n"),
+    symbol,
+    scope,
+    kind,
+    definitions,
+    signature,
+    doc,
+    score,
+  };
 }
 
 /** For a broad question each chunk stands for itself, and a long one must be likelier to be worth its lines. */

@@ -1,6 +1,6 @@
-import type { DocumentRole } from "@x/files/roles";
-import type { EntryPoint, GraphSymbol, Hop } from "@x/graph";
+import type { EntryPoint, Hop } from "@x/graph";
 import type { QueryTerm } from "@x/search/internal";
+import type { Family } from "./family";
 import type { Intent } from "./question";
 
 /** A range of a file that exploration found and selection kept. */
@@ -14,6 +14,8 @@ export interface Excerpt {
   symbol?: string;
   scope?: string;
   kind: string;
+  /** The names that it defines, such as the methods of a short class. */
+  definitions?: string[];
   signature?: string;
   doc?: string;
   score: number;
@@ -27,11 +29,12 @@ export interface Link {
   to: { name: string; path: string; line: number };
 }
 
-/** A resolved call from one unit of a guide to another. `line` is where it is written. */
+/** A call from one unit of a guide to another. `line` is where it is written. */
 export interface Step {
   from: Excerpt;
   to: Excerpt;
-  /** The name of what is called, which may be only a member of `to`. */
+  /** The names of what calls and what is called, which may be only members of `from` and `to`. */
+  caller?: string;
   callee: string;
   line: number;
   /** The interface's method that the call names, when `to` implements it. */
@@ -40,34 +43,59 @@ export interface Step {
   asValue?: boolean;
   /** How a framework wires the call. */
   via?: string;
+  /** The graph could not resolve the call, and `to` is one of its few candidates. */
+  isGuess: boolean;
 }
 
-/** The existing code that is closest to something that is to be added. */
-export interface Example {
-  symbol: GraphSymbol;
-  /** Others of its kind: the subtypes of `base`, or with no base, functions that are named like it. */
-  siblings: GraphSymbol[];
-  base?: GraphSymbol;
-  /** The other lines that name it. */
-  places: { path: string; line: number; text: string; role: DocumentRole }[];
+/** The line that best shows how one file knows of an example. */
+export interface ExamplePlace {
+  kind: "defined" | "registered" | "configured" | "tested" | "documented";
+  path: string;
+  line: number;
+  text: string;
+  /** How many more lines of the file name it. */
+  otherLines: number;
+  /** Higher where the file also lists the example's siblings, or spells its whole name. */
+  weight: number;
+}
+
+/** The existing code that is closest to something that is to be added. With no siblings, it has no mark either. */
+export interface Example extends Family {
+  /** Weightiest first. */
+  places: ExamplePlace[];
+  /** How many more files may name it. */
+  unreadFiles: number;
+}
+
+/** How the words of a broad question compare with those of the best code. */
+export interface Wording {
+  /** When the match is weak, the subject's words that the code lacks. */
+  unmatched: string[];
+  /** Words that the code has another word for. */
+  readAs: { asked: string; written: string }[];
+  /** Words that the repository uses near the subject, and the question does not. */
+  ownWords: string[];
 }
 
 /** What a report on a whole feature is written from, when no model writes it. */
 export interface Guide {
   intent: Intent;
-  /** The subject's words, in the question's order. */
+  /** The subject's words and their other spellings, in the question's order. */
   terms: QueryTerm[];
   /** The code to show, best first. */
   units: Excerpt[];
+  /** Those of them that are plainly about the subject. */
+  central: Excerpt[];
   steps: Step[];
   /** The route, job or command that each unit handles, if any. */
   entries: Map<Excerpt, EntryPoint>;
+  /** The share of the subject that the names, doc lines and routes of some units hold, from 0 to 1. */
+  fit(units: readonly Excerpt[]): number;
+  /** The same, for only the event that the question says starts the flow. */
+  fitAsStart(units: readonly Excerpt[]): number;
   /** Calls of the best units from tests. */
   tests: Hop[];
-  /** When the match is weak, the subject's words that the best units lack. */
-  unmatched: string[];
-  /** Words that the repository uses near the subject, and the question does not. */
-  ownWords: string[];
+  wording?: Wording;
   example?: Example;
 }
 

@@ -1,3 +1,4 @@
+import { memoize } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import type { GraphSymbol, GraphView } from "@x/graph";
 import { type QueryWord, termsIn } from "@x/search/internal";
@@ -34,12 +35,12 @@ export function absentWords({ words, respelled }: Question): string[] {
 
 /** Words that the repository has, though not in the code that was found: perhaps only its docs speak of them. */
 export function wordsOutsideSource({ words, roles }: Question, excerpts: readonly Excerpt[]): string[] {
-  const code = excerpts.filter(({ path }) => roleOf(path) !== "docs" || roles.has("docs"));
-  const held = termsIn(code.map(({ path, text }) => `${path} ${text}`).join("\n"));
-  const outside = words.filter(
-    ({ term, chunks, isName, isPart }) =>
-      chunks > 0 && !isPart && (isName || words.length <= shortQuestion) && !held.has(term),
+  const sure = words.filter(
+    ({ chunks, isName, isPart }) => chunks > 0 && !isPart && (isName || words.length <= shortQuestion),
   );
+  const code = excerpts.filter(({ path }) => roleOf(path) !== "docs" || roles.has("docs"));
+  const termsOfExcerpt = memoize(({ path, text }: Excerpt) => termsIn(`${path} ${text}`));
+  const outside = sure.filter(({ term }) => !code.some((excerpt) => termsOfExcerpt(excerpt).has(term)));
   return outside.length > 0 ? [`None of the code that was read has ${theWords(outside)}; docs or other files do.`] : [];
 }
 
@@ -47,7 +48,8 @@ export function wordsOutsideSource({ words, roles }: Question, excerpts: readonl
 export async function coverageGaps(graph: GraphView, symbols: readonly GraphSymbol[]): Promise<string[]> {
   const sentences: string[] = [];
   for (const symbol of symbols.filter(isCallable)) {
-    const { gaps } = (await graph.callers([symbol])).coverage;
+    // Docs and specs repeat the names of functions, and call none.
+    const gaps = (await graph.callers([symbol])).coverage.gaps.filter(({ path }) => roleOf(path) !== "docs");
     if (gaps.length === 0) continue;
     const sites = someOf([...new Set(gaps.map(({ path, line }) => `\`${path}:${line}\``))], 2);
     sentences.push(`Coverage incomplete: ${quoted(symbol.qualifiedName)} may also be reached from ${sites}.`);

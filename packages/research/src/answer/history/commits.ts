@@ -14,9 +14,14 @@ const most = { places: 3, commits: 5, characters: 100, body: 200 };
 const aboutThePast =
   /\bwhen (?:did|was|were|has|have)\b|\bsince when\b|\bwhy (?:did|was|were)\b|\bwho (?:added|changed|wrote|removed|introduced)\b|\b(?:which|what) commits?\b|\bwhat (?:has )?changed\b/i;
 
+/** "Why did I not get an email?" and "why might it fail?" ask about the code as it is today. */
+const aboutAFault = /\bwhy (?:might|could|would|\w+n['’]t|\w+ (?:i|my)(?! (?:add|chang|remov|writ)))\b/gi;
+
 /** `past`: the commits are the answer. `reason`: they may explain it. "What happens when…" asks for neither. */
-export const historyWanted = (question: string): "past" | "reason" | undefined =>
-  aboutThePast.test(question) ? "past" : /\bwhy\b/i.test(question) ? "reason" : undefined;
+export function historyWanted(question: string): "past" | "reason" | undefined {
+  const asked = question.replace(aboutAFault, "");
+  return aboutThePast.test(asked) ? "past" : /\bwhy\b/i.test(asked) ? "reason" : undefined;
+}
 
 interface Candidate extends Change {
   place: SourceRange;

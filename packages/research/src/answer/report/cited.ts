@@ -44,11 +44,15 @@ export function citedFileSections(citations: readonly Citation[]): Section[] {
   return [section("files", files.length >= fewest.files ? files : []), section("tests", fileItems(tests, most.tests))];
 }
 
-const appended = new Set(["links", "files", "tests"]);
+/** Whether a report that no model wrote guides its reader through a feature. */
+export const isGuided = (sections: readonly Section[]): boolean =>
+  sections.some((each) => kindOf(each) === "flow" || kindOf(each) === "explanation");
 
 /**
- * The sections that Markdown and the terminal show. After a model's answer, the lists of edges and files would only
- * repeat it, so they are left to the page, which draws the edges, and to JSON.
+ * The sections that Markdown and the terminal show. After a model's answer or a guide, the lists of edges and files
+ * would only repeat it, so they are left to the page, which draws the edges, and to JSON.
  */
-export const textSections = ({ model, sections }: { model?: string; sections: readonly Section[] }): Section[] =>
-  sections.filter((each) => !model || !appended.has(kindOf(each) ?? ""));
+export function textSections({ model, sections }: { model?: string; sections: readonly Section[] }): Section[] {
+  const repeated = model ? ["links", "files", "tests"] : isGuided(sections) ? ["links"] : [];
+  return sections.filter((each) => !repeated.includes(kindOf(each) ?? ""));
+}

@@ -3,154 +3,179 @@
 import { posix } from "node:path";
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
+import { termCoverage, wordsOf } from "@x/search/internal";
 import { section } from "../../document/sections";
-import { cite, clip, code, commaSeparated, item, lineAt, paragraph, plural, spansOf, text } from "../../document/spans";
+import { cite, clip, code, commaSeparated, item, lineAt, paragraph, spansOf, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
-import { isImport } from "../evidence/code-lines";
+import { codeLines, isImport } from "../evidence/code-lines";
 import { qualifiedName } from "../evidence/excerpt";
-import type { Example, Excerpt, Guide, Step } from "../evidence/types";
-import { chainsOf } from "./flow";
+import type { Excerpt, Guide, Step, Wording } from "../evidence/types";
+import { exampleSection } from "./example-section";
+import { chainsOf, type Stop } from "./flow";
 import { label, mention } from "./sections";
 import { bestSnippet, keyLine, ownDoc } from "./snippet";
 
-const shown = { snippets: 4, components: 6, callees: 3, settings: 5, tests: 4, siblings: 4, words: 8 };
-const longest = { doc: 110, line: 110, name: 60 };
+const shown = { snippets: 4, unlikelyInOverview: 14, components: 6, callees: 2, settings: 4, tests: 3, words: 6 };
+const longest = { doc: 110, line: 110, name: 60, unlikelyUnit: 26 };
+
+/** A test that calls none of the best units is listed if its name holds this share of the subject. */
+const leastTestFit = 0.4;
+
+export const lessLikelyTitle = "Less likely to matter";
+
+/** What stands between a place and what it shows. The brief cuts its items here. */
+export const gistMark = ": ";
 
 const nameOf = (unit: Excerpt) => clip(qualifiedName(unit) ?? posix.basename(unit.path), longest.name);
 const listOf = (names: readonly string[]) => commaSeparated(names.map((name) => code(clip(name, longest.name))));
 const titled = (title: string, plain: Section): Section => ({ ...plain, title });
+const isAmongFirst = (unit: Excerpt, count: number, { central }: Guide) => central.slice(0, count).includes(unit);
+const isLikely = (unit: Excerpt, { central }: Guide) => central.includes(unit);
 
 /** The route, job or command that a unit handles, and where that is registered if it is elsewhere. */
-function whatItHandles(unit: Excerpt, { entries }: Guide): Span[] {
-  const entry = entries.get(unit);
+function whatItHandles(unit: Excerpt, guide: Guide): Span[] {
+  const entry = guide.entries.get(unit);
   if (!entry) return [];
   const name = code(clip([entry.method, entry.name].filter(Boolean).join(" "), longest.name));
-  const place = entry.path === unit.path ? [] : [text(" ("), cite(lineAt(entry)), text(")")];
-  return [text(`, the handler of the ${entry.kind} `), name, ...place];
+  const isCited = entry.path !== unit.path && isAmongFirst(unit, shown.snippets, guide);
+  return [
+    text(`, the handler of the ${entry.kind} `),
+    name,
+    ...(isCited ? [text(" ("), cite(lineAt(entry)), text(")")] : []),
+  ];
 }
 
-/** A unit as an item of a list. `wiring` says how it is tied to the others. */
-function describe(unit: Excerpt, guide: Guide, wiring: Span[] = [], number?: number): Block[] {
-  const doc = ownDoc(unit);
-  const isQuoted = guide.units.indexOf(unit) < shown.snippets;
-  const line = isQuoted && doc ? "" : keyLine(unit, guide.terms, guide.intent === "cause");
-  const shows = [
-    ...(doc ? spansOf(`${clip(doc, longest.doc)} `) : []),
+const spellsOwnName = ({ symbol = "", text }: Excerpt) => wordsOf(symbol).every((word) => wordsOf(text).includes(word));
+
+interface Description {
+  /** How it is tied to the other units. */
+  wiring?: Span[];
+  /** The member that is meant, where the unit is a whole class. */
+  name?: string;
+  number?: number;
+}
+
+/** A unit as an item of a list, with its doc line and its key line. The best few are quoted at more length. */
+function describe(unit: Excerpt, guide: Guide, { wiring = [], name, number }: Description = {}): Block[] {
+  // A long function comes in pieces, and its doc line belongs to the first.
+  const isLaterPiece = unit.symbol !== undefined && unit.kind !== "section" && !spellsOwnName(unit);
+  const doc = isLaterPiece ? undefined : ownDoc(unit);
+  const isQuoted = isAmongFirst(unit, shown.snippets, guide);
+  const needsLine = !doc || (!isQuoted && isLikely(unit, guide));
+  const line = needsLine ? keyLine(unit, guide.terms, guide.intent === "cause") : "";
+  const gist = [
+    ...(doc ? spansOf(clip(doc, longest.doc)) : []),
+    ...(doc && line ? [text(" ")] : []),
     ...(line ? [code(clip(line, longest.line))] : []),
   ];
   const entry = item(
-    ...label(unit),
+    ...(isLaterPiece ? [text("Part of ")] : []),
+    ...label(name ? { ...unit, symbol: name, scope: undefined } : unit),
     ...whatItHandles(unit, guide),
     ...wiring,
-    ...(shows.length > 0 ? [text(": "), ...shows] : []),
+    ...(gist.length > 0 ? [text(gistMark), ...gist] : []),
   );
   return [{ ...entry, ...(number && { number }) }, ...(isQuoted ? [bestSnippet(unit, guide.terms)] : [])];
 }
 
-function howReached({ from, line, through, asValue, via }: Step): Span[] {
-  if (via) return [text(", reached from "), code(nameOf(from)), text(` at line ${line} by ${clip(via, longest.line)}`)];
-  const how = through ? [text(" through "), code(clip(through, longest.name))] : [];
-  return [text(asValue ? ", passed on by " : ", called by "), code(nameOf(from)), text(` at line ${line}`), ...how];
+function howReached({ from, caller, line, through, asValue, via, isGuess }: Step): Span[] {
+  const verb = via ? "reached from" : asValue ? "passed on by" : "called by";
+  return [
+    text(`, ${isGuess ? "probably " : ""}${verb} `),
+    code(caller ? clip(caller, longest.name) : nameOf(from)),
+    text(` at line ${line}${via ? ` by ${clip(via, longest.line)}` : ""}`),
+    ...(through && !via ? [text(" through "), code(clip(through, longest.name))] : []),
+  ];
 }
 
-function whatItCalls(unit: Excerpt, { steps }: Guide): Span[] {
-  const callees = [
-    ...new Set(steps.filter(({ from, asValue }) => from === unit && !asValue).map(({ callee }) => callee)),
-  ];
+function whatItCalls(unit: Excerpt, guide: Guide): Span[] {
+  const calls = guide.steps.filter(
+    ({ from, to, asValue, isGuess }) => from === unit && !asValue && !isGuess && isLikely(to, guide),
+  );
+  const callees = [...new Set(calls.map(({ callee }) => callee))];
   return callees.length > 0 ? [text(", calling "), ...listOf(callees.slice(0, shown.callees))] : [];
 }
 
-/** The files with most to say, each with its best units first. The rest are only listed. */
+/** Of a long unit that may not matter, only the lines around its key line are worth a look. */
+function aroundKeyLine(unit: Excerpt, guide: Guide): Excerpt {
+  const lines = unit.text.split("\n");
+  if (lines.length <= longest.unlikelyUnit) return unit;
+  const key = keyLine(unit, guide.terms, guide.intent === "cause");
+  const centred = lines.findIndex((line) => line.trim() === key) - longest.unlikelyUnit / 2;
+  const first = Math.min(Math.max(0, centred), lines.length - longest.unlikelyUnit);
+  const startLine = unit.startLine + first;
+  const text = lines.slice(first, first + longest.unlikelyUnit).join("\n");
+  return { ...unit, startLine, endLine: startLine + longest.unlikelyUnit - 1, text };
+}
+
+/** The likely units by file, the best file first. The others follow in a list that says what they are. */
 function componentSections(units: readonly Excerpt[], guide: Guide, title: string): Section[] {
-  const files = [...groupBy(units, ({ path }) => path)];
+  const likely = units.filter((unit) => isLikely(unit, guide));
+  const files = [...groupBy(likely, ({ path }) => path)];
   const main = files.filter(([, own], rank) => own.length > 1 || rank < 2).slice(0, shown.components);
-  const describeAll = (some: readonly Excerpt[]) =>
-    some.flatMap((unit) => describe(unit, guide, whatItCalls(unit, guide)));
-  const components = main.flatMap(([path, own]): Block[] => [
-    { type: "heading", spans: [code(path)] },
-    ...describeAll(own),
-  ]);
-  const rest = files.filter((file) => !main.includes(file)).flatMap(([, own]) => own);
-  return [titled(title, section("explanation", components)), section("related", describeAll(rest))];
+  const others = files.filter((file) => !main.includes(file)).flatMap(([, own]) => own);
+  const group = (heading: Span, some: readonly Excerpt[]): Block[] => [
+    { type: "heading", spans: [heading] },
+    ...some.flatMap((unit) => describe(unit, guide, { wiring: whatItCalls(unit, guide) })),
+  ];
+  const blocks = [
+    ...main.flatMap(([path, own]) => group(code(path), own)),
+    ...(others.length > 0 ? group(text("In other files"), others) : []),
+  ];
+  const rest = units
+    .filter((unit) => !likely.includes(unit))
+    .slice(0, guide.intent === "overview" ? shown.unlikelyInOverview : undefined)
+    .flatMap((unit) => describe(aroundKeyLine(unit, guide), guide));
+  return [titled(title, section("explanation", blocks)), titled(lessLikelyTitle, section("related", rest))];
+}
+
+function chainBlocks(chain: readonly Stop[], guide: Guide): Block[] {
+  return chain.flatMap(({ unit, step }, at): Block[] => {
+    const name = step ? step.callee : unit.kind === "type" ? chain[1]?.step?.caller : undefined;
+    const heading: Block = {
+      type: "heading",
+      spans: [text("From "), code(name ? clip(name, longest.name) : nameOf(unit))],
+    };
+    return [
+      ...(step ? [] : [heading]),
+      ...describe(unit, guide, { name, number: at + 1, wiring: step && howReached(step) }),
+    ];
+  });
 }
 
 function flowSections(guide: Guide): Section[] {
   const chains = chainsOf(guide);
-  const blocks = chains.flatMap((chain): Block[] => [
-    ...chain.slice(0, 1).map(({ unit }): Block => ({ type: "heading", spans: [text("From "), code(nameOf(unit))] })),
-    ...chain.flatMap(({ unit, step }, at) => describe(unit, guide, step ? howReached(step) : [], at + 1)),
-  ]);
-  const apart =
-    chains.length > 1
-      ? [paragraph(text("Each chain follows resolved calls. Their order among each other is a guess."))]
-      : [];
-  const rest = guide.units.filter((unit) => !chains.flat().some((stop) => stop.unit === unit));
-  return [
-    titled("Steps", section("flow", [...apart, ...blocks])),
-    ...componentSections(rest, guide, chains.length > 0 ? "Related code outside these chains" : "Components"),
+  const remark = "Each chain follows calls in the code. Nothing was found that joins them, so their order is a guess.";
+  const blocks = [
+    ...(chains.length > 1 ? [paragraph(text(remark))] : []),
+    ...chains.flatMap((chain) => chainBlocks(chain, guide)),
   ];
-}
-
-/** How the places that name an example are introduced, and how many are shown, by the role of their file. */
-const placeKinds = [
-  { roles: ["source", "declaration"], lead: "Used or registered", most: 4 },
-  { roles: ["data"], lead: "Configured", most: 2 },
-  { roles: ["test"], lead: "Tested", most: 1 },
-  { roles: ["docs", "example"], lead: "Documented", most: 1 },
-];
-
-function exampleSection({ symbol, base, siblings, places }: Example): Section {
-  const others = listOf(siblings.slice(0, shown.siblings).map(({ name }) => name));
-  const more = siblings.length > shown.siblings ? ` and ${siblings.length - shown.siblings} more.` : ".";
-  const kinship = base
-    ? [text(" It extends "), code(base.qualifiedName), text(" ("), cite(lineAt(base)), text("), like ")]
-    : [text(" It is named like ")];
-  const opening = paragraph(
-    text("The closest existing code is "),
-    code(clip(symbol.qualifiedName, longest.name)),
-    text(" ("),
-    cite(lineAt(symbol)),
-    text(")."),
-    ...(siblings.length > 0
-      ? [...kinship, ...others, text(more)]
-      : [text(" No sibling of it was found, so it may be no pattern to copy.")]),
-  );
-  const items = placeKinds.flatMap(({ roles, lead, most }) => {
-    const own = places.filter(({ role }) => roles.includes(role));
-    // One line of each file comes before a second line of any.
-    const files = [...groupBy(own, ({ path }) => path).values()];
-    const listed = [...files.flatMap((lines) => lines.slice(0, 1)), ...files.flatMap((lines) => lines.slice(1))].slice(
-      0,
-      most,
-    );
-    const rest = own.length > most ? [text(`, and ${plural(own.length - most, "more such line")}`)] : [];
-    return listed.map((place, at) =>
-      item(
-        text(`${lead} at `),
-        cite(lineAt(place)),
-        text(": "),
-        code(clip(place.text, longest.line)),
-        ...(at === most - 1 ? rest : []),
-      ),
-    );
-  });
-  return titled("An example to follow", section("recommendation", [opening, ...items]));
+  const rest = guide.units.filter((unit) => !chains.flat().some((stop) => stop.unit === unit));
+  const title =
+    chains.length > 0 ? "Related code outside these steps" : "Related code, with no calls found between its parts";
+  return [titled("Steps", section("flow", blocks)), ...componentSections(rest, guide, title)];
 }
 
 /** Reading an environment variable, or a member of something that is named as settings. */
 const settingRead =
-  /\b(?:getenv|environ(?:\.get)?|env(?:::var)?|settings|config)(?:[([]\s*["']([\w.:-]+)["']|\.(\w{4,}))/i;
+  /\b(?:getenv|environ(?:\.get)?|env(?:::var)?|settings|(?:\w*config|conf)(?:\.get)?)(?:[([]\s*["']([\w.:-]+)["']|\.(\w{4,}))/i;
 
-function settingsSection({ units }: Guide): Section {
-  const reads = units.flatMap((unit) =>
-    unit.text.split("\n").flatMap((line, at) => {
-      const [, quoted, member] =
-        (isImport(line) || (unit.symbol && line.includes(`${unit.symbol}(`)) ? undefined : settingRead.exec(line)) ??
-        [];
-      const name = quoted ?? member;
-      return name ? [{ name, source: line.trim(), path: unit.path, line: unit.startLine + at }] : [];
-    }),
-  );
+function settingsSection(guide: Guide): Section {
+  const reads = guide.units
+    .filter((unit) => isLikely(unit, guide))
+    .flatMap((unit) => {
+      const isCentral = isAmongFirst(unit, shown.snippets, guide);
+      const statements = new Set(codeLines(unit).filter((line) => !isImport(line)));
+      return unit.text.split("\n").flatMap((line, at) => {
+        const [, quoted, member] = (statements.has(line) && settingRead.exec(line)) || [];
+        const name = quoted ?? member;
+        const fit = termCoverage(name ?? "", guide.terms);
+        const isSetting =
+          name && name !== unit.symbol && (fit > 0 || (isCentral && (quoted || name === name.toUpperCase())));
+        return isSetting ? [{ name, fit, source: line.trim(), path: unit.path, line: unit.startLine + at }] : [];
+      });
+    })
+    .sort((a, b) => b.fit - a.fit);
   const firsts = [...groupBy(reads, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
   const items = firsts
     .slice(0, shown.settings)
@@ -159,7 +184,7 @@ function settingsSection({ units }: Guide): Section {
 }
 
 /** The tests that call the best units, and then those that only match the question. */
-function testSection({ tests }: Guide, excerpts: readonly Excerpt[]): Section {
+function testSection({ tests, fit }: Guide, excerpts: readonly Excerpt[]): Section {
   const calling = tests.map(({ from, to, ...site }) =>
     item(
       code(clip(from.name, longest.name)),
@@ -171,34 +196,42 @@ function testSection({ tests }: Guide, excerpts: readonly Excerpt[]): Section {
     ),
   );
   const matching = excerpts.filter(
-    ({ path, symbol }) => symbol && roleOf(path) === "test" && !tests.some((test) => test.path === path),
+    (excerpt) =>
+      roleOf(excerpt.path) === "test" &&
+      fit([{ ...excerpt, path: "" }]) >= leastTestFit &&
+      !tests.some((test) => test.path === excerpt.path),
   );
   return section("tests", [...calling, ...matching.slice(0, 2).map(mention)].slice(0, shown.tests));
 }
 
-function weakMatchSection({ unmatched, ownWords }: Guide): Section {
-  const offer =
-    ownWords.length > 0
-      ? [
-          text(" Near this subject, the repository uses the words "),
-          ...listOf(ownWords.slice(0, shown.words)),
-          text(". Ask again with those that fit."),
-        ]
-      : [];
+/** Says first that the match is weak, or else which words were taken to mean which. */
+function wordingSection({ unmatched, readAs, ownWords }: Wording): Section {
+  const pairs = readAs.flatMap(({ asked, written }, at) => [
+    text(at === 0 ? "" : ", "),
+    code(written),
+    text(` for “${asked}”`),
+  ]);
+  const reading = pairs.length > 0 ? [paragraph(text("This report takes the code's "), ...pairs, text("."))] : [];
+  if (unmatched.length === 0) return titled("How the question was read", section("overview", reading));
+  const offer = [
+    text(" Near this subject, the repository uses the words "),
+    ...listOf(ownWords.slice(0, shown.words)),
+    text(". Ask again with those that fit."),
+  ];
   const warning = paragraph(
     text("The code below may be beside the point: the best of it lacks "),
     ...listOf(unmatched.slice(0, shown.words)),
     text("."),
-    ...offer,
+    ...(ownWords.length > 0 ? offer : []),
   );
-  return titled("The match is weak", section("overview", unmatched.length > 0 ? [warning] : []));
+  return titled("The match is weak", section("overview", [warning, ...reading]));
 }
 
 const titles: Partial<Record<Guide["intent"], string>> = { cause: "Where to look", addition: "Code to build on" };
 
 export function guideSections(guide: Guide, excerpts: readonly Excerpt[]): Section[] {
   return [
-    weakMatchSection(guide),
+    ...(guide.wording ? [wordingSection(guide.wording)] : []),
     ...(guide.example ? [exampleSection(guide.example)] : []),
     ...(guide.intent === "flow"
       ? flowSections(guide)

@@ -1,9 +1,10 @@
 /**
- * Puts the units of a guide in the order in which they run. Only resolved edges join them, so a flow that crosses
- * something the graph cannot see, such as a socket, comes out as several chains.
+ * Puts the units of a guide in the order in which they run. Only the graph's edges join them, so a flow that crosses
+ * something that it cannot see, such as a socket, comes out as several chains.
  *
- * A chain starts at a unit that no other calls, and goes depth first in the order of the calls' lines. Chains are
- * ordered as the question tells them: in "from the upload until the email is sent", the one about uploads comes first.
+ * A chain goes depth first in the order of the calls' lines, and keeps only the likeliest branches. The first chain is
+ * the one whose opening best fits the question's first event. The others are ordered as the question tells them: in
+ * "from the upload until the email is sent", the one about email comes last.
  */
 import { termsIn } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
@@ -15,13 +16,27 @@ export interface Stop {
   step?: Step;
 }
 
-const mostChains = 4;
+const most = { chains: 3, branches: 4, unlikelyBranches: 2 };
 /** A unit that passes on more functions than this is taken to register them. */
 const mostCallbacks = 2;
-/** A chain is shown if its units are together this likely to be relevant, beside those of the best chain. */
-const leastShare = 0.15;
+/** A further chain is shown if it weighs this much, beside the best one. */
+const leastShare = 0.2;
+/** Beyond the best few, a branch is followed if one of its units is this likely to be relevant, beside the best of all. */
+const leastBranchScore = 0.06;
+/** How many stops are a chain's opening: a handler in the UI, its request, and the route. */
+const openingStops = 3;
+/** A chain that is entered from outside weighs this many times as much. */
+const entryBonus = 1.5;
 
-const weightOf = (chain: readonly Stop[]) => chain.reduce((sum, { unit }) => sum + unit.score, 0);
+const unitsOf = (chain: readonly Stop[]) => chain.map(({ unit }) => unit);
+const bestScoreOf = (chain: readonly Stop[]) => Math.max(...chain.map(({ unit }) => unit.score));
+const isEntered = (chain: readonly Stop[], { entries }: Guide) => chain.some(({ unit }) => entries.has(unit));
+
+/** Likely units make a chain weighty only as far as their names speak of the subject. */
+const weightOf = (chain: readonly Stop[], guide: Guide) =>
+  chain.reduce((sum, { unit }) => sum + unit.score, 0) *
+  guide.fit(unitsOf(chain)) *
+  (isEntered(chain, guide) ? entryBonus : 1);
 
 /** Code that registers handlers runs at start-up, and is no step of what they do. */
 function isSetUp({ from, to }: Step, { steps, entries }: Guide): boolean {
@@ -30,37 +45,63 @@ function isSetUp({ from, to }: Step, { steps, entries }: Guide): boolean {
   return steps.filter((step) => step.from === from && step.asValue).length > mostCallbacks;
 }
 
-function chainFrom(start: Excerpt, steps: readonly Step[], taken: ReadonlySet<Excerpt>): Stop[] {
-  const stops: Stop[] = [];
-  const visit = (unit: Excerpt, step?: Step) => {
-    if (taken.has(unit) || stops.some((stop) => stop.unit === unit)) return;
-    stops.push({ unit, step });
-    for (const next of steps) if (next.from === unit) visit(next.to, next);
-  };
-  visit(start);
-  return stops;
+function chainFrom(start: Excerpt, steps: readonly Step[], taken: ReadonlySet<Excerpt>, leastScore: number): Stop[] {
+  const claimed = new Set([...taken, start]);
+  function visit(unit: Excerpt, step?: Step): Stop[] {
+    // A unit belongs under the caller that is nearest to the start, so all calls are claimed before any is followed.
+    const calls = steps.filter(({ from, to }) => from === unit && !claimed.has(to) && claimed.add(to));
+    const branches = calls.map((call) => visit(call.to, call));
+    const kept = branches
+      .toSorted((a, b) => bestScoreOf(b) - bestScoreOf(a))
+      .filter(
+        (branch, rank) => rank < most.unlikelyBranches || (rank < most.branches && bestScoreOf(branch) >= leastScore),
+      );
+    return [{ unit, step }, ...branches.filter((branch) => kept.includes(branch)).flat()];
+  }
+  return visit(start);
 }
 
-/** The mean place in the question of the words that a chain's names hold, from 0 to 1. */
+/** The mean place in the question of the words that a chain's names hold, from 0 to 1. Rarer words count for more. */
 function placeInQuestion(chain: readonly Stop[], { terms }: Guide): number {
-  const held = termsIn(chain.map(({ unit }) => `${unit.path} ${unit.symbol ?? ""}`).join(" "));
-  const places = terms.flatMap(({ term }, at) => (held.has(term) ? [at / terms.length] : []));
-  return places.length > 0 ? places.reduce((a, b) => a + b) / places.length : 1;
+  let [sum, total] = [0, 0];
+  for (const { unit } of chain) {
+    const held = termsIn(`${unit.path} ${unit.symbol ?? ""}`);
+    for (const [at, { term, weight }] of terms.entries()) {
+      if (!held.has(term)) continue;
+      sum += (weight * unit.score * at) / terms.length;
+      total += weight * unit.score;
+    }
+  }
+  return total > 0 ? sum / total : 1;
+}
+
+/** How well a chain would open the flow. It should start with the first event, from outside, and lead far. */
+function worthAsFirst(chain: readonly Stop[], guide: Guide): number {
+  const opening = chain.slice(0, openingStops);
+  const entered = isEntered(opening, guide) ? entryBonus : 1;
+  return entered * guide.fitAsStart(unitsOf(opening)) ** 2 * Math.sqrt(weightOf(chain, guide));
 }
 
 /** The weightiest chains. A lone unit is one only if it is an entry point. No unit is in two of them. */
 export function chainsOf(guide: Guide): Stop[][] {
   const steps = guide.steps.filter((step) => !isSetUp(step, guide));
+  const leastScore = leastBranchScore * (guide.units[0]?.score ?? 0);
   const chains: Stop[][] = [];
   const taken = new Set<Excerpt>();
-  while (chains.length < mostChains) {
+  let heaviest = 0;
+  while (chains.length < most.chains) {
+    const worthOf = chains.length === 0 ? worthAsFirst : weightOf;
     const [best] = guide.units
-      .map((unit) => chainFrom(unit, steps, taken))
-      .filter((chain) => chain.length > 1 || chain.some(({ unit }) => guide.entries.has(unit)))
-      .sort((a, b) => weightOf(b) - weightOf(a));
-    if (!best || weightOf(best) < leastShare * weightOf(chains[0] ?? [])) break;
-    chains.push(best);
-    for (const { unit } of best) taken.add(unit);
+      .filter((unit) => !taken.has(unit))
+      .map((unit) => chainFrom(unit, steps, taken, leastScore))
+      .filter((chain) => chain.length > 1 || isEntered(chain, guide))
+      .map((chain) => ({ chain, worth: worthOf(chain, guide), weight: weightOf(chain, guide) }))
+      .sort((a, b) => b.worth - a.worth || b.weight - a.weight);
+    if (!best || best.weight <= leastShare * heaviest) break;
+    heaviest = Math.max(heaviest, best.weight);
+    chains.push(best.chain);
+    for (const { unit } of best.chain) taken.add(unit);
   }
-  return chains.sort((a, b) => placeInQuestion(a, guide) - placeInQuestion(b, guide));
+  const later = chains.splice(1).sort((a, b) => placeInQuestion(a, guide) - placeInQuestion(b, guide));
+  return [...chains, ...later];
 }

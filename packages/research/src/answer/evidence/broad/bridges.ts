@@ -3,6 +3,8 @@
  *
  * - `subject`: a search of the code alone, so that tests and docs, which speak as users do, cannot crowd it out.
  * - `label`: a translation has the words, and its key is written in the code. "Move to trash" leads to `note.discard`.
+ * - `setting`: a line of a settings file has the words, and the code reads its key.
+ * - `commit`: the subject of a commit has the words, and leads to the files that it changed.
  * - `prose`: a line of the docs or the tests has the words, and its other words are searched for in the code.
  * - `tested`: a test has the words, and calls the code.
  * - `entry`: the path of a route, or the name of a job or command, has the words, and leads to its handler.
@@ -17,13 +19,20 @@ import { followEdges } from "../edges";
 import { type Lead, leadsOf, type Pool, type Route } from "../pool";
 import type { Question } from "../question";
 import type { RankedFile } from "../rank";
+import { commitLeads } from "./commits";
 import { fileStem } from "./features";
-import { type Subject, salienceOf } from "./subject";
+import type { FileFilters } from "./files";
+import { createMatcher } from "./matcher";
+import { type Subject, salienceOf, spellingsOf } from "./subject";
+import { isVerb } from "./vocabulary";
 
 interface BridgeOptions extends TaskOptions {
-  snapshot: Pick<Snapshot, "search" | "graph">;
+  snapshot: Pick<Snapshot, "search" | "graph" | "files">;
+  /** Where the history is. Without it, commits are not read. */
+  root?: string;
   question: Question;
   subject: Subject;
+  filters: FileFilters;
   scorer: TextScorer;
   pool: Pool;
   paths?: readonly string[];
@@ -35,12 +44,10 @@ const most = { passages: 8, lines: 10, tests: 3, entries: 8, borrowedWords: 6, f
 const borrowedEmphasis = 0.7;
 const longestLine = 300;
 
-async function searchIn(options: BridgeOptions, paths: readonly string[], limit: number): Promise<Hit[]> {
-  const { snapshot, question, subject, signal } = options;
-  if (paths.length === 0) return [];
-  return (
-    await snapshot.search.search(question.text, { paths, limit, signal, emphasis: subject.emphasis, mode: "lexical" })
-  ).hits;
+async function searchIn(options: BridgeOptions, where: FileFilters["code"]): Promise<Hit[]> {
+  const { snapshot, question, subject, paths, signal } = options;
+  const search = { paths, where, signal, limit: most.passages, emphasis: subject.emphasis, mode: "lexical" } as const;
+  return (await snapshot.search.search(question.text, search)).hits;
 }
 
 interface Passage {
@@ -62,13 +69,13 @@ function bestLines(hits: readonly Hit[], scorer: TextScorer): Passage[] {
 }
 
 /** The code's own terms that recur in some passages and are not in the question, each with its emphasis. */
-async function borrowWords({ snapshot, question }: BridgeOptions, passages: readonly Passage[]) {
-  const asked = new Set(question.words.map(({ term }) => term));
+async function borrowWords({ snapshot, question, subject }: BridgeOptions, passages: readonly Passage[]) {
+  const asked = new Set([...question.words, ...spellingsOf(subject)].map(({ term }) => term));
   const found = new Map<string, { word: string; strength: number }>();
   for (const { text, strength } of passages) {
     const parts = wordsOf(text).flatMap(partsOf);
     for (const [term = "", word] of new Map(parts.map((part) => [termsOf(part)[0], part]))) {
-      if (word.length < 3 || asked.has(term)) continue;
+      if (word.length < 3 || asked.has(term) || isVerb(word)) continue;
       found.set(term, { word, strength: strength + (found.get(term)?.strength ?? 0) });
     }
   }
@@ -87,34 +94,40 @@ async function borrowWords({ snapshot, question }: BridgeOptions, passages: read
 
 /** Searches the code for the subject together with words borrowed from some passages, and returns those. */
 async function searchBorrowing(options: BridgeOptions, passages: readonly Passage[], route: Route): Promise<string[]> {
-  const { snapshot, subject, pool, breadth, signal } = options;
+  const { snapshot, subject, filters, paths, pool, breadth, signal } = options;
   const borrowed = await borrowWords(options, passages);
-  const query = [...subject.words.map(({ word }) => word), ...borrowed.keys()].join(" ");
+  const query = [...spellingsOf(subject).map(({ word }) => word), ...borrowed.keys()].join(" ");
   const emphasis = new Map([...subject.emphasis, ...borrowed]);
-  const search = { paths: subject.files.code, emphasis, signal, limit: 4 * breadth };
+  const search = { paths, where: filters.code, emphasis, signal, limit: 4 * breadth };
   const { hits } = await snapshot.search.search(query, search);
   await pool.add(leadsOf(hits, route), route === "subject" ? breadth / 2 : breadth / 4);
   return [...borrowed.keys()];
 }
 
-/** The key of a translation, in JSON, YAML, PHP or a properties file. A single plain word would match too much. */
-const keyOf = (line: string) => /^\s*["']?(\w+(?:[-._]\w+)+|[a-z]+[A-Z]\w+)["']?\s*[:=]/.exec(line)?.[1];
+/** The key of a translation or setting, in JSON, YAML, PHP or a properties file. A single plain word would match too much. */
+const keyOf = (line: string) => /^[\s#]*["']?(\w+(?:[-._]\w+)+|[a-z]+[A-Z]\w+)["']?\s*[:=]/.exec(line)?.[1];
 
-async function labelLeads({ snapshot, subject, signal }: BridgeOptions, labels: readonly Passage[]): Promise<Lead[]> {
-  const keys = labels.flatMap(({ text, strength }) => {
+async function keyLeads(options: BridgeOptions, lines: readonly Passage[], route: Route): Promise<Lead[]> {
+  const { snapshot, filters, paths, signal } = options;
+  const keys = lines.flatMap(({ text, strength }) => {
     const key = keyOf(text);
     return key ? [{ key, strength }] : [];
   });
   if (keys.length === 0) return [];
   const pattern = `\\b(?:${keys.map(({ key }) => key.replaceAll(".", "\\.")).join("|")})\\b`;
-  const { hits } = await snapshot.search.regex(pattern, { paths: subject.files.searched, limit: most.keyUses, signal });
+  const { hits } = await snapshot.search.regex(pattern, {
+    paths,
+    where: filters.evidence,
+    limit: most.keyUses,
+    signal,
+  });
   return keys.flatMap(({ key, strength }) => {
     const uses = hits.filter(({ text }) => text.includes(key));
     return uses.map(
       ({ path, startLine: line }): Lead => ({
         path,
         line,
-        route: "label",
+        route,
         strength: strength / Math.sqrt(uses.length),
       }),
     );
@@ -129,8 +142,8 @@ async function testedLeads({ snapshot }: BridgeOptions, prose: readonly Hit[]): 
   return leads.filter(({ path }) => roleOf(path) === "source").map((lead) => ({ ...lead, route: "tested" }));
 }
 
-async function entryLeads({ snapshot, scorer }: BridgeOptions): Promise<Lead[]> {
-  const best = (await snapshot.graph.entryPoints())
+async function entryLeads({ snapshot, scorer, pool }: BridgeOptions): Promise<Lead[]> {
+  const best = (await snapshot.graph.entryPointsIn([...pool.files.keys()]))
     .filter(({ path }) => roleOf(path) === "source")
     .map((entry) => ({ entry, score: scorer.name(entry.name) }))
     .filter(({ score }) => score > 0)
@@ -140,6 +153,14 @@ async function entryLeads({ snapshot, scorer }: BridgeOptions): Promise<Lead[]> 
     const { path, line } = entry.handler ?? entry;
     return { path, line, route: "entry", strength: score / (best[0]?.score ?? 1) };
   });
+}
+
+async function changedFiles({ snapshot, root, subject, paths, signal }: BridgeOptions): Promise<Lead[]> {
+  if (root === undefined) return [];
+  const leads = await commitLeads({ root, signal, matcher: createMatcher(subject) });
+  const changed = new Set(leads.map(({ path }) => path));
+  const kept = new Set((await snapshot.files()).map(({ path }) => path).filter((path) => changed.has(path)));
+  return leads.filter(({ path }) => kept.has(path) && roleOf(path) === "source" && isWithin(path, paths));
 }
 
 function bestNames(ranked: readonly RankedFile[]): Passage[] {
@@ -152,13 +173,14 @@ function bestNames(ranked: readonly RankedFile[]): Passage[] {
 
 /** Adds to the pool what each bridge leads to. Returns the words that were borrowed on the way. */
 export async function crossBridges(options: BridgeOptions, rank: () => RankedFile[]): Promise<string[]> {
-  const { subject, scorer, pool, paths, breadth } = options;
+  const { filters, scorer, pool, paths, breadth } = options;
   await searchBorrowing(options, [], "subject");
-  const labels = bestLines(await searchIn(options, subject.files.translations, most.passages), scorer);
-  const prose = await searchIn(options, subject.files.prose, most.passages);
+  const labels = bestLines(await searchIn(options, filters.translations), scorer);
+  const prose = await searchIn(options, filters.prose);
   const fromProse = await searchBorrowing(options, [...labels, ...bestLines(prose, scorer)], "prose");
   const leads = [
-    ...(await labelLeads(options, labels)),
+    ...(await keyLeads(options, labels, "label")),
+    ...(await keyLeads(options, bestLines(await searchIn(options, filters.settings), scorer), "setting")),
     ...(await testedLeads(options, prose)),
     ...(await entryLeads(options)),
   ];
@@ -166,6 +188,7 @@ export async function crossBridges(options: BridgeOptions, rank: () => RankedFil
     leads.filter(({ path }) => isWithin(path, paths)),
     breadth / 4,
   );
+  await pool.add(await changedFiles(options), breadth / 4);
   const fromCode = await searchBorrowing(options, bestNames(rank()), "feedback");
   return [...new Set([...fromCode, ...fromProse])];
 }

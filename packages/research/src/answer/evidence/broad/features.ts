@@ -4,96 +4,137 @@ import { posix } from "node:path";
 import { memoize } from "@x/common";
 import { roleOfDocument } from "@x/files/roles";
 import type { StoredChunk } from "@x/search";
-import { partsOf, type TextScorer } from "@x/search/internal";
+import { partsOf, wordsOf } from "@x/search/internal";
 import { codeLines, isImport } from "../code-lines";
-import type { Match } from "../match";
-import type { Candidate, PoolFile } from "../pool";
-import type { Question } from "../question";
+import type { Candidate, PoolFile, Route } from "../pool";
+import type { Intent } from "../question";
+import type { Matcher } from "./matcher";
+import { verbs } from "./vocabulary";
 
 /** A file's name without its extensions. */
 export const fileStem = (path: string): string => posix.basename(path).replace(/(?<=.)\..*/, "");
 
+/** All that says in a few words what a chunk is for. */
+export function titleOf({
+  path,
+  scope,
+  symbol,
+  definitions = [],
+  doc,
+}: Partial<StoredChunk> & { path: string }): string {
+  return [fileStem(path), scope, symbol, ...definitions, doc].join(" ");
+}
+
+export const wordsIn = memoize(({ text }: StoredChunk) => wordsOf(text), new WeakMap());
+
 const branch = /\b(?:if|unless|when|case|match|switch)\b/g;
-const failure = /\b(?:throw|raise|err|errors?|abort\w*|fail\w*)\b|Error|Exception/g;
 const call = /\w\(/g;
-const markup = /\.(?:[jt]sx|vue|svelte|erb|html?|blade\.php|twig|cshtml|razor|s?css|less)$/;
+const markup = /\.(?:[jt]sx|vue|svelte|erb|html?|blade\.php|twig|cshtml|razor)$/;
+const style = /\.(?:s?css|less|sass|svg|json|sql)$/;
 const migration = /(?:^|\/)(?:migrations?|migrate|versions|seeds?|seeders)\//i;
+const logic = /service|manager|lifecycle|handler|processor|job|task|worker|command|listener/i;
+const storage = /repo|dao\b/i;
 
-/** What a function does, by the first word of its name. */
-const verbs = {
-  acts: /^(?:add|apply|create|dispatch|do|emit|execute|handle|notify|on|perform|post|process|publish|run|save|send|start|store)$/,
-  reads: /^(?:as|find|format|get|list|render|show|to)$/,
-  checks: /^(?:assert|can|check|ensure|has|is|require|should|validate|verify)$/,
-};
+export const isMigration = (path: string): boolean => migration.test(path);
 
+/** The length in words of a usual chunk. */
+const usualWords = 120;
+
+const capped = (sum = 0) => Math.min(1, Math.sqrt(sum));
 const countOf = (pattern: RegExp, text: string) => Math.log1p(text.match(pattern)?.length ?? 0);
 
-/** What kind of code a chunk is, whatever the question. Exploration ranks the same chunks several times. */
-const shapeOf = memoize((chunk: StoredChunk) => {
+/** What a chunk's text says, which does not change as exploration goes on. `start` matches a flow's first event. */
+export function textFeatures({ chunk, isInlineTest }: Candidate, matcher: Matcher, intent: Intent, start?: Matcher) {
+  const counts = matcher.count(wordsIn(chunk), true);
   const lines = codeLines(chunk);
   const code = lines.join("\n");
   const [verb = ""] = partsOf(chunk.symbol ?? "");
-  const kind = {
-    isFunction: Number(chunk.kind === "function" || chunk.kind === "method"),
+  const isFunction = chunk.kind === "function" || chunk.kind === "method";
+  const name = matcher.name(chunk.symbol ?? "");
+  const coverage = matcher.coverage(counts);
+  const [branches, calls, acts] = [countOf(branch, code), countOf(call, code), Number(verbs.acts.test(verb))];
+  const [isFlow, isCause, isAddition] = [intent === "flow", intent === "cause", intent === "addition"];
+  return {
+    coverage,
+    density: matcher.density(counts, usualWords),
+    pairs: Math.sqrt(counts.pairs),
+    matches: Number(coverage > 0),
+    name: Math.sqrt(name.coverage),
+    namePrecision: name.precision,
+    doc: chunk.doc ? matcher.name(chunk.doc).coverage : 0,
+    start: (start?.name(titleOf(chunk)).coverage ?? 0) ** 2,
+    isFunction: Number(isFunction),
     isType: Number(chunk.kind === "type"),
     hasSymbol: Number(chunk.symbol !== undefined),
-    hasDoc: Number(chunk.doc !== undefined),
-    length: Math.log1p(lines.length),
-    imports: lines.filter((line) => isImport(line)).length / (lines.length || 1),
-    branches: countOf(branch, code),
-    calls: countOf(call, code),
-    acts: Number(verbs.acts.test(verb)),
-    reads: Number(verbs.reads.test(verb)),
-  };
-  return { kind, failures: countOf(failure, code), checks: Number(verbs.checks.test(verb)) };
-}, new WeakMap());
-
-const bestOf = (candidates: readonly Candidate[], read: (candidate: Candidate) => number | undefined) =>
-  candidates.reduce((best, candidate) => Math.max(best, read(candidate) ?? 0), 0);
-
-/** The features that all the chunks of a file share. `total` is the weight of the whole subject. */
-export function fileFeatures({ path, role, users, candidates }: PoolFile, scorer: TextScorer, total: number) {
-  const kind = roleOfDocument({ path });
-  return {
-    fileProse: bestOf(candidates, ({ routes }) => routes.prose),
-    fileLabel: bestOf(candidates, ({ routes }) => routes.label),
-    fileName: scorer.name(fileStem(path)) / total,
-    folder: scorer.text(posix.dirname(path)).coverage / total,
-    usingFile: Math.sqrt(candidates.reduce((sum, { routes }) => sum + (routes.usedBy ?? 0), 0)),
-    usage: Math.log1p(users),
-    fileSize: Math.log(candidates.length || 1),
-    isAside: Number(role !== "source" || migration.test(path)),
-    isData: Number(kind === "data"),
-    isMarkup: Number(markup.test(path)),
-  };
-}
-
-export function chunkFeatures({ chunk, match, routes, isInlineTest }: Candidate, maxima: Match, { intent }: Question) {
-  const { kind, failures, checks } = shapeOf(chunk);
-  const features = {
     isInlineTest: Number(isInlineTest),
-    causeBranches: intent === "cause" ? kind.branches : 0,
-    flowCalls: intent === "flow" ? kind.calls : 0,
-    flowActs: intent === "flow" ? kind.acts : 0,
-    causeFailures: intent === "cause" ? failures : 0,
-    causeChecks: intent === "cause" ? checks : 0,
-    additionDeclares: intent === "addition" ? 1 - kind.isFunction : 0,
-    bm25: match.bm25 / maxima.bm25,
-    coverage: match.coverage / maxima.coverage,
-    matches: Number(match.coverage > 0),
-    scope: match.scope / maxima.scope,
-    doc: match.doc / maxima.doc,
-    logic: match.logic / maxima.logic,
-    followUp: routes.followUp ?? 0,
-    label: routes.label ?? 0,
-    prose: routes.prose ?? 0,
-    tested: routes.tested ?? 0,
-    entry: routes.entry ?? 0,
-    reference: Math.sqrt(routes.reference ?? 0),
-    uses: Math.sqrt(routes.uses ?? 0),
-    usedBy: Math.sqrt(routes.usedBy ?? 0),
+    length: Math.log1p(lines.length),
+    comments: Math.log1p(chunk.endLine - chunk.startLine + 1 - lines.length),
+    imports: lines.filter((line) => isImport(line)).length / (lines.length || 1),
+    branches,
+    calls,
+    acts,
+    reads: Number(verbs.reads.test(verb)),
+    undoes: Number(verbs.undoes.test(verb) && matcher.name(verb).coverage === 0),
+    flowCalls: isFlow ? calls : 0,
+    flowActs: isFlow ? acts : 0,
+    causeBranches: isCause ? branches : 0,
+    causeChecks: Number(isCause && verbs.checks.test(verb)),
+    additionDeclares: Number(isAddition && !isFunction),
+    additionBranches: isAddition ? branches : 0,
   };
-  return Object.assign(features, kind);
 }
 
-export type OwnFeatures = ReturnType<typeof chunkFeatures> & ReturnType<typeof fileFeatures>;
+/** What a file's path and size say of all its chunks. */
+export function fileFeatures({ path, role, candidates }: PoolFile, matcher: Matcher) {
+  const base = posix.basename(path);
+  const name = matcher.name(base.replace(/\.\w+$/, ""));
+  const near = path.split("/").slice(-2).join("/");
+  return {
+    folder: Math.sqrt(matcher.name(posix.dirname(path)).coverage),
+    fileSize: Math.log(candidates.length || 1),
+    // A file that is named for more than the subject is about something narrower.
+    nameLength: Math.log1p(wordsOf(fileStem(path)).flatMap(partsOf).length * (1 - name.precision)),
+    isAside: Number(role !== "source" || migration.test(path)),
+    isData: Number(roleOfDocument({ path }) === "data"),
+    isStyle: Number(style.test(path)),
+    isMarkup: Number(markup.test(path)),
+    isLogic: Number(logic.test(near)),
+    isStorage: Number(storage.test(base)),
+  };
+}
+
+/** How exploration came to a chunk. Sums are capped, or code that calls itself in circles would lift itself up. */
+export const routeFeatures = ({ routes }: Candidate) => ({
+  search: routes.search ?? 0,
+  subject: routes.subject ?? 0,
+  followUp: routes.followUp ?? 0,
+  feedback: routes.feedback ?? 0,
+  label: routes.label ?? 0,
+  tested: routes.tested ?? 0,
+  commit: capped(routes.commit),
+  setting: routes.setting ?? 0,
+  sibling: routes.sibling ?? 0,
+  wired: capped(routes.wired),
+  uses: capped(routes.uses),
+  usedBy: capped(routes.usedBy),
+});
+
+/** How exploration came to any chunk of a file. */
+export function fileRouteFeatures({ candidates }: PoolFile) {
+  const best = (route: Route) => candidates.reduce((most, { routes }) => Math.max(most, routes[route] ?? 0), 0);
+  const sum = (route: Route) =>
+    capped(candidates.reduce((all, { routes }) => all + (routes[route] ?? 0), 0) / Math.sqrt(candidates.length || 1));
+  return {
+    fileSubject: best("subject"),
+    fileProse: best("prose"),
+    fileEntry: best("entry"),
+    fileSibling: best("sibling"),
+    usingFile: sum("usedBy"),
+    usedFile: sum("uses"),
+  };
+}
+
+export type OwnFeatures = ReturnType<typeof textFeatures> &
+  ReturnType<typeof fileFeatures> &
+  ReturnType<typeof routeFeatures> &
+  ReturnType<typeof fileRouteFeatures>;

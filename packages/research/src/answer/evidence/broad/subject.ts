@@ -4,47 +4,57 @@
  *
  * Rarity misleads here. In "why does my invoice suddenly vanish?", `suddenly` may be in one comment, which makes it the
  * rarest word. So a word is also weighed by how often the code uses it in a name or a path, as it does with `invoice`.
+ *
+ * The code may also have another word for the same thing. So each word of the question becomes a topic, with all the
+ * spellings that the repository's names use: "picture" may bring `image`, and "configuration" may bring `config`.
  */
-import { isWithin } from "@x/common";
-import { isTranslation, roleOfDocument } from "@x/files/roles";
 import type { Snapshot } from "@x/indexer";
 import type { SearchView, WordUsage } from "@x/search";
-import { idf, isCompound, type QueryWord, termsOf, wordsOf } from "@x/search/internal";
+import { idf, isCompound, type QueryWord, queryTermsOf, termsOf, wordsOf } from "@x/search/internal";
 import { isSentence, type Question } from "../question";
+import { codeWordsFor, everydayWords, keywords, planningWords, setsTheScene } from "./vocabulary";
+
+/** One way in which the code may write a topic. Its weight is its idf times its emphasis. */
+export interface Spelling {
+  word: string;
+  term: string;
+  weight: number;
+  emphasis: number;
+  /** The question itself has this word. */
+  isAsked: boolean;
+}
+
+/** A word of the question, with the spellings that stand for it. */
+export interface Topic {
+  word: string;
+  spellings: Spelling[];
+}
 
 export interface Subject {
   /** The question's words without its framing. Each weight is the word's idf times its emphasis. */
   words: QueryWord[];
-  /** What each word of the question counts for in a search, from 0 to 1. */
+  /** In the question's order. */
+  topics: Topic[];
+  /** For a flow, the topics of the event that starts it: "upload" in "from an upload until the email is sent". */
+  start?: Topic[];
+  /** What each word of the question, and each other spelling, counts for in a search, from 0 to 1. */
   emphasis: Map<string, number>;
-  /** The files in scope, by their use. `searched` is all but the translations. */
-  files: Record<"searched" | "code" | "translations" | "prose", string[]>;
 }
 
-/** Words that any description of any product may have: adverbs, particles, light verbs, and ways of asking. */
-const everydayWords = new Set(
-  `able actually after again ago all almost along already also although always another anymore anyone anything around
-  away back because before cannot come comes could didn doesn don done down either else enough even eventually ever
-  every everyone everything exist exists few finally get gets getting give given go goes going gone got he her him his
-  instead isn just keep kept know later let lets like ll m made make makes many may maybe might more most much must need
-  needs never next no nobody not nothing now off often once one only other others out own people perhaps quite rather
-  re really same say saying says see seem seems several she since somebody somehow someone something sometimes soon
-  still suddenly take takes themselves thing things though till too try trying unless until up use uses using usually
-  ve very want wants wasn way well whenever without won yet`.split(/\s+/),
-);
-/** In a plan, these say that something is to be made, and not what. */
-const planningWords = new Set("add adding build create implement new reuse support supported".split(" "));
 const particles = new Set(["in", "out", "up", "on", "off", "back", "down"]);
 
 const speaksOfCode = /`|\w\(|\b(?:class(?:es)?|methods?|attributes?|decorators?|subclass\w*|mixins?|modules?)\b/i;
 /** Someone tells of their own use of the product, or wonders what could go wrong with it. */
 const personal = /^[Ww]hy (?:might|could)\b|\b(?:I|[Mm]y|me|[Ww]e|our|someone|people)\b/;
+/** In a question about a flow, this leads from the first event to the last. */
+const outcome = /\b(?:until|till|up to|through to|all the way|(?<=\bfrom .*)to)\b/i;
 /** A question with more words than this, and no person in it, describes one piece of code in detail. */
 const longestImpersonal = 14;
 
 /** What a word counts for if no name or path holds it. */
 const leastEmphasis = 0.35;
-const idiomShare = 0.4;
+/** What these kinds of word count for, beside a plain word of the question. */
+const shares = { idiom: 0.4, scene: 0.4, synonym: 0.6, shortened: 0.7 };
 /** A word is fully a term of the code when this share of its chunks name it. A few chunks are added, against chance. */
 const naming = { share: 0.3, addedChunks: 4 };
 
@@ -63,61 +73,100 @@ async function isBroad({ graph }: Pick<Snapshot, "graph">, { asked, intent, word
 export const salienceOf = ({ chunks, names, paths }: WordUsage): number =>
   Math.min(1, Math.sqrt((names + paths) / (naming.share * chunks + naming.addedChunks)));
 
-/** Each verb that has a particle, with the two as code spells them: "signed in" may be `signin`. */
-function phrasalVerbs(asked: string): Map<string, string> {
-  const words = wordsOf(asked.toLowerCase());
-  return new Map(
-    words.flatMap((word, at) => {
-      const next = words[at + 1] ?? "";
-      return particles.has(next) && !everydayWords.has(word) ? [[word, `${termsOf(word)[0]}${next}`] as const] : [];
-    }),
-  );
+/** A keyword is in most chunks, so its use as a word of the product is estimated from the names that hold it. */
+const withoutSyntax = (usage: WordUsage): WordUsage =>
+  keywords.has(usage.word) && usage.paths > 0
+    ? { ...usage, chunks: Math.min(usage.chunks, (usage.names + usage.paths) / naming.share) }
+    : usage;
+
+const emphasisAt = (salience: number) => leastEmphasis + (1 - leastEmphasis) * salience;
+
+/** The other words that code may have for a word of a sentence, each with what it counts for. */
+function alternativesOf(word: string, sentence: readonly string[]): [string, number][] {
+  const at = sentence.indexOf(word);
+  const [before = "", after = ""] = [sentence[at - 1], sentence[at + 1]];
+  const inPhrase = [...codeWordsFor(word, after), ...(everydayWords.has(before) ? codeWordsFor(before, word) : [])];
+  const synonyms = inPhrase.length > 0 ? inPhrase : codeWordsFor(word);
+  // "Signed in" may be `signin`, and "grayscale" may be `gray`.
+  const joined = particles.has(after) ? [`${termsOf(word)[0]}${after}`] : [];
+  const starts = [4, 5, 6]
+    .filter((length) => length <= word.length - 4)
+    .map((length) => word.slice(0, length))
+    .filter((start) => !everydayWords.has(start));
+  return [
+    ...synonyms.map((each): [string, number] => [each, shares.synonym]),
+    ...starts.map((each): [string, number] => [each, shares.shortened]),
+    ...joined.map((each): [string, number] => [each, shares.idiom]),
+  ];
 }
 
 async function weighWords(search: SearchView, { asked, words, intent, chunks: all }: Question) {
   const isFraming = ({ word, isName }: QueryWord) =>
     !isName &&
     (everydayWords.has(word.toLowerCase()) || (intent === "addition" && planningWords.has(word.toLowerCase())));
-  const own = words.filter((word) => !isFraming(word));
+  const sentence = wordsOf(asked.toLowerCase());
+  const own = words
+    .filter((word) => !isFraming(word))
+    .map((word) => ({ ...word, alternatives: alternativesOf(word.word.toLowerCase(), sentence) }));
   if (own.length === 0) return undefined;
-  const phrasal = phrasalVerbs(asked);
-  const verbs = [...phrasal.values()];
-  const usages = await search.wordUsage([...own.map(({ word }) => word), ...verbs].join(" "));
-  const joined = usages
-    .filter(({ word, names }) => names > 0 && verbs.includes(word))
-    .map(({ word, chunks }): QueryWord => {
-      const weight = idf(chunks, all);
-      return { word, term: termsOf(word)[0] ?? word, chunks, weight, isName: false, isPart: true };
-    });
-  const emphasis = new Map(wordsOf(asked).map((word) => [word, 0]));
-  const weighed = [...own, ...joined].map((word) => {
-    const usage = usages.find((each) => each.word === word.word);
-    const salience = word.isName ? 1 : usage ? salienceOf(usage) : 0;
+  const looked = own.flatMap(({ word, alternatives }) => [word, ...alternatives.map(([other]) => other)]);
+  const usages = new Map((await search.wordUsage(looked.join(" "))).map((usage) => [usage.word, withoutSyntax(usage)]));
+  const taken = new Set(own.map(({ term }) => term));
+
+  function ownSpelling({ word, term, weight, isName }: QueryWord): Spelling {
+    const usage = usages.get(word);
+    const next = sentence[sentence.indexOf(word.toLowerCase()) + 1];
     // A verb with "up" or "out" is an idiom, which means something else than the verb in a name does.
-    const isIdiom = word.isPart ? verbs.includes(word.word) : /(?:up|out)$/.test(phrasal.get(word.word) ?? "");
-    const factor = (leastEmphasis + (1 - leastEmphasis) * salience) * (isIdiom ? idiomShare : 1);
-    emphasis.set(word.word, factor);
-    return { ...word, weight: word.weight * factor };
-  });
-  return { words: weighed, emphasis };
-}
-
-interface SubjectOptions {
-  snapshot: Pick<Snapshot, "search" | "graph" | "files">;
-  question: Question;
-  paths?: readonly string[];
-}
-
-/** The subject of a broad question. Undefined for any other question, and where no code is in scope. */
-export async function readSubject({ snapshot, question, paths }: SubjectOptions): Promise<Subject | undefined> {
-  if (!(await isBroad(snapshot, question))) return undefined;
-  const files: Subject["files"] = { searched: [], code: [], translations: [], prose: [] };
-  for (const file of (await snapshot.files()).filter(({ path }) => isWithin(path, paths))) {
-    const role = isTranslation(file.path) ? "translation" : roleOfDocument(file);
-    files[role === "translation" ? "translations" : "searched"].push(file.path);
-    if (role === "source") files.code.push(file.path);
-    if (role === "docs" || role === "test") files.prose.push(file.path);
+    const share = (next === "up" || next === "out" ? shares.idiom : 1) * (setsTheScene(word) ? shares.scene : 1);
+    const emphasis = isName ? 1 : share * emphasisAt(usage ? salienceOf(usage) : 0);
+    return {
+      word,
+      term,
+      emphasis,
+      weight: (usage && keywords.has(word) ? idf(usage.chunks, all) : weight) * emphasis,
+      isAsked: true,
+    };
   }
-  const weighed = files.code.length > 0 ? await weighWords(snapshot.search, question) : undefined;
-  return weighed && { ...weighed, files };
+
+  function otherSpelling([word, share]: [string, number], rarest: number): Spelling[] {
+    const [usage, term = word] = [usages.get(word), queryTermsOf(word).at(-1)];
+    if (!usage || usage.names + usage.paths === 0 || taken.has(term) || share === 0) return [];
+    taken.add(term);
+    // A rare synonym of a common word says no more than the word does.
+    const rarity = idf(usage.chunks, all);
+    const emphasis = share * salienceOf(usage) * Math.min(1, rarest / rarity);
+    return [{ word, term, emphasis, weight: rarity * emphasis, isAsked: false }];
+  }
+
+  const topics = own.map((word) => ({
+    word: word.word,
+    spellings: [ownSpelling(word), ...word.alternatives.flatMap((other) => otherSpelling(other, word.weight))],
+  }));
+  const [before = ""] = asked.split(outcome);
+  const start = topics.filter(({ word }) => wordsOf(before).includes(word));
+  return {
+    start: intent === "flow" && start.length > 0 ? start : undefined,
+    words: own.map(({ alternatives, ...word }, at) => ({ ...word, weight: topics[at]?.spellings[0]?.weight ?? 0 })),
+    topics,
+    emphasis: new Map([
+      ...wordsOf(asked).map((word) => [word, 0] as const),
+      ...topics.flatMap(({ spellings }) => spellings.map(({ word, emphasis }) => [word, emphasis] as const)),
+    ]),
+  };
 }
+
+/** The subject of a broad question. Undefined for any other question. */
+export async function readSubject(
+  snapshot: Pick<Snapshot, "search" | "graph">,
+  question: Question,
+): Promise<Subject | undefined> {
+  return (await isBroad(snapshot, question)) ? weighWords(snapshot.search, question) : undefined;
+}
+
+/** The words of a question that is not broad, each as a topic with no other spelling. */
+export const topicsOf = (words: readonly QueryWord[]): Topic[] =>
+  words.map(({ word, term, weight }) => ({ word, spellings: [{ word, term, weight, emphasis: 1, isAsked: true }] }));
+
+/** All the spellings of a subject, in the question's order. */
+export const spellingsOf = ({ topics }: Pick<Subject, "topics">): Spelling[] =>
+  topics.flatMap(({ spellings }) => spellings);

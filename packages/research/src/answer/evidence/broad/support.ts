@@ -1,94 +1,92 @@
 /**
  * How much the other good chunks speak for a chunk. One lucky word makes one hit, whereas a feature makes a group of
- * hits that lie together, spell each other's names and share their vocabulary.
+ * hits that spell each other's names and share their vocabulary.
  *
- * A first ranking gives each chunk a share of the belief. Each feature here adds up the shares of the leading chunks
- * that are tied to a chunk in one way. Names are matched as text, which also crosses what the graph cannot: a template,
- * an interface, or a call on a receiver of unknown type.
+ * A first ranking gives each of its leading chunks a share of the belief. Each feature here adds up the shares of the
+ * leaders that are tied to a chunk in one way. Names are matched as text, which also crosses what the graph cannot: a
+ * template, or a call on a receiver of unknown type.
  */
 import { memoize } from "@x/common";
 import type { StoredChunk } from "@x/search";
-import { termsIn, wordsOf } from "@x/search/internal";
+import { termsIn, termsOf } from "@x/search/internal";
 import type { RankedChunk } from "../rank";
-import { fileStem } from "./features";
+import { wordsIn } from "./features";
+
+export interface Support {
+  /** The leaders write a name that it defines. */
+  namedBy: number;
+  /** It writes names that the leaders define. */
+  naming: number;
+  /** Its name has words that are much commoner among the leaders than among the rest. */
+  kin: number;
+}
 
 const leadingChunks = 40;
-/** The fit keeps its weights small, which spreads the belief too evenly. */
+/** The fit keeps its weights small, which spreads the belief too evenly. Scores are multiplied by this. */
 const sharpness = 1.5;
 /** Shares are small, so each sum is measured in units of this, on a scale that flattens. */
 const unitShare = 0.01;
+/** A name that is written in more chunks than this ties them together less and less. */
+const usualWriters = 8;
 
-const wordSetOf = memoize(({ text }: StoredChunk) => new Set(wordsOf(text)), new WeakMap());
-const termSetOf = memoize(({ text }: StoredChunk) => termsIn(text), new WeakMap());
-const ownTermsOf = memoize(({ symbol = "" }: StoredChunk) => [...termsIn(symbol)], new WeakMap());
+/** What ties a chunk to others. Exploration ranks the same chunks several times. */
+const tiesOf = memoize((chunk: StoredChunk) => {
+  const { symbol, definitions } = chunk;
+  const words = new Set(wordsIn(chunk));
+  const terms = new Set<string>();
+  for (const word of words) for (const term of termsOf(word)) terms.add(term);
+  const names = [...new Set([...(symbol ? [symbol] : []), ...definitions])];
+  return { words, terms, names, nameTerms: termsIn(symbol ?? "") };
+}, new WeakMap());
 
-const noSupport = () => ({
-  inFile: 0,
-  namedBy: 0,
-  naming: 0,
-  fileNamedBy: 0,
-  alike: 0,
-  kin: 0,
-});
-export type Support = ReturnType<typeof noSupport>;
+/** Sums by key. A key that was never added has the sum 0. */
+class Tally {
+  readonly sums = new Map<string, number>();
 
-function tally<Key>(keys: Iterable<Key>, counts = new Map<Key, number>(), by = 1): Map<Key, number> {
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + by);
-  return counts;
+  add(keys: Iterable<string>, amount = 1): void {
+    for (const key of keys) this.sums.set(key, this.of(key) + amount);
+  }
+
+  of(key: string): number {
+    return this.sums.get(key) ?? 0;
+  }
 }
 
-/** The support of each chunk, in their order. */
+const flatten = (sum: number) => Math.log1p(Math.max(0, sum) / unitShare);
+const sumOf = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0);
+
+/** The support of each chunk. They must come best first. */
 export function measureSupport(scored: readonly RankedChunk[]): Support[] {
-  const chunks = scored.map(({ chunk }) => chunk);
-  const scores = scored.map(({ score }) => score);
-  const best = scores.reduce((most, score) => Math.max(most, score), Number.NEGATIVE_INFINITY);
-  const odds = scores.map((score) => Math.exp(sharpness * (score - best)));
-  const total = odds.reduce((sum, each) => sum + each, 0);
-  const leaders = chunks
-    .map((chunk, at) => ({ chunk, at, share: (odds[at] ?? 0) / total }))
-    .sort((a, b) => b.share - a.share)
-    .slice(0, leadingChunks);
+  const best = scored[0]?.score ?? 0;
+  const odds = scored.slice(0, leadingChunks).map(({ score }) => Math.exp(sharpness * (score - best)));
+  const total = sumOf(odds);
+  const ties = scored.map(({ chunk }) => tiesOf(chunk));
+  const [definers, writers, holders] = [new Tally(), new Tally(), new Tally()];
+  for (const { names } of ties) definers.add(names);
+  const all = ties.map((own, at) => ({
+    ...own,
+    share: (odds[at] ?? 0) / total,
+    writes: [...own.words].filter((word) => definers.sums.has(word)),
+  }));
+  const [written, defined, vocabulary] = [new Tally(), new Tally(), new Tally()];
+  for (const { share, writes, names, terms } of all) {
+    writers.add(writes);
+    holders.add(terms);
+    if (share === 0) continue;
+    written.add(writes, share);
+    defined.add(names, share / Math.sqrt(names.length));
+    vocabulary.add(terms, share);
+  }
+  const rarity = (term: string) => Math.log(all.length / (holders.of(term) || 1)) / Math.log(all.length + 1);
+  /** A name that many chunks define or write, such as `get`, ties nothing together. */
+  const distinctness = (name: string) => 1 / (definers.of(name) || 1) / Math.sqrt(1 + writers.of(name) / usualWriters);
 
-  const definers = tally(chunks.map(({ symbol }) => symbol));
-  const holders = new Map<string, number>();
-  for (const chunk of chunks) tally(termSetOf(chunk), holders);
-  const rarity = (term: string) => Math.log(chunks.length / (holders.get(term) ?? 1)) / Math.log(chunks.length + 1);
-  // The vocabulary of the leaders: the terms that many of them hold, and that the pool at large does not.
-  const vocabulary = new Map<string, number>();
-  for (const { chunk, share } of leaders) tally(termSetOf(chunk), vocabulary, share);
-  const leadingShare = leaders.reduce((sum, { share }) => sum + share, 0);
-  const affinity = (term: string, ownShare: number) =>
-    Math.max(0, ((vocabulary.get(term) ?? 0) - ownShare) / leadingShare - (holders.get(term) ?? 0) / chunks.length) *
-    rarity(term);
-  const stemOf = memoize(fileStem);
-  const flatten = (sum: number) => Math.log1p(sum / unitShare);
-
-  return chunks.map((chunk, at) => {
-    const { path, symbol } = chunk;
-    const stem = stemOf(path);
-    const words = wordSetOf(chunk);
-    const sums = noSupport();
-    let ownShare = 0;
-    for (const { chunk: other, share, ...leader } of leaders) {
-      if (leader.at === at) {
-        ownShare = share;
-        continue;
-      }
-      if (other.path === path) sums.inFile += share;
-      else if (wordSetOf(other).has(stem)) sums.fileNamedBy += share;
-      if (symbol && wordSetOf(other).has(symbol)) sums.namedBy += share / (definers.get(symbol) ?? 1);
-      if (other.symbol && words.has(other.symbol)) sums.naming += share / (definers.get(other.symbol) ?? 1);
-    }
-    const terms = termSetOf(chunk);
-    for (const term of terms) sums.alike += affinity(term, ownShare);
-    for (const term of ownTermsOf(chunk)) sums.kin += affinity(term, ownShare);
-    return {
-      inFile: flatten(sums.inFile),
-      namedBy: flatten(sums.namedBy),
-      naming: flatten(sums.naming),
-      fileNamedBy: flatten(sums.fileNamedBy),
-      alike: (10 * sums.alike) / Math.sqrt(terms.size + 10),
-      kin: sums.kin,
-    };
+  return all.map(({ share, words, writes, names, nameTerms }) => {
+    const namedBy = names.map((name) => (written.of(name) - (words.has(name) ? share : 0)) * distinctness(name));
+    const naming = writes.filter((word) => !names.includes(word)).map((word) => defined.of(word) * distinctness(word));
+    const kin = [...nameTerms].map(
+      (term) => Math.max(0, vocabulary.of(term) - share - holders.of(term) / all.length) * rarity(term),
+    );
+    return { namedBy: flatten(Math.max(0, ...namedBy)), naming: flatten(sumOf(naming)), kin: sumOf(kin) };
   });
 }
