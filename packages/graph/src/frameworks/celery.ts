@@ -1,7 +1,13 @@
-import type { Framework } from "../facts/wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 import { rewritten } from "./texts";
 
 const channel = "task";
+
+/** A task that is given no name has the dotted path of its function. */
+const atDottedPath = (name: Selector): Selector => ({
+  member: { named: rewritten(name, [".*\\.", ""]) },
+  of: { module: rewritten(name, ["\\.\\w+$", ""]) },
+});
 
 export const celery: Framework = {
   name: "Celery",
@@ -12,26 +18,24 @@ export const celery: Framework = {
     // A task is queued through its function, or by the name that it was given.
     { is: "listen", kind: "job", annotation: "shared_task task", channel, key: { all: ["name", "@bearer"] } },
     { is: "listen", kind: "timer", call: "add_periodic_task", handler: [1, "sig"] },
-    // An entry of the beat schedule names its task by the dotted path of its function.
+    // An entry of the beat schedule.
     {
       is: "listen",
       kind: "timer",
       object: "schedule",
       when: "task",
       key: "task",
-      handler: {
-        member: { named: rewritten("task", [".*\\.", ""]) },
-        of: { module: rewritten("task", ["\\.\\w+$", ""]) },
-      },
+      handler: atDottedPath("task"),
     },
     {
       is: "send",
-      call: "delay delay_on_commit apply_async apply_async_on_commit s si",
+      call: "delay delay_on_commit apply_async apply_async_on_commit s si signature",
       // A pool of processes has an `apply_async` too.
       receiver: "^(?!.*[pP]ool$)[\\w.]+$",
       channel,
       key: "@receiver",
     },
     { is: "send", call: "send_task", channel, key: [0, "name"] },
+    { is: "run", call: "send_task", handler: atDottedPath([0, "name"]) },
   ],
 };

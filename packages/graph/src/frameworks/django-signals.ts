@@ -20,7 +20,7 @@ export const djangoSignals: Framework = {
   name: "Django",
   languages: ["python"],
   imports: ["django.dispatch", "django.db.models.signals", "django.core.signals", "django.contrib.auth.signals"],
-  sign: "\\.a?send(_robust)?\\(\\s*(sender=|self\\.__class__)|\\.connect\\(\\s*[\\w.]+,\\s*(sender|dispatch_uid)=",
+  sign: "\\.a?send(_robust)?\\(\\s*(sender=|self\\.__class__)|\\.connect\\(\\s*[\\w.]+,\\s*(sender|dispatch_uid)=|(signals import|import signals|def ready\\()[^]*\\.connect\\(",
   rules: [
     ...modelSignals("save"),
     ...modelSignals("delete"),

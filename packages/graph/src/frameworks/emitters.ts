@@ -1,9 +1,12 @@
-import type { Framework } from "../facts/wiring/framework";
+import type { Framework, Selector } from "../facts/wiring/framework";
 import { npmPackage } from "./manifests";
 import { fromClient, fromServer } from "./socket-io";
 
 const emitterNames = "([eE]mitter|[bB]us|[eE]vents|[hH]ub)";
 const emitter = `^this$|${emitterNames}$`;
+
+/** In `Paid.name`, the class is the key. */
+const event: Selector = [{ if: "@arguments", matches: "^[A-Z]\\w*[a-z]\\.name\\b", use: { ownerOf: 0 } }, 0];
 
 /** Names such as `error` are used by many emitters, so the emitter must agree as well as the name. */
 export const nodeEmitters: Framework = {
@@ -34,8 +37,8 @@ export const nestEvents: Framework = {
   sign: "[eE]ventEmitter\\.emit(Async)?\\(",
   manifest: npmPackage("@nestjs/event-emitter"),
   rules: [
-    { is: "send", call: "emit emitAsync", receiver: `${emitterNames}2?$`, channel: "event", key: 0 },
-    { is: "listen", kind: "listener", annotation: "OnEvent", channel: "event", key: 0 },
+    { is: "send", call: "emit emitAsync", receiver: `${emitterNames}2?$`, channel: "event", key: event },
+    { is: "listen", kind: "listener", annotation: "OnEvent", channel: "event", key: event },
   ],
 };
 
@@ -52,7 +55,7 @@ export const unknownEmitters: Framework = {
       argumentText: "^([\"'`]|[A-Z])",
       channel: "event",
       mayReach: ["emitter", "event", fromClient, fromServer],
-      key: 0,
+      key: event,
     },
   ],
 };

@@ -29,7 +29,7 @@ import { railsBackground } from "./rails-background";
 import { rocket } from "./rocket";
 import { socketIoClient, socketIoServer } from "./socket-io";
 import { spring } from "./spring";
-import { tanstackQuery } from "./tanstack-query";
+import { piniaColada, tanstackQuery } from "./tanstack-query";
 
 export const frameworks: readonly Framework[] = [
   // Jobs and events in JavaScript and Python
@@ -53,6 +53,7 @@ export const frameworks: readonly Framework[] = [
   nextjs,
   javascriptClients,
   tanstackQuery,
+  piniaColada,
 
   // Java, Kotlin, C#, Ruby and PHP
   ...spring,

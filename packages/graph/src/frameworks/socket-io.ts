@@ -28,7 +28,7 @@ export const socketIoClient: Framework = {
   languages: ["js"],
   imports: ["socket.io-client"],
   // From the start of the file: nothing in it shows a server, and it uses a socket.
-  sign: `(?<![^])(?![^]*(${onlyOnServers}|["'](socket\\.io|@nestjs/websockets|ws|(node:)?(net|tls|https?))["']))[^]*[sS]ocket(\\(\\))?\\??\\s*\\.(on|emit)\\(`,
+  sign: `(?<![^])(?![^]*(${onlyOnServers}|(from |require\\()["'](socket\\.io|@nestjs/websockets|ws|(node:)?(net|tls|https?))["']))[^]*[sS]ocket(\\(\\))?\\??\\s*\\.(on|emit)\\(`,
   manifest: npmPackage("socket\\.io-client"),
   rules: rulesOfEnd(fromClient, fromServer),
 };

@@ -257,3 +257,18 @@ test("FastAPI runs dependencies and background tasks, and Hangfire the method of
         Shop.Order -> Oven.Bake (Bake)`,
     },
   ));
+
+test("an event may be named after a class, and may reach a listener whose wildcard it fits", () =>
+  checkWiring(
+    `
+    //- cart.ts
+    import { OnEvent } from "@nestjs/event-emitter";
+    class Audit { @OnEvent("cart.*") log() {} @OnEvent(Sold.name) count() {} }
+    class Sold {}
+    class Lost {}
+    function sell(events) { events.emit(Sold.name); }
+    function lose(events) { events.emit(Lost.name); }
+    function pay(events) { events.emit("cart.paid"); }
+    function leave(events) { events.emit("user.left"); }`,
+    { calls: "pay -> ambiguous (cart.paid)\nsell -> Audit.count (Sold)" },
+  ));

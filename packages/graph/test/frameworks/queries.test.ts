@@ -62,6 +62,7 @@ test("a message that may reach a handler, but cannot be followed, is a gap of th
     //- page.js
     function save(root) { root.getSocket().emit("note.edit"); }
     function remove(root) { root.getSocket().emit("dropNote"); }
+    const scheme = "http";
     //- untraced.js
     function a(line) { line.emit("note.edit"); }
     function b(relay) { relay("note.edit"); }

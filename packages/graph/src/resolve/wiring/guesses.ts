@@ -1,5 +1,5 @@
 /** Finds what a message may reach when it cannot be followed. These become ambiguous edges, and so gaps of their handlers. */
-import { groupBy } from "@x/common";
+import { escapePattern, groupBy } from "@x/common";
 import type { Declaration } from "../../facts/model";
 import { methodIn } from "../../facts/wiring/urls";
 import { isOp, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
@@ -26,8 +26,8 @@ export function possibleRequestsAt(world: World, wire: Declaration): Request[] {
     .map((url) => ({ framework: "Possible", method, url, isBaseKnown: false, isDoubtful: true }));
 }
 
-/** The handlers that listen for a key in a channel, on any emitter. With no key, those of the whole channel. */
-export function possibleListenersOf(world: World, channel: string, key?: Meaning): Declaration[] {
+/** For each key, the handlers that listen for it in a channel, on any emitter. All of them are under `undefined`. */
+function handlersByKey(world: World, channel: string) {
   const find = () => {
     const heard = world.catalogue
       .get(wiringScope, wireKeys.listeners(channel))
@@ -39,5 +39,19 @@ export function possibleListenersOf(world: World, channel: string, key?: Meaning
     const groups = [...groupBy(heard, ({ key }) => key)];
     return new Map(groups.map(([key, group]) => [key, group.flatMap(({ handlers }) => handlers)]));
   };
-  return world.cached<ReturnType<typeof find>>(world, `possible listeners ${channel}`, find, new Map()).get(key) ?? [];
+  return world.cached<ReturnType<typeof find>>(world, `possible listeners ${channel}`, find, new Map());
+}
+
+export const possibleListenersOf = (world: World, channel: string, key?: Meaning): Declaration[] =>
+  handlersByKey(world, channel).get(key) ?? [];
+
+/** The handlers that listen for a pattern such as `cart.*`, which fits only where the emitter is set up for wildcards. */
+export function wildcardListenersOf(world: World, channel: string, key: Meaning): Declaration[] {
+  const find = () =>
+    [...handlersByKey(world, channel)].flatMap(([heard, handlers]) => {
+      if (typeof heard !== "string" || !heard.includes("*")) return [];
+      return { pattern: new RegExp(`^${heard.split(/\*+/).map(escapePattern).join(".*")}$`), handlers };
+    });
+  const patterns = isText(key) ? world.cached(world, `wildcards ${channel}`, find, []) : [];
+  return patterns.flatMap(({ pattern, handlers }) => (pattern.test(String(key)) ? handlers : []));
 }

@@ -13,7 +13,7 @@ import { maxCandidates } from "../resolutions";
 import type { World } from "../world";
 import { isInTest, isSwitchedOn } from "./applications";
 import { keysOf, listenersOf, nameOfKey } from "./events";
-import { possibleListenersOf, possibleRequestsAt } from "./guesses";
+import { possibleListenersOf, possibleRequestsAt, wildcardListenersOf } from "./guesses";
 import { handlersOf } from "./handlers";
 import { inheritedRequests } from "./inherited";
 import { labelsOf } from "./labels";
@@ -88,22 +88,20 @@ function sentEdges(world: World, wire: Declaration): WiredEdge[] {
   if (written === undefined && on !== undefined && mountingsFor(world, wire).length === 0) return [];
   const keys = keysOf(world, wire);
   const via = `${framework} ${channel}`;
-  if (mayReach) {
-    return keys.flatMap((key) => {
-      const handlers = mayReach.flatMap((one) => possibleListenersOf(world, one, key));
-      return handlers.some(isSymbol) ? { name: nameOfKey(key), via, ...endsOf(handlers, true) } : [];
-    });
-  }
-  if (keys.length === 0) {
+  if (keys.length === 0 && !mayReach) {
     // A sender that names its emitter cannot reach the listeners of every other.
     const handlers = on !== undefined && written !== undefined ? [] : possibleListenersOf(world, channel);
     return [{ name: channel, via, ...endsOf(handlers, true) }];
   }
-  return keys.flatMap((key) =>
-    idsOf(listenersOf(world, wire, channel, key)).map(
-      (target): WiredEdge => ({ name: nameOfKey(key), via, state: "resolved", target }),
-    ),
-  );
+  return keys.flatMap((key) => {
+    const name = nameOfKey(key);
+    const sure = mayReach ? [] : listenersOf(world, wire, channel, key);
+    const possible =
+      mayReach?.flatMap((one) => possibleListenersOf(world, one, key)) ??
+      (on === undefined ? wildcardListenersOf(world, channel, key) : []);
+    const edges = idsOf(sure).map((target): WiredEdge => ({ name, via, state: "resolved", target }));
+    return possible.some(isSymbol) ? [...edges, { name, via, ...endsOf(possible, true) }] : edges;
+  });
 }
 
 /** A title is a text, or a list of words and names. */

@@ -306,7 +306,9 @@ class WireFinder implements Visitor {
       wire.tokens = { op: "object", parts };
     }
     const isBlind = wire.on !== undefined && !wire.looksLikeRouter;
-    if (is === "request" && (wire.url === undefined || (isBlind && !holdsText(wire.url, pathLike)))) return undefined;
+    // A helper may put the base before the path, as in `url("/notes")`.
+    const path = isOp(wire.url, "call") && /url$/i.test(wire.url.name ?? "") ? wire.url.parts?.[0] : wire.url;
+    if (is === "request" && (wire.url === undefined || (isBlind && !holdsText(path ?? "", pathLike)))) return undefined;
     const isHandled =
       is === "listen" || (is === "route" && (!isBlind || !needsProof || holdsText(wire.path ?? "", pathLike)));
     if (isHandled) this.#nameHandler(wire.handler, wire, match);
