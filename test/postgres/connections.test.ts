@@ -116,7 +116,8 @@ describeWithServer("tables on the server", () => {
     await query(
       url,
       `alter table cairn_shop.index_files drop column codes;
-       update cairn_shop.index_state set value = regexp_replace((value::jsonb - 'rows' - 'lineage')::text, '; files \\d+;', '; files 1;')`,
+       update cairn_shop.index_state set value = regexp_replace((value::jsonb - 'rows' - 'lineage')::text, '; files \\d+;', '; files 1;')
+       where name = 'head'`,
     );
     const reader = await scratch().open({ database: { url, repository: "shop", readOnly: true } });
     const skipped = () => reader.read(async ({ status }) => (await status()).skipped);

@@ -94,12 +94,15 @@ export async function collectTables({ kysely }: Database, tables: readonly strin
   for (const table of tables) await sql`delete from ${sql.table(table)} where retired <= ${published}`.execute(kysely);
 }
 
-/** How many rows of each table a generation shows. It reads only the tables' indexes, never their rows. */
+/**
+ * How many rows of each table a generation shows. Every query asks this, so it subtracts the few hidden rows from a count
+ * of all, which SQLite takes from an index's pages without visiting their entries.
+ */
 export async function countVisible({ kysely }: Database, tables: readonly string[], generation: number) {
   const counts = tables.map((table) => {
-    const upTo = (column: string) =>
-      sql`(select count(*) from ${sql.table(table)} where ${sql.ref(column)} <= ${generation})`;
-    return sql`${upTo("added")} - ${upTo("retired")} as ${sql.id(table)}`;
+    const count = sql`select count(*) from ${sql.table(table)}`;
+    const [staged, retired] = [sql`added > ${generation}`, sql`retired <= ${generation}`];
+    return sql`(${count}) - (${count} where ${staged}) - (${count} where ${retired}) as ${sql.id(table)}`;
   });
   const { rows } = await sql<Record<string, number>>`select ${sql.join(counts)}`.execute(kysely);
   return rows[0] ?? {};
