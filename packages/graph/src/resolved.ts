@@ -24,7 +24,7 @@ export interface ResolvedEdge {
   doubt?: "receiver" | "several" | "value" | "limit";
   /** A reference that uses a function as a value, so that it may be called from elsewhere. */
   asValue?: boolean;
-  /** A key of an object whose type is unknown, which may set any field of its name. */
+  /** The key of an object literal, which gives a member its value and runs nothing. */
   isKey?: boolean;
   /** For a call of a method that a type of ours inherits from outside the repository, that type. */
   receiverType?: number;

@@ -72,6 +72,9 @@ export class FactsBuilder {
   lineOffset = 0;
   #lookupOwner: Declaration | undefined;
   readonly #occurrences = new Map<string, number>();
+  /** The first `#listed` declarations, by their owners. */
+  readonly #members = new Map<Declaration | undefined, Declaration[]>();
+  #listed = 0;
 
   constructor(
     readonly path: string,
@@ -140,6 +143,15 @@ export class FactsBuilder {
     } else {
       declaration.scope = parent.inner;
     }
+  }
+
+  /** What an owner has declared so far. A generated file has thousands of classes, so none should search it all. */
+  membersOf(owner: Declaration): Declaration[] {
+    for (const one of this.outline.declarations.slice(this.#listed)) {
+      if (!this.#members.get(one.parent)?.push(one)) this.#members.set(one.parent, [one]);
+    }
+    this.#listed = this.outline.declarations.length;
+    return [...(this.#members.get(owner) ?? [])];
   }
 
   /** Starts a block that adds members to a type, which may be in another file. `target` is a value of that type. */

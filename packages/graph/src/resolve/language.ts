@@ -89,10 +89,10 @@ interface TypeRules {
   /** Whether a standard type is known not to have a member. In `string | Door`, only the `Door` can then be opened. */
   lacksMember?(typeName: string, member: string): boolean;
   /**
-   * Its presence says that a type implements every interface whose methods it has, as in Go. It tells whether the files
-   * of a type and of an interface can be part of one program.
+   * Its presence says that a type implements every interface whose methods it has, as in Go. Given the file of an
+   * interface, it makes the test of whether a type's file can be part of the same program.
    */
-  structuralPeers?(world: World, type: Outline, contract: Outline): boolean;
+  structuralPeers?(world: World, contract: Outline): (type: Outline) => boolean;
 }
 
 /** How names are found in other files. A hook that returns undefined leaves the decision to the resolver. */
@@ -132,7 +132,8 @@ interface LookupHooks {
   findNamespace?(world: World, scope: string, name: string): Value | undefined;
   /**
    * Of the declarations of one name in a scope that files share, those that `file` can mean. This is where two projects
-   * of one repository that use the same package name are told apart.
+   * of one repository that use the same package name are told apart. The declarations are in order of path, and
+   * `namesakes.ts` can search a long list of them.
    */
   visible?(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[];
   /**

@@ -13,6 +13,7 @@ import {
 import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
 import { bindTypeArguments, substitute } from "./generics";
 import { bestInSpace, findInScope, findName, outside, pick } from "./names";
+import { fewNamesakes, inGroups } from "./namesakes";
 import { hasParametersOf, narrowed } from "./overloads";
 import { isSameType, partsOfType } from "./parts";
 import {
@@ -54,15 +55,18 @@ function extendsType(world: World, extension: Declaration, type: Nominal): boole
   return !isLibrary(target.declaration) || target.args.every(matches);
 }
 
+const extensionOf = (member: Declaration) => (member.kind === "extension" ? member : (member.parent ?? member));
+const ownTypeOf = (type: Value) => (type.is === "instance" ? type.declaration : undefined);
+
 /** What extensions declare for a type under a name: members, or with `supertypesName` the extensions themselves. */
 export function extensionMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
   if (nameOf(type) === "") return nothing;
   const found = world.catalogue.get(extensionScope(file.family, nameOf(type)), name);
   if (found.length === 0) return found;
-  return found.filter((member) => {
-    const extension = member.kind === "extension" ? member : member.parent;
-    return extension !== undefined && extendsType(world, extension, type);
-  });
+  const targetOf = (member: Declaration) => ownTypeOf(typeOf(world, extensionOf(member)));
+  const near =
+    found.length > fewNamesakes ? inGroups(world, found, "targets", targetOf, new Set([ownTypeOf(type)])) : found;
+  return near.filter((member) => extendsType(world, extensionOf(member), type));
 }
 
 function bindExtension(world: World, extension: Declaration, type: Value, known?: Map<Declaration, Value>) {

@@ -15,6 +15,7 @@ import {
 import { contentOf, evaluate } from "./evaluate";
 import { ownInstance, ownTypeArguments } from "./generics";
 import { findInheritedMember, findMember } from "./members";
+import { fewNamesakes } from "./namesakes";
 import { external, instanceOf, isKnown, moduleOf, unknownValue, type Value } from "./values";
 import { findThroughWildcards } from "./wildcards";
 import type { World } from "./world";
@@ -103,14 +104,19 @@ export interface Search {
   otherwise?: Value;
 }
 
+/** The declarations that a name can mean in a space. A long list is remembered, so that a language can sort it once. */
+function usableIn(world: World, declarations: readonly Declaration[], space: Space): readonly Declaration[] {
+  const find = () => declarations.filter((one) => one.kind === "alias" || rankOf(world, one, space) > 0);
+  return declarations.length > fewNamesakes ? world.cached(declarations, space, find, []) : find();
+}
+
 export function findDeclared(world: World, scope: Scope, { name, space, file }: Search, seesPrivate = true) {
   let found = world.catalogue.get(scope, name);
   if (!seesPrivate) found = found.filter((declaration) => !has(declaration, Flag.private));
   if (typeof scope === "number") return pick(world, found, space);
   const { visible, findNamespace } = world.languageOf(file);
   if (visible && found.length > 0) {
-    const usable = found.filter((declaration) => declaration.kind === "alias" || rankOf(world, declaration, space) > 0);
-    found = visible(world, usable, file);
+    found = visible(world, usableIn(world, found, space), file);
   }
   return pick(world, found, space) ?? (space === Space.qualifier ? findNamespace?.(world, scope, name) : undefined);
 }

@@ -1,5 +1,15 @@
 /** Finds the methods that a method overrides, and the interfaces that a type satisfies without naming them. */
-import { type Declaration, Flag, has, isFunction, isSymbol, methodSetName, nothing, Space } from "../facts/model";
+import {
+  type Declaration,
+  Flag,
+  has,
+  isFunction,
+  isSymbol,
+  methodSetName,
+  nothing,
+  type Outline,
+  Space,
+} from "../facts/model";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
 import { findInheritedMember, mroOf, ownMembers, supertypesOf } from "./members";
@@ -25,11 +35,15 @@ function methodSetOf(world: World, type: Declaration): ReadonlyMap<string, Decla
 }
 
 /** The interfaces that are published under a key, each with its methods. Many types ask for the same. */
-function contractsUnder(world: World, family: string, key: string) {
-  const scope = contractsScope(family);
+function contractsUnder(world: World, file: Outline, key: string) {
+  const scope = contractsScope(file.family);
   if (world.catalogue.count(scope, key) === 0) return nothing;
   const list = () =>
-    world.catalogue.get(scope, key).map((contract) => ({ contract, wanted: [...methodSetOf(world, contract).keys()] }));
+    world.catalogue.get(scope, key).map((contract) => ({
+      contract,
+      wanted: [...methodSetOf(world, contract).keys()],
+      isPeer: world.languageOf(file).structuralPeers?.(world, contract.file),
+    }));
   const contracts = world.cached(world, `${scope} ${key}`, list, []);
   world.tracker.spendOnScan(contracts);
   return contracts;
@@ -37,16 +51,15 @@ function contractsUnder(world: World, family: string, key: string) {
 
 /** The interfaces that a type satisfies by having their methods. */
 export function satisfiedInterfaces(world: World, type: Declaration): readonly Declaration[] {
-  const { structuralPeers } = world.languageOf(type.file);
-  if (!structuralPeers || type.kind === "interface") return nothing;
+  if (!world.languageOf(type.file).structuralPeers || type.kind === "interface") return nothing;
   const collect = () => {
     const methods = methodSetOf(world, type);
     const satisfied = new Set<Declaration>();
     const keys = new Set(methods.keys());
     for (const key of keys) {
-      for (const { contract, wanted } of contractsUnder(world, type.file.family, key)) {
+      for (const { contract, wanted, isPeer } of contractsUnder(world, type.file, key)) {
         if (!wanted.every((method) => methods.has(method))) continue;
-        if (satisfied.has(contract) || !structuralPeers(world, type.file, contract.file)) continue;
+        if (satisfied.has(contract) || !isPeer?.(type.file)) continue;
         satisfied.add(contract);
         keys.add(contract.name);
       }

@@ -89,3 +89,43 @@ export const shapes = {
     "a.py": lines(n, (i) => `def run(x):\n    return ${i}\ndef g${i}(): pass\nrun(g${i})`),
   }),
 };
+
+/** Small programs, of which a repository may hold hundreds that use the same names. `i` numbers the copy. */
+export const programs = {
+  Go: (i) => ({
+    "go.mod": `module shop.io/p${i}\n`,
+    "client.go": "package p\ntype Closer interface { Close() }\ntype Client struct{}\nfunc (Client) Close() {}\n",
+    "main.go": "package p\nfunc main() { Client{}.Close() }\n",
+  }),
+  Rust: (i) => ({
+    "Cargo.toml": `[package]\nname = "p${i}"\n`,
+    "src/lib.rs": "pub struct Error;\nimpl Error { fn new() -> Error { Error } }\nfn main() { Error::new(); }\n",
+  }),
+  "C#": () => ({
+    "app.csproj": "<Project></Project>",
+    "Job.cs":
+      "global using Shop;\nnamespace Shop;\nclass Job {}\nstatic class Jobs { static void Run(this Job job) {} }\n",
+    "Program.cs": "class Program { void Main(Job job) { job.Run(); } }\n",
+  }),
+  Java: () => ({
+    "Job.java": "class Job { void run() {} }\n",
+    "Main.java": "class Main { void main(Job job) { job.run(); } }\n",
+  }),
+  Kotlin: () => ({ "Job.kt": "fun work() {}\n", "Main.kt": "fun main() { work() }\n" }),
+  PHP: () => ({ "job.php": "<?php\nfunction work() {}\n", "main.php": "<?php\nwork();\n" }),
+  Ruby: () => ({ "job.rb": "class Job\n  def self.work\n  end\nend\n", "main.rb": "Job.work\n" }),
+  TypeScript: () => ({
+    "tsconfig.json": '{ "compilerOptions": { "paths": { "@*": ["none/*"], "@lib/*": ["lib/*"] } } }',
+    "lib/job.ts": "export function work() {}\n",
+    "main.ts": 'import { work } from "@lib/job";\nwork();\n',
+  }),
+  "Node's events": () => ({
+    "main.js":
+      'import { EventEmitter } from "events";\nconst bus = new EventEmitter();\nfunction log() {}\nbus.on("error", log);\nbus.emit("error");\n',
+  }),
+  Express: (i) => ({
+    "package.json": '{ "dependencies": { "express": "4" } }',
+    "routes.js": `function show() {}\nexport default (app) => app.get("/api/p${i}/:id", show);\n`,
+    "page.js": `fetch("/p${i}/7");\n`,
+  }),
+};

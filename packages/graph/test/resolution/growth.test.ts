@@ -1,22 +1,26 @@
 import { expect, test } from "vitest";
 import { unpackBody, unpackOutline } from "../../src/facts/unpack";
+import { frameworks } from "../../src/frameworks";
 import { languages } from "../../src/languages";
 import { resolveFile } from "../../src/resolve/resolve-file";
 import { prepareAll } from "../../src/resolve/resolve-sources";
 import { World } from "../../src/resolve/world";
-import { shapes } from "./growth-shapes";
+import { programs, shapes } from "./growth-shapes";
 
 /** Resolves a project, and counts the steps that it takes and the keys that an index would store. */
 async function measure(project) {
   const sources = Object.entries(project).map(([path, text]) => ({ path, text }));
-  const prepared = await prepareAll(languages, sources);
+  const prepared = await prepareAll(languages, sources, frameworks);
   const world = new World(languages);
   const outlines = prepared.map(({ path, outline }) => unpackOutline(path, outline));
   for (const outline of outlines) world.catalogue.add(outline);
   const groups = new Map();
+  const paths = new Map();
   let keys = 0;
   const edges = outlines.flatMap((outline, at) => {
-    const { edges } = resolveFile(world, outline, unpackBody(outline, prepared[at].body));
+    if (!prepared[at].body) return [];
+    const { edges, symbols } = resolveFile(world, outline, unpackBody(outline, prepared[at].body));
+    for (const { id, path } of symbols) paths.set(id, path);
     const lookups = world.tracker.collect();
     keys += lookups.keys.length;
     for (const group of lookups.groups) groups.set(group.key, group.keys.length);
@@ -28,6 +32,7 @@ async function measure(project) {
     steps: world.tracker.steps,
     keys,
     calls,
+    paths,
     resolved: calls.filter(({ state }) => state === "resolved").length,
   };
 }
@@ -41,6 +46,25 @@ test.each(Object.entries(shapes))("%s: each item costs less than a look at each 
   expect(large.keys / size).toBeLessThan(size / 2);
   expect(large.resolved / size).toBe(small.resolved / 2);
 });
+
+test.each(Object.entries(programs))(
+  "%s: each of many like programs calls its own code, as cheaply",
+  async (_, files) => {
+    const copies = (count) =>
+      Object.fromEntries(
+        Array.from({ length: count }, (_, at) =>
+          Object.entries(files(at)).map(([path, text]) => [`p${at}/${path}`, text]),
+        ).flat(),
+      );
+    const [small, large] = [await measure(copies(70)), await measure(copies(140))];
+    const programOf = (id) => large.paths.get(id).split("/")[0];
+    const resolved = large.calls.filter(({ state }) => state === "resolved");
+    expect(resolved.map(({ target }) => programOf(target))).toEqual(resolved.map(({ source }) => programOf(source)));
+    expect(resolved).toHaveLength(140);
+    expect(large.steps / small.steps).toBeLessThan(2.2);
+    expect(large.keys / small.keys).toBeLessThan(2.2);
+  },
+);
 
 test("a site that needs too much work is ambiguous, and the rest of its file is resolved", async () => {
   // Every overload may take the argument, and each has to be compared with every other.

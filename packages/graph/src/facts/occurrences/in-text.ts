@@ -9,7 +9,7 @@ const configLanguages = new Set(
   "json yaml toml ini xml make cmake dockerfile bash powershell terraform sql".split(" "),
 );
 const inertName =
-  /\.(?:pot?|xliff?|xlf|arb|strings|resx|svg|lock|sum|snap|map|log|patch|diff|pem|crt|adoc|mdc|tex|\d)$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.mod|\.[\w.-]*(?:ignore|attributes|mailmap|editorconfig))$/;
+  /\.(?:pot?|xliff?|xlf|arb|strings|resx|svg|lock|sum|snap|har|jsonl|ndjson|tsv|map|log|patch|diff|pem|crt|adoc|mdc|tex|\d)$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.mod|\.[\w.-]*(?:ignore|attributes|mailmap|editorconfig))$/;
 const translation = /(?:^|\/)(?:_?locales?|i18n|l10n|translations?|langs?)\/|(?:^|\/)messages[\w-]*\.properties$/i;
 const templateName =
   /\.(?:x?html?|vue|svelte|astro|jspx?|erb|ejs|hbs|handlebars|mustache|twig|liquid|njk|jinja2?|j2|tmpl|tpl|gohtml|gotmpl|ftlh?|vm|cshtml|razor|heex|eex|fxml|xaml)$/i;

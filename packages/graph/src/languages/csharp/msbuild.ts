@@ -112,10 +112,16 @@ const noProject: Project = { folder: undefined, framework: "", symbols: [], refe
 export const projectOf = (world: World, file: Outline): Project =>
   world.cached(file, "project", () => projectAround(world, file.path), noProject);
 
+/** The same for all the files that see the same projects. */
+export function projectKeyOf(world: World, file: Outline): string {
+  const { folder, references } = projectOf(world, file);
+  return JSON.stringify([folder, references]);
+}
+
 /** The folders of a file's project, and of all the projects that it references, directly or not. */
 export function reachableProjects(world: World, file: Outline): ReadonlySet<string | undefined> {
+  const { folder, references } = projectOf(world, file);
   const collect = () => {
-    const { folder, references } = projectOf(world, file);
     const reached = new Set([folder, ...references]);
     for (const next of reached) {
       if (next === undefined) continue;
@@ -123,7 +129,8 @@ export function reachableProjects(world: World, file: Outline): ReadonlySet<stri
     }
     return reached;
   };
-  return world.cached(file, "reachable projects", collect, new Set());
+  const shared = () => world.cached(reachableProjects, projectKeyOf(world, file), collect, new Set());
+  return world.cached(file, "reachable projects", shared, new Set());
 }
 
 /** Whether the SDK defines a symbol, such as `NET6_0_OR_GREATER`, when it builds for a framework. */

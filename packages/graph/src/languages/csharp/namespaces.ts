@@ -14,12 +14,13 @@ import type { Readers, Walker } from "../../facts/walker";
 import { contentOf } from "../../resolve/evaluate";
 import { findInheritedMember } from "../../resolve/members";
 import { findInScope, outside, pick } from "../../resolve/names";
+import { fewNamesakes, inFile, inGroups } from "../../resolve/namesakes";
 import { narrowed } from "../../resolve/overloads";
 import { external, type ModuleValue, opaque, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { firstOf } from "../settings";
 import { keywordOfType } from "./library";
-import { isLeftOut, projectOf, reachableProjects } from "./msbuild";
+import { isLeftOut, projectKeyOf, projectOf, reachableProjects } from "./msbuild";
 import { typeNamed, typeNameIn } from "./types";
 
 const prefix = "csharp:";
@@ -110,13 +111,14 @@ function fromOutside(world: World, written: string, file: Outline, space: Space)
 export const findSubmodule = (world: World, { path }: ModuleValue, name: string, file: Outline): Value =>
   namespaceNamed(world, joined(path, name)) ?? fromOutside(world, name, file, Space.type);
 
-const inSameProject = (world: World, a: Outline, b: Outline) =>
-  projectOf(world, a).folder === projectOf(world, b).folder;
+const inProjects = (world: World, declarations: readonly Declaration[], folders: ReadonlySet<string | undefined>) =>
+  inGroups(world, declarations, "projects", ({ file }) => projectOf(world, file).folder, folders);
 
-const globalUsings = (world: World, name: string, file: Outline) =>
-  world.catalogue
-    .get(globalUsingsScope, name)
-    .filter((one) => inSameProject(world, one.file, file) && !isLeftOut(world, one));
+function globalUsings(world: World, name: string, file: Outline): readonly Declaration[] {
+  const usings = world.catalogue.get(globalUsingsScope, name);
+  if (usings.length === 0) return usings;
+  return inProjects(world, usings, new Set([projectOf(world, file).folder])).filter((one) => !isLeftOut(world, one));
+}
 
 /** The namespaces and static classes that every file of a project uses. */
 function usedEverywhere(world: World, file: Outline): readonly Value[] {
@@ -140,7 +142,7 @@ export function findGlobal(world: World, name: string, file: Outline, space: Spa
 }
 
 /** Prefers what the file's project references, then what the build compiles, and then the project's own. */
-export function visible(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
+function preferred(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
   // A stand-in for a standard type, which only old frameworks compile, must not hide the real one.
   const isStandIn = (one: Declaration) =>
     one.file !== file &&
@@ -150,9 +152,26 @@ export function visible(world: World, declarations: readonly Declaration[], file
   const preferences: ((one: Declaration) => boolean)[] = [
     (one) => reachableProjects(world, file).has(projectOf(world, one.file).folder),
     (one) => !isLeftOut(world, one),
-    (one) => inSameProject(world, one.file, file),
+    (one) => projectOf(world, one.file).folder === projectOf(world, file).folder,
   ];
-  return preferences.reduce<readonly Declaration[]>((left, test) => narrowed(left, test), usable);
+  return preferences.reduce<readonly Declaration[]>(
+    (left, test) => (left.length < 2 ? left : narrowed(left, test)),
+    usable,
+  );
+}
+
+/** Among very many declarations, the choice is made once for all the files of a project. */
+export function visible(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
+  const isOnlyHere = (one: Declaration) => has(one, Flag.private) || isLeftOut(world, one);
+  if (declarations.length <= fewNamesakes || inFile(declarations, file).some(isOnlyHere)) {
+    return preferred(world, declarations, file);
+  }
+  const projects = reachableProjects(world, file);
+  const choose = () => {
+    const reachable = preferred(world, inProjects(world, declarations, projects), file);
+    return reachable.length > 0 ? reachable : preferred(world, declarations, file);
+  };
+  return world.cached(declarations, `seen from ${projectKeyOf(world, file)}`, choose, declarations);
 }
 
 /** Each part of a `partial` type is published under this name in the scope that the parts share. */
@@ -186,12 +205,12 @@ function extensionSources(world: World, file: Outline): readonly ReadonlySet<str
 export function extensionFunctions(world: World, name: string, file: Outline): readonly (readonly Declaration[])[] {
   if (world.catalogue.count(extensionsScope, name) === 0) return [];
   const projects = reachableProjects(world, file);
-  const isReachable = (one: Declaration) => projects.has(projectOf(world, one.file).folder);
   const collect = () => {
-    const reachable = narrowed(world.catalogue.get(extensionsScope, name), isReachable);
-    return reachable.filter(({ parent }) => parent?.parent);
+    const all = world.catalogue.get(extensionsScope, name);
+    const reachable = inProjects(world, all, projects);
+    return (reachable.length > 0 ? reachable : all).filter(({ parent }) => parent?.parent);
   };
-  const reachable = world.cached(world, `extensions ${name} ${JSON.stringify([...projects])}`, collect, []);
+  const reachable = world.cached(world, `extensions ${name} ${projectKeyOf(world, file)}`, collect, []);
   const isIn = (scopes: ReadonlySet<unknown>, { parent }: Declaration) =>
     scopes.has(parent?.parent?.inner) || scopes.has(parent?.inner);
   const group = () => {

@@ -123,7 +123,10 @@ export function visible(_: World, declarations: readonly Declaration[], file: Ou
 }
 
 /** Two files can be in one program when they are in one module, or when one's module requires the other's. */
-export function structuralPeers(world: World, type: Outline, contract: Outline): boolean {
-  const [a, b] = [moduleAround(world, type), moduleAround(world, contract)];
-  return a && b ? a.folder === b.folder || a.requires.includes(b.path) || b.requires.includes(a.path) : !a && !b;
+export function structuralPeers(world: World, contract: Outline): (type: Outline) => boolean {
+  const b = moduleAround(world, contract);
+  return (type) => {
+    const a = moduleAround(world, type);
+    return a && b ? a.folder === b.folder || a.requires.includes(b.path) || b.requires.includes(a.path) : !a && !b;
+  };
 }

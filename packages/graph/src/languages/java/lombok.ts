@@ -82,7 +82,7 @@ function generateBuilder(host: Host, fields: readonly Field[], annotation: Synta
   const inner = {
     ...host,
     type: builder,
-    members: facts.outline.declarations.filter(({ parent }) => parent === builder),
+    members: facts.membersOf(builder),
   };
   const prefix = option("setterPrefix");
   for (const field of fields) {
@@ -105,7 +105,7 @@ export function declareLombokMembers(facts: FactsBuilder, type: Declaration, nod
   let root = node;
   while (root.parent) root = root.parent;
   if (!root.children.some(importsLombok) && !node.text.includes("@lombok.")) return;
-  const members = facts.outline.declarations.filter(({ parent }) => parent === type);
+  const members = facts.membersOf(type);
   const host = { facts, type, node, members };
   const body = node.child("body");
   const fields = partsOf(childOfType(body, "enum_body_declarations") ?? body).flatMap((part) =>

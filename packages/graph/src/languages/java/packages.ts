@@ -5,8 +5,8 @@ import { type Declaration, type Outline, Space, type Term } from "../../facts/mo
 import { hasChild, partsOf, type SyntaxNode } from "../../facts/syntax";
 import { member, moduleNamed } from "../../facts/terms";
 import { type Readers, skip, type Walker } from "../../facts/walker";
+import { ownOrClosest } from "../../resolve/namesakes";
 import { narrowed } from "../../resolve/overloads";
-import { closest } from "../../resolve/paths";
 import { external, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 
@@ -55,9 +55,6 @@ export function findModule(world: World, name: string, { file }: Declaration): V
 
 /** Several projects can have a class of the same full name. The nearest is meant, and production code sees no tests. */
 export function visible(_: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
-  const near = closest(declarations, file.path, (one) => one.file.path);
-  return narrowed(
-    narrowed(near, (one) => one.file === file),
-    (one) => roleOf(one.file.path) !== "test",
-  );
+  const near = ownOrClosest(declarations, file);
+  return near.length < 2 ? near : narrowed(near, (one) => roleOf(one.file.path) !== "test");
 }

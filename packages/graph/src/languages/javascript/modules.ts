@@ -1,6 +1,7 @@
 /** Finds the file that an import means, through relative paths, `tsconfig.json`, bundlers and `package.json`. */
 
 import { isBuiltin } from "node:module";
+import { groupBy, memoize } from "@x/common";
 import type { FactsBuilder } from "../../facts/builder";
 import type { Declaration } from "../../facts/model";
 import { baseNameOf, folderOf, foldersAround, inFolder, joinPath } from "../../resolve/paths";
@@ -57,15 +58,23 @@ function findBuilt(world: World, folder: string, written: string): Declaration |
 const pathsIn = (value: unknown): string[] =>
   typeof value === "object" && value !== null ? Object.values(value).flatMap(pathsIn) : stringsIn(value);
 
+/** The keys of a map that have a `*`, split there. A monorepo's map has one for each of its libraries. */
+const patternsByPrefix = memoize((map: Record<string, unknown>) => {
+  const patterns = Object.keys(map).map((key) => key.split("*"));
+  return groupBy(
+    patterns.filter((parts) => parts.length > 1),
+    ([prefix]) => prefix,
+  );
+}, new WeakMap());
+
 /** What a map with `*` patterns gives for a specifier. The longest prefix wins. */
 function matchPattern(map: Record<string, unknown>, specifier: string): string[] | undefined {
   if (Object.hasOwn(map, specifier)) return pathsIn(map[specifier]);
-  const [best] = Object.keys(map)
-    .map((pattern) => pattern.split("*"))
-    .filter(
-      ([prefix = "", suffix]) => suffix !== undefined && specifier.startsWith(prefix) && specifier.endsWith(suffix),
-    )
-    .sort(([a = ""], [b = ""]) => b.length - a.length);
+  const patterns = patternsByPrefix(map);
+  let best: string[] | undefined;
+  for (let length = specifier.length; length >= 0 && patterns.size > 0 && !best; length--) {
+    best = patterns.get(specifier.slice(0, length))?.find(([, suffix = ""]) => specifier.endsWith(suffix));
+  }
   if (!best) return undefined;
   const [prefix = "", suffix = ""] = best;
   const matched = specifier.slice(prefix.length, specifier.length - suffix.length);

@@ -40,7 +40,7 @@ export class ScriptWalker extends Walker {
     const assigned = groupBy(this.#assignedFields.get(owner) ?? [], ({ name }) => name.text);
     this.#assignedFields.delete(owner);
     if (assigned.size === 0) return;
-    for (const { parent, name } of this.facts.outline.declarations) if (parent === owner) assigned.delete(name);
+    for (const { name } of this.facts.membersOf(owner)) assigned.delete(name);
     for (const [first, ...others] of assigned.values()) {
       const type = union([first?.value ?? unknown, ...others.map(({ value }) => value)]);
       if (first) this.facts.declare("field", first.name, first.node, { parent: owner, type });

@@ -5,8 +5,8 @@ import { type Declaration, Flag, has, isFunction, isVariable, nothing, type Outl
 import { childOfType, hasChild } from "../../facts/syntax";
 import { member } from "../../facts/terms";
 import type { Readers } from "../../facts/walker";
+import { fewNamesakes, inFile } from "../../resolve/namesakes";
 import { narrowed } from "../../resolve/overloads";
-import { identityOf } from "../../resolve/shortlist";
 import type { World } from "../../resolve/world";
 import { visible as nearestOf, packageScope, packagesScope, qualifiedName } from "../java/packages";
 import { namesIn } from "./types";
@@ -35,11 +35,14 @@ export const packageReaders: Readers<KotlinWalker> = {
 
 /** Overloads may be spread over the files of a package. Only among declarations that look alike is the nearest meant. */
 export function visible(world: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
-  const accessible = declarations.filter((one) => one.file === file || !has(one, Flag.private));
-  if (accessible.length < 2) return accessible;
+  const accessible = () => declarations.filter((one) => one.file === file || !has(one, Flag.private));
+  if (declarations.length < 2) return accessible();
   const isTest = roleOf(file.path) === "test";
-  const group = () => groupsOfAlike(accessible, isTest);
-  const groups = world.cached(accessible[0] ?? file, `alike ${isTest} ${identityOf(accessible)}`, group, []);
+  const group = () => groupsOfAlike(accessible(), isTest);
+  // A long list is grouped once, for all the files that have nothing private in it.
+  const isShared =
+    declarations.length > fewNamesakes && !inFile(declarations, file).some((one) => has(one, Flag.private));
+  const groups = isShared ? world.cached(declarations, `alike ${isTest}`, group, []) : group();
   const nearest: Declaration[] = [];
   for (const alike of groups)
     for (const one of alike.length > 1 ? nearestOf(world, alike, file) : alike) nearest.push(one);

@@ -11,7 +11,8 @@ import { member, moduleNamed } from "../../facts/terms";
 import type { Language } from "../../resolve/language";
 import { findInheritedMember, supertypesOf } from "../../resolve/members";
 import { findInScope, outside } from "../../resolve/names";
-import { baseNameOf, closest, folderOf, foldersAround, joinPath } from "../../resolve/paths";
+import { ownOrClosest } from "../../resolve/namesakes";
+import { baseNameOf, folderOf, foldersAround, joinPath } from "../../resolve/paths";
 import { external, instanceOf, isLibrary, missing, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { isRecord, valueAt } from "../settings";
@@ -78,10 +79,8 @@ export const findSubmodule: Language["findSubmodule"] = (world, { path }, name, 
 };
 
 /** Several projects of one repository can declare the same name, and then the nearest is meant. */
-export function visible(_: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] {
-  const own = declarations.filter((one) => one.file === file);
-  return own.length > 0 ? own : closest(declarations, file.path, (one) => one.file.path);
-}
+export const visible = (_: World, declarations: readonly Declaration[], file: Outline): readonly Declaration[] =>
+  ownOrClosest(declarations, file);
 
 export function readManifest(facts: FactsBuilder, text: string): void {
   if (baseNameOf(facts.path) !== "composer.json") return;

@@ -184,8 +184,8 @@ function readClass(walker: PythonWalker, node: SyntaxNode): void {
 
 /** Any class that has the methods of a protocol implements it. */
 function publishProtocol({ facts }: PythonWalker, protocol: Declaration): void {
-  for (const method of facts.outline.declarations) {
-    if (method.parent !== protocol || method.kind !== "method") continue;
+  for (const method of facts.membersOf(protocol)) {
+    if (method.kind !== "method") continue;
     facts.publish(method, [protocol.inner, methodSetName]);
     facts.publish(method, [shapesScope(facts.family), method.name]);
   }

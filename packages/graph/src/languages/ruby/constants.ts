@@ -3,8 +3,9 @@
  * and then at the top level. Every file is taken to be loaded, which is what an autoloader brings about.
  */
 import type { Declaration, Outline } from "../../facts/model";
+import { fewNamesakes, ownOrClosest } from "../../resolve/namesakes";
 import { narrowed } from "../../resolve/overloads";
-import { baseNameOf, closest } from "../../resolve/paths";
+import { baseNameOf } from "../../resolve/paths";
 import { external, type ModuleValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { ancestorsOf, relatedTo } from "./ancestors";
@@ -21,22 +22,13 @@ import {
   topScope,
 } from "./scopes";
 
-/** Of several definitions of one name, those that a file most likely means: its own, or else the nearest. */
-export function nearestTo(file: Outline, declarations: readonly Declaration[]): readonly Declaration[] {
-  const own = narrowed(declarations, (one) => one.file === file);
-  return closest(own, file.path, (one) => one.file.path);
-}
-
 const isNamedAfter = ({ name, file }: Declaration) =>
   baseNameOf(file.path).replaceAll("_", "") === `${name.toLowerCase()}.rb`;
 
-/** Of the statements that open a class, the one that stands for it: by convention, that in the file of its name. */
-function mainPart(parts: readonly Declaration[], file: Outline): Declaration | undefined {
-  const conventional = narrowed(parts, isNamedAfter);
-  return nearestTo(
-    file,
-    narrowed(conventional, ({ bases }) => bases.length > 0),
-  )[0];
+/** Of the statements that open a class, those that may stand for it: by convention, in a file of its name. */
+function mainParts(world: World, namesakes: readonly Declaration[]): readonly Declaration[] {
+  const find = () => narrowed(narrowed(namesakes.filter(isNamespace), isNamedAfter), ({ bases }) => bases.length > 0);
+  return namesakes.length > fewNamesakes ? world.cached(namesakes, "main parts", find, []) : find();
 }
 
 /** A `module Rails` in an application adds to the gem's module, and does not define it. */
@@ -49,12 +41,12 @@ function belongsToGem({ catalogue }: World, name: string): boolean {
 function constantIn(world: World, scope: string, name: string, file: Outline): Value | undefined {
   if (scope === topScope && coreClasses.has(name)) return external(name);
   const found = world.catalogue.get(scope, name);
-  const declaration = mainPart(found.filter(isNamespace), file);
+  const [declaration] = ownOrClosest(mainParts(world, found), file);
   if (declaration?.kind === "module" && scope === topScope && belongsToGem(world, name)) return external(name);
   if (declaration) return { is: "type", declaration, args: [] };
-  const declarations = nearestTo(
-    file,
+  const declarations = ownOrClosest(
     found.filter(({ kind }) => kind === "variable"),
+    file,
   );
   if (declarations.length > 0) return { is: "declared", declarations, receiver: undefined, bindings: undefined };
   // A module that nothing declares goes by its full path, under which its own constants are found.

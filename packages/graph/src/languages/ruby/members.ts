@@ -16,11 +16,12 @@ import {
 } from "../../facts/model";
 import { typeOf } from "../../resolve/evaluate";
 import { findMember as findAnyMember } from "../../resolve/members";
+import { ownOrClosest } from "../../resolve/namesakes";
 import { narrowed } from "../../resolve/overloads";
 import { external, instanceOf, isLibrary, noValue, unionOf, unknownValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { type Ancestor, ancestorsOf, heirsOf, isModule } from "./ancestors";
-import { findConstant, findConstantOf, nearestTo } from "./constants";
+import { findConstant, findConstantOf } from "./constants";
 import { moduleMethods, objectMethods, proxies } from "./library";
 import { isModel, modelName } from "./models";
 import {
@@ -58,7 +59,7 @@ function firstAmong(
 ): readonly Declaration[] {
   for (const { scope } of ancestors) {
     const found = world.catalogue.get(scope, name).filter(isFunction);
-    if (found.length > 0) return nearestTo(file, found);
+    if (found.length > 0) return ownOrClosest(found, file);
   }
   return [];
 }

@@ -1,10 +1,10 @@
 /** Finds the file that `require` or `require_relative` loads. */
 import type { FactsBuilder } from "../../facts/builder";
 import type { Declaration } from "../../facts/model";
+import { ownOrClosest } from "../../resolve/namesakes";
 import { folderOf, joinPath } from "../../resolve/paths";
 import { external, missing, moduleOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
-import { nearestTo } from "./constants";
 import { featuresScope, topScope } from "./scopes";
 
 /** The folders that gems, test runners and Rails put on the load path. */
@@ -28,6 +28,6 @@ export function findModule(world: World, specifier: string, context: Declaration
     return file ? moduleOf(file) : missing;
   }
   const others = catalogue.get(featuresScope, name).filter(({ file }) => file !== context.file);
-  const file = nearestTo(context.file, others)[0] ?? (name.includes("/") ? catalogue.file(name) : undefined);
+  const file = ownOrClosest(others, context.file)[0] ?? (name.includes("/") ? catalogue.file(name) : undefined);
   return file ? moduleOf(file) : external(specifier);
 }

@@ -1,3 +1,4 @@
+import { memoize } from "@x/common";
 import type { DeclareOptions, Token } from "../../facts/builder";
 import { type Declaration, type DeclarationKind, Flag, type Term } from "../../facts/model";
 import { firstPart, hasChild, type SyntaxNode } from "../../facts/syntax";
@@ -29,6 +30,11 @@ export class RustWalker extends Walker {
   /** What the type aliases so far stand for, since an `impl` for one is an `impl` for that. */
   readonly aliased = new Map<string, SyntaxNode>();
   readonly #fragments = new Map<string, SyntaxNode | undefined>();
+
+  /** Where a macro's name is written. Every type asks, so the text is searched only once. */
+  readonly #invocationsOf = memoize((name: string) =>
+    Array.from(this.parsed.text.matchAll(new RegExp(`${name}!`, "g")), ({ index }) => index),
+  );
 
   /** The expression that a text is, if it is one. */
   parseExpression(text: string): SyntaxNode | undefined {
@@ -64,7 +70,7 @@ export class RustWalker extends Walker {
   /** Whether an item is written inside `name! { … }`. The chunker blanks such wrappers, so only the text shows them. */
   isInMacro(name: string, node: SyntaxNode): boolean {
     const { text } = this.parsed;
-    const start = text.lastIndexOf(`${name}!`, node.startOffset);
+    const start = this.#invocationsOf(name).findLast((offset) => offset <= node.startOffset) ?? -1;
     const before = start === -1 ? "" : text.slice(start + name.length + 1, node.startOffset);
     if (!/^\s*\{/.test(before)) return false;
     let depth = 0;

@@ -4,7 +4,8 @@ import { memoize } from "@x/common";
 import { roleOf } from "@x/files/roles";
 import { type Declaration, Flag, has } from "../../facts/model";
 import { wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
-import { closest, folderOf } from "../paths";
+import { inGroups } from "../namesakes";
+import { closest, folderOf, foldersAround } from "../paths";
 import type { World } from "../world";
 import { contextOf, meaningsOf } from "./values";
 
@@ -22,10 +23,16 @@ export function isMeant(world: World, wire: Declaration): boolean {
 const isAround = (outer: Declaration, inner: Declaration) =>
   `/${inner.file.path}`.startsWith(`/${folderOf(outer.file.path)}/`.replace("//", "/"));
 
-const manifestsAround = (world: World, wire: Declaration) =>
-  world.catalogue
-    .get(wiringScope, wireKeys.manifests(wireOf(wire).framework ?? ""))
-    .filter((manifest) => isAround(manifest, wire));
+function manifestsAround(world: World, wire: Declaration): readonly Declaration[] {
+  const manifests = world.catalogue.get(wiringScope, wireKeys.manifests(wireOf(wire).framework ?? ""));
+  return inGroups(
+    world,
+    manifests,
+    "folders",
+    ({ file }) => folderOf(file.path),
+    new Set(foldersAround(wire.file.path)),
+  );
+}
 
 /** Whether two wires belong to one application, which has one root. */
 function isNear(world: World, link: Declaration, wire: Declaration): boolean {

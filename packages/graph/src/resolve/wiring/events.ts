@@ -5,6 +5,7 @@ import { type Declaration, isVariable } from "../../facts/model";
 import { hole, wireKeys, wireOf, wiringScope } from "../../facts/wiring/wire";
 import { evaluate, settle } from "../evaluate";
 import { mroOf } from "../members";
+import { fewNamesakes } from "../namesakes";
 import { instanceOf, isLibrary, unknownValue } from "../values";
 import type { World } from "../world";
 import { isSwitchedOn } from "./applications";
@@ -53,6 +54,27 @@ function sharesEmitter(world: World, sender: Declaration, listener: Declaration)
   return one.classes.some((type) => type === other.classes[0]) || other.classes.some((type) => type === one.classes[0]);
 }
 
+/** What a wire's emitter can have in common with another's. A listener on no emitter has nothing, and hears them all. */
+function marksOf(world: World, wire: Declaration): (Declaration | undefined)[] {
+  if (wireOf(wire).on === undefined) return [undefined];
+  const { variable, classes } = emitterOf(world, wire);
+  return variable ? [variable, ...classes] : classes;
+}
+
+/** Many emitters use a key such as `error`, so a sender looks only at the listeners that share a mark with it. */
+function onLikeEmitters(world: World, sender: Declaration, listeners: readonly { wire: Declaration }[]) {
+  const wires = () => listeners.map(({ wire }) => wire);
+  const sort = () =>
+    groupBy(
+      wires().flatMap((wire, place) => marksOf(world, wire).map((mark) => ({ mark, wire, place }))),
+      ({ mark }) => mark,
+    );
+  const byMark = listeners.length > fewNamesakes ? world.cached(listeners, "marks", sort, undefined) : undefined;
+  if (!byMark) return wires();
+  const found = [undefined, ...marksOf(world, sender)].flatMap((mark) => byMark.get(mark) ?? []);
+  return [...new Set(found.sort((a, b) => a.place - b.place).map(({ wire }) => wire))];
+}
+
 export function listenersOf(world: World, sender: Declaration, channel: string, key: Meaning): Declaration[] {
   const find = () => {
     const wires = world.catalogue
@@ -67,7 +89,7 @@ export function listenersOf(world: World, sender: Declaration, channel: string, 
   const supertypes = !isText(key) && key.kind === "class" ? mroOf(world, instanceOf(key)) : [];
   const keys = new Set([key, ...supertypes.flatMap((type) => (type.is === "instance" ? type.declaration : []))]);
   return [...keys]
-    .flatMap((one) => table.get(one) ?? [])
-    .filter(({ wire }) => sharesEmitter(world, sender, wire))
-    .flatMap(({ wire }) => handlersOf(contextOf(world, wire), wireOf(wire).handler));
+    .flatMap((one) => onLikeEmitters(world, sender, table.get(one) ?? []))
+    .filter((wire) => sharesEmitter(world, sender, wire))
+    .flatMap((wire) => handlersOf(contextOf(world, wire), wireOf(wire).handler));
 }

@@ -1,14 +1,15 @@
 /** Finds the routes that a request reaches, also through the repository's own wrappers around a client. */
 
-import { memoize } from "@x/common";
 import type { Declaration } from "../../facts/model";
-import { matchOf, parseUrl, segmentsOfRoute } from "../../facts/wiring/urls";
+import { matchOf, parseUrl } from "../../facts/wiring/urls";
 import { type Compound, type Expression, hole, namedRoute, requestsName, wireOf } from "../../facts/wiring/wire";
 import { closest } from "../paths";
+import type { World } from "../world";
 import { isInTest } from "./applications";
 import { methodsOf } from "./methods";
 import { joinPaths, mountingsFor } from "./routers";
 import { allRoutes, type Route } from "./routes";
+import { routesWithName, spellingsFor } from "./spellings";
 import { type Context, calleesOf, enter, isOpaque, isText, meaningsOf, textsOf } from "./values";
 
 export interface Request {
@@ -77,24 +78,10 @@ function requestsThrough(context: Context, call: Compound): Request[] {
 export const isOpen = (url: string): boolean =>
   /^([^/]*\/\/[^/]*)?\W*((api|v\d+)\W*)*$/.test(url) && url.includes(hole);
 
-/** Each route as a URL may spell it. Where they differ, the whole route is preferred to the one without its base. */
-const spellingsOf = memoize(
-  (routes: readonly Route[]) =>
-    routes.flatMap((route) =>
-      [...new Set([route.route, route.withoutBase])].map((path, at) => ({
-        route,
-        path: segmentsOfRoute(path),
-        isTest: isInTest(route.wire),
-        bonus: (route.method === "ANY" ? 0 : 1e-9) + (at === 0 ? 1e-8 : 0),
-      })),
-    ),
-  new WeakMap(),
-);
-
 /** A namespace, as in `shop:detail`, is nearly always a folder of the file that registers the route, or in its path. */
-function routesNamed(routes: readonly Route[], written: string): Route[] {
+function routesNamed(world: World, written: string, isOffered: (route: Route) => boolean): Route[] {
   const [name = "", namespace = ""] = written.split(":").reverse();
-  const named = routes.filter(({ names }) => names.includes(name));
+  const named = routesWithName(allRoutes(world), name).filter(isOffered);
   const inside = named.filter(({ wire, route }) => `/${wire.file.path}${route}/`.includes(`/${namespace}/`));
   return inside.length > 0 ? inside : named;
 }
@@ -106,21 +93,19 @@ export function routesFor(
   isFromTest: boolean,
 ): { routes: readonly Route[]; isGuess: boolean } {
   const { segments, hasUnknownBase, isRemote } = parseUrl(request.url);
-  const offered = spellingsOf(allRoutes(world)).filter(
-    ({ route: { method }, isTest }) =>
-      (method === request.method || method === "ANY" || request.method === "ANY") && (isFromTest || !isTest),
-  );
+  const isOffered = ({ method, wire }: Route) =>
+    (method === request.method || method === "ANY" || request.method === "ANY") && (isFromTest || !isInTest(wire));
   const name = routeName.exec(request.url)?.[1];
   if (name !== undefined) {
-    const routes = routesNamed([...new Set(offered.map(({ route }) => route))], name);
+    const routes = routesNamed(world, name, isOffered);
     return { routes: closest(routes, file.path, ({ wire }) => wire.file.path), isGuess: false };
   }
   // A base URL that was not traced, or a proxy, may add the first segments.
   const mostSkipped = isRemote ? -1 : hasUnknownBase || !request.isBaseKnown ? 3 : 0;
   let guesses: Route[] = [];
   for (let skipped = 0; skipped <= mostSkipped; skipped++) {
-    const matches = offered.flatMap(({ route, path, bonus }) => {
-      const match = matchOf(segments, path, skipped);
+    const matches = spellingsFor(allRoutes(world), segments, skipped).flatMap(({ route, path, bonus }) => {
+      const match = isOffered(route) && matchOf(segments, path, skipped);
       if (!match) return [];
       // After an unknown base, a route of parameters alone would fit nearly anything.
       const isBase = hasUnknownBase

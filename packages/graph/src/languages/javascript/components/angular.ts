@@ -30,8 +30,7 @@ function literalOf(options: SyntaxNode, name: string): SyntaxNode | undefined {
 
 /** A tag leads to the constructor of its class, if there is one, so that is where the way to the template starts. */
 function callTemplate({ facts }: ComponentWalker, type: Declaration, { startLine }: SyntaxNode, template: Term): void {
-  const start =
-    facts.outline.declarations.find(({ kind, parent }) => kind === "constructor" && parent === type) ?? type;
+  const start = facts.membersOf(type).find(({ kind }) => kind === "constructor") ?? type;
   facts.inBody(start, () => facts.site("calls", { text: templateName, startLine }, call(template), "implicit"));
   const site = facts.body.sites.at(-1);
   if (site) site.via = "Angular template";
