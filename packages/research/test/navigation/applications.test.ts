@@ -49,3 +49,14 @@ test("an application is asked about by its routes", async () => {
   expect(map.shown).toMatch(/server.js:7 +2 routes: DELETE \/api\/notes\/:id/);
   expect(map.shown).toMatch(/web\/main.js:1 +front end, with 3 component files/);
 });
+
+test("examples and the files of tools do not lead the map, and an inline handler is not named twice", async () => {
+  const { ask } = await project({
+    "server.js": 'const app = require("express")();\napp.get("/ping", () => {});\n',
+    "extra/push-examples/main.go": "package main\nfunc main() {}\n",
+    ".mvn/Wrapper.java": "class Wrapper { public static void main(String[] args) {} }\n",
+  });
+  const { entryPoints } = await ask("map", {});
+  expect(entryPoints.map(({ path }) => path)).toEqual(["server.js", "extra/push-examples/main.go"]);
+  expect((await ask("routes", {})).shown).toMatch(/GET +\/ping +server.js:2 +\(inline\)/);
+});
