@@ -23,7 +23,8 @@ export function fenced(value: string, language: string): string {
 function renderSpan(span: Span): string {
   if (span.type === "citation") return inlineCode(formatRange(span));
   if (span.type === "code") return inlineCode(span.text);
-  return span.type === "strong" ? `**${escapeText(span.text)}**` : escapeText(span.text);
+  // Markdown reads no emphasis that begins or ends with a space, so the spaces stay outside the marks.
+  return span.type === "strong" ? escapeText(span.text).replace(/\S(?:.*\S)?/, "**$&**") : escapeText(span.text);
 }
 
 /** One line of Markdown that cannot open a heading, list or quote. */

@@ -2,6 +2,7 @@ import { loadTokenCounter } from "@x/providers";
 import { expect, test } from "vitest";
 import { renderHtml } from "../../src/answer/report/html";
 import { writeReport } from "../../src/answer/report/write-report";
+import { renderSpans } from "../../src/document/markdown";
 import { renderTerminal } from "../../src/document/terminal";
 import { evidenceOf, openProject, scriptedChecker, scriptedModel, shop } from "./project";
 
@@ -61,4 +62,13 @@ test("a long answer's brief loses citations and side matter, but no step", async
   expect(markdown).toMatch(
     /Read 1 of 1 .* 9 more citations. 1 lesser point left out[\s\S]*\n34\. The rate.* rounded\.\n[\s\S]*Who pays/,
   );
+});
+
+test("bold text around a name keeps its spaces outside the marks", () => {
+  const spans = [
+    { type: "strong", text: "Keep " },
+    { type: "code", text: "WORKERS" },
+    { type: "strong", text: " at one" },
+  ];
+  expect(renderSpans(spans)).toBe("**Keep** `WORKERS` **at one**");
 });

@@ -1,5 +1,5 @@
 /** The longest answer that is asked for, in words. Readers prefer a short one, and it fits a brief whole. */
-export const answerWords = 480;
+export const answerWords = 540;
 
 /** How a model is to write its answer. Every prompt that may get one says this, so it is kept short. */
 export const writingInstructions = (words = answerWords): string => `Write the answer in Markdown, in at most \
@@ -15,7 +15,7 @@ and other trivia that change nothing for the asker.
 - Put names from the code in back-ticks, spelled as it spells them, and invent none. Use no code blocks.
 - End a claim with the one range that proves it, like this (\`folder/file.ts:12-28\`): the whole block, usually 6 to 25 \
 lines. The end of a path is enough if it is unique. Cite only lines that you were shown, in code or in a listing. Give \
-20 to 28 citations, so that every step and cause has one. The opening needs none.
+24 to 32 citations, so that every step and cause has one. The opening needs none.
 - Each sentence will be checked against its own citations, so claim no more than they show. Say so when you infer \
 something, or when a search found nothing.
 - End with "## Unknowns" only if the code leaves part of the question open. Say what is open, not how you searched.`;
