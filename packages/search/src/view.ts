@@ -5,6 +5,7 @@ import { contentWords, queryTermsOf } from "./query/parse";
 import { searchLines } from "./regex/search";
 import { scopeOf } from "./scope";
 import { search, similar, storedChunk } from "./search";
+import { readTextAt } from "./storage/documents";
 import { posting } from "./storage/postings";
 import type { IndexReader, ReaderCache } from "./storage/reader";
 import { termsOf, wordsOf } from "./terms";
@@ -41,6 +42,7 @@ export function createView({ database, generation, embedder }: ViewOptions, shar
     },
     filesWith: async (words) => filesWith(await open(), words),
     async text(path) {
+      if (!cache.isWarm) return readTextAt(database, generation, path);
       const reader = await open();
       const found = reader.corpus.find(path);
       return found && (await reader.texts([found]))[0];

@@ -134,9 +134,14 @@ export async function storedFiles(
 
 const byPath = (a: { path: string }, b: { path: string }) => compareText(a.path, b.path);
 
-export async function indexedFiles(database: Database, generation: number): Promise<IndexedFile[]> {
+export async function indexedFiles(
+  database: Database,
+  generation: number,
+  paths?: readonly string[],
+): Promise<IndexedFile[]> {
   const indexed = filesAt(database, generation)
     .selectAll()
+    .$if(paths !== undefined, (query) => query.where(({ ref }) => database.dialect.isAmong(ref("path"), paths ?? [])))
     .where("skip", "is", null)
     .$narrowType<{ language: NotNull; lines: NotNull }>();
   const rows = await selectTuples(database, indexed, [

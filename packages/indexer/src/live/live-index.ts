@@ -60,10 +60,11 @@ export class LiveIndex implements CodeIndex {
     }
     const retryBefore = Date.now();
     return this.#withRecovery(task, async () => {
+      // Git looks for these on another core meanwhile. Its failure is thrown below, unless the update fails first.
+      const clones = this.#ignoredClones();
+      clones.catch(() => {});
       await this.#refresh({ ...task, force, retryBefore });
       await noteCommit(this.backend, this.root);
-      // Git looks for these while this process checks the vectors. Any sooner, it would compete with the refresh.
-      const clones = this.#ignoredClones();
       if (embeddings) await this.#embeddings.complete(task, { retry: true, recheck: force });
       return this.#withSnapshot((snapshot) => snapshot.status(), { notices: [], ignoredClones: () => clones });
     });

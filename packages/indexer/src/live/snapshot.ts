@@ -1,7 +1,7 @@
 import { BoundedCache, compareText, memoize, type Notice, splitLines } from "@x/common";
 import type { Embedder } from "@x/search";
 import type { Database } from "@x/storage/sql";
-import { skipsAndNotes } from "../generations/file-table";
+import { indexedFiles, skipsAndNotes } from "../generations/file-table";
 import type { Head } from "../generations/head";
 import type { Skip } from "../model/skips";
 import type { IndexStatus, Snapshot } from "../model/types";
@@ -55,7 +55,7 @@ export function createSnapshot({ database, head, readers, embedder, notices, ...
     search,
     text: (path) => search.text(path),
     lines: memoize(lines, new BoundedCache(1000)),
-    files: () => readers.files(database, head),
+    files: (paths) => (paths ? indexedFiles(database, generation, paths) : readers.files(database, head)),
     status,
   };
 }

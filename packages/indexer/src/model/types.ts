@@ -54,7 +54,8 @@ export interface Snapshot {
   /** The same text as lines, without their ends: line 1 is at index 0. A file is split once for each snapshot. */
   lines(path: string): Promise<readonly string[] | undefined>;
   graph: GraphView;
-  files(): Promise<readonly IndexedFile[]>;
+  /** The indexed files in order of path, or only those among `paths`. */
+  files(paths?: readonly string[]): Promise<readonly IndexedFile[]>;
   status(): Promise<IndexStatus>;
 }
 

@@ -4,7 +4,6 @@ import type { Coverage, CoverageGap, GraphEdge, GraphSymbol, GraphView } from "@
 import type { Snapshot } from "@x/indexer";
 import type { LanguageClient, ServerLocation } from "./language-servers/client";
 import { type ServerAccess, withServer } from "./language-servers/pool";
-import { languageByPath } from "./languages";
 import { bySourceFirst } from "./results";
 
 const MAX_SITES = 200;
@@ -57,8 +56,10 @@ export async function resolveGaps(
   const resolutions: Resolutions = new Map();
   const open = gaps.filter(({ cause }) => causesToAsk.has(cause));
   if (open.length === 0 || !servers) return resolutions;
-  const languages = await languageByPath(snapshot);
-  const byLanguage = groupBy(open.sort(bySourceFirst).slice(0, MAX_SITES), ({ path }) => languages.get(path) ?? "");
+  const asked = open.sort(bySourceFirst).slice(0, MAX_SITES);
+  const files = await snapshot.files(asked.map(({ path }) => path));
+  const languages = new Map(files.map(({ path, language }) => [path, language]));
+  const byLanguage = groupBy(asked, ({ path }) => languages.get(path) ?? "");
   const ask = ([language, sites]: [string, CoverageGap[]]) =>
     withServer(snapshot, language, { ...servers, ...task }, async (client, signal) => {
       for (const site of sites) {

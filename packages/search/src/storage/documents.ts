@@ -1,5 +1,6 @@
 import { inflateRawSync } from "node:zlib";
 import { CairnError } from "@x/common";
+import { visibleAt } from "@x/storage/generations";
 import type { Database } from "@x/storage/sql";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { tablesOf } from "./tables";
@@ -38,4 +39,15 @@ export async function readPackedTexts(database: Database, ids: readonly number[]
     .where(({ ref }) => database.dialect.isAmong(ref("id"), ids))
     .execute();
   return new Map(rows.map(({ id, text }) => [id, text]));
+}
+
+/** The text of one document, found by the table's own index, so that nothing else has to be read. */
+export async function readTextAt(database: Database, generation: number, path: string): Promise<string | undefined> {
+  const row = await tablesOf(database)
+    .selectFrom("search_documents")
+    .select("text")
+    .where("path", "=", path)
+    .where(visibleAt(generation))
+    .executeTakeFirst();
+  return row && inflate(row.text).toString();
 }

@@ -35,6 +35,11 @@ export class ReaderCache {
   readonly texts = new TextCache();
   #latest: Generation | undefined;
 
+  /** Whether the list of documents has been read. In a large index that takes longer than a query of the graph. */
+  get isWarm(): boolean {
+    return this.#latest !== undefined;
+  }
+
   async open(database: Database, generation: number): Promise<IndexReader> {
     const segments = await readSegmentRows(database, generation);
     const identity = segments.map(({ token, removed }) => token + removed).join();
