@@ -123,3 +123,15 @@ test("a call through an interface leads on to the method behind it", async () =>
   const { markdown } = await ask(files, "What happens when I refund an order?");
   expect(markdown).toMatch(/^2\. `Disk.put` .* called by `Till.refundOrder` at line 3 through `Sink.put`/m);
 });
+
+test("types that are registered side by side are siblings", async () => {
+  const reader = (name) => `class ${name}Reader:\n    pass\n`;
+  const files = {
+    "a.py": reader("Tiff"),
+    "b.py": reader("Webp"),
+    "setup_all.py":
+      "from a import TiffReader\nfrom b import WebpReader\n\n\ndef register_readers(known):\n    known.add(TiffReader)\n    known.add(WebpReader)\n",
+  };
+  const example = sectionOf((await ask(files, "How do I add a reader for a new format?")).markdown, "An example");
+  expect(example).toMatch(/It is named like `(Tiff|Webp)Reader`[\s\S]*registered at `setup_all\.py:[67]`/);
+});

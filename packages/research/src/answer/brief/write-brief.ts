@@ -1,5 +1,6 @@
 import { loadTokenCounter } from "@x/providers";
 import type { SearchView, StoredChunk } from "@x/search";
+import { renderBlocks } from "../../document/markdown";
 import { citedRanges, clip, paragraph, plural, text } from "../../document/spans";
 import type { Document, Section, SourceRange } from "../../document/types";
 import { entryPoints } from "../../navigation/entry-points";
@@ -14,6 +15,7 @@ import { answerEntries, answerSections, withFewerCitations, withoutRepeatedCitat
 import { openingEntries, placeEntries } from "./guide";
 import { patterns } from "./patterns";
 import { project } from "./project";
+import { counterFor } from "./tokens";
 import type { BriefInput, BriefOptions, Entry } from "./types";
 
 const longestTitle = 160;
@@ -75,6 +77,12 @@ async function evidenceEntries(input: BriefInput): Promise<Entry[]> {
   ];
 }
 
+async function evidenceBrief(title: string, byline: string, input: BriefInput): Promise<Document> {
+  const entries = await evidenceEntries(input);
+  const countTokens = await counterFor(`${title}\n${renderBlocks(entries.flatMap(({ blocks }) => blocks))}`);
+  return fitBrief(title, byline, entries, countTokens);
+}
+
 /** A model's answer, between the notes that match the question and its unknowns. */
 async function answerBrief(title: string, byline: string, input: BriefInput, countTokens: CountTokens) {
   const [before, after] = [await notes(input), input.report.unknowns.length > 0 ? unknowns(input) : []];
@@ -105,9 +113,8 @@ export async function writeBrief(options: BriefOptions): Promise<{ document: Doc
   const origin = reused ? ` Reused from ${reused.slice(0, 10)}; its cited code is unchanged.` : "";
   const byline = `${clip(report.byline, longestByline)}${origin} Full report: ${id}.`;
   const title = clip(report.question, longestTitle);
-  const countTokens = await loadTokenCounter();
   const document = report.model
-    ? await answerBrief(title, byline, input, countTokens)
-    : fitBrief(title, byline, await evidenceEntries(input), countTokens);
+    ? await answerBrief(title, byline, input, await loadTokenCounter())
+    : await evidenceBrief(title, byline, input);
   return { document, markdown: markdownOf(document) };
 }

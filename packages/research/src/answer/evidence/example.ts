@@ -26,12 +26,12 @@ interface ExampleOptions extends FamilyOptions, TaskOptions {
 
 const most = { chunks: 24, files: 80, siblings: 12, lineLength: 400 };
 /** A family is the example if it scores this much, where the best chunk alone has 1. */
-const leastFamilyScore = 0.15;
+const leastFamilyScore = 0.12;
 /** A sibling that is named within this many lines shows that a line is an entry in a list of them. */
 const nearLines = 12;
 
-/** Tools write these, and they list everything. */
-const listing = /(?:[.-]lock(?:\.\w+)?|(?:openapi|swagger)\.\w+)$/;
+/** These belong to tools, and list everything. */
+const listing = /(?:^\.(?!env).*|[.-]lock(?:\.\w+)?|(?:openapi|swagger)\.\w+)$/;
 
 /** Whether a text has some words in a row, however they are joined. */
 const spells = (text: string, parts: readonly string[]) =>

@@ -38,17 +38,21 @@ export interface FamilyOptions {
   matcher: Matcher;
 }
 
-const most = { subtypes: 200, markWords: 2, countedSiblings: 5 };
+const most = { subtypes: 200, markWords: 2, countedSiblings: 5, listingChunks: 16 };
 /** A mark is rare if at most this share of the source files have it, or at most this many. */
 const rare = { share: 0.1, files: 12 };
 /** What a family counts for when only its path fits the question, and not its base or the shared part of its names. */
 const shareByPath = 0.3;
 
+/** These name a part of a design, so `ParserContext` and `ParserRegistry` are not two kinds of parser. */
+const roleWord =
+  /^(?:abstract|base|builder|config|configuration|context|controller|dto|error|exception|factory|handler|helper|impl|interface|manager|options|protocol|registry|repository|request|response|result|service|utils?)$/;
+
 const isType = ({ kind }: GraphSymbol) => kind === "class" || kind === "interface";
 const isOwnCode = ({ path, test }: { path: string; test?: boolean }) => roleOf(path) === "source" && !test;
 
-/** A possible family, and the words that its members have in common. */
-type Proposal = Family & { shared: string };
+/** A possible family, the words that its members have in common, and the chunk that lists them if one does. */
+type Proposal = Family & { shared: string; listedIn?: RankedChunk };
 
 async function byBase(graph: GraphView, symbol: GraphSymbol): Promise<Proposal[]> {
   const proposals: Proposal[] = [];
@@ -86,7 +90,17 @@ function byName(symbol: GraphSymbol, others: readonly Omit<Member, "mark">[]): P
   });
 }
 
-const isMark = (mark: readonly string[]) => mark.length > 0 && mark.length <= most.markWords && !mark.some(isVerb);
+const isMark = (mark: readonly string[]) =>
+  mark.length > 0 && mark.length <= most.markWords && !mark.some((word) => isVerb(word) || roleWord.test(word));
+
+/** Types that one chunk names side by side, as the code that registers them does. */
+async function byListing(graph: GraphView, listedIn: RankedChunk): Promise<Proposal[]> {
+  const named = (await graph.edgesIn(listedIn.chunk)).flatMap(({ kind, target }) =>
+    kind !== "imports" && target && isType(target) && isOwnCode(target) ? target : [],
+  );
+  const types = [...new Map(named.map((type) => [type.id, type])).values()];
+  return types.flatMap((type) => byName(type, types)).map((proposal) => ({ ...proposal, listedIn }));
+}
 
 async function propose({ snapshot }: FamilyOptions, best: readonly RankedChunk[]): Promise<Proposal[]> {
   const { graph } = snapshot;
@@ -105,18 +119,19 @@ async function propose({ snapshot }: FamilyOptions, best: readonly RankedChunk[]
       proposals.push(...(isType(symbol) ? await byBase(graph, symbol) : []), ...byName(symbol, [...alike, ...beside]));
     }
   }
+  for (const ranked of best.slice(0, most.listingChunks)) proposals.push(...(await byListing(graph, ranked)));
   return proposals
     .map((each) => ({ ...each, siblings: each.siblings.filter(({ mark }) => isMark(mark)) }))
     .filter(({ mark, siblings }) => isMark(mark) && siblings.length > 0);
 }
 
-/** Makes a test of whether one of a mark's words is rare. */
-async function rarityTest({ snapshot }: FamilyOptions, proposals: readonly Proposal[]) {
+/** Makes a measure of how common a mark's rarest word is. It is rare up to 1. */
+async function commonnessMeasure({ snapshot }: FamilyOptions, proposals: readonly Proposal[]) {
   const marks = proposals.flatMap(({ mark, siblings }) => [mark, ...siblings.slice(0, 12).map((each) => each.mark)]);
   const usages = await snapshot.search.wordUsage([...new Set(marks.flat())].join(" ").slice(0, 8000));
   const limit = Math.max(rare.files, rare.share * (await snapshot.files()).filter(isOwnCode).length);
-  const rareWords = new Set(usages.filter(({ files }) => files <= limit).map(({ word }) => word));
-  return (mark: readonly string[]) => mark.some((word) => word.length > 1 && rareWords.has(word));
+  const counts = new Map(usages.filter(({ word }) => word.length > 1).map(({ word, files }) => [word, files]));
+  return (mark: readonly string[]) => Math.min(...mark.map((word) => (counts.get(word) ?? Infinity) / limit));
 }
 
 /** The likeliest family among the best chunks, whose scores are their odds beside the first. */
@@ -124,18 +139,20 @@ export async function findFamily(options: FamilyOptions, best: readonly RankedCh
   const { matcher } = options;
   const proposals = await propose(options, best);
   if (proposals.length === 0) return undefined;
-  const isRare = await rarityTest(options, proposals);
+  const commonness = await commonnessMeasure(options, proposals);
+  const isRare = (mark: readonly string[]) => commonness(mark) <= 1;
   const oddsOf = (test: (ranked: RankedChunk) => boolean) => best.find(test)?.score ?? 0;
-  const scored = proposals.flatMap(({ shared, ...family }) => {
+  const scored = proposals.flatMap(({ shared, listedIn, ...family }) => {
     const { symbol, mark } = family;
     const distinct = groupBy(family.siblings, ({ name }) => name);
     const siblings = [...distinct.values()].flatMap((same) => same.slice(0, 1)).filter((each) => isRare(each.mark));
     // Two names that differ in several words are alike by chance.
     const fewest = family.base || [mark, siblings[0]?.mark].every((each) => each?.length === 1) ? 1 : 3;
     if (!isRare(mark) || siblings.length < fewest) return [];
-    const own = oddsOf(
-      ({ chunk }) => containsLine(chunk, symbol) || containsLine(symbol, { ...chunk, line: chunk.startLine }),
-    );
+    // A list of siblings is such good evidence that it counts though its chunk ranks lower.
+    const own =
+      (listedIn && Math.sqrt(listedIn.score)) ??
+      oddsOf(({ chunk }) => containsLine(chunk, symbol) || containsLine(symbol, { ...chunk, line: chunk.startLine }));
     const others = siblings.map(({ name, path }) =>
       oddsOf(({ chunk }) => chunk.path === path && [chunk.symbol, chunk.scope, ...chunk.definitions].includes(name)),
     );
@@ -145,7 +162,8 @@ export async function findFamily(options: FamilyOptions, best: readonly RankedCh
     const isNamed = matcher.name(mark.join(" ")).coverage > 0;
     const score =
       (own + Math.max(...others) / 2) * size * (fit || (isConfirmed ? shareByPath : 0)) * (isNamed ? 1.1 : 1);
-    return [{ family: { ...family, siblings }, score }];
+    // The rarer its mark, the fewer files will have it by chance.
+    return [{ family: { ...family, siblings }, score: score * (1 - commonness(mark) / 2) }];
   });
   return scored.sort((a, b) => b.score - a.score)[0];
 }

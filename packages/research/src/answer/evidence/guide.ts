@@ -5,7 +5,7 @@ import { roleOf } from "@x/files/roles";
 import type { Snapshot } from "@x/indexer";
 import { wordsOf } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
-import { titleOf } from "./broad/features";
+import { titleOf, usualWords } from "./broad/features";
 import { createMatcher, type Matcher } from "./broad/matcher";
 import { spellingsOf, topicsOf } from "./broad/subject";
 import { symbolsOf } from "./edges";
@@ -54,7 +54,10 @@ function bestUnits(excerpts: readonly Excerpt[]): { units: Excerpt[]; reserve: E
   return { units: joined(likely.slice(0, count)).sort(byScore), reserve: code.slice(count, count + most.reserve) };
 }
 
-/** Those of the reserve that call one of the best units, and are themselves entered from outside or by a shown unit. */
+/**
+ * Those of the reserve that a flow runs through. Either one calls a leading unit and is itself entered from outside or
+ * by a shown unit, or a shown unit sends it a request, a job or an event.
+ */
 function missingLinks(units: readonly Excerpt[], steps: readonly Step[], entries: Guide["entries"]): Excerpt[] {
   const calls = steps.filter(({ asValue, isGuess }) => !asValue && !isGuess);
   const isCalled = (unit: Excerpt) => calls.some(({ from, to }) => to === unit && units.includes(from));
@@ -66,7 +69,8 @@ function missingLinks(units: readonly Excerpt[], steps: readonly Step[], entries
       .sort(byScore)
       .slice(0, 1);
   });
-  return [...new Set(links)];
+  const wired = calls.filter(({ from, via }) => via && units.includes(from)).map(({ to }) => to);
+  return [...new Set([...links, ...wired])].filter((unit) => !units.includes(unit));
 }
 
 /**
@@ -76,9 +80,10 @@ function missingLinks(units: readonly Excerpt[], steps: readonly Step[], entries
 function centralUnits(units: readonly Excerpt[], steps: readonly Step[], matcher: Matcher): Excerpt[] {
   const best = units.slice(0, most.central).filter(({ score }) => score >= central.score * (units[0]?.score ?? 0));
   const coverages = best.map(({ path, text }) => matcher.coverage(matcher.count(wordsOf(`${path} ${text}`), true)));
+  // Prose has more of a question's words than code does, so it does not set the bar.
+  const fullest = Math.max(0, ...coverages.filter((_, at) => best[at]?.kind !== "section"));
   const speaking = best.filter(
-    (unit, at) =>
-      (coverages[at] ?? 0) >= central.coverage * Math.max(...coverages) && matcher.name(titleOf(unit)).coverage > 0,
+    (unit, at) => (coverages[at] ?? 0) >= central.coverage * fullest && matcher.name(titleOf(unit)).coverage > 0,
   );
   const callsOne = (unit: Excerpt) => steps.some(({ from, to }) => from === unit && speaking.includes(to));
   return speaking.length > 0 ? best.filter((unit) => speaking.includes(unit) || callsOne(unit)) : best;
@@ -140,7 +145,13 @@ export async function findGuide(
     steps: shownSteps,
     entries,
     fit: (some) => matcher.name(some.map(titleWithEntry).join(" ")).coverage,
-    fitAsStart: (some) => start.name(some.map(titleWithEntry).join(" ")).coverage,
+    fitAsStart(some) {
+      // A route says more by what else it is named for: `/documents/bulk_edit` is no way to upload a document.
+      const routes = some.flatMap((unit) => entries.get(unit)?.name ?? []);
+      const precision = start.name(routes[0] ?? some[0]?.symbol ?? "").precision;
+      const inCode = start.density(start.count(wordsOf(some[0]?.text ?? ""), true), usualWords);
+      return (start.name(some.map(titleWithEntry).join(" ")).coverage + precision + inCode) / 3;
+    },
     tests: await testsOf(
       options,
       units.slice(0, most.leaders).filter((unit) => !isSetUp(unit) && matcher.name(unit.symbol ?? "").coverage > 0),

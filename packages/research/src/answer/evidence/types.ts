@@ -91,7 +91,7 @@ export interface Guide {
   entries: Map<Excerpt, EntryPoint>;
   /** The share of the subject that the names, doc lines and routes of some units hold, from 0 to 1. */
   fit(units: readonly Excerpt[]): number;
-  /** The same, for only the event that the question says starts the flow. */
+  /** How well some units in a row fit the event that the question says starts the flow, from 0 to 1. */
   fitAsStart(units: readonly Excerpt[]): number;
   /** Calls of the best units from tests. */
   tests: Hop[];

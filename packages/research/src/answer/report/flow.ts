@@ -32,6 +32,12 @@ const unitsOf = (chain: readonly Stop[]) => chain.map(({ unit }) => unit);
 const bestScoreOf = (chain: readonly Stop[]) => Math.max(...chain.map(({ unit }) => unit.score));
 const isEntered = (chain: readonly Stop[], { entries }: Guide) => chain.some(({ unit }) => entries.has(unit));
 
+/** A request that changes something starts a flow of its own, so it is no later part of another. */
+const isAction = (chain: readonly Stop[], { entries }: Guide) =>
+  chain.some(({ unit }) => /^(?:POST|PUT|PATCH|DELETE)$/.test(entries.get(unit)?.method ?? ""));
+
+const isScript = (chain: readonly Stop[]) => /\.(?:[jt]sx?|vue|svelte)$/.test(chain[0]?.unit.path ?? "");
+
 /** Likely units make a chain weighty only as far as their names speak of the subject. */
 const weightOf = (chain: readonly Stop[], guide: Guide) =>
   chain.reduce((sum, { unit }) => sum + unit.score, 0) *
@@ -79,7 +85,18 @@ function placeInQuestion(chain: readonly Stop[], { terms }: Guide): number {
 function worthAsFirst(chain: readonly Stop[], guide: Guide): number {
   const opening = chain.slice(0, openingStops);
   const entered = isEntered(opening, guide) ? entryBonus : 1;
-  return entered * guide.fitAsStart(unitsOf(opening)) ** 2 * Math.sqrt(weightOf(chain, guide));
+  return entered * guide.fitAsStart(unitsOf(opening)) ** 2 * weightOf(chain, guide) ** 0.25;
+}
+
+/** The request that starts the flow comes first, after only a page's code that also fits the first event. */
+function inOrder(chains: readonly Stop[][], guide: Guide): Stop[][] {
+  const first = chains.slice(0, 2).find((chain) => isAction(chain, guide)) ?? chains[0] ?? [];
+  const startOf = (chain: readonly Stop[]) => guide.fitAsStart(unitsOf(chain.slice(0, openingStops)));
+  const isPage = (chain: readonly Stop[]) =>
+    isAction(first, guide) && !isScript(first) && isScript(chain) && startOf(chain) >= startOf(first) / 2;
+  const timeOf = (chain: readonly Stop[]) =>
+    chain === first ? -1 : isPage(chain) ? -2 : placeInQuestion(chain, guide);
+  return chains.toSorted((a, b) => timeOf(a) - timeOf(b));
 }
 
 /** The weightiest chains. A lone unit is one only if it is an entry point. No unit is in two of them. */
@@ -90,18 +107,20 @@ export function chainsOf(guide: Guide): Stop[][] {
   const taken = new Set<Excerpt>();
   let heaviest = 0;
   while (chains.length < most.chains) {
-    const worthOf = chains.length === 0 ? worthAsFirst : weightOf;
+    // The graph may not see a page's request, so the search for the flow's start goes on until it is entered.
+    const isStarted = chains.some((chain) => isEntered(chain, guide));
+    const worthOf = chains.length === 0 || (chains.length === 1 && !isStarted) ? worthAsFirst : weightOf;
     const [best] = guide.units
       .filter((unit) => !taken.has(unit))
       .map((unit) => chainFrom(unit, steps, taken, leastScore))
       .filter((chain) => chain.length > 1 || isEntered(chain, guide))
+      .filter((chain) => !(isStarted && isAction(chain, guide)))
       .map((chain) => ({ chain, worth: worthOf(chain, guide), weight: weightOf(chain, guide) }))
       .sort((a, b) => b.worth - a.worth || b.weight - a.weight);
-    if (!best || best.weight <= leastShare * heaviest) break;
+    if (!best || best.weight <= (worthOf === weightOf ? leastShare * heaviest : 0)) break;
     heaviest = Math.max(heaviest, best.weight);
     chains.push(best.chain);
     for (const { unit } of best.chain) taken.add(unit);
   }
-  const later = chains.splice(1).sort((a, b) => placeInQuestion(a, guide) - placeInQuestion(b, guide));
-  return [...chains, ...later];
+  return inOrder(chains, guide);
 }

@@ -38,7 +38,7 @@ const storage = /repo|dao\b/i;
 export const isMigration = (path: string): boolean => migration.test(path);
 
 /** The length in words of a usual chunk. */
-const usualWords = 120;
+export const usualWords = 120;
 
 const capped = (sum = 0) => Math.min(1, Math.sqrt(sum));
 const countOf = (pattern: RegExp, text: string) => Math.log1p(text.match(pattern)?.length ?? 0);
