@@ -137,6 +137,8 @@ export interface Coverage {
   gaps: CoverageGap[];
   /** The annotation by which a test runner calls the symbol. That caller is known, and so is no gap. */
   testMark?: string;
+  /** A route that the symbol handles, such as `GET /notes`. Requests that no edge shows can reach it, and are no gaps. */
+  route?: string;
   /** The bound that cut the walk short, if one did. `gaps` means only that there may be more of them than are listed. */
   bound?: "depth" | "nodes" | "gaps";
 }

@@ -31,5 +31,12 @@ export const gin: Framework = {
       middleware: { from: 2, to: -1 },
     },
     { is: "route", call: "StaticFile StaticFileFS", arguments: 2, method: { text: "GET" }, path: 0 },
+    {
+      is: "route",
+      call: "Static StaticFS",
+      arguments: 2,
+      method: { text: "GET" },
+      path: { join: [0, { text: "/*filepath" }] },
+    },
   ],
 };

@@ -14,7 +14,8 @@ import { groupBy, nearestFirst } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { isInDoubt, isUnsettled, keyOf } from "../store/keys";
 import type { FileName } from "../store/types";
-import type { CoverageGap, GraphSymbol } from "../types";
+import type { Coverage, CoverageGap, GraphSymbol } from "../types";
+import { entryPointsOf } from "./entry-points";
 import { gapsAt, unparsedGaps } from "./gaps";
 import { type EdgeSite, growingBatches, idsOf, type Lookup, sitesIn } from "./lookup";
 import { messageGaps } from "./messages";
@@ -96,15 +97,22 @@ export async function possibleUsesOf(
   symbols: readonly GraphSymbol[],
   { edge, occurrence = () => true, unnamed = symbols, outside = unnamed, uses }: Relevance,
   limit = 100,
-): Promise<Found & { testMark?: string }> {
+): Promise<Found & Pick<Coverage, "testMark" | "route">> {
   const subjects = await subjectsOf(lookup, symbols);
   const sites = await siteGaps(lookup, symbols, subjects, edge, limit);
   const written = await occurrenceGaps(lookup, subjects, occurrence, limit);
-  const { gaps: fromOutside, testMark } = await outsideGaps(lookup, outside);
+  const entries = await entryPointsOf(lookup, unnamed, uses);
+  const routes = entries.filter(({ kind }) => kind === "route");
+  const { gaps: fromOutside, testMark } = await outsideGaps(lookup, outside, routes);
   const byShape = unnamed.length > 0 ? await shapeGaps(lookup, symbols, edge) : [];
-  const byMessage = await messageGaps(lookup, unnamed, occurrence, uses);
+  const byMessage = await messageGaps(lookup, entries, occurrence);
   const gaps = sites.gaps.concat(written.gaps, fromOutside, await implicitGaps(lookup, unnamed), byShape, byMessage);
-  return { gaps, stop: sites.stop ?? written.stop, testMark };
+  return {
+    gaps,
+    stop: sites.stop ?? written.stop,
+    testMark,
+    route: routes[0] && `${routes[0].method} ${routes[0].name}`,
+  };
 }
 
 /** A value is taken for an argument of a call that starts at most this many lines above it. */

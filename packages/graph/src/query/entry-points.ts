@@ -1,8 +1,8 @@
 import { matchOf, segmentsOfRoute } from "../facts/wiring/urls";
 import { keyOf } from "../store/keys";
-import type { EntryPoint } from "../types";
-import type { Lookup } from "./lookup";
-import { byPlace } from "./symbols";
+import type { EntryPoint, GraphSymbol } from "../types";
+import { type EdgeSite, idsOf, type Lookup } from "./lookup";
+import { byPlace, isRoutine } from "./symbols";
 
 export async function entryPoints(lookup: Lookup): Promise<EntryPoint[]> {
   return entryPointsIn(lookup, await lookup.store.pathsWith([keyOf.entryPoint]));
@@ -18,6 +18,19 @@ export async function entryPointsIn(lookup: Lookup, paths: readonly string[]): P
       return symbol ? { ...entry, handler: symbol } : entry;
     })
     .sort(byPlace);
+}
+
+/** The entry points whose handlers are among the symbols. `uses` holds their resolved uses, if those have been read. */
+export async function entryPointsOf(
+  lookup: Lookup,
+  symbols: readonly GraphSymbol[],
+  uses?: readonly EdgeSite[],
+): Promise<EntryPoint[]> {
+  const ids = new Set(idsOf(symbols.filter(isRoutine)));
+  const sites = uses ?? (await lookup.sitesTo(ids, ["references"]));
+  const paths = sites.filter(({ edge }) => edge.via && edge.asValue).map(({ file }) => file.path);
+  if (paths.length === 0) return [];
+  return (await entryPointsIn(lookup, paths)).filter(({ handler }) => ids.has(handler?.id ?? 0));
 }
 
 /** The parts of `POST /notes/:id`, `/notes/7` or a whole URL. Undefined for any other spelling. */

@@ -3,9 +3,10 @@ import { groupBy } from "@x/common";
 import type { ResolvedEdge } from "../resolved";
 import { keyOf } from "../store/keys";
 import { useKinds } from "../store/summary";
-import type { CoverageGap, GraphSymbol } from "../types";
+import type { CoverageGap, EntryPoint, GraphSymbol } from "../types";
 import { gapOf } from "./gaps";
 import { idsOf, type Lookup, sitesIn } from "./lookup";
+import { addsNothingToRoute } from "./route-handlers";
 import { ownerIn } from "./subjects";
 import { isTest, isType, ownerName } from "./symbols";
 
@@ -42,9 +43,10 @@ async function isUsed(lookup: Lookup, { id, name, path, declarationOnly }: Graph
 
 /**
  * The symbols that override a member of an outside type, or that carry an outside annotation. A mark that only makes a
- * function a test is no gap, as its one caller is known: it is returned as `testMark`.
+ * function a test is no gap, as its one caller is known: it is returned as `testMark`. Nor is what adds nothing to `routes`.
  */
-export async function outsideGaps(lookup: Lookup, symbols: readonly GraphSymbol[]) {
+export async function outsideGaps(lookup: Lookup, symbols: readonly GraphSymbol[], routes: readonly EntryPoint[] = []) {
+  const handlers = new Set(routes.map(({ handler }) => handler?.id));
   const ids = new Set(idsOf(symbols));
   const sites = sitesIn(
     await lookup.filesOf(symbols),
@@ -57,6 +59,7 @@ export async function outsideGaps(lookup: Lookup, symbols: readonly GraphSymbol[
     const symbol = lookup.symbol(edge.source);
     // Code that is handed a subtype calls its methods, which have edges of their own, and cannot name the type.
     if (!symbol || (edge.kind === "implements" && isType(symbol))) continue;
+    if (handlers.has(symbol.id) && addsNothingToRoute(edge, symbol)) continue;
     if (edge.kind === "references" && isTest(symbol) && lookup.profileOf(symbol)?.testMarks?.test(edge.name)) {
       testMark ??= edge.name;
       continue;

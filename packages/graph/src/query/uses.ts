@@ -63,10 +63,11 @@ async function usesOf(
     const dispatched = await lookup.edges(chosen.filter(({ edge }) => !landsOn(edge, direct)));
     return [...plain.sort(byPlace), ...dispatched.sort(byPlace).map((edge) => ({ ...edge, dispatch: true }))];
   };
-  const { gaps, stop, testMark } = await possibleUsesOf(lookup, targets, { ...relevance, uses: sites }, maxGaps);
+  const { gaps, stop, testMark, route } = await possibleUsesOf(lookup, targets, { ...relevance, uses: sites }, maxGaps);
   const coverageWith = (more: readonly CoverageGap[] = []): Coverage => ({
     ...coverageOf([...gaps, ...more], stop),
     ...(testMark && { testMark }),
+    ...(route && { route }),
   });
   return { sites, join, coverageWith };
 }

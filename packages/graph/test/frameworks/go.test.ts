@@ -13,6 +13,7 @@ test("gin: groups are followed into other files, and a test's request finds its 
       api := g.Group(base, auth)
       addNotes(api.Group("/notes"))
       g.Match([]string{"GET", "HEAD"}, "/health", health)
+      api.Static("/images/", "./uploads")
     }
     func auth(c *gin.Context) {}
     func health(c *gin.Context) {}
@@ -33,6 +34,7 @@ test("gin: groups are followed into other files, and a test's request finds its 
     {
       entries: `
         DELETE /api/notes/:id -> Notes.Remove [auth, owner]
+        GET /api/images/*filepath -> ? [auth]
         GET /health -> health
         HEAD /health -> health`,
       calls: "TestRemove -> Notes.Remove (DELETE /api/notes/:id)",

@@ -75,3 +75,63 @@ test("a message that may reach a handler, but cannot be followed, is a gap of th
   expect(await gapsOf("drop")).toEqual([]);
   expect(await gapsOf("list")).toEqual(["untraced.js:3"]);
 });
+
+test.each(["user-created", "user.was-created", "user created", "user/created", "user.created"])(
+  "a string or a constant that spells the event %s is a gap of its handler",
+  async (event) => {
+    const graph = await buildGraph(
+      filesOf(`
+      //- bus.js
+      const { EventEmitter } = require("events");
+      const bus = new EventEmitter();
+      const created = "${event}";
+      function welcome() {}
+      bus.on("${event}", welcome);
+      function followed() { bus.emit("${event}"); }
+      function byConstant() { bus.emit(created); }
+      function relayed(relay) { relay("${event}"); }
+      function relayedConstant(relay) { relay(created); }
+      const result = globalThis.relay("${event}");
+      function other(relay) { relay("admin-${event}"); }`),
+    );
+    const { edges, coverage } = await graph.callers("welcome");
+    // A constant with a space in it is taken for prose, so the `emit` that uses it is a gap too.
+    const [followed, open] = event.includes(" ") ? [[], [7]] : [[7], []];
+    expect(edges.map(({ line }) => line)).toEqual([5, 6, ...followed]);
+    expect(coverage.gaps.map(({ line }) => line)).toEqual([...open, 8, 9, 10]);
+  },
+);
+
+test("a route's handler has no gap for a guard or for Rails's base class, but keeps any other", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- Books.java
+    import org.springframework.web.bind.annotation.*;
+    @RestController class Books {
+      @GetMapping("/books")
+      @PreAuthorize("true") public void list() {}
+      @GetMapping("/sync")
+      @JmxOperation public void sync() {}
+    }
+    //- Gemfile
+    gem "rails"
+    //- config/routes.rb
+    Rails.application.routes.draw do
+      get "notes", to: "notes#browse"
+      get "status", to: "notes#status"
+    end
+    //- app/controllers/notes_controller.rb
+    class NotesController < ActionController::Base
+      def browse; end
+      def status; end
+      private
+      def default_url_options; end
+    end`),
+  );
+  const reasonsOf = async (name) => (await graph.callers(name)).coverage.gaps.flatMap(({ by }) => by ?? []);
+  expect((await graph.callers("Books.list")).coverage).toEqual({ complete: true, gaps: [], route: "GET /books" });
+  expect(await reasonsOf("sync")).toEqual(["it is marked with JmxOperation"]);
+  expect(await reasonsOf("browse")).toEqual([]);
+  for (const name of ["status", "default_url_options"])
+    expect(await reasonsOf(name)).toEqual(["it may implement ActionController::Base"]);
+});

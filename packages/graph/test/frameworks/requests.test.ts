@@ -178,3 +178,46 @@ test("a mutation runs its function, and a URL may be chosen in branches", () =>
         vote -> down (GET /down)`,
     },
   ));
+
+test("a URL is built from a field that a subclass sets, and from the parts that its caller gives", () =>
+  checkWiring(
+    `
+    //- package.json
+    { "dependencies": { "express": "*", "@angular/common": "*" } }
+    //- server.js
+    const app = require("express")();
+    function list() {} function show() {} function upload() {}
+    app.get("/api/files", list);
+    app.get("/api/files/:id", show);
+    app.post("/api/files/upload", upload);
+    //- service.ts
+    import { HttpClient } from "@angular/common/http";
+    export abstract class Service {
+      protected http: HttpClient;
+      protected kind: string;
+      protected urlOf(id: number = null, action: string = null) {
+        let url = \`/api/\${this.kind}/\`;
+        if (id !== null) { url += \`\${id}/\`; }
+        if (action) url += \`\${action}/\`;
+        return url;
+      }
+      all() { return this.http.get(this.urlOf()); }
+    }
+    //- files.ts
+    import { Service } from "./service";
+    class Files extends Service {
+      constructor() { super(); this.kind = "files"; }
+      one(id: number) { return this.http.get(this.urlOf(id)); }
+      send() { return this.http.post(this.urlOf(null, "upload"), {}); }
+      lost(rest: string) { return this.http.put(\`/api/files/\${rest}\`, {}); }
+    }
+    function page(files: Files) { files.all(); }`,
+    {
+      calls: `
+      Service.all -> ambiguous (GET /api/{?}/)
+      Files.one -> show (GET /api/files/:id)
+      Files.send -> upload (POST /api/files/upload)
+      Files.lost -> ambiguous (PUT /api/files/{?})
+      page -> list (GET /api/files)`,
+    },
+  ));

@@ -40,14 +40,15 @@ const walkLimits = {
 
 const walkLimitOf = ({ bound }: CoverageReport) => (bound && bound !== "gaps" ? walkLimits[bound] : undefined);
 
-/** One sentence that says whether the answer is complete and, if it is not, why. */
+/** Says whether the answer is complete and, if it is not, why. It also names the callers that are no gaps. */
 export function describeCoverage(coverage: CoverageReport): string {
-  const { complete, total, bound, testMark } = coverage;
+  const { complete, total, bound, testMark, route } = coverage;
+  const clients = route ? ` Outside clients, and requests whose URL is not known, can also reach it by ${route}.` : "";
   if (complete)
-    return `Coverage complete.${testMark ? ` A test runner calls it, as it is marked with ${testMark}.` : ""}`;
+    return `Coverage complete.${testMark ? ` A test runner calls it, as it is marked with ${testMark}.` : ""}${clients}`;
   const sites = `${bound === "gaps" ? "at least " : ""}${plural(total, "site")} could change this answer`;
   const parts = [walkLimitOf(coverage)?.cause, (total > 0 || bound === "gaps") && sites];
-  return `Coverage incomplete: ${parts.filter(Boolean).join(", and ")}.`;
+  return `Coverage incomplete: ${parts.filter(Boolean).join(", and ")}.${clients}`;
 }
 
 /** How to lift the limit that stopped the walk, if one did. */

@@ -52,6 +52,8 @@ export interface CoverageReport {
   nextGapOffset?: number;
   /** The annotation by which a test runner calls the symbol. */
   testMark?: string;
+  /** A route that the symbol handles, through which clients outside the repository can call it. */
+  route?: string;
   /** The limit that stopped the walk, or the search for gaps. */
   bound?: "depth" | "nodes" | "gaps";
 }

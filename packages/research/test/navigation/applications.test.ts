@@ -30,6 +30,9 @@ test("an application is asked about by its routes", async () => {
   ]) {
     expect((await ask("callers", { symbol })).shown).toMatch(/web\/main.js:1 +drop .*\[HTTP request\]/);
   }
+  expect((await ask("callers", { symbol: "show" })).shown).toContain(
+    "Coverage complete. Outside clients, and requests whose URL is not known, can also reach it by GET /api/notes/:id.",
+  );
   await expect(ask("callers", { symbol: "POST /api/notes/7" })).rejects.toThrow("No route matches");
   expect((await ask("path", { from: "drop", to: "erase" })).shown).toContain("→ remove  server.js:3  [HTTP request]");
   expect((await ask("explain", { from: "drop", to: "erase" })).shown).toContain("wired by HTTP request");

@@ -11,6 +11,8 @@ const dottedNames = new RegExp(dottedName, "gu");
 const onlyName = new RegExp(`^[-+@#:.&]?${dottedName}$`, "u");
 /** Code in a string, such as `tick()` or `@guard.allows(#id)`. */
 const onlyCall = new RegExp(String.raw`^[@#!]?${dottedName}\(.*\);?$`, "u");
+/** `user-created` or `chat message`. No symbol has such a name, but an event or a job may. */
+const onlyLabel = /^[\w.:]+(?:(?:-[\w.:]+)+| [\w.:]+)$/;
 const onlyPath = /^(?:[\w@~$.{}-]*\/[\w@~$./{}[\]+-]*[\w\]]|[\w.-]+\.[a-z]{1,6})$/;
 const paths = /(?<![\w@~$./-])[\w@~$./-]*[\w-]\.[a-z]{1,6}\b(?![./(])/g;
 /** A name that no sentence would hold: it has a dot, an underscore or a capital inside it. */
@@ -117,12 +119,13 @@ export class Scanner {
     }
   }
 
-  /** Reads the content of a string. A sentence names nothing. A name, a path, a call or markup may. */
+  /** Reads the content of a string. A sentence names nothing. A name, a label, a path, a call or markup may. */
   string(start: number, end: number, origin: Origin = "string"): void {
     const content = this.text.slice(start, end);
     const isShort = content.length <= longestName;
     if (isShort && onlyPath.test(content)) this.path(start, end, origin);
     if (isShort && onlyName.test(content)) this.dotted(start, end, origin);
+    else if (isShort && origin === "string" && onlyLabel.test(content)) this.add(content, start, origin, "name");
     else if (isShort && onlyCall.test(content)) this.dotted(start, start + content.indexOf("("), origin, end);
     else if (hasTemplateMarks(content)) this.template(start, end);
   }

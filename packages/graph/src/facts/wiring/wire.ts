@@ -15,6 +15,7 @@ export interface Compound {
    * - `wire`: another wire, or a function with no name. `term` points at its declaration.
    * - `parameter`: the one at `position` of the function that is the first part.
    * - `list`: all of its parts. `first`: the first part that has a value. `object`: its parts are `named`.
+   * - `ifGiven`: its second part, or an empty text where the parameter that is its first part is left out or null.
    * - The rest are as the selectors of those names.
    */
   op:
@@ -26,6 +27,7 @@ export interface Compound {
     | "join"
     | "list"
     | "first"
+    | "ifGiven"
     | "object"
     | "named"
     | "member"
@@ -138,6 +140,8 @@ export const requestsName = "@requests";
 export const borneName = (kind: "route" | "describe" | "alias"): string => `@${kind}`;
 /** In the scope of a class: the call with which its constructor passes texts to that of its superclass. */
 export const superCallName = "@super";
+/** In the scope of a class: the texts that its constructor gives to a field which it inherits. */
+export const fieldValueName = (field: string): string => `@field ${field}`;
 /** The requests whose URL a subclass may supply. Every file looks here, so the scope belongs to one family alone. */
 export const inheritedRequestsKey = (family: string): Key => [`${family}@wiring`, "inherited requests"];
 
@@ -149,6 +153,9 @@ export interface Settings {
 
 /** The name under which the receiver of an extension method is passed to it. */
 export const receiverName = "@receiver";
+
+/** The name of the `unknown` expression that stands for an argument of null. */
+export const nullName = "@null";
 
 /** Stands in a text for a part whose value is not known. */
 export const hole = "\u0001";

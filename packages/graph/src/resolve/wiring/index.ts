@@ -7,6 +7,7 @@
  */
 import { groupBy, memoize } from "@x/common";
 import { type Declaration, isSymbol, type Outline, type Position, type Site } from "../../facts/model";
+import { parseUrl } from "../../facts/wiring/urls";
 import { type Expression, hole, isWire, namedRoute, wireOf } from "../../facts/wiring/wire";
 import type { ResolvedEdge, ResolvedEntry } from "../../resolved";
 import { maxCandidates } from "../resolutions";
@@ -53,8 +54,10 @@ function requestEdges(world: World, sender: Declaration, sent: readonly Request[
     const { routes, isGuess } = routesFor(context, request, isInTest(sender));
     const [first] = routes;
     if (!first && request.isDoubtful) return [];
-    // An unknown start may hide any number of segments, and a route's name may be built in a way that is not followed.
-    const isUnproven = request.url.startsWith(hole) || request.url.includes(namedRoute);
+    // An unknown part may hide any number of segments, and a route's name may be built in a way that is not followed.
+    const { segments, hasUnknownBase, isRemote } = parseUrl(request.url);
+    const isPartial = hasUnknownBase || (!isRemote && segments.includes(hole));
+    const isUnproven = isPartial || request.url.includes(namedRoute);
     if (!first) return isUnproven ? { name, via, ...endsOf([]) } : { name, via, state: "external" };
     const ends = endsOf(
       routes.flatMap(({ handlers }) => handlers),

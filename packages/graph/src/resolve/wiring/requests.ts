@@ -66,7 +66,9 @@ export function requestsOf(context: Context, declaration: Declaration): Request[
 function requestsThrough(context: Context, call: Compound): Request[] {
   if ((context.calls?.size ?? 0) >= maxWrappers) return [];
   return calleesOf(context, call).flatMap((wrapper) => {
-    const [bound, alone] = [enter(context, wrapper, call.parts ?? []), enter(context, wrapper, [])];
+    const args = call.parts ?? [];
+    const unknowns = args.map((): Expression => ({ op: "unknown" }));
+    const [bound, alone] = [enter(context, wrapper, args), enter(context, wrapper, unknowns)];
     if (!bound || !alone) return [];
     const leavesUrlOpen = (inner: Declaration) => requestsOf(alone, inner).every(({ url }) => isOpen(url));
     const wrapped = context.world.catalogue.get(wrapper.id, requestsName).filter(leavesUrlOpen);

@@ -4,8 +4,11 @@ import {
   borneName,
   type Compound,
   type Expression,
+  fieldValueName,
   hole,
+  isOp,
   isWire,
+  nullName,
   replaced,
   valuesName,
   wireKeys,
@@ -88,8 +91,9 @@ export function enter(context: Context, holder: Declaration, args?: readonly Exp
   return { ...context, file: holder.file, calls, entered: [...entered, holder] };
 }
 
-function heldBy(context: Context, holder: Declaration, args?: readonly Expression[]): Meaning[] {
-  const inside = enter(context, holder, args);
+function heldBy(context: Context, holder: Declaration, args?: readonly Expression[], self?: Declaration): Meaning[] {
+  const entered = enter(context, holder, args);
+  const inside = entered && self ? { ...entered, self } : entered;
   const values = inside ? context.world.catalogue.get(holder.id, valuesName) : [];
   return values.flatMap((one) => (inside ? meaningsOf(inside, wireOf(one).value) : []));
 }
@@ -138,6 +142,24 @@ function argumentFor(context: Context, { name, position = 0, parts }: Compound) 
 
 const isPassed = (context: Context, value: Expression | undefined) =>
   typeof value === "object" && value.op === "parameter" && argumentFor(context, value).context !== undefined;
+
+/** Whether the call that is being followed gives a parameter no value, or null. */
+function isLeftOut(context: Context, parameter: Expression | undefined): boolean {
+  const { value, context: outer } = isOp(parameter, "parameter") ? argumentFor(context, parameter) : {};
+  if (!outer || typeof value !== "object") return false;
+  const isAbsent = value.op === "list" && !value.parts;
+  return isAbsent || (value.op === "unknown" && value.name === nullName) || isLeftOut(outer, value);
+}
+
+/** The texts that the constructor of the class of `this`, or of an ancestor, gives to a field which it inherits. */
+function setBySubclass(context: Context, term: Term | undefined): Meaning[] | undefined {
+  const { world, self } = context;
+  if (!self || term?.op !== "member" || term.operands[0]?.op !== "self") return undefined;
+  return [self, ...ancestorsOf(world, self)]
+    .map(({ id }) => world.catalogue.get(id, fieldValueName(term.name)))
+    .find((values) => values.length > 0)
+    ?.flatMap((one) => meaningsOf(context, wireOf(one).value));
+}
 
 function modulesOf(context: Context, names: Expression | undefined): Value[] {
   const { world, file } = context;
@@ -217,7 +239,10 @@ function joined(context: Context, parts: readonly Expression[]): Meaning[] {
 
 function resultOfCall(context: Context, call: Compound): Meaning[] {
   const callees = calleesOf(context, call);
-  const returned = callees.flatMap((callee) => heldBy(context, callee, call.parts ?? []));
+  // An inherited method that is called on `this` sees the fields of the class that calls it.
+  const receiver = callees.length > 0 ? call.term?.operands[0]?.operands[0] : undefined;
+  const self = receiver?.op === "self" ? (context.self ?? classesAt(context, receiver)[0]) : undefined;
+  const returned = callees.flatMap((callee) => heldBy(context, callee, call.parts ?? [], self));
   return returned.length > 0 ? returned : contentsOf(context, declarationsAt(context, call.term));
 }
 
@@ -246,7 +271,9 @@ export function meaningsOf(context: Context, expression: Expression | undefined)
     case "name":
       return isPassed(context, expression.receiver)
         ? memberOf(context, expression.receiver, expression.name ?? "")
-        : contentsOf(context, declarationsAt(context, term));
+        : (setBySubclass(context, term) ?? contentsOf(context, declarationsAt(context, term)));
+    case "ifGiven":
+      return isLeftOut(context, parts[0]) ? [""] : meaningsOf(context, parts[1]);
     case "wire":
       return contentsOf(context, [pointedAt(context, expression) ?? []].flat());
     case "call":

@@ -3,7 +3,7 @@ import type { FactsBuilder } from "../../builder";
 import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } from "../../model";
 import { partsOf, type SyntaxNode } from "../../syntax";
 import { call, member, moduleNamed } from "../../terms";
-import { type Expression, isOp, receiverName } from "../wire";
+import { type Compound, type Expression, isOp, nullName, receiverName } from "../wire";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
 import { type CallSyntax, isAmong, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
 import { binaryOf, joinOf, templateOf, textBuiltBy, unquote } from "./texts";
@@ -30,6 +30,8 @@ export interface Visitor {
   entry(node: SyntaxNode, key: SyntaxNode, value: SyntaxNode): void;
   declaration(declaration: Declaration, node: SyntaxNode): void;
   value(holder: Declaration, value: Expression, node: SyntaxNode): void;
+  /** A text that a constructor gives to a field which its class does not declare. */
+  inheritedField(name: string, value: string, node: SyntaxNode): void;
   /** An assignment to a field, which only resolution can find. */
   fieldValue(target: SyntaxNode, value: Expression): void;
 }
@@ -52,6 +54,11 @@ function fieldOf(literal: Expression, name: string): Expression | undefined {
   return entries.findLast((one) => one.op === "named" && one.name === name)?.parts?.[0];
 }
 
+/** A condition that asks only whether a name has a value, as `id !== null` does. */
+const presenceTest = /^\(?([\w$]+)(?: ?(?:!==?|is not) ?(?:null|undefined|None))?\)?$/;
+const nullLiteral = /^(null|undefined|none)$/;
+const nullExpression: Compound = { op: "unknown", name: nullName };
+
 export class ExpressionReader {
   readonly recorder: Recorder;
   owner: Declaration;
@@ -63,6 +70,8 @@ export class ExpressionReader {
   readonly #lists = new Map<string, Draft>();
   /** Variables outside any function that are not declarations, as in C#'s top-level statements. */
   readonly #scriptLocals = new Map<string, Expression>();
+  /** The parameter that must have a value for the code at hand to run. */
+  #guard: Compound | undefined;
   /** For each local that the branch being read assigns, what it held before. */
   #replaced: Map<string, Expression | undefined> | undefined;
   readonly #framed = new Set<Declaration>();
@@ -216,9 +225,14 @@ export class ExpressionReader {
 
   #branch(node: SyntaxNode): void {
     const [outer, replaced] = [this.#replaced, new Map<string, Expression | undefined>()];
+    const outerGuard = this.#guard;
+    const tested = node.child("alternative") ? undefined : presenceTest.exec(node.child("condition")?.text ?? "")?.[1];
+    const local = tested === undefined ? undefined : this.#local(tested);
+    if (isOp(local, "parameter")) this.#guard = local;
     this.#replaced = replaced;
     this.#readChildren(node);
     this.#replaced = outer;
+    this.#guard = outerGuard;
     for (const [name, before] of replaced) {
       const after = this.frame?.locals.get(name);
       if (outer && !outer.has(name)) outer.set(name, before);
@@ -308,7 +322,7 @@ export class ExpressionReader {
     if (receiver && callback && isAmong(syntax.loops, name) && this.roleOf(callback) === "functions") {
       if (this.#unroll(receiver, callback, (item) => this.#function(callback, item))) return unknownExpression;
     }
-    const parts = invocation.arguments.map(this.read);
+    const parts = invocation.arguments.map((one) => (nullLiteral.test(one.type) ? nullExpression : this.read(one)));
     const list =
       isAmong(syntax.appendingMethods, name) && this.#variables.get(`${this.owner.id} ${invocation.receiver?.text}`);
     if (list) this.visitor.value(list, { op: "list", parts }, node);
@@ -342,11 +356,13 @@ export class ExpressionReader {
       const held = value === unknownExpression ? this.#name(source ?? target, name) : value;
       if (!isAdded && declarations.length === 0 && this.#replaced?.has(target.text) === false)
         this.#replaced.set(target.text, this.frame.locals.get(target.text));
-      this.frame.locals.set(target.text, before ? { op: "join", parts: [before, held] } : held);
+      const added: Expression = this.#guard ? { op: "ifGiven", parts: [this.#guard, held] } : held;
+      this.frame.locals.set(target.text, before ? { op: "join", parts: [before, added] } : held);
     } else if (source) {
       const isOwnField = this.owner.kind === "constructor" && /^(this|self)\.[\w#$]+$/.test(target?.text ?? "");
       const variable = this.#variables.get(`${(isOwnField ? this.owner.parent : this.owner)?.id} ${name}`);
       if (variable) this.visitor.value(variable, value, node);
+      else if (isOwnField && typeof value === "string") this.visitor.inheritedField(name, value, node);
       else if (target && this.roleOf(target) === "members") this.visitor.fieldValue(target, value);
       else if (target && this.owner === this.facts.file && this.roleOf(target) === "names" && declarations.length === 0)
         this.#scriptLocals.set(target.text, value);

@@ -14,6 +14,7 @@ import {
   type Compound,
   copiedOptions,
   type Expression,
+  fieldValueName,
   inheritedRequestsKey,
   isOp,
   isWire,
@@ -67,12 +68,12 @@ function keysOf({ is, framework = "", channel, on, key }: Wire, bearer: Declarat
 const describesRoute = ({ parts = [] }: Compound) =>
   ["method", "path"].every((field) => parts.some((part) => isOp(part, "named") && part.name === field));
 
-/** The members of `this` that a URL is made of. */
-function ownMembersIn(value: Expression | undefined, isFirst = true): string[] {
+/** The members of `this` that a URL is made of: the one that it starts with, and those whose names fit `later`. */
+function ownMembersIn(value: Expression | undefined, isFirst = true, later = urlNames): string[] {
   if (typeof value !== "object") return [];
   const { name = "", receiver, parts = [] } = value;
-  if (isOp(receiver, "name") && receiver.name === "this" && (isFirst || urlNames.test(name))) return [name];
-  return parts.filter((part) => part !== "").flatMap((part, at) => ownMembersIn(part, isFirst && at === 0));
+  if (isOp(receiver, "name") && receiver.name === "this" && (isFirst || later.test(name))) return [name];
+  return parts.filter((part) => part !== "").flatMap((part, at) => ownMembersIn(part, isFirst && at === 0, later));
 }
 
 interface Found {
@@ -210,7 +211,15 @@ class WireFinder implements Visitor {
         ? { op, parts: parts?.filter((part) => isOp(part, "named") && holdsText(part.parts?.[0] ?? "")) }
         : value;
     this.reader.recorder.add({ is: "value", value: kept }, node, holder, [[holder.id, valuesName]]);
-    if (value !== "" && op !== "parameter") this.#valued.add(holder.name);
+    // A method that builds a URL from a field with no value leaves that URL to its subclasses too.
+    const isLeftOpen = isFunction(holder) && ownMembersIn(value, true, /./).some((name) => !this.#valued.has(name));
+    if (value !== "" && op !== "parameter" && !isLeftOpen) this.#valued.add(holder.name);
+  }
+
+  inheritedField(name: string, value: string, node: SyntaxNode): void {
+    const { recorder, owner } = this.reader;
+    if (!owner.parent || !holdsText(value)) return;
+    recorder.add({ is: "value", value }, node, owner, [[owner.parent.id, fieldValueName(name)]]);
   }
 
   fieldValue(target: SyntaxNode, value: Expression): void {
