@@ -5,7 +5,7 @@ import type { Database } from "@x/storage/sql";
 import { type RawBuilder, sql } from "kysely";
 import { damageName, doubtsOfRows, edgeKinds, edgeOfRow, type Site, symbolOfRow } from "./rows";
 import { byPosition, useKinds } from "./summary";
-import { rowsPerSlot, slotOf } from "./tables";
+import { nameStart, rowsPerSlot, slotOf, startOfName } from "./tables";
 import type { EdgeQuery, FoundEdge, FoundSymbol, GraphStore } from "./types";
 
 type SymbolTuple = [row: number, id: number, name: string, details: string, path: string, language: string];
@@ -88,7 +88,8 @@ export function rowReader(database: Database, generation: number): RowReader {
     edges,
     symbolsWithIds: async (ids) => (await run<SymbolTuple>(selectSymbols(isAmong("symbol", ids)))).map(foundSymbol),
     async symbolsNamed(names) {
-      const tuples = await run<SymbolTuple>(selectSymbols(isAmong("name", names)));
+      const isNamed = sql`${isAmong(nameStart, names.map(startOfName))} and ${isAmong("name", names)}`;
+      const tuples = await run<SymbolTuple>(selectSymbols(isNamed));
       return tuples.sort((a, b) => compareText(a[4], b[4]) || a[0] - b[0]).map(foundSymbol);
     },
     async countUsers(ids) {

@@ -73,17 +73,22 @@ export const rowTables = {
   graph_doubts: { name: "text", doubts: "text" },
 };
 
+/** PostgreSQL refuses a long entry in an index, so a name is indexed by its start. */
+const indexedCharacters = 200;
+export const nameStart = `substr(name, 1, ${indexedCharacters})`;
+export const startOfName = (name: string): string => [...name].slice(0, indexedCharacters).join("");
+
 /** The indexes are built after the first rows are written, which is many times quicker than keeping them up. */
 const rowIndexes = [
   ["graph_symbols", "symbol"],
-  ["graph_symbols", "name"],
+  ["graph_symbols", "name", nameStart],
   ["graph_edges", "source"],
   ["graph_edges", "target"],
 ];
 
 export async function createRowIndexes({ kysely }: Database): Promise<void> {
-  for (const [table, column] of rowIndexes) {
-    await sql.raw(`create index if not exists ${table}_${column} on ${table} (${column})`).execute(kysely);
+  for (const [table, column, indexed = column] of rowIndexes) {
+    await sql.raw(`create index if not exists ${table}_${column} on ${table} (${indexed})`).execute(kysely);
   }
 }
 

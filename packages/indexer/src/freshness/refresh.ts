@@ -141,6 +141,8 @@ export async function refresh(
     const input = { database, published, disk: compared, rootIdentity, force };
     head = await buildGeneration(backend, settings, input, { signal, onEvent });
     await rememberListing(database, head, comparison, digest);
+    // This comes last, because on a full disk an index can be read only if its log is empty.
+    await backend.compact?.();
     return { disk, head };
   } catch (error) {
     if (!backend.isTransient?.(error) || attemptsLeft === 0) throw error;

@@ -129,6 +129,5 @@ export async function buildGeneration(
   };
   await publish(database, { ...head, rows: await requireConsistent(database, head) });
   await collect(database, generation);
-  await backend.compact?.();
   return head;
 }
