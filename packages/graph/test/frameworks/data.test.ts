@@ -72,3 +72,63 @@ test("the finders of Django, SQLAlchemy and TypeORM return their model", async (
   expect(placesOf(saves)).toEqual(["shop.py:15"]);
   expect(saves.coverage.gaps.map(({ line }) => line)).toEqual([14]);
 });
+
+test("the finders of Spring Data return their entity in Kotlin", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- Shelf.kt
+    import org.springframework.data.jpa.repository.JpaRepository
+    import org.springframework.data.repository.findByIdOrNull
+    class Book { fun read() {} }
+    class Meter { fun read() {} }
+    interface Books : JpaRepository<Book, Int>
+    fun one(books: Books) { books.findById(1).orElseThrow().read() }
+    fun maybe(books: Books) { books.findByIdOrNull(1)?.read() }
+    fun all(books: Books) { books.findAll().forEach { it.read() } }
+    fun keep(books: Books) { books.save(Book()).read() }`),
+  );
+  expect((await graph.callers("Book.read")).edges.map(({ line }) => line)).toEqual([6, 7, 8, 9]);
+  expect(placesOf(await graph.callers("Books.save"))).toEqual(["Shelf.kt:9"]);
+});
+
+test("the finders of Sequelize return their model, unless it declares its own", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- users.js
+    const { Model } = require("sequelize");
+    class User extends Model { greet() {} }
+    class Bot extends Model { greet() {} static findOne() { return new User(); } }
+    async function run() {
+      (await User.findByPk(1)).greet();
+      for (const user of await User.findAll()) user.greet();
+      const [found] = await User.findOrCreate({}); found.greet();
+      User.build({}).greet();
+      Bot.findOne().greet();
+      (await Bot.create({})).greet();
+    }`),
+  );
+  expect((await graph.callers("User.greet")).edges.map(({ line }) => line)).toEqual([5, 6, 7, 8, 9]);
+  expect(placesOf(await graph.callers("Bot.greet"))).toEqual(["users.js:10"]);
+  expect(placesOf(await graph.callers("User.findByPk"))).toEqual(["users.js:5"]);
+});
+
+test("the finders of Mongoose return the type that their model is declared with", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- cats.ts
+    import { type HydratedDocument, type Model, model } from "mongoose";
+    class Cat { purr() {} }
+    interface Cats extends Model<Cat> { oldest(): Cat }
+    const Stray: Cats = model("Stray");
+    async function run(cats: Model<Cat>, documents: Model<HydratedDocument<Cat>>) {
+      (await cats.findById(1).populate("owner").exec()).purr();
+      for (const cat of await documents.find().sort("age")) cat.purr();
+      (await Stray.findOne()).purr();
+      (await model<Cat>("Cat").findOne()).purr();
+    }`),
+  );
+  const { edges, coverage } = await graph.callers("purr");
+  expect(edges.map(({ line }) => line)).toEqual([6, 7, 8]);
+  // The result of `model` is not followed.
+  expect(coverage.gaps.map(({ line }) => line)).toEqual([9]);
+});

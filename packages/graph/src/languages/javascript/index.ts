@@ -13,6 +13,7 @@ import { importReaders } from "./imports";
 import { lacksMember, library } from "./library";
 import { readManifest } from "./manifests";
 import { findModule, publishStem } from "./modules";
+import { findFinder } from "./orms";
 import { javascriptProfile } from "./profile";
 import { publishGlobals } from "./script";
 import { statementReaders } from "./statements";
@@ -48,8 +49,8 @@ export const javascript: Language = {
   lacksMember,
   findModule: (world, specifier, context) =>
     specifier === registryScope ? registryModule : findModule(world, specifier, context),
-  findMember: (world, owner, name, _space, file) =>
-    owner === registryModule ? findRegistered(world, name, file) : undefined,
+  findMember: (world, owner, name, space, file) =>
+    owner === registryModule ? findRegistered(world, name, file) : findFinder(world, owner, name, space, file),
   findGlobal: (world, name, file, space, isExplained) =>
     isExplained ? undefined : (findAutoImport(world, name, file, space) ?? findGlobal(world, name, file, space)),
   prototypesOf: counterpartsOf,

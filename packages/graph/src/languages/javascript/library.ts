@@ -48,6 +48,19 @@ Repository TreeRepository MongoRepository<T>
   findOne findOneBy findOneOrFail findOneByOrFail preload(): Promise<T>
   find findBy(): Promise<Array<T>>
   findAndCount findAndCountBy(): Promise<[Array<T>, _]>
+@Sequelize<T>
+  findOne findByPk create(): Promise<T>
+  findAll bulkCreate(): Promise<Array<T>>
+  findOrCreate findOrBuild upsert(): Promise<[T, _]>
+  build(): T
+@Mongoose<T>
+  findOne findById findOneAndUpdate findByIdAndUpdate findOneAndDelete findByIdAndDelete(): @Query<T>
+  find(): @Query<Array<T>>
+  create(): Promise<T>
+@Query<T>: Promise<T>
+  populate select sort skip limit where session orFail(): Self
+  exec(): Promise<T>
+HydratedDocument<T>: T
 WeakRef<T>
   deref(): T
 Symbol(): @Symbol

@@ -175,6 +175,13 @@ Map<K, V>
   filterKeys((K) => _): Map<K, V>
   filterValues((V) => _): Map<K, V>
 MutableMap HashMap LinkedHashMap TreeMap ConcurrentMap ConcurrentHashMap<K, V>: Map<K, V>
+CrudRepository ListCrudRepository PagingAndSortingRepository JpaRepository MongoRepository<T, I>
+  findById findOne(): Optional<T>
+  findAll findAllById saveAll(): List<T>
+  findByIdOrNull save saveAndFlush getOne getById getReferenceById(): T
+CoroutineCrudRepository<T, I>
+  findById save(): T
+  findAll findAllById saveAll(): Flow<T>
 Entry MutableEntry<K, V>
   key: K
   value: V
