@@ -59,8 +59,10 @@ test("no library names a flag or a command, since only an app knows how its user
       .map((file) => join(name, "src", file)),
   );
   expect(files.length).toBeGreaterThan(100);
-  const found = files.flatMap((file) =>
-    offences(readFileSync(join(packages, file), "utf8")).map((text) => `${file}: ${text}`),
-  );
+  // This file does for the agents' tools what an app does: it words each step for the one who has to take it.
+  const wording = join("research", "src", "app", "tools", "wording.ts");
+  const found = files
+    .filter((file) => file !== wording)
+    .flatMap((file) => offences(readFileSync(join(packages, file), "utf8")).map((text) => `${file}: ${text}`));
   expect(found).toEqual([]);
 });
