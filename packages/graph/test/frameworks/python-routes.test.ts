@@ -128,3 +128,26 @@ test("where a test mounts a router does not change the application's routes", ()
     `,
     { entries: "GET /api/notes -> show [signed_in]" },
   ));
+
+test("a view set serves the actions that it inherits, each once", () =>
+  checkWiring(
+    `
+    //- urls.py
+    from django.urls import include, path
+    from rest_framework.decorators import action
+    from rest_framework.routers import SimpleRouter
+    from rest_framework.viewsets import GenericViewSet
+    class FileViewSet(GenericViewSet):
+        def list(self, request): pass
+        @action(methods=["post"], detail=False)
+        def email(self, request): pass
+    class SearchViewSet(FileViewSet): pass
+    router = SimpleRouter()
+    router.register("files", SearchViewSet)
+    urlpatterns = [path("api/", include(router.urls))]`,
+    {
+      entries: `
+        GET /api/files/ -> FileViewSet.list
+        POST /api/files/email/ -> FileViewSet.email`,
+    },
+  ));

@@ -91,7 +91,11 @@ export function linksOf(
     const routersLinkedBy = (link: Declaration) => {
       const wire = wireOf(link);
       if (wire.folder !== undefined) return ["folders" as const];
-      if (wire.is === "mount") return routersAt(world, link, wire.child);
+      // A class brings along the routes that it inherits.
+      if (wire.is === "mount")
+        return routersAt(world, link, wire.child).flatMap((one) =>
+          one.kind === "class" ? [one, ...ancestorsOf(world, one)] : one,
+        );
       // In `app.use(other)` the other may be a router, which is then mounted and is no middleware.
       if (wire.prefix === undefined && routersAt(world, link, wire.middleware).some(isMadeRouter)) return [];
       return isOnRoot(wire) ? [undefined] : routersOf(world, link);

@@ -101,7 +101,10 @@ function mountingsOf(
   // A test may mount the application's router wherever it likes, and that gives the application no route.
   const all = linksTo(router).filter((link) => isInTest(from) || !isInTest(link));
   const links = router ? all : ofSameApplication(world, all, from);
-  const written = links.filter((link) => wireOf(link).is === "mount");
+  // A subclass has a list of actions of its own, which already holds those that it inherits.
+  const isRepeated = (mount: Declaration) =>
+    router?.kind === "class" && wireOf(from).actions && !routersAt(world, mount, wireOf(mount).child).includes(router);
+  const written = links.filter((link) => wireOf(link).is === "mount" && !isRepeated(link));
   const mounts = written.filter((mount) => !wireOf(mount).isDefault || written.length === 1);
   const isMade = router !== undefined && isMadeRouter(router);
   let ways = mounts.flatMap((mount) => {
