@@ -17,6 +17,14 @@ const flags = [
   "--initial-old-space-size=96",
 ];
 
+/** These were measured on Node 20 alone, and later versions do not know the first. */
+const flagsOfNode20 = [
+  // Its one optimising compiler is slow, so a function must run six times as long as usual before it is optimised.
+  "--interrupt-budget=400000",
+  // Little outlives its file, so no object needs to start among the long-lived ones.
+  "--no-allocation-site-pretenuring",
+];
+
 let isTuned = false;
 
 /**
@@ -27,5 +35,6 @@ export function tuneEngineFor(event: CairnEvent): void {
   if (isTuned || event.type !== "progress" || event.code !== "indexing" || (event.total ?? 0) < bulkFromFiles) return;
   isTuned = true;
   if (Number.parseInt(process.versions.v8, 10) > newestKnownV8) return;
-  process.getBuiltinModule("node:v8").setFlagsFromString(flags.join(" "));
+  const all = process.versions.v8.startsWith("11.3.") ? [...flags, ...flagsOfNode20] : flags;
+  process.getBuiltinModule("node:v8").setFlagsFromString(all.join(" "));
 }

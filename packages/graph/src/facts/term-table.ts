@@ -1,3 +1,4 @@
+import { withRoom } from "@x/common";
 import { mix } from "./hash";
 import { bindingOf, type NameUse } from "./locals";
 import { bringsNames, type Declaration, type NameRules, operations, type Term } from "./model";
@@ -26,15 +27,18 @@ const maxTermDepth = 200;
 const opcodes = new Map(operations.map((op, code) => [op, code]));
 const reading = -1;
 const headLength = 5;
+/** Each table takes over the memory of the last, because growing it again for every file is slow. */
+let spareRecords = new Int32Array(1024);
 
 /** Numbers terms so that equal ones are stored and resolved once, and replaces local names by their values. */
 export class TermTable {
   tape = new Tape();
-  /** The numbered terms: for each, where its content starts in `#contents`, and an earlier term with the same hash. */
-  readonly #starts: number[] = [];
-  readonly #earlier: number[] = [];
-  readonly #contents: number[] = [];
+  #count = 0;
+  /** A record for each numbered term: its number, where the last record with the same hash starts, and its content. */
+  #records = spareRecords;
+  #recordsEnd = 0;
   readonly #names = new Tape();
+  /** For each hash, where its latest record starts. */
   readonly #latest = new Map<number, number>();
   /** A stack of the contents of the terms that are being added. */
   readonly #pending: number[] = [];
@@ -84,6 +88,7 @@ export class TermTable {
   /** Clears the numbers that were cached on the terms, because constants such as `unknown` serve the next file too. */
   release(): void {
     for (const term of this.#marked) term.memo = undefined;
+    spareRecords = this.#records;
   }
 
   /** Numbers the term whose content lies in `#pending` from `start`. */
@@ -93,18 +98,22 @@ export class TermTable {
     let hash = 0;
     for (let at = 0; at < length; at++) hash = mix(hash + 1, pending[start + at] ?? 0);
     const latest = this.#latest.get(hash) ?? -1;
-    for (let known = latest; known >= 0; known = this.#earlier[known] ?? -1) {
-      const from = this.#starts[known] ?? 0;
+    for (let known = latest; known >= 0; known = this.#records[known + 1] ?? -1) {
       let same = 0;
-      while (same < length && this.#contents[from + same] === pending[start + same]) same++;
-      if (same === length) return known;
+      while (same < length && this.#records[known + 2 + same] === pending[start + same]) same++;
+      if (same === length) return this.#records[known] ?? 0;
     }
-    const index = this.#starts.push(this.#contents.length) - 1;
-    this.#earlier.push(latest);
-    this.#latest.set(hash, index);
+    const index = this.#count++;
+    const record = this.#recordsEnd;
+    this.#recordsEnd += 2 + length;
+    const records = withRoom(this.#records, this.#recordsEnd);
+    this.#records = records;
+    records[record] = index;
+    records[record + 1] = latest;
+    this.#latest.set(hash, record);
     for (let at = 0; at < length; at++) {
       const word = pending[start + at] ?? 0;
-      this.#contents.push(word);
+      records[record + 2 + at] = word;
       // An operand is stored as its distance back, which is small and compresses well.
       this.tape.numbers.push(at === 1 ? this.tape.text(name) : at < headLength ? word : index - word);
     }
