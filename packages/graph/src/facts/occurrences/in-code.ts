@@ -4,6 +4,7 @@ import type { LanguageProfile } from "../../profile/profile";
 import type { FactsBuilder } from "../builder";
 import type { SyntaxNode } from "../syntax";
 import type { Form, Occurrence } from "./model";
+import { NamesByLine } from "./names-by-line";
 import { hasTemplateMarks, Scanner } from "./scanner";
 
 // Grammars name their nodes alike, so these patterns serve every language. A node that none matches is read as code.
@@ -23,6 +24,10 @@ const traitsOf = memoize((type: string) => ({
   isShorthand: type.startsWith("shorthand_property"),
   isDeclarator: type.endsWith("declarator"),
   isParameter: type.includes("parameter"),
+  isSubstitution: /interpolation|substitution/.test(type),
+  isImport: /import|include/.test(type),
+  isOperation: type === "binary_expression" || type === "comparison_operator",
+  isCase: /case|switch_label/.test(type),
 }));
 
 /** Calls whose first argument is a title or a message, even when it is a single word. */
@@ -36,10 +41,11 @@ const maxPartsOfCall = 32;
 function isOnlyText({ parent, field }: SyntaxNode, start: number): boolean {
   if (!parent) return false;
   if (parent.type === "expression_statement" || parent.type === "literal_type") return true;
-  if (/^(?:binary_expression|comparison_operator)$/.test(parent.type)) {
+  const { isOperation, isCase } = traitsOf(parent.type);
+  if (isOperation) {
     return parent.children.some(({ type }) => /^[=!]==?$/.test(type));
   }
-  if (/case|switch_label/.test(parent.type)) return field !== "body";
+  if (isCase) return field !== "body";
   if (parent.children[1]?.startOffset !== start || (parent.parent?.children.length ?? 0) > maxPartsOfCall) return false;
   const callee =
     parent.parent?.child("function") ?? parent.parent?.child("constructor") ?? parent.parent?.child("type");
@@ -61,21 +67,23 @@ function isParameterName(node: SyntaxNode): boolean {
 const isHtmlTag = (node: SyntaxNode) =>
   node.field === "name" && !!node.parent?.type.startsWith("jsx_") && /^[a-z]/.test(node.text);
 
-const isSubstitution = ({ type }: SyntaxNode) => /interpolation|substitution/.test(type);
+const isSubstitution = ({ type }: SyntaxNode) => traitsOf(type).isSubstitution;
 
 function scanString(scanner: Scanner, node: SyntaxNode, importLines: ReadonlySet<number>, profile: LanguageProfile) {
   const { text, startOffset, parent } = node;
   const [opening = "", quotes = ""] = /^[^"'`]{0,4}("""|'''|["'`])/.exec(text) ?? [];
   const start = startOffset + opening.length;
   const end = Math.max(start, startOffset + (quotes ? text.lastIndexOf(quotes) : text.length));
-  if (/import|include/.test(parent?.type ?? "") || node.field === "source" || importLines.has(node.startLine)) {
+  if (traitsOf(parent?.type ?? "").isImport || node.field === "source" || importLines.has(node.startLine)) {
     scanner.path(start, end, "string", "import");
   } else if (!isOnlyText(node, startOffset)) {
     // What is substituted into a string is read as code, so only the text around it can make the string markup.
     const parts = node.children.filter(isSubstitution);
-    const starts = [start, ...parts.map(({ endOffset }) => endOffset)];
-    const around = starts.map((from, at) => scanner.text.slice(from, parts[at]?.startOffset ?? end));
-    if (parts.length === 0 || hasTemplateMarks(around.join(" x"))) scanner.string(start, end);
+    const around = () =>
+      [start, ...parts.map(({ endOffset }) => endOffset)]
+        .map((from, at) => scanner.text.slice(from, parts[at]?.startOffset ?? end))
+        .join(" x");
+    if (parts.length === 0 || hasTemplateMarks(around())) scanner.string(start, end);
   }
   for (const { 1: name = "", index } of profile.namesInStrings ? text.matchAll(profile.namesInStrings) : []) {
     scanner.add(name, startOffset + index, "code", "name");
@@ -90,7 +98,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
   const { text } = scanner;
   let scanned = 0;
   let explained: NamesByLine | undefined;
-  const namesWithFacts = () => (explained ??= namesByLine(facts));
+  const namesWithFacts = () => (explained ??= new NamesByLine(facts));
   /** Text that is in no token was blanked so that the rest would parse. */
   const skipTo = (start: number, end: number) => {
     let at = scanned;
@@ -120,7 +128,7 @@ function scanTree(scanner: Scanner, root: SyntaxNode, facts: FactsBuilder, profi
     } else if (kind === "symbol") {
       // A symbol such as `:paid?` is a name in a string, unless the extractor has said what it means.
       const name = node.text.slice(1);
-      if (!namesWithFacts()[node.startLine]?.includes(name)) scanner.add(name, startOffset, "string", "name");
+      if (!namesWithFacts().has(name, node.startLine)) scanner.add(name, startOffset, "string", "name");
     } else if (kind === "code" && !traits.isIdentifier) {
       scanner.code(startOffset, endOffset, "code", profile.comments);
     } else if (kind === "code" && !isParameterName(node) && !isHtmlTag(node)) {
@@ -150,25 +158,9 @@ function scanMarkup(scanner: Scanner, facts: FactsBuilder, profile: LanguageProf
 /** Where a line has more tokens of a name than facts, the facts are taken to explain the tokens in this order. */
 const explainedFirst: readonly Form[] = ["member", "qualifier", "name", "key"];
 
-type NamesByLine = (string[] | undefined)[];
-
-/** The names of the sites and declarations on each line. */
-function namesByLine({ outline, body }: FactsBuilder): NamesByLine {
-  const names: NamesByLine = new Array((body.positions[0]?.endLine ?? 0) + 1);
-  const note = (name: string, line = 0) => {
-    if (!names[line]?.push(name)) names[line] = [name];
-    // The setter `total=` is written with the token `total`.
-    if (name.at(-1) === "=" && /\w=$/.test(name)) names[line]?.push(name.slice(0, -1));
-  };
-  for (const { name, line } of body.sites) note(name, line);
-  for (let at = 0; at < outline.declarations.length; at++)
-    note(outline.declarations[at]?.name ?? "", body.positions[at]?.line);
-  return names;
-}
-
 function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): Occurrence[] {
   const { body, locals } = builder;
-  const facts = namesByLine(builder);
+  const facts = new NamesByLine(builder);
   const left: Occurrence[] = [];
   const tokens = explainedFirst.map((): Occurrence[] => []);
   for (const occurrence of found) {
@@ -178,11 +170,9 @@ function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): 
   for (const ofOneForm of tokens) {
     for (const occurrence of ofOneForm) {
       const { name, line, form } = occurrence;
-      const names = facts[line];
-      const at = names ? names.indexOf(name) : -1;
-      if (names && at !== -1) names[at] = "";
+      if (facts.take(name, line)) continue;
       // The uses of a local are sites, so a bare token that is left over is where the local is bound.
-      else if (form !== "name" || !locals.boundNames.has(name)) left.push(occurrence);
+      if (form !== "name" || !locals.boundNames.has(name)) left.push(occurrence);
     }
   }
   // A region that did not parse is a gap already.
@@ -196,7 +186,7 @@ function withoutExplained(found: readonly Occurrence[], builder: FactsBuilder): 
   const inStrings = new Set(left.filter(({ origin }) => origin === "string").map(({ line }) => line));
   const mentions = new Set<string>();
   for (const { kind, role, name, line } of inStrings.size > 0 ? body.sites : []) {
-    if (kind === "references" && role === "plain" && inStrings.has(line) && facts[line]?.includes(name)) {
+    if (kind === "references" && role === "plain" && inStrings.has(line) && facts.has(name, line)) {
       mentions.add(`${line} ${name}`);
     }
   }
