@@ -62,7 +62,7 @@ export interface PageOptions {
   /** Root-relative files or folders. One that holds no document is an error. */
   paths?: readonly string[];
   languages?: readonly string[];
-  /** Only the documents that pass. `role` says what one is for, such as `source`, `test`, `docs` or `data`. */
+  /** Only the documents that pass this test. `role` says what one is for, such as `source`, `test`, `docs` or `data`. */
   where?: (document: { path: string; role: string }) => boolean;
   limit?: number;
   offset?: number;

@@ -66,6 +66,7 @@ test("a target may be a route, a chain, a request, a whole path or a question", 
   expect(await textFor("routes orders")).toContain("POST /orders/<int:id> at app.py:7");
   expect(await textFor("post_order -> add_tax")).toContain("6  return amount * tax_rate");
   expect(await textFor("grep -i ENVIRON")).toContain("settings.py\n3 tax_rate");
+  expect(await textFor("grep environ -A2 in:settings.py")).toContain("3 tax_rate");
   expect(await textFor(`${root}/cart.py:5`)).toContain("4 def cart_total(id):");
   expect(await textFor("show how sales tax is added")).toMatch(/4 def add_tax[\s\S]*Files, chosen for the question/);
 });

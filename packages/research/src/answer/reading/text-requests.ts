@@ -109,7 +109,7 @@ export const findText = (context: ReadContext, { target, within }: ReadRequest):
   findLines(context, [escapePattern(target)], within);
 
 /** Models write grep's flags out of habit. They are passed over. */
-const grepFlags = /^(?:(?:-[ABC] ?\d+|-[a-zA-Z]{1,4})\s+)+/;
+const grepFlags = /^(?:(?:-[ABC] ?\d+|-[a-zA-Z]{1,4})\s+)+|(?:\s+(?:-[ABC] ?\d+|-[inrE]+))+$/g;
 
 /**
  * A pattern that is invalid or matches nothing is tried as plain text, then without flags, and then in any case. If it
