@@ -101,7 +101,7 @@ describe("the chunker alone", () => {
       }`;
     const parsed = (await runFrom(app, program)).trim().split("\n");
     const shipped = readdirSync(join(app, "node_modules/@x/chunker/grammars")).filter((file) =>
-      file.endsWith(".wasm.gz"),
+      /^tree-sitter-.*\.wasm\.gz$/.test(file),
     );
     expect(parsed).toEqual(Object.keys(samples));
     expect(parsed).toHaveLength(shipped.length);
