@@ -48,7 +48,7 @@ const oneLine = (type) => type.getText().replace(/\s+/g, " ").slice(0, 80);
 export function brokenExports(releasedText, currentText) {
   const released = parseRecord(releasedText);
   const current = parseRecord(currentText);
-  const comparing = [];
+  const sound = [];
 
   /** `isInput` is true where the caller supplies the value, and false where Cairn does. */
   function compare(before, after, path, isInput) {
@@ -56,17 +56,25 @@ export function brokenExports(releasedText, currentText) {
     if (!isInput && news.some(isAbsence) && !olds.some(isAbsence)) return [`${path} may now be absent`];
     return olds.flatMap((old) => {
       const sameKind = news.filter(({ kind }) => kind === old.kind);
+      // Trying a type against every other member of a recursive union is slow, so one that reads the same goes first.
+      const twin = sameKind.find((each) => each.getText() === old.getText());
+      if (twin && compareOnce(old, twin, path, isInput).length === 0) return [];
       const attempts = sameKind.map((each) => compareOnce(old, each, path, isInput));
       return attempts.sort((a, b) => a.length - b.length)[0] ?? [`${path} lost ${oneLine(old)}`];
     });
   }
 
-  /** A recursive type meets the pair that is already being compared, which adds no break. */
+  /**
+   * A pair counts as sound while it is being compared, since a recursive type meets it again. It stays so if it had no
+   * break: comparing such types afresh each time takes exponential time.
+   */
   function compareOnce(before, after, path, isInput) {
-    if (comparing.some((pair) => pair.before === before && pair.after === after)) return [];
-    comparing.push({ before, after });
+    if (sound.some((pair) => pair.before === before && pair.after === after && pair.isInput === isInput)) return [];
+    const known = sound.length;
+    sound.push({ before, after, isInput });
     const breaks = compareStructure(before, after, path, isInput);
-    comparing.pop();
+    // What was found sound on the way may have relied on this pair.
+    if (breaks.length > 0) sound.length = known;
     return breaks;
   }
 

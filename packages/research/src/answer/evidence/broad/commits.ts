@@ -18,7 +18,7 @@ interface CommitOptions extends TaskOptions {
 
 async function readLeads({ root, matcher, signal }: CommitOptions): Promise<Lead[]> {
   const checkout = await openCheckout(root, "", signal);
-  const log = await checkout.git(["log", "--no-merges", `--max-count=${most.readCommits}`, "--format=%H %s"]);
+  const log = await checkout.git(["log", "--no-merges", `--max-count=${most.readCommits}`, "--format=%H%x20%s"]);
   const scored = [...log.matchAll(/^([\da-f]{40,64}) (.*)$/gm)]
     .map(([, id = "", subject = ""]) => ({ id, score: matcher.density(matcher.count(wordsOf(subject)), usualWords) }))
     .filter(({ score }) => score > 0)
