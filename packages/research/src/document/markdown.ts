@@ -1,3 +1,4 @@
+import { holdsAnswer } from "./sections";
 import { formatRange, oneLine, printable } from "./spans";
 import { type Group, groupsOf, type ListItem } from "./structure";
 import type { Block, Section, Span } from "./types";
@@ -66,5 +67,6 @@ export const renderBlocks = (blocks: readonly Block[]): string => groupsOf(block
 
 export function renderMarkdown(title: string, byline: string, sections: readonly Section[]): string {
   const body = sections.map((section) => `## ${escapeText(section.title)}\n\n${renderBlocks(section.blocks)}`);
-  return `${[`# ${escapeText(title).trim()}`, escapeText(byline), ...body].join("\n\n")}\n`;
+  const parts = holdsAnswer(sections) ? [...body, "---", escapeText(byline)] : [escapeText(byline), ...body];
+  return `${[`# ${escapeText(title).trim()}`, ...parts].join("\n\n")}\n`;
 }

@@ -26,6 +26,10 @@ const kindsByTitle = new Map<string, SectionKind>(
 
 export const section = (kind: SectionKind, blocks: Block[]): Section => ({ kind, title: sectionTitles[kind], blocks });
 
+/** Whether a model's answer is among the sections. It must be read first, so the byline then goes to the foot. */
+export const holdsAnswer = (sections: readonly Section[]): boolean =>
+  sections.some((each) => kindOf(each) === "overview");
+
 /** What a section is for. Reports that version 0.1.0 stored have no kinds, so theirs are told by their titles. */
 export const kindOf = ({ kind, title }: Pick<Section, "kind" | "title">): SectionKind | undefined =>
   kind ?? kindsByTitle.get(title);

@@ -1,3 +1,4 @@
+import { holdsAnswer } from "./sections";
 import { citedRanges, formatRange, oneLine, printable, shortLabels } from "./spans";
 import { type Group, groupsOf, type ListItem } from "./structure";
 import type { Block, Document, SourceRange, Span } from "./types";
@@ -72,10 +73,10 @@ function drawGroup(group: Group, draw: DrawSpans, pen: Pen): string {
 /** A document for a terminal: prose is wrapped, and code keeps every character. */
 export function renderTerminal({ title, byline, sections }: Document, pen: Pen): string {
   const plain = (type: "heading" | "paragraph", text: string): Block => ({ type, spans: [{ type: "text", text }] });
+  const body = sections.flatMap((section) => [plain("heading", section.title), ...section.blocks]);
   const blocks = [
     plain("heading", title),
-    plain("paragraph", byline),
-    ...sections.flatMap((section) => [plain("heading", section.title), ...section.blocks]),
+    ...body.toSpliced(holdsAnswer(sections) ? body.length : 0, 0, plain("paragraph", byline)),
   ];
   const label = pen.opensLinks ? shortLabels(citedRanges(sections)) : formatRange;
   const draw: DrawSpans = (spans) => spans.map((span) => drawSpan(span, pen, label)).join("");

@@ -79,7 +79,7 @@ export interface Section {
 /** All that a renderer needs. */
 export interface Document {
   title: string;
-  /** One line under the title. */
+  /** One line that says how it was made. It stands under the title, or after a model's answer. */
   byline: string;
   sections: readonly Section[];
 }

@@ -22,7 +22,7 @@ const given = await evidenceOf(shop);
 const report = await writeReport({ ...given, model: scriptedModel([answer]), utility: scriptedChecker() });
 
 test("Markdown keeps headings, steps, nesting and tables, and appends nothing that the answer does not cite", () => {
-  expect(report.markdown).toContain(`## Overview\n\n${answer}\n\n<!--`);
+  expect(report.markdown).toContain(`## Overview\n\n${answer}\n\n---\n\n${report.byline}\n\n<!--`);
 });
 
 test("the page keeps them, with short labels", () => {

@@ -15,7 +15,7 @@ const reportOn = (markdown, utility, shown = given.evidence.excerpts) =>
 /** What the checks of code alone make of one statement: its Markdown, or why it was removed. */
 async function fateOf(statement, { heading = "Flow", utility = scriptedModel(() => ""), shown } = {}) {
   const { removed, markdown } = await reportOn(`${opening}\n\n## ${heading}\n${statement}`, utility, shown);
-  return removed[0]?.reason ?? new RegExp(`## ${heading}.*\\n\\n([^]*?)\\n\\n(##|<!--)`).exec(markdown)?.[1];
+  return removed[0]?.reason ?? new RegExp(`## ${heading}.*\\n\\n([^]*?)\\n\\n(##|---)`).exec(markdown)?.[1];
 }
 
 describe("the checks of code", () => {
@@ -118,6 +118,30 @@ describe("the check of meaning", () => {
     expect(await fateOf("`add_vat` rounds (`tax.py:6`).", sure)).toMatch(/not found in the index/);
     const utility = scriptedChecker((statement) => (statement.includes("floors") ? "FIX `add_vat` rounds." : "OK"));
     expect(await fateOf("It floors (`tax.py:6`).", { utility })).toBe("was not supported by the code");
+  });
+
+  describe("of a list under a cited sentence", () => {
+    const list = "`add_tax` does three things (`tax.py:4-6`):\n\n- It multiplies.\n- It retries.\n- It rounds.";
+
+    test("judges each item by that sentence's lines", async () => {
+      const checker = scriptedChecker((statement, lines) =>
+        statement.includes("retries") || !lines.includes("tax.py") ? "DROP" : "OK",
+      );
+      const { markdown, checks } = await reportOn(`${opening}\n\n${list}`, checker);
+      expect(markdown).toContain("(`src/tax.py:4-6`):\n\n- It multiplies.\n- It rounds.\n");
+      expect(checks).toMatchObject({ supported: 4, uncited: 0 });
+    });
+
+    test("gives the items its citations if the sentence is removed", async () => {
+      const checker = scriptedChecker((statement) => (statement.includes("three") ? "DROP" : "OK"));
+      const { markdown } = await reportOn(`${opening}\n\n${list}`, checker);
+      expect(markdown).toMatch(/- It multiplies\.? \(`src\/tax.py:4-6`\)/);
+    });
+
+    test("lends no citation when the sentence does not lead into the list", async () => {
+      const { checks } = await reportOn(`${opening}\n\n- It multiplies.`, scriptedChecker());
+      expect(checks).toMatchObject({ supported: 1, uncited: 1 });
+    });
   });
 
   test("admits that it failed, in the byline and not among the unknowns", async () => {

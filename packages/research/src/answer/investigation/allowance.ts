@@ -18,13 +18,13 @@ const leastRound = 1200;
 /** Listings are sent only once, and models seldom use all their room, so an early round may take more than its share. */
 const earlyShare = 1.25;
 
-/** The total grows with the square of the rounds, as the cost of sending everything again does: 47,000 for three. */
+/** The total grows with the square of the rounds, as the cost of sending everything again does: 61,000 for three. */
 export function allowanceFor(depth: number | undefined, promptTokens: number): Allowance {
   const plannedRounds = depth ?? usualRounds;
   return {
     plannedRounds,
     mostRounds: depth ?? usualRounds + 1,
-    totalTokens: 20_000 + 3000 * plannedRounds ** 2,
+    totalTokens: 25_000 + 4000 * plannedRounds ** 2,
     promptTokens,
   };
 }

@@ -4,12 +4,13 @@
  * If the model fails, what code objected to is removed, and the rest is kept and counted as unchecked.
  */
 import { cite, text } from "../../document/spans";
-import type { Checks } from "../../document/types";
+import type { Checks, SourceRange } from "../../document/types";
 import type { Writer } from "../model/writer";
 import { type CheckOptions, type CheckResult, checkStatement } from "./check";
 import { citeDefinitions } from "./cite-definitions";
 import { causeOf } from "./draft";
 import type { Job } from "./job";
+import { type Claim, groundsOf, leadInOf } from "./lead-ins";
 import { parseInline } from "./parse-inline";
 import type { Shown } from "./shown";
 import {
@@ -32,7 +33,7 @@ export interface Checker {
 }
 
 /** One statement on its way through the checks. A `disputed` one was found wanting, and is not yet mended. */
-export interface Reviewed extends CheckResult {
+export interface Reviewed extends Claim {
   written: Statement;
   state: "unchecked" | "disputed" | "supported" | "corrected" | "dropped";
 }
@@ -54,18 +55,24 @@ export async function checkByCode(job: Job, statements: readonly Statement[], sh
     const notation = notationOf(written);
     if (citationsOf(written).length > 0 && seen.has(notation)) continue;
     seen.add(notation);
-    entries.push({ ...(await checkStatement(written, { ...job, shown })), written, state: "unchecked" });
+    const result = await checkStatement(written, { ...job, shown });
+    entries.push({ ...result, leadIn: leadInOf(written, entries), written, state: "unchecked" });
   }
   return entries;
+}
+
+/** The statement, with these citations at its end if it has none. */
+function citing(statement: Statement, ranges: readonly SourceRange[]): Statement {
+  if (ranges.length === 0 || citationsOf(statement).length > 0) return statement;
+  const citations = ranges.flatMap((range, at) => [text(at === 0 ? " (" : ", "), cite(range)]);
+  return { ...statement, pieces: [...statement.pieces, ...citations, text(")")] };
 }
 
 /** A correction takes the place of its statement. It keeps the row's cells, and the citations if it gives none. */
 function correctedStatement(job: Job, statement: Statement, correction: string): Statement {
   const cells = statement.form === "row" ? correction.replace(/^\| ?| ?\|$/g, "").split(" | ") : [correction];
   const pieces: Piece[] = cells.flatMap((cell) => [border, ...parseInline(cell, job.isFile)]).slice(1);
-  const lost = citationsOf({ pieces }).length === 0 ? citationsOf(statement) : [];
-  const citations = lost.flatMap((range, at) => [text(at === 0 ? " (" : ", "), cite(range)]);
-  return { ...statement, pieces: lost.length > 0 ? [...pieces, ...citations, text(")")] : pieces };
+  return citing({ ...statement, pieces }, citationsOf(statement));
 }
 
 const claimOf = ({ pieces }: Statement) => wordingOf(replaceCitations(pieces, () => [])).trim();
@@ -135,17 +142,21 @@ export function keepSound(job: Job, entries: readonly Reviewed[]) {
   const statements: Statement[] = [];
   const counts: Omit<Checks, "model"> = { supported: 0, corrected: 0, uncited: 0, unchecked: 0 };
   let [lastLost, openingLost] = [false, false];
+  const lost = new Set<CheckResult | undefined>();
   for (const [at, entry] of entries.entries()) {
-    const { statement, state } = entry;
+    const { state } = entry;
+    // The sentence that gave an item its citations may have gone.
+    const statement = lost.has(entry.leadIn) ? citing(entry.statement, groundsOf(entry)) : entry.statement;
     const dangles: boolean = lastLost && leansBack(statement);
     lastLost = dangles || !isKept(entry);
     if (lastLost) {
+      lost.add(entry);
       const objection = isKept(entry) ? "went on about a removed statement" : (entry.problem ?? entry.doubt);
       job.removed.push({ text: notationOf(entry.written), reason: objection ?? "was not supported by the code" });
       statements.push(...placeholderFor(statement, entries[at + 1]?.statement));
     } else {
       statements.push(openingLost && statement.form === "continues" ? { ...statement, form: "opens" } : statement);
-      const isCited = citationsOf(statement).length > 0;
+      const isCited = groundsOf(entry).length > 0;
       if (state === "corrected") counts.corrected++;
       else if (state === "supported") counts[isCited ? "supported" : "uncited"]++;
       else if (isClaim(statement)) counts.unchecked++;

@@ -111,10 +111,8 @@ async function merge(
   for (const each of drafts) {
     const entries = await checkByCode(job, each.statements, await openShown(rangesOf(each), snapshot));
     // A doubt is left for the checks of the merged answer to settle.
-    const { statements } = keepSound(
-      job,
-      entries.map((entry) => ({ ...entry, doubt: undefined })),
-    );
+    for (const entry of entries) entry.doubt = undefined;
+    const { statements } = keepSound(job, entries);
     if (citesAnything(statements)) notes.push(statements);
     else job.gaps.push(`The report leaves out ${filesOf(each.sources)}. ${(each.error ?? nothingHeld).message}`);
   }

@@ -13,11 +13,11 @@ import { clip, formatRange, oneLine, shortLabels } from "../../document/spans";
 import type { SourceRange } from "../../document/types";
 import type { CountTokens } from "../model/budget";
 import { untrustedText, type Writer } from "../model/writer";
-import type { CheckResult } from "./check";
+import { type Claim, groundsOf } from "./lead-ins";
 import { numberedLines } from "./parse-reply";
 import { mergeRanges, type Shown } from "./shown";
 import { numberedListing } from "./sources";
-import { citationsOf, notationOf } from "./statement";
+import { notationOf } from "./statement";
 
 export type Verdict = { kind: "OK" | "MORE" | "DROP" } | { kind: "FIX"; correction: string };
 
@@ -55,10 +55,11 @@ ${
 }
 A Fault must be mended with FIX. A Doubt comes from a text search, and may be harmless.`;
 
-function rangesToShow({ statement, problem }: CheckResult, { shown, isLastLook }: VerdictOptions): SourceRange[] {
+function rangesToShow(claim: Claim, { shown, isLastLook }: VerdictOptions): SourceRange[] {
+  const { statement, problem } = claim;
   const isCloser = isLastLook || problem !== undefined;
   const margin = isCloser ? margins.closer : margins.first;
-  const cited = citationsOf(statement).map((range) => ({
+  const cited = groundsOf(claim).map((range) => ({
     ...range,
     startLine: range.startLine - margin,
     endLine: range.endLine + margin,
@@ -72,14 +73,15 @@ function rangesToShow({ statement, problem }: CheckResult, { shown, isLastLook }
 }
 
 /** The statements that fit in one call, and the text that shows them. Lines are sent once, and then referred to. */
-function packStatements(results: readonly CheckResult[], options: VerdictOptions) {
+function packStatements(results: readonly Claim[], options: VerdictOptions) {
   const { shown, countTokens } = options;
   const label = shortLabels(shown.excerpts);
+  const quote = ({ statement }: Claim) => clip(oneLine(notationOf(statement, label)), 2500);
   const sent: { range: SourceRange; number: number }[] = [];
-  const asked: CheckResult[] = [];
+  const asked: Claim[] = [];
   let [material, room] = ["", options.capacity];
   for (const result of results) {
-    const { statement, problem, doubt } = result;
+    const { problem, doubt, leadIn } = result;
     const number = asked.length + 1;
     const ranges = rangesToShow(result, options);
     const listings = ranges.map((range) => {
@@ -89,16 +91,15 @@ function packStatements(results: readonly CheckResult[], options: VerdictOptions
       );
       if (earlier) return `${oneLine(formatRange(range))} is under statement ${earlier.number}.\n`;
       // The unit is named by the cited lines, since the margin may reach into its neighbours.
-      const core = citationsOf(statement).find(
-        ({ path, startLine }) => path === range.path && startLine >= range.startLine,
-      );
+      const core = groundsOf(result).find(({ path, startLine }) => path === range.path && startLine >= range.startLine);
       const { symbol, scope } = shown.excerptAt(core && core.endLine <= range.endLine ? core : range);
       const excerpt = shown.excerptAt(range);
       const lines = excerpt.text.split("\n").map((line) => clip(line, longestLine));
       return numberedListing({ ...excerpt, symbol, scope, text: lines.join("\n") });
     });
     const objection = problem ? `Fault: it ${problem}.\n` : doubt ? `Doubt: it ${doubt}.\n` : "";
-    const entry = `Statement ${number}: ${clip(oneLine(notationOf(statement, label)), 2500)}\n${objection}${listings.join("")}\n`;
+    const under = leadIn ? `It is an item under this, and has its citations: ${quote(leadIn)}\n` : "";
+    const entry = `Statement ${number}: ${quote(result)}\n${under}${objection}${listings.join("")}\n`;
     const cost = countTokens(entry);
     if (cost > room) continue;
     room -= cost;
@@ -117,9 +118,9 @@ function parseVerdict(line = ""): Verdict | undefined {
 }
 
 /** One call, or none if no statement fits. A statement that the reply passes over has no verdict. */
-export async function askForVerdicts(results: readonly CheckResult[], options: VerdictOptions) {
+export async function askForVerdicts(results: readonly Claim[], options: VerdictOptions) {
   const { asked, material } = packStatements(results, options);
-  const verdicts = new Map<CheckResult, Verdict>();
+  const verdicts = new Map<Claim, Verdict>();
   if (asked.length === 0) return verdicts;
   const lines = numberedLines(await options.writer.ask({ system, prompt: material + task(options.isLastLook) }));
   for (const [at, result] of asked.entries()) {
