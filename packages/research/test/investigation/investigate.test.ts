@@ -8,11 +8,11 @@ import { openProject, scriptedModel, shop } from "../report/project";
 const question = "How is tax added?";
 const answer = "`cart_total` calls `add_tax` (`cart.py:4-7`).";
 
-async function open(synthesis) {
+async function open(synthesis, files = shop) {
   const utility = scriptedModel(() => "1. OK");
   const events = [];
   const onEvent = (event) => events.push(event.step ?? event.code);
-  const { run } = await openProject(shop, { model: async (role) => ({ synthesis, utility })[role], onEvent });
+  const { run } = await openProject(files, { model: async (role) => ({ synthesis, utility })[role], onEvent });
   return { events, utility, ask: async (input = {}) => (await run("research", { question, ...input })).result };
 }
 
@@ -37,6 +37,16 @@ test("the model reads in rounds and writes once, and the brief costs no further 
   expect(events).toContain("Reading main.py");
   expect((await ask({ brief: true })).reused).toBeDefined();
   expect(model.requests).toHaveLength(3);
+});
+
+test.each([
+  [100, "return 'fee 99'"],
+  [3000, "It is long, so ask for its parts."],
+])("a file of %i functions comes whole only if the round has room for it", async (count, expected) => {
+  const fees = Array.from({ length: count }, (_, at) => `def fee_${at}():\n    return 'fee ${at}'\n`).join("\n");
+  const model = scriptedModel(["read fees.py\nread cart_total", answer]);
+  await (await open(model, { ...shop, "src/fees.py": fees })).ask();
+  expect(model.requests[1].prompt).toContain(expected);
 });
 
 test.each([

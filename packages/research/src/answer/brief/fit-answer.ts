@@ -1,6 +1,6 @@
 /*
- * The brief of a model's report is its answer. One that is too long first loses its lesser citations, which cost the
- * most and say the least, and only then whole paragraphs, lists and tables. A list is never cut in the middle.
+ * The brief of a model's report is its answer, without its lesser citations, which cost the most and say the least.
+ * If that is still too long, it loses whole paragraphs, lists and tables. A list is never cut in the middle.
  */
 import type { SourceRange } from "@x/common";
 import { kindOf } from "../../document/sections";
@@ -10,7 +10,7 @@ import type { Block, Section, Span } from "../../document/types";
 import { replaceCitations, wordingOf } from "../synthesis/statement";
 import type { Entry } from "./types";
 
-/** A brief that is too long keeps this many citations. */
+/** A brief keeps this many citations. The report that it names has the rest. */
 const mostCitations = 25;
 
 const appended = new Set(["links", "files", "tests", "unknowns", "removed"]);

@@ -86,15 +86,12 @@ async function evidenceBrief(title: string, byline: string, input: BriefInput): 
 /** A model's answer, between the notes that match the question and its unknowns. */
 async function answerBrief(title: string, byline: string, input: BriefInput, countTokens: CountTokens) {
   const [before, after] = [await notes(input), input.report.unknowns.length > 0 ? unknowns(input) : []];
-  const entriesOf = (answer: readonly Section[]) => [...before, ...answerEntries(answer), ...after];
-  const answer = answerSections(input.report.sections);
-  const distinct = withoutRepeatedCitations(answer);
-  const whole = fitBrief(title, byline, entriesOf(distinct), countTokens, Number.POSITIVE_INFINITY);
-  if (countTokens(markdownOf(whole)) <= answerBriefTokens) return whole;
+  const distinct = withoutRepeatedCitations(answerSections(input.report.sections));
   const thinned = withFewerCitations(distinct);
   const lost = citedRanges(distinct).length - citedRanges(thinned).length;
   const remark = lost > 0 ? ` It has ${plural(lost, "more citation")}.` : "";
-  return fitBrief(title, byline + remark, entriesOf(thinned), countTokens, answerBriefTokens);
+  const entries = [...before, ...answerEntries(thinned), ...after];
+  return fitBrief(title, byline + remark, entries, countTokens, answerBriefTokens);
 }
 
 /**

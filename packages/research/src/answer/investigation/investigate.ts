@@ -176,6 +176,7 @@ export async function investigate(options: InvestigateOptions): Promise<Investig
     const reading = await readCode(snapshot, turn.requests, {
       budget: plan.tokens + freed,
       shown: notebook.held(),
+      prefersWhole: true,
       paths,
       root: options.root,
       countTokens,

@@ -47,8 +47,8 @@ export function closingLine({ rounds, tokens, isFirst, isSpare, maySurvey, needs
       : `${plural(rounds, "round")} of reading left. This one brings ${size}.`;
   if (!isFirst) {
     const purpose =
-      "Follow what this code calls and where its data comes from, read the steps of the main path that you have not seen, and look for what could skip or break it.";
-    return `${reminder}${left} ${purpose} Write the answer early only if one function holds all of it.`;
+      "Go through the answer in your mind, and ask for each link that you have not seen: other triggers, helpers whose result you would have to guess, what each job or event does, the last step, and what could skip or break it.";
+    return `${reminder}${left} ${purpose} Send requests, unless one function holds the whole answer.`;
   }
   const survey = " Only if the question asks for an inventory of the whole repository, reply SURVEY.";
   return `${reminder}${left} Send requests.${maySurvey ? survey : ""}`;
