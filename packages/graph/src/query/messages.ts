@@ -2,6 +2,7 @@
 
 import { groupBy } from "@x/common";
 import { baseNameOf, type Occurrence } from "../facts/occurrences/model";
+import { Scanner } from "../facts/occurrences/scanner";
 import type { ResolvedFile } from "../resolved";
 import { keyOf } from "../store/keys";
 import type { CoverageGap, EntryPoint } from "../types";
@@ -12,9 +13,17 @@ import type { OccurrenceTest } from "./occurrences";
 /** A name is taken for an argument of a call that starts at most this many lines above it. */
 const argumentLines = 2;
 
-function namesOf(entries: readonly EntryPoint[]): string[] {
-  const heard = entries.filter(({ kind }) => kind === "listener" || kind === "job");
-  return [...new Set(heard.flatMap(({ name }) => name.split(", ")))];
+/** The names of events and jobs, each with a place where it is listened for. */
+function namesOf(entries: readonly EntryPoint[]): Map<string, EntryPoint> {
+  const heard = entries.filter(({ kind, name }) => name && (kind === "listener" || kind === "job"));
+  return new Map(heard.flatMap((entry) => entry.name.split(", ").map((name) => [name, entry] as const)));
+}
+
+/** A string that reads as a sentence or a pattern leaves no occurrence, so it cannot be searched for. */
+function isSearchable(name: string): boolean {
+  const scanner = new Scanner(name);
+  scanner.string(0, name.length);
+  return scanner.found.length > 0;
 }
 
 /** How a string that spells a name is found among the occurrences, which keep a path and a dotted name in parts. */
@@ -83,6 +92,9 @@ export async function messageGaps(
   isRelevant: OccurrenceTest,
 ): Promise<CoverageGap[]> {
   const gaps: CoverageGap[] = [];
-  for (const name of namesOf(entries)) gaps.push(...(await gapsOfName(lookup, name, isRelevant)));
+  for (const [name, { path, line }] of namesOf(entries)) {
+    if (isSearchable(name)) gaps.push(...(await gapsOfName(lookup, name, isRelevant)));
+    else gaps.push({ ...gapOf({ path, line, name }, "outside"), by: "its other senders cannot be searched for" });
+  }
   return gaps;
 }

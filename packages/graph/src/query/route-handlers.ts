@@ -12,7 +12,7 @@ const passiveMarks = new RegExp(
     "(Pre|Post)(Authorize|Filter)|Secured|RolesAllowed|PermitAll|Transactional|Validated|CrossOrigin",
     "Response(Body|Status)|Operation|Parameters?|SecurityRequirements?|Hidden|Tag",
     // ASP.NET Core.
-    "Authorize|AllowAnonymous|Produces|ProducesResponseType|Consumes|ResponseCache|ValidateAntiForgeryToken",
+    "Route|Authorize|AllowAnonymous|Produces|ProducesResponseType|Consumes|ResponseCache|ValidateAntiForgeryToken",
     // NestJS.
     "Use(Guards|Interceptors|Pipes|Filters)|HttpCode|Api(Operation|Param|Query|Body|Tags|BearerAuth|\\w*Responses?)",
     // Django and Flask.
@@ -20,13 +20,22 @@ const passiveMarks = new RegExp(
   ].join("|")})$`,
 );
 
-const railsController = /^(::)?ActionController::(Base|API)$/;
-/** The methods of a Rails controller that an action might be named after, and would then override. */
-const railsMethod =
-  /^(process|dispatch|send|method|render|head|status|location|headers|request|response|params|session|cookies|flash|notice|alert|config|logger|helpers|formats|locale|action_name)$/;
+/** The frameworks' bases of a controller, each with its methods that a handler might be named after and so override. */
+const controllerBases = [
+  {
+    base: /^(::)?ActionController::(Base|API)$/,
+    methods:
+      /^(process|dispatch|send|method|render|head|status|location|headers|request|response|params|session|cookies|flash|notice|alert|config|logger|helpers|formats|locale|action_name)$/,
+  },
+  // Laravel's base class and its traits, and those of ASP.NET Core.
+  {
+    base: /^(Controller(Base)?|DispatchesJobs|(Validates|Authorizes)Requests)$/,
+    methods: /^(__call|callAction|(get)?middleware|dispatch|validate|authorize|OnAction|Dispose)/i,
+  },
+];
 
 /** `edge` leads from the handler to an annotation or a supertype from outside the repository. */
 export function addsNothingToRoute({ kind, name }: ResolvedEdge, handler: GraphSymbol): boolean {
   if (kind === "references") return passiveMarks.test(name);
-  return railsController.test(name) && !railsMethod.test(handler.name);
+  return controllerBases.some(({ base, methods }) => base.test(name) && !methods.test(handler.name));
 }

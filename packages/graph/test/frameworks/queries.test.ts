@@ -102,6 +102,19 @@ test.each(["user-created", "user.was-created", "user created", "user/created", "
   },
 );
 
+test("the handler of an event whose name reads as a sentence is never called complete", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- bus.js
+    const { EventEmitter } = require("events");
+    const bus = new EventEmitter();
+    function welcome() {}
+    bus.on("a user was created", welcome);
+    function relayed(relay) { relay("a user was created"); }`),
+  );
+  expect((await graph.callers("welcome")).coverage.gaps).toMatchObject([{ cause: "outside", line: 4 }]);
+});
+
 test("a route's handler has no gap for a guard or for Rails's base class, but keeps any other", async () => {
   const graph = await buildGraph(
     filesOf(`
@@ -112,6 +125,7 @@ test("a route's handler has no gap for a guard or for Rails's base class, but ke
       @PreAuthorize("true") public void list() {}
       @GetMapping("/sync")
       @JmxOperation public void sync() {}
+      @GetMapping("/prune") @JmxOperation public void prune() {}
     }
     //- Gemfile
     gem "rails"
@@ -130,8 +144,28 @@ test("a route's handler has no gap for a guard or for Rails's base class, but ke
   );
   const reasonsOf = async (name) => (await graph.callers(name)).coverage.gaps.flatMap(({ by }) => by ?? []);
   expect((await graph.callers("Books.list")).coverage).toEqual({ complete: true, gaps: [], route: "GET /books" });
-  expect(await reasonsOf("sync")).toEqual(["it is marked with JmxOperation"]);
+  for (const name of ["sync", "prune"]) expect(await reasonsOf(name)).toEqual(["it is marked with JmxOperation"]);
   expect(await reasonsOf("browse")).toEqual([]);
   for (const name of ["status", "default_url_options"])
     expect(await reasonsOf(name)).toEqual(["it may implement ActionController::Base"]);
+});
+
+test("the annotation that registers a route is no gap, however it is spelled, and nor is a controller's base", async () => {
+  const graph = await buildGraph(
+    filesOf(`
+    //- app.py
+    from fastapi import APIRouter
+    router = APIRouter()
+    @router.get("/shelves")
+    def all_shelves(): pass
+    //- Books.cs
+    using Microsoft.AspNetCore.Mvc;
+    public class BooksController : ControllerBase {
+      [HttpGet("books")] public void Browse() {}
+      [HttpGet("close")] public void Dispose() {}
+    }`),
+  );
+  for (const name of ["all_shelves", "Browse"])
+    expect((await graph.callers(name)).coverage, name).toMatchObject({ complete: true, route: expect.any(String) });
+  expect((await graph.callers("Dispose")).coverage.complete).toBe(false);
 });

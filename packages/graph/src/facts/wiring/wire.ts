@@ -98,6 +98,8 @@ export interface Wire extends Partial<Record<(typeof selectedParts)[number], Exp
   is: Rule["is"] | "value" | "call" | "function";
   value?: Expression;
   framework?: string;
+  /** The name of the annotation that the rule matched. */
+  annotation?: string;
   /** The file does not import the framework, so a manifest or the router must show that it is meant. */
   needsProof?: boolean;
   /** Whether `on` counts as a router even if it cannot be traced to one. */

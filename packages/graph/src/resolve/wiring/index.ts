@@ -138,10 +138,18 @@ function sourceOf(wire: Declaration): number {
   return source.id;
 }
 
-/** Says of a handler's mention, and of the annotation that registers it, that they have been followed. */
-function explain(here: readonly ResolvedEdge[], registration: ResolvedEdge, edges: ResolvedEdge[]): void {
+/**
+ * Says of a handler's mention, and of the annotation that registers it, that they have been followed. Another
+ * annotation on the same line has not been.
+ */
+function explain(wire: Declaration, here: readonly ResolvedEdge[], registration: ResolvedEdge, edges: ResolvedEdge[]) {
   const { target, via } = registration;
-  for (const edge of here) if (edge.state === "external" && edge.source === target) edge.via = via;
+  const { annotation } = wireOf(wire);
+  for (const edge of here) {
+    // `@router.get` is matched by its last part.
+    const isMatched = edge.name.split(/[.:\\]/).at(-1) === annotation;
+    if (edge.state === "external" && edge.source === target && isMatched) edge.via = via;
+  }
   const mention = here.find((edge) => edge.asValue && !edge.via && edge.target === target);
   if (mention) mention.via = via;
   else edges.push(registration);
@@ -210,6 +218,7 @@ export function resolveWiring(
       if (!isSettled) continue;
       const via = [entry.framework, entry.kind, entry.method, entry.name].filter(Boolean).join(" ");
       explain(
+        wire,
         edgesOn(position.startLine, position.endLine).filter(({ kind }) => kind === "references"),
         { kind: "references", state: "resolved", ...site, name: handler.name, target: handler.id, asValue: true, via },
         edges,

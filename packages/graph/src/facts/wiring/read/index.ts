@@ -292,6 +292,7 @@ class WireFinder implements Visitor {
     const wire: Wire = { is, framework: framework.name };
     for (const option of copiedOptions)
       if (option in rule) Object.assign(wire, { [option]: Reflect.get(rule, option) });
+    if (form === "annotation") wire.annotation = match.name;
     const isBorne = form === "annotation" || form === "declaration";
     const selectors = rule as Partial<Record<(typeof selectedParts)[number], Selector>>;
     const isSent = is === "listen" || is === "send" || is === "run";
