@@ -101,6 +101,7 @@ it("lists a submodule's files once, and no other worktree's", async () => {
   expect(await found(folder.root)).toEqual([".wt/fix (another worktree)", "a.rs", "libs/gear/g.rs"]);
   expect(await found(folder.at("libs/gear"))).toEqual(["g.rs"]);
   expect(findRoot(folder.at(".wt/fix"))).toBe(folder.at(".wt/fix"));
+  expect(() => findRoot({ root: "." })).toThrow(/argument of findRoot must be a path/);
 });
 
 it("indexes a folder that the enclosing repository ignores, when asked for it", async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { checkArgument } from "@x/common";
 import { type GitArguments, runGit } from "./run";
 
 /** Git's output, or undefined when it has no answer. If git is missing or refuses the folder, discovery says so. */
@@ -18,7 +19,10 @@ export function enclosingRepository(folder: string): string | undefined {
 }
 
 /** The checkout (a repository, worktree or submodule) that holds `folder`, or the folder itself outside git. */
-export const findRoot = (folder: string): string => enclosingRepository(folder) ?? resolve(folder);
+export function findRoot(folder: string): string {
+  checkArgument(typeof folder === "string", "The argument of findRoot", 'a path, such as "."', folder);
+  return enclosingRepository(folder) ?? resolve(folder);
+}
 
 const taggedEntries = (output: string) =>
   entries(output).map((entry) => ({
