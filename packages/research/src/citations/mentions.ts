@@ -28,7 +28,7 @@ const proseName =
 
 export const isPath = (word: string) =>
   (fileName.test(word) || pathWithExtension.test(word)) && !productName.test(word);
-const isAddress = (word: string) => /\w:\/\/|^www\./i.test(word);
+const isAddress = (word: string) => /\w:\/\/.|^www\./i.test(word);
 
 export const wordsOf = (code: string): string[] => code.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 

@@ -21,11 +21,20 @@ export function fenced(value: string, language: string): string {
   return `${fence}${language.replace(/[^\w+#-]/g, "")}\n${value}\n${fence}`;
 }
 
-function renderSpan(span: Span): string {
+const isBold = (span: Span | undefined) => span?.type === "strong" && /\S/.test(escapeText(span.text));
+
+const isCodeInBold = (spans: readonly Span[], at: number) =>
+  spans[at]?.type === "code" && isBold(spans[at - 1]) && isBold(spans[at + 1]);
+
+function renderSpan(span: Span, at: number, spans: readonly Span[]): string {
   if (span.type === "citation") return inlineCode(formatRange(span));
   if (span.type === "code") return inlineCode(span.text);
+  const text = escapeText(span.text);
+  if (span.type === "text") return text;
+  // A bold phrase runs on across a name inside it.
+  const [opening, closing] = [at - 1, at + 1].map((beside) => (isCodeInBold(spans, beside) ? "" : "**"));
   // Markdown reads no emphasis that begins or ends with a space, so the spaces stay outside the marks.
-  return span.type === "strong" ? escapeText(span.text).replace(/\S(?:.*\S)?/, "**$&**") : escapeText(span.text);
+  return text.replace(/\S(?:.*\S)?/, `${opening}$&${closing}`);
 }
 
 /** One line of Markdown that cannot open a heading, list or quote. */

@@ -22,7 +22,8 @@ const given = await evidenceOf(shop);
 const report = await writeReport({ ...given, model: scriptedModel([answer]), utility: scriptedChecker() });
 
 test("Markdown keeps headings, steps, nesting and tables, and appends nothing that the answer does not cite", () => {
-  expect(report.markdown).toContain(`## Overview\n\n${answer}\n\n---\n\n${report.byline}\n\n<!--`);
+  const byline = "Written by scripted. Each cited statement was checked against its lines.";
+  expect(report.markdown).toContain(`## Overview\n\n${answer}\n\n---\n\n${byline}\n\n<!--`);
 });
 
 test("the page keeps them, with short labels", () => {
@@ -70,5 +71,5 @@ test("bold text around a name keeps its spaces outside the marks", () => {
     { type: "code", text: "WORKERS" },
     { type: "strong", text: " at one" },
   ];
-  expect(renderSpans(spans)).toBe("**Keep** `WORKERS` **at one**");
+  expect(renderSpans(spans)).toBe("**Keep `WORKERS` at one**");
 });

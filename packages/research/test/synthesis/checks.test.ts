@@ -1,3 +1,4 @@
+import { buildGraph } from "@x/graph";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeReport } from "../../src/answer/report/write-report";
@@ -110,6 +111,39 @@ describe("the check of meaning", () => {
     expect(checker.requests).toHaveLength(2);
     expect(markdown).toContain("It adds a fifth (`src/tax.py:6`).\n");
     expect(removed).toHaveLength(1);
+  });
+
+  test("is shown the value of a constant that the cited lines name, however far away it is", async () => {
+    const files = {
+      "limits.py": "RECENT_DAYS = 30\n",
+      "links.py": "def is_recent(age):\n    return age < RECENT_DAYS\n",
+    };
+    const far = await evidenceOf(files);
+    const utility = scriptedChecker((_, lines) => (lines.includes("= 30") ? "OK" : "MORE"));
+    const answer = { markdown: "A link is recent for 30 days (`links.py:1-2`).", shown: far.evidence.excerpts };
+    const { checks } = await writeReport({ ...far, model: scriptedModel([]), utility, answer });
+    expect(checks).toMatchObject({ supported: 1 });
+  });
+
+  test("keeps its last correction, though that quotes a message that the code puts together", async () => {
+    const replies = ["1. OK\n2. MORE", '1. FIX It prints "the total is …" (`main.py:7`).'];
+    const fate = await fateOf("It prints a total (`main.py:7`).", { utility: scriptedModel(replies) });
+    expect(fate).toBe('It prints "the total is …" (`src/main.py:7`).');
+  });
+
+  test("has no doubt of a route that the application serves, or of a bare scheme", async () => {
+    const graph = await buildGraph([
+      {
+        path: "web.py",
+        text: 'from flask import Flask\napp = Flask("shop")\n@app.post("/carts/<id>")\ndef pay(id): pass\n',
+      },
+    ]);
+    const markdown = `${opening}\n\n- Send \`POST /carts/:id\`.\n- Send \`POST /baskets/:id\`.`;
+    const answer = { markdown, shown: given.evidence.excerpts };
+    const snapshot = { ...given.snapshot, graph };
+    const { removed } = await writeReport({ ...given, snapshot, model: scriptedModel(() => ""), answer });
+    expect(removed.map(({ text }) => text)).toEqual(["Send `POST /baskets/:id`."]);
+    expect(await fateOf("It needs `https://` in front.", { utility: scriptedChecker() })).toContain("in front");
   });
 
   test("can settle a doubt, but cannot pass an invented name, even in a correction", async () => {

@@ -13,7 +13,8 @@ describe("a single pass", () => {
     const spent = { calls: 2, inputTokens: 1000, outputTokens: 5 };
     const report = await writeReport({ ...(await taxOnly()), model: scriptedModel([sound]), spent });
     expect(report).toMatchObject({ model: "scripted", clusters: 1, removed: [] });
-    expect(report.markdown).toContain("4 model calls, 1,200 tokens in and 25 out.");
+    expect(report.byline).toContain("4 model calls, 1,200 tokens in and 25 out.");
+    expect(report.markdown).toContain("Written by scripted. Each cited statement was checked against its lines.\n");
     expect(report.markdown).toContain("`add_tax` (`src/tax.py:1-6`) rounds.");
   });
 

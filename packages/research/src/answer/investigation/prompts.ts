@@ -13,10 +13,10 @@ ${[...requestKinds].map(([kind, { usage }]) => `${kind} ${usage}`).join("\n")}
 drop FILE[:10-40] (takes code that you will not cite out of later rounds)
 note TEXT (kept for you)
 The end of a path is enough for FILE. Code stays from round to round, but the map and listings are shown once: act on \
-them now, or note what you need. Guess names freely, since a miss gives the nearest. Room is short, so prefer functions to whole files.
+them now, or note what you need. Guess names freely, since a miss gives the nearest. Use each round's room: read the central files whole, and functions elsewhere.
 Follow the behaviour from end to end: what triggers it in the interface, the route and its guards, the logic, \
-background work, storage, and what the user then sees. Look for other paths to the same effect, for where the values that a rule tests come from, for failures, and for \
-settings and their defaults. Search the project's own docs for requirements and warnings. Before you write, look up \
+background work, storage, and what the user then sees. Look for other paths and mechanisms to the same effect, for where the values that a rule tests come from, for failures, and for \
+settings and their defaults, which a profile or a form may override. Search the project's own docs for requirements, warnings and how-tos. Before you write, look up \
 whatever you would list as unknown.
 
 ${writingInstructions()}`;

@@ -1,4 +1,4 @@
-import { clip, formatCount, notify, plural } from "@x/common";
+import { clip, notify } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { TextModel } from "@x/providers";
 import { weighTerms } from "@x/search/internal";
@@ -8,9 +8,10 @@ import type { Report } from "../../citations/report";
 import { renderMarkdown } from "../../document/markdown";
 import { section } from "../../document/sections";
 import { citedRanges, formatRange, paragraph, rangeOf, text } from "../../document/spans";
-import type { Checks, ModelUsage, Section } from "../../document/types";
+import type { Section } from "../../document/types";
 import { noUsage } from "../model/writer";
 import type { Synthesis, SynthesisOptions } from "../synthesis/synthesize";
+import { bylineOf, markdownBylineOf } from "./byline";
 import { citedFileSections, citedLinks, textSections } from "./cited";
 import { guideSections } from "./flow-sections";
 import { bestLinks, componentSections, fileSections, linkSection, unknownSection } from "./sections";
@@ -31,42 +32,6 @@ export interface WriteReportOptions extends Omit<SynthesisOptions, "model"> {
 const nothingFound = section("nothing_found", [
   paragraph(text("Nothing in the indexed files answers this. Try the names that the code itself would use.")),
 ]);
-
-export function describeUsage({ calls, inputTokens, outputTokens }: ModelUsage): string {
-  return `${plural(calls, "model call")}, ${plural(inputTokens, "token")} in and ${formatCount(outputTokens)} out.`;
-}
-
-/** Says which claims got which check, so that "checked" never promises more than was done. */
-function describeChecks({ model, supported, corrected, uncited, unchecked }: Checks, removed: number): string[] {
-  const compared = supported + corrected;
-  const meaning = [
-    ...(compared > 0 ? [`${plural(compared, "statement")} against the cited lines`] : []),
-    ...(uncited > 0 ? [`${formatCount(uncited)} with no citation for contradictions only`] : []),
-  ];
-  const outcome = [
-    ...(corrected > 0 ? [`${formatCount(corrected)} corrected`] : []),
-    ...(removed > 0 ? [`${formatCount(removed)} removed`] : []),
-  ];
-  return [
-    meaning.length > 0 ? `${model} checked ${meaning.join(", and ")}.` : "",
-    unchecked > 0 ? `The meaning of ${plural(unchecked, "statement")} was not checked.` : "",
-    outcome.length > 0 ? `Statements: ${outcome.join(", ")}.` : "",
-  ].filter(Boolean);
-}
-
-type BylineFacts = Pick<Report, "model" | "files" | "clusters" | "usage" | "checks" | "removed">;
-
-function bylineOf({ model, files, clusters, usage, checks, removed }: BylineFacts): string {
-  const parts = clusters > 1 ? ` from ${clusters} clusters` : "";
-  return [
-    model
-      ? `Written by ${model}${parts}; citations and names checked against the index.`
-      : "No model wrote this report.",
-    ...(checks ? describeChecks(checks, removed.length) : []),
-    `Read ${formatCount(files.read)} of ${plural(files.matched, "matching file")}.`,
-    ...(usage.calls > 0 ? [describeUsage(usage)] : []),
-  ].join(" ");
-}
 
 /** Pins what the sections cite, and renders those of `inText` that hold anything. */
 export async function publish(title: string, byline: string, all: readonly Section[], sources: Sources, inText = all) {
@@ -156,6 +121,7 @@ export async function writeReport(options: WriteReportOptions): Promise<Report> 
   const all = withCallerSections(sections, written !== undefined, options);
   return {
     ...facts,
-    ...(await publish(question, bylineOf(facts), all, snapshot, textSections({ ...facts, sections: all }))),
+    ...(await publish(question, markdownBylineOf(facts), all, snapshot, textSections({ ...facts, sections: all }))),
+    byline: bylineOf(facts),
   };
 }

@@ -44,8 +44,10 @@ const quoted = (text: string) => `"${clip(text.replace(/[^\p{L}\p{N}_$./-]+/gu, 
 const mayBeDerived = (name: string) => /^[A-Z\d_]+$|[.-]/.test(name);
 
 async function objectTo({ kind, text }: Mention, { facts, question }: CheckOptions): Promise<Objection> {
-  if (kind === "quote")
-    return facts.shows(text) ? {} : { doubt: `quoted ${quoted(text)}, which is not in the lines read` };
+  if (kind === "quote") {
+    const isKnown = facts.shows(text) || (await facts.isRoute(text));
+    return isKnown ? {} : { doubt: `quoted ${quoted(text)}, which is not in the lines read` };
+  }
   if (kind === "address")
     return facts.shows(text) ? {} : { problem: "gave a web address that is not in the lines read" };
   const exists =

@@ -11,6 +11,8 @@ export interface Facts {
   shows(text: string): boolean;
   /** Whether the evidence has every part of a text that may be put together at run time, such as a route. */
   showsParts(text: string): boolean;
+  /** Whether the text is a route that the application serves, such as `POST /notes/:id`. */
+  isRoute(text: string): Promise<boolean>;
   /** Whether one indexed file has all these words, in any spelling. Undefined when a limit was reached before that was known. */
   hasWords(words: readonly string[]): Promise<boolean | undefined>;
 }
@@ -18,7 +20,7 @@ export interface Facts {
 export interface FactOptions {
   excerpts: readonly Excerpt[];
   paths: readonly string[];
-  snapshot: Pick<Snapshot, "text" | "search">;
+  snapshot: Pick<Snapshot, "text" | "search"> & Partial<Pick<Snapshot, "graph">>;
   signal?: AbortSignal;
 }
 
@@ -52,6 +54,7 @@ export async function gatherFacts({ excerpts, paths, snapshot, signal }: FactOpt
       return paths.filter((known) => `/${known}/`.includes(`${path}/`));
     },
     shows: (text) => excerpts.some((excerpt) => holdsText(excerpt.text, text)),
+    isRoute: async (text) => ((await snapshot.graph?.entryPoints(text)) ?? []).length > 0,
     async hasWords(words) {
       const known = () =>
         [...vocabularies.values()].some((vocabulary) => words.every((word) => vocabulary.has(spellingOf(word))));

@@ -77,7 +77,7 @@ function correctedStatement(job: Job, statement: Statement, correction: string):
 
 const claimOf = ({ pieces }: Statement) => wordingOf(replaceCitations(pieces, () => [])).trim();
 
-async function applyVerdict(job: Job, entry: Reviewed, verdict: Verdict, options: CheckOptions): Promise<void> {
+async function applyVerdict(job: Job, entry: Reviewed, verdict: Verdict, options: CheckOptions, isLastLook: boolean) {
   if (verdict.kind !== "FIX") {
     const isSupported = verdict.kind === "OK" && !entry.problem;
     entry.state = isSupported ? "supported" : verdict.kind === "DROP" ? "dropped" : "disputed";
@@ -89,7 +89,9 @@ async function applyVerdict(job: Job, entry: Reviewed, verdict: Verdict, options
   );
   // Taking the citation off a claim does not mend it.
   const lostCitation = citationsOf(entry.written).length > 0 && citationsOf(statement).length === 0;
-  if (problem || lostCitation || (doubt && doubt !== entry.doubt)) entry.state = "disputed";
+  // A doubt is for the checker to settle. At its last look, its own wording counts as its verdict.
+  const needsLook = !isLastLook && doubt && doubt !== entry.doubt;
+  if (problem || lostCitation || needsLook) entry.state = "disputed";
   else {
     entry.state = claimOf(statement) === claimOf(entry.statement) ? "supported" : "corrected";
     entry.statement = statement;
@@ -110,7 +112,7 @@ export async function checkMeaning(job: Job, entries: readonly Reviewed[], shown
       if (verdicts.size === 0) break;
       for (const entry of open) {
         const verdict = verdicts.get(entry);
-        if (verdict) await applyVerdict(job, entry, verdict, { ...job, shown });
+        if (verdict) await applyVerdict(job, entry, verdict, { ...job, shown }, isLastLook);
       }
       open = open.filter(({ state }) => state === "disputed" || state === "unchecked");
     }

@@ -1,6 +1,7 @@
 import { groupBy } from "@x/common";
 import type { Snapshot } from "@x/indexer";
 import type { StoredChunk } from "@x/search";
+import { wordsOf } from "../../citations/mentions";
 import { overlaps } from "../../document/spans";
 import type { SourceRange } from "../../document/types";
 import type { Excerpt } from "../evidence/types";
@@ -15,6 +16,8 @@ export interface Shown {
   excerptAt(range: SourceRange): Excerpt;
   /** The shown parts of the functions and types that have this name. */
   definitionsOf(name: string): SourceRange[];
+  /** The shown lines that give a value to a constant that this range names. */
+  constantsOf(range: SourceRange): SourceRange[];
 }
 
 interface ShownFile {
@@ -22,6 +25,9 @@ interface ShownFile {
   chunks: readonly StoredChunk[];
   runs: SourceRange[];
 }
+
+/** The line of a macro, or one that gives a number or a string to a name with a capital, as `RETRIES = 3` does. */
+const constantLine = /^\s*#\s*define (\w+)|^[\w\s]{0,60}?\b([A-Z]\w{0,80})(?:: [\w&]{1,20})? *= *[-(]?[\d"']/;
 
 /** Joins ranges of one file that overlap, touch, or have only empty lines between them. */
 export function mergeRanges(ranges: readonly SourceRange[], lines: readonly string[] = []): SourceRange[] {
@@ -65,9 +71,20 @@ export async function openShown(
     return { ...range, text, symbol, scope, language: chunks[0]?.language ?? "text", kind: "block", score: 0 };
   }
 
+  const excerpts = [...files.values()].flatMap(({ runs }) => runs.map(excerptAt));
+  const constants = excerpts.flatMap(({ path, startLine, text }) =>
+    text.split("\n").flatMap((line, at) => {
+      const [, macro, name = macro] = constantLine.exec(line) ?? [];
+      return name ? { name, range: { path, startLine: startLine + at, endLine: startLine + at } } : [];
+    }),
+  );
   return {
-    excerpts: [...files.values()].flatMap(({ runs }) => runs.map(excerptAt)),
+    excerpts,
     excerptAt,
+    constantsOf(range) {
+      const words = new Set(wordsOf(excerptAt(range).text));
+      return constants.filter(({ name }) => words.has(name)).map((constant) => constant.range);
+    },
     bound(range) {
       const written = range.path.replaceAll("\\", "/").replace(/^(\.{0,3}|…)\//, "");
       const paths = files.has(written) ? [written] : [...files.keys()].filter((path) => path.endsWith(`/${written}`));

@@ -15,7 +15,7 @@ import { countedWriter } from "../model/writer";
 import { assemble } from "./assemble";
 import { clusterSources } from "./clusters";
 import { askForStatements, causeOf, type Draft, draft, failureOf, filesOf, type ModelFailure } from "./draft";
-import { gatherFacts } from "./facts";
+import { type FactOptions, gatherFacts } from "./facts";
 import { answerWords } from "./instructions";
 import type { Job } from "./job";
 import { parseReply } from "./parse-reply";
@@ -36,7 +36,7 @@ export interface WrittenAnswer {
 
 export interface SynthesisOptions extends TaskOptions {
   evidence: Evidence;
-  snapshot: Pick<Snapshot, "search" | "text" | "lines" | "files">;
+  snapshot: Pick<Snapshot, "search" | "text" | "lines" | "files"> & FactOptions["snapshot"];
   model: TextModel;
   /** Checks each statement against its cited lines. `model` does so by default. */
   utility?: TextModel;

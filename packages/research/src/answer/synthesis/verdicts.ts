@@ -33,6 +33,7 @@ export interface VerdictOptions {
 /** How many lines are shown on either side of a citation, at a first look and at a closer one. */
 const margins = { first: 2, closer: 20 };
 const mostDefinitions = 2;
+const mostConstants = 8;
 const definitionLines = 30;
 const longestLine = 300;
 
@@ -68,7 +69,9 @@ function rangesToShow(claim: Claim, { shown, isLastLook }: VerdictOptions): Sour
     .flatMap(({ kind, text }) => (kind === "name" ? shown.definitionsOf(chainOf(text).at(-1) ?? "").slice(0, 1) : []))
     .slice(0, mostDefinitions)
     .map((range) => ({ ...range, endLine: Math.min(range.endLine, range.startLine + definitionLines) }));
-  const byFile = groupBy([...cited, ...definitions].flatMap(shown.bound), ({ path }) => path);
+  // The answer says "30 days" where its lines say `RECENT_DAYS`.
+  const constants = (isCloser ? groundsOf(claim) : []).flatMap(shown.constantsOf).slice(0, mostConstants);
+  const byFile = groupBy([...cited, ...definitions, ...constants].flatMap(shown.bound), ({ path }) => path);
   return [...byFile.values()].flatMap((ranges) => mergeRanges(ranges));
 }
 
