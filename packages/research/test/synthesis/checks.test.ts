@@ -39,6 +39,10 @@ describe("the checks of code", () => {
       "```py\ndef add_tax(amount):\n    ...\n  return round(amount*(1+TAX_RATE), 2)\n```",
       `From \`src/tax.py:4-6\`:\n\n\`\`\`python\n${shop["src/tax.py"].split("\n").slice(3).join("\n")}\`\`\``,
     ],
+    [
+      "The rate is fixed (`tax.py:1`):\n```\nTAX_RATE = 0.2\n```",
+      "The rate is fixed (`src/tax.py:1`):\n\n```python\nTAX_RATE = 0.2\n```",
+    ],
     ["It rounds (`tax.py:40`).", "cited lines that the model was not shown"],
     ["It pays (`src/refund.py:2`).", "cited lines that the model was not shown"],
     ["See **src/tax.py**:\u200b4.", "gave line numbers outside a citation"],

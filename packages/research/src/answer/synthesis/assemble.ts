@@ -1,6 +1,6 @@
 import { section } from "../../document/sections";
 import { cite, paragraph, text } from "../../document/spans";
-import type { Block, Section, Span } from "../../document/types";
+import type { Block, Section, SourceRange, Span } from "../../document/types";
 import { snippetOf } from "../evidence/excerpt";
 import type { Shown } from "./shown";
 import { citationsOf, notationOf, type Piece, type Statement, wordingOf } from "./statement";
@@ -21,14 +21,20 @@ function cellsOf(pieces: readonly Piece[]): Span[][] {
   return cells.map(spansOf);
 }
 
-function blocksOf(statement: Statement, shown: Shown): Block[] {
+/** Whether a block's last citation holds the range, so that a quotation of it below needs no citation of its own. */
+function endsByCiting(block: Block | undefined, { path, startLine, endLine }: SourceRange): boolean {
+  const last = block?.type === "snippet" ? undefined : block?.spans.findLast((span) => span.type === "citation");
+  return last?.type === "citation" && last.path === path && last.startLine <= startLine && endLine <= last.endLine;
+}
+
+function blocksOf(statement: Statement, shown: Shown, above: Block | undefined): Block[] {
   const { form, pieces, depth, number } = statement;
   const spans = spansOf(pieces);
   switch (form) {
     case "quote":
       // The lines come from the index, so that nothing the model changed or left out is shown as source.
       return citationsOf(statement).flatMap((range) => [
-        paragraph(text("From "), cite(range), text(":")),
+        ...(endsByCiting(above, range) ? [] : [paragraph(text("From "), cite(range), text(":"))]),
         snippetOf(shown.excerptAt(range), 0, range.endLine - range.startLine),
       ]);
     case "header":
@@ -52,7 +58,7 @@ export function assemble(statements: readonly Statement[], shown: Shown) {
     if (form === "unknown") unknowns.push(notationOf(statement).replaceAll("**", ""));
     else if (form === "title") sections.push({ kind: "explanation", title: wordingOf(pieces).trim(), blocks: [] });
     else if (form === "continues" && last?.type === "paragraph") last.spans.push(text(" "), ...spansOf(pieces));
-    else blocks.push(...blocksOf(statement, shown));
+    else blocks.push(...blocksOf(statement, shown, last));
   }
   const filled = sections.filter(({ blocks }) => blocks.length > 0);
   return { sections: filled.map((each, at): Section => (at === 0 ? { ...each, kind: "overview" } : each)), unknowns };

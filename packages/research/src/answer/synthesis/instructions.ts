@@ -13,8 +13,8 @@ under it. Leave no link out, from the trigger to what the user sees at last, and
 few things that a user would most likely run into: what must be running or set, what silently stops it, what it does not do.
 - For a fault, open with the likeliest cause and the quickest way to tell the causes apart. Then give all the causes, \
 grouped and likeliest first, each with what one sees and what to do.
-- For a change, recommend the simplest design, with no new code if there is a way. List all that exists to reuse, the \
-closest example with its key lines quoted, the required edits in order, and the flaws that a copy would bring along.
+- For a change, recommend the simplest design, with no new code if there is a way. List all that exists to reuse and the \
+closest example. Give the required edits in order, quoting the example's line where it shows what to write. End with the flaws that a copy would bring along.
 - Compare kinds, states or modes in a table with short cells. Keep each paragraph or item to one point. Say nothing twice, and nothing of how you searched.
 - Put names from the code in back-ticks, spelled as it spells them, and invent none. Put a new name or a sample input in quotation marks. A code block may only copy lines exactly.
 - Cite the lines that prove a claim at its end, like this (\`folder/file.ts:12-28\`), usually 5 to 20 lines. The end of \
