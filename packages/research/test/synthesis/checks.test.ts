@@ -200,6 +200,14 @@ describe("reading a reply", () => {
     ],
     ["- ```py\n  x = 1\n  ```\n- next", ["quote: `x = 1`", "item: next"]],
     ["## A\n### B\n• one\n## Unknowns\n- Why.", ["title: A", "heading: B", "item: one", "unknown: Why."]],
+    [
+      'It says "Failed. See the log" (a.py:1). Then “Stop! Go `home`. Now” shows. Done.',
+      [
+        'opens: It says "Failed. See the log" (`a.py:1`).',
+        "continues: Then “Stop! Go `home`. Now” shows.",
+        "continues: Done.",
+      ],
+    ],
     ["Vec<T>, __init__, 2*3*4 and a\\_b", ["opens: Vec<T>, __init__, 2*3*4 and a_b"]],
     ["It is (`app/(shop)/[id].tsx:3-4`).", ["opens: It is (`app/(shop)/[id].tsx:3-4`)."]],
   ])("reads %j", (reply, statements) => {

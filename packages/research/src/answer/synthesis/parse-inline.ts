@@ -109,20 +109,25 @@ export function parseInline(line: string, isFile: IsFile): Piece[] {
   return pieces.length > 0 ? pieces : textPiece(line);
 }
 
-/** Splits at full stops outside brackets. Citations straight after one belong to the sentence that it ends. */
+/**
+ * Splits at full stops outside brackets and quotation marks, since a quoted message may have several sentences.
+ * Citations straight after a full stop belong to the sentence that it ends.
+ */
 export function sentencesOf(pieces: readonly Piece[]): Piece[][] {
   const parts = pieces.flatMap((piece): Piece[] =>
     piece.type === "text" ? piece.text.split(/(?<=[.!?] )(?=\p{Lu})|(?<=[。！？])/u).flatMap(textPiece) : [piece],
   );
   const sentences: Piece[][] = [];
-  let [ended, openBrackets] = [false, 0];
+  let [ended, openBrackets, isQuoting] = [false, 0, false];
   for (const part of parts) {
     const trails = part.type === "citation" || !/[\p{L}\p{N}]/u.test(part.text);
     if (sentences.length === 0 || (ended && !trails)) sentences.push([]);
     sentences.at(-1)?.push(part);
     const prose = part.type === "text" ? part.text : "";
     openBrackets = Math.max(0, openBrackets + prose.split("(").length - prose.split(")").length);
-    const stops: boolean = openBrackets === 0 && /[.!?。！？]\s*$/.test(prose) && !abbreviation.test(prose);
+    for (const mark of prose.match(/["“”]/g) ?? []) isQuoting = mark === '"' ? !isQuoting : mark === "“";
+    const stops: boolean =
+      openBrackets === 0 && !isQuoting && /[.!?。！？]\s*$/.test(prose) && !abbreviation.test(prose);
     ended = stops || (ended && trails);
   }
   return sentences;
