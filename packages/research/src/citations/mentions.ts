@@ -11,6 +11,8 @@
 export interface Mention {
   kind: "path" | "name" | "quote" | "address";
   text: string;
+  /** Whether a name or a path stands alone in quotation marks, as one that is only proposed does. */
+  isQuoted?: true;
 }
 
 const extensions =
@@ -52,9 +54,10 @@ function inProse(prose: string, emphasised: boolean): Mention[] {
   );
   const named = words.flatMap((text): Mention[] => {
     if (isAddress(text)) return [{ kind: "address", text }];
-    if (isPath(text)) return [{ kind: "path", text }];
+    const isQuoted = [`"${text}"`, `“${text}”`].some((quoted) => prose.includes(quoted)) || undefined;
+    if (isPath(text)) return [{ kind: "path", text, isQuoted }];
     const isName = proseName.test(text) || (emphasised && /[a-z][A-Z]/.test(text));
-    return isName && !/[/-]/.test(text) ? [{ kind: "name", text }] : [];
+    return isName && !/[/-]/.test(text) ? [{ kind: "name", text, isQuoted }] : [];
   });
   return [...quotes, ...named];
 }

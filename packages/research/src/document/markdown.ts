@@ -1,3 +1,4 @@
+import { withBoldMarks } from "./bold";
 import { holdsAnswer } from "./sections";
 import { formatRange, oneLine, printable } from "./spans";
 import { type Group, groupsOf, type ListItem } from "./structure";
@@ -21,28 +22,18 @@ export function fenced(value: string, language: string): string {
   return `${fence}${language.replace(/[^\w+#-]/g, "")}\n${value}\n${fence}`;
 }
 
-const isBold = (span: Span | undefined) => span?.type === "strong" && /\S/.test(escapeText(span.text));
-
-const isCodeInBold = (spans: readonly Span[], at: number) =>
-  spans[at]?.type === "code" && isBold(spans[at - 1]) && isBold(spans[at + 1]);
-
-function renderSpan(span: Span, at: number, spans: readonly Span[]): string {
+function renderSpan(span: Span): string {
   if (span.type === "citation") return inlineCode(formatRange(span));
-  if (span.type === "code") return inlineCode(span.text);
-  const text = escapeText(span.text);
-  if (span.type === "text") return text;
-  // A bold phrase runs on across a name inside it.
-  const [opening, closing] = [at - 1, at + 1].map((beside) => (isCodeInBold(spans, beside) ? "" : "**"));
-  // Markdown reads no emphasis that begins or ends with a space, so the spaces stay outside the marks.
-  return text.replace(/\S(?:.*\S)?/, `${opening}$&${closing}`);
+  return span.type === "code" ? inlineCode(span.text) : escapeText(span.text);
 }
 
 /** One line of Markdown that cannot open a heading, list or quote. */
 export function renderSpans(spans: readonly Span[]): string {
   // Two code spans that touch would read as one run of back-ticks.
-  const line = spans
-    .map(renderSpan)
-    .reduce((sum, part) => sum + (sum.endsWith("`") && part[0] === "`" ? " " : "") + part, "");
+  const line = withBoldMarks(spans, renderSpan).reduce(
+    (sum, part) => sum + (sum.endsWith("`") && part[0] === "`" ? " " : "") + part,
+    "",
+  );
   return line
     .trim()
     .replace(/^[#>+=|-]/, "\\$&")

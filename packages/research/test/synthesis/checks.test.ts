@@ -43,6 +43,13 @@ describe("the checks of code", () => {
       "The rate is fixed (`tax.py:1`):\n```\nTAX_RATE = 0.2\n```",
       "The rate is fixed (`src/tax.py:1`):\n\n```python\nTAX_RATE = 0.2\n```",
     ],
+    [
+      "1. Set the rate (`tax.py:1`):\n   ```\n   TAX_RATE = 0.2\n   ```\n   Keep it low.\n2. Run it.",
+      "1. Set the rate (`src/tax.py:1`):\n\n```python\nTAX_RATE = 0.2\n```\n\nKeep it low.\n\n2. Run it.",
+    ],
+    ["- **`add_tax` rounds.** Always.", "- **`add_tax` rounds.** Always."],
+    ["- **Edit `add_tax`**, and stop.", "- **Edit `add_tax`**, and stop."],
+    ["- **`add_tax`.** It rounds.", "- **`add_tax`.** It rounds."],
     ["It rounds (`tax.py:40`).", "cited lines that the model was not shown"],
     ["It pays (`src/refund.py:2`).", "cited lines that the model was not shown"],
     ["See **src/tax.py**:\u200b4.", "gave line numbers outside a citation"],
@@ -127,6 +134,36 @@ describe("the check of meaning", () => {
     const answer = { markdown: "A link is recent for 30 days (`links.py:1-2`).", shown: far.evidence.excerpts };
     const { checks } = await writeReport({ ...far, model: scriptedModel([]), utility, answer });
     expect(checks).toMatchObject({ supported: 1 });
+  });
+
+  test("is shown the lines that give a detail, though the statement cites others", async () => {
+    const filler = Array.from({ length: 60 }, (_, at) => `option_${at} = read("option")`).join("\n");
+    const far = await evidenceOf({
+      "settings.py": `${filler}\nsettings.add("download_timeout", default=45)\n${filler}\n`,
+      "icons.py": "def fetch(url):\n    return get(url, seconds=limit())\n",
+    });
+    const utility = scriptedChecker((_, lines) => (lines.includes("default=45") ? "OK" : "MORE"));
+    const shown = ["settings.py", "icons.py"].map((path) => ({ path, startLine: 1, endLine: 200 }));
+    const answer = { markdown: "A download has a timeout of 45 seconds (`icons.py:1-2`).", shown };
+    const { checks } = await writeReport({ ...far, model: scriptedModel([]), utility, answer });
+    expect(checks).toMatchObject({ supported: 1 });
+    expect(utility.requests[1].prompt).not.toContain("option_20 ");
+  });
+
+  test("decides on a new name in quotation marks, which code alone would remove", async () => {
+    const proposal = 'Copy `add_tax` as "add_vat" (`tax.py:4-6`).';
+    const utility = scriptedChecker();
+    expect(await fateOf(proposal, { utility })).toBe('Copy `add_tax` as "add_vat" (`src/tax.py:4-6`).');
+    expect(utility.requests[0].prompt).toContain("can only be a proposal or an example");
+    expect(await fateOf(proposal)).toMatch(/"add_vat", which was not found/);
+  });
+
+  test("leaves a code block under the copy of its lines that was just cited", async () => {
+    const twice = await evidenceOf({ "out.py": "def html():\n    tree = load()\n\ndef pdf():\n    tree = load()\n" });
+    const markdown = "Keep this line of `pdf` (`out.py:4-5`):\n```\ntree = load()\n```";
+    const answer = { markdown, shown: twice.evidence.excerpts };
+    const { sections } = await writeReport({ ...twice, model: scriptedModel([]), utility: scriptedChecker(), answer });
+    expect(sections[0].blocks.slice(1)).toMatchObject([{ type: "snippet", startLine: 5 }]);
   });
 
   test("keeps its last correction, though that quotes a message that the code puts together", async () => {

@@ -58,7 +58,14 @@ export function assemble(statements: readonly Statement[], shown: Shown) {
     if (form === "unknown") unknowns.push(notationOf(statement).replaceAll("**", ""));
     else if (form === "title") sections.push({ kind: "explanation", title: wordingOf(pieces).trim(), blocks: [] });
     else if (form === "continues" && last?.type === "paragraph") last.spans.push(text(" "), ...spansOf(pieces));
-    else blocks.push(...blocksOf(statement, shown, last));
+    else
+      blocks.push(
+        ...blocksOf(
+          statement,
+          shown,
+          blocks.findLast(({ type }) => type !== "snippet"),
+        ),
+      );
   }
   const filled = sections.filter(({ blocks }) => blocks.length > 0);
   return { sections: filled.map((each, at): Section => (at === 0 ? { ...each, kind: "overview" } : each)), unknowns };

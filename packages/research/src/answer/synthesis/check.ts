@@ -20,6 +20,8 @@ export interface CheckOptions {
   facts: Facts;
   shown: Shown;
   question: string;
+  /** What the statement before this one cites. */
+  citedBefore?: readonly SourceRange[];
 }
 
 /** Each reason is worded to follow "a statement that". */
@@ -43,7 +45,7 @@ const quoted = (text: string) => `"${clip(text.replace(/[^\p{L}\p{N}_$./-]+/gu, 
 /** Frameworks derive environment variables, flags and dotted keys, so the source may never spell them whole. */
 const mayBeDerived = (name: string) => /^[A-Z\d_]+$|[.-]/.test(name);
 
-async function objectTo({ kind, text }: Mention, { facts, question }: CheckOptions): Promise<Objection> {
+async function objectTo({ kind, text, isQuoted }: Mention, { facts, question }: CheckOptions): Promise<Objection> {
   if (kind === "quote") {
     const isKnown = facts.shows(text) || (await facts.isRoute(text));
     return isKnown ? {} : { doubt: `quoted ${quoted(text)}, which is not in the lines read` };
@@ -58,6 +60,7 @@ async function objectTo({ kind, text }: Mention, { facts, question }: CheckOptio
   if (exists === undefined)
     return { doubt: `named ${quoted(text)}, which could not be checked within the limit on look-ups` };
   const reason = `named ${quoted(text)}, which ${kind === "path" ? "is not an indexed file" : "was not found in the index"}`;
+  if (isQuoted) return { doubt: `${reason}, and so can only be a proposal or an example` };
   const isPlausible = question.includes(text) || ((kind === "path" || mayBeDerived(text)) && facts.showsParts(text));
   return isPlausible ? { doubt: reason } : { problem: reason };
 }
@@ -71,7 +74,9 @@ function holds(excerpt: Excerpt, { kind, text }: Mention, facts: Facts): boolean
 function clausesOf(pieces: readonly Piece[]): { mentions: Mention[]; ranges: SourceRange[] }[] {
   const clauses: ReturnType<typeof clausesOf> = [{ mentions: [], ranges: [] }];
   for (const piece of pieces) {
-    const mentions = mentionsIn(piece).filter(({ kind }) => kind === "name" || kind === "path");
+    const mentions = mentionsIn(piece).filter(
+      ({ kind, isQuoted }) => (kind === "name" || kind === "path") && !isQuoted,
+    );
     if (mentions.length > 0 && clauses.at(-1)?.ranges.length) clauses.push({ mentions: [], ranges: [] });
     clauses.at(-1)?.mentions.push(...mentions);
     clauses.at(-1)?.ranges.push(...citationsOf({ pieces: [piece] }));
@@ -115,10 +120,10 @@ function matchNames(statement: Statement, options: CheckOptions): CheckResult {
   return { statement: { ...statement, pieces }, doubt };
 }
 
-/** A code block passes by gaining a citation of the lines that it copies. */
-function checkQuote(statement: Statement, { shown }: CheckOptions): CheckResult {
+/** A code block passes by gaining a citation of the lines that it copies. Of several copies, it means the one just cited. */
+function checkQuote(statement: Statement, { shown, citedBefore = [] }: CheckOptions): CheckResult {
   const code = wordingOf(statement.pieces);
-  for (const excerpt of shown.excerpts) {
+  for (const excerpt of [...citedBefore.map(shown.excerptAt), ...shown.excerpts]) {
     const found = findQuote(code, excerpt);
     if (!found) continue;
     const { path, startLine } = excerpt;

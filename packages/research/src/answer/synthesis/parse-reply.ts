@@ -59,10 +59,11 @@ function splitParagraph(runs: readonly TextRun[]): Leaf[] {
 /** An item's own paragraphs are one statement. The lists, tables and code under it follow. */
 function listLeaves({ children, ordered, start }: List, source: string, depth: number): Leaf[] {
   return children.flatMap((item, at): Leaf[] => {
-    const runs = item.children
-      .filter(({ type }) => type === "paragraph")
-      .flatMap((child): TextRun[] => [{ type: "text", text: " " }, ...textRunsOf(child, source)]);
-    const nested = item.children.filter(({ type }) => type !== "paragraph");
+    // Prose after a code block stays after it. After a nested list it would end the outer list, so it joins the item.
+    const codeAt = item.children.findIndex(({ type }) => type === "code");
+    const own = item.children.filter(({ type }, place) => type === "paragraph" && (codeAt === -1 || place < codeAt));
+    const runs = own.flatMap((child): TextRun[] => [{ type: "text", text: " " }, ...textRunsOf(child, source)]);
+    const nested = item.children.filter((child) => !own.includes(child));
     return [
       { form: "item", runs: runs.slice(1), ...(depth > 0 && { depth }), ...(ordered && { number: (start ?? 1) + at }) },
       ...nested.flatMap((child) => leavesOf(child, source, depth + 1)),

@@ -55,7 +55,8 @@ export async function checkByCode(job: Job, statements: readonly Statement[], sh
     const notation = notationOf(written);
     if (citationsOf(written).length > 0 && seen.has(notation)) continue;
     seen.add(notation);
-    const result = await checkStatement(written, { ...job, shown });
+    const before = entries.findLast(({ statement }) => statement.form !== "quote");
+    const result = await checkStatement(written, { ...job, shown, citedBefore: before && groundsOf(before) });
     entries.push({ ...result, leadIn: leadInOf(written, entries), written, state: "unchecked" });
   }
   return entries;

@@ -5,6 +5,7 @@ import { wordsOf } from "../../citations/mentions";
 import { overlaps } from "../../document/spans";
 import type { SourceRange } from "../../document/types";
 import type { Excerpt } from "../evidence/types";
+import { type FindRelated, relatedLinesIn } from "./related-lines";
 
 /** The lines that a model was shown, which are all that it may cite. */
 export interface Shown {
@@ -18,6 +19,8 @@ export interface Shown {
   definitionsOf(name: string): SourceRange[];
   /** The shown lines that give a value to a constant that this range names. */
   constantsOf(range: SourceRange): SourceRange[];
+  /** Other shown lines that may bear on a statement. They may reach past what was shown, so `bound` them. */
+  relatedTo: FindRelated;
 }
 
 interface ShownFile {
@@ -78,9 +81,14 @@ export async function openShown(
       return name ? { name, range: { path, startLine: startLine + at, endLine: startLine + at } } : [];
     }),
   );
+  let findRelated: FindRelated | undefined;
   return {
     excerpts,
     excerptAt,
+    relatedTo(wording, known) {
+      findRelated ??= relatedLinesIn(excerpts);
+      return findRelated(wording, known);
+    },
     constantsOf(range) {
       const words = new Set(wordsOf(excerptAt(range).text));
       return constants.filter(({ name }) => words.has(name)).map((constant) => constant.range);

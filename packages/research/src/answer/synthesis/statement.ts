@@ -1,3 +1,4 @@
+import { withBoldMarks } from "../../document/bold";
 import { formatRange, rangeOf } from "../../document/spans";
 import type { SourceRange, Span } from "../../document/types";
 
@@ -32,9 +33,8 @@ export const wordingOf = (pieces: readonly Piece[]): string =>
 
 /** A statement as a model writes it. */
 export function notationOf({ pieces }: Pick<Statement, "pieces">, label = formatRange): string {
-  const written = pieces.map((piece) => {
+  const written = withBoldMarks(pieces, (piece) => {
     if (piece.type === "citation") return `\`${label(piece)}\``;
-    if (piece.type === "strong") return `**${piece.text}**`;
     return piece.type === "code" ? `\`${piece.text}\`` : piece.text;
   });
   return written.join("").trim();

@@ -5,7 +5,8 @@
  *   2. FIX `add_tax` rounds to two places (`tax.py:4-6`).             the verdict carries the correction
  *
  * The first look shows little but the cited lines. A statement that they do not settle gets a second look, with the
- * code around them and the definitions of its names, so that a true statement is not lost to a narrow citation.
+ * code around them, the definitions of its names and the other lines that match its words, so that a true statement is
+ * not lost to a narrow citation.
  */
 import { groupBy } from "@x/common";
 import { chainOf, mentionsIn } from "../../citations/mentions";
@@ -17,7 +18,7 @@ import { type Claim, groundsOf } from "./lead-ins";
 import { numberedLines } from "./parse-reply";
 import { mergeRanges, type Shown } from "./shown";
 import { numberedListing } from "./sources";
-import { notationOf } from "./statement";
+import { notationOf, wordingOf } from "./statement";
 
 export type Verdict = { kind: "OK" | "MORE" | "DROP" } | { kind: "FIX"; correction: string };
 
@@ -71,7 +72,9 @@ function rangesToShow(claim: Claim, { shown, isLastLook }: VerdictOptions): Sour
     .map((range) => ({ ...range, endLine: Math.min(range.endLine, range.startLine + definitionLines) }));
   // The answer says "30 days" where its lines say `RECENT_DAYS`.
   const constants = (isCloser ? groundsOf(claim) : []).flatMap(shown.constantsOf).slice(0, mostConstants);
-  const byFile = groupBy([...cited, ...definitions, ...constants].flatMap(shown.bound), ({ path }) => path);
+  const known = [...cited, ...definitions, ...constants];
+  const related = isLastLook ? shown.relatedTo(wordingOf(statement.pieces), known) : [];
+  const byFile = groupBy([...known, ...related].flatMap(shown.bound), ({ path }) => path);
   return [...byFile.values()].flatMap((ranges) => mergeRanges(ranges));
 }
 
