@@ -15,8 +15,9 @@ import type { StoredTerm } from "../facts/unpack";
 import { applyTypeArguments, carriesScope, contentOf, evaluate, instantiate, settle, typeOf } from "./evaluate";
 import { methodOrExtension } from "./extension-functions";
 import { bindTypeArguments, infer, mentionsTypeParameter, ownTypeArguments, substitute } from "./generics";
-import { findInheritedMember, mroOf, ownMembers } from "./members";
+import { findInheritedMember, ownMembers } from "./members";
 import { type Arguments, chooseOverloads, narrowed, parameterPosition, parameterType, withLeading } from "./overloads";
+import { mroOf } from "./supertypes";
 import {
   type DeclaredValue,
   externalInstance,

@@ -7,7 +7,8 @@ import { type Declaration, Flag, has, methodSetName, nothing, type Outline, Spac
 import type { ResolvedEdge } from "../resolved";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
-import { findInheritedMember, mroOf } from "./members";
+import { findInheritedMember } from "./members";
+import { mroOf } from "./supertypes";
 import { instanceOf, isLibrary, type Value } from "./values";
 import type { World } from "./world";
 

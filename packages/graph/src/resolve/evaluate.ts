@@ -5,9 +5,10 @@ import type { StoredTerm } from "../facts/unpack";
 import { expectedArgument, resultOfCall, signatureOf } from "./calls";
 import { directKey } from "./catalogue";
 import { bindTypeArguments, ownInstance, substitute } from "./generics";
-import { findMember, supertypesOf } from "./members";
+import { findMember } from "./members";
 import { findName, valueOfDeclarations } from "./names";
 import { narrowed } from "./overloads";
+import { supertypesOf } from "./supertypes";
 import {
   externalInstance,
   instanceOf,

@@ -10,9 +10,9 @@
 import { type Declaration, Flag, has, isFunction, type Outline } from "../facts/model";
 import { signatureOf } from "./calls";
 import { settle } from "./evaluate";
-import { mroOf } from "./members";
 import { type Arguments, Fit, fitsOf, takes, withLeading, worthComparing } from "./overloads";
 import { isLeftOut } from "./parts";
+import { mroOf } from "./supertypes";
 import { external, isKnown, isLibrary, type Value } from "./values";
 import type { World } from "./world";
 

@@ -2,8 +2,8 @@
 import { type Declaration, nothing } from "../facts/model";
 import { signatureOf } from "./calls";
 import { evaluate, typeOf } from "./evaluate";
-import { mroOf } from "./members";
 import { partsOfType } from "./parts";
+import { mroOf } from "./supertypes";
 import { type Bindings, instanceOf, isKnown, isTypeParameter, unionOf, unknownValue, type Value } from "./values";
 import type { World } from "./world";
 

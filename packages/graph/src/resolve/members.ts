@@ -1,27 +1,17 @@
 /** Finds `owner.name`: in a module, or in a type, its extensions and its supertypes. */
-import {
-  type Declaration,
-  extensionScope,
-  Flag,
-  has,
-  isFunction,
-  nothing,
-  type Outline,
-  Space,
-  supertypesName,
-} from "../facts/model";
-import { builtinValue, contentOf, instantiate, typeOf } from "./evaluate";
-import { bindTypeArguments, substitute } from "./generics";
+import { type Declaration, extensionScope, Flag, has, isFunction, nothing, type Outline, Space } from "../facts/model";
+import { builtinValue, contentOf, instantiate } from "./evaluate";
+import { bindExtension, extensionMembers, type Nominal, nameOf } from "./extensions";
+import { bindTypeArguments } from "./generics";
 import { bestInSpace, findInScope, findName, outside, pick } from "./names";
-import { fewNamesakes, inGroups } from "./namesakes";
 import { hasParametersOf, narrowed } from "./overloads";
-import { isSameType, partsOfType } from "./parts";
+import { isSameType } from "./parts";
+import { mroOf } from "./supertypes";
 import {
   type Bindings,
   type DeclaredValue,
   type ExternalValue,
   external,
-  type InstanceValue,
   instanceOf,
   isKnown,
   isLibrary,
@@ -34,110 +24,6 @@ import {
   type Value,
 } from "./values";
 import type { World } from "./world";
-
-type Nominal = InstanceValue | ExternalValue;
-const nameOf = (type: Nominal) => (type.is === "instance" ? type.declaration.name : type.name);
-const maxInheritanceDepth = 64;
-
-function extendsType(world: World, extension: Declaration, type: Nominal): boolean {
-  const target = typeOf(world, extension);
-  if (target.is !== "instance") return target.is === "external" && type.is === "external";
-  if (type.is !== "instance" || target.declaration !== type.declaration) return false;
-  // `impl Link for Arc<Entry>` says nothing of other `Arc`s.
-  const matches = (wanted: Value, at: number) => {
-    const actual = type.args[at];
-    return (
-      wanted.is !== "instance" ||
-      isTypeParameter(wanted) ||
-      (actual?.is === "instance" && actual.declaration === wanted.declaration)
-    );
-  };
-  return !isLibrary(target.declaration) || target.args.every(matches);
-}
-
-const extensionOf = (member: Declaration) => (member.kind === "extension" ? member : (member.parent ?? member));
-const ownTypeOf = (type: Value) => (type.is === "instance" ? type.declaration : undefined);
-
-/** What extensions declare for a type under a name: members, or with `supertypesName` the extensions themselves. */
-export function extensionMembers(world: World, type: Nominal, name: string, file: Outline): readonly Declaration[] {
-  if (nameOf(type) === "") return nothing;
-  const found = world.catalogue.get(extensionScope(file.family, nameOf(type)), name);
-  if (found.length === 0) return found;
-  const targetOf = (member: Declaration) => ownTypeOf(typeOf(world, extensionOf(member)));
-  const near =
-    found.length > fewNamesakes ? inGroups(world, found, "targets", targetOf, new Set([ownTypeOf(type)])) : found;
-  return near.filter((member) => extendsType(world, extensionOf(member), type));
-}
-
-function bindExtension(world: World, extension: Declaration, type: Value, known?: Map<Declaration, Value>) {
-  if (extension.kind !== "extension" || extension.typeParameters.length === 0) return known;
-  const bindings = known ?? new Map<Declaration, Value>();
-  const pattern = typeOf(world, extension);
-  if (!("args" in pattern && "args" in type)) return bindings;
-  // Only plain parameters are bound: looking deeper would need the supertypes, which is what asks for this.
-  for (const [at, parameter] of pattern.args.entries()) {
-    const argument = type.args[at];
-    if (isTypeParameter(parameter) && argument && isKnown(argument)) bindings.set(parameter.declaration, argument);
-  }
-  return bindings;
-}
-
-/** The supertypes that extensions give to a type, each with its extension. */
-function addedSupertypes(world: World, type: Declaration): { extensions: Declaration[]; traits: Value[] } {
-  const baseOf = ({ bases, file }: Declaration) => contentOf(world, bases[0], file);
-  const find = () => {
-    // An outside trait must not make every unknown member look as if it came from outside.
-    const extensions = extensionMembers(world, instanceOf(type), supertypesName, type.file).filter(
-      (extension) => baseOf(extension).is === "instance",
-    );
-    return { extensions, traits: extensions.map(baseOf) };
-  };
-  return world.cached(type, supertypesName, find, { extensions: [], traits: [] });
-}
-
-/** The direct supertypes of a type, embedded types and bounds included, with its type arguments put in. */
-export function supertypesOf(world: World, type: Value): readonly Value[] {
-  if (type.is === "all") return type.items;
-  if (type.is !== "instance") return nothing;
-  const { declaration } = type;
-  const bindings = bindTypeArguments(world, declaration, type.args);
-  const own = partsOfType(world, declaration).flatMap(({ bases, file }) =>
-    bases.map((base) => substitute(contentOf(world, base, file), bindings, undefined)),
-  );
-  if (!world.languageOf(declaration.file).extensions || declaration.kind === "typeParameter") return own;
-  const { extensions, traits } = addedSupertypes(world, declaration);
-  world.tracker.spendOnScan(traits);
-  for (const [at, trait] of traits.entries()) {
-    own.push(substitute(trait, bindExtension(world, extensions[at] as Declaration, type), undefined));
-  }
-  return own;
-}
-
-/** The method resolution order: a type and all its supertypes, in the order in which their members are tried. */
-export function mroOf(world: World, type: Value): Value[] {
-  const mro: { type: Value; depth: number }[] = [];
-  const path = new Set<Declaration>();
-  let budget = 4 * maxInheritanceDepth;
-  const visit = (current: Value, depth: number) => {
-    const declaration = current.is === "instance" && !isLibrary(current.declaration) ? current.declaration : undefined;
-    if (budget-- <= 0 || depth > maxInheritanceDepth || (declaration && path.has(declaration))) return;
-    world.tracker.spend(1);
-    // A shared ancestor comes after all that inherit from it.
-    const seen = declaration
-      ? mro.findIndex(({ type }) => "declaration" in type && type.declaration === declaration)
-      : -1;
-    if (seen >= 0) mro.splice(seen, 1);
-    if (current.is !== "all") mro.push({ type: current, depth });
-    if (declaration) path.add(declaration);
-    for (const base of supertypesOf(world, current)) visit(base, depth + 1);
-    if (declaration) path.delete(declaration);
-  };
-  visit(type, 0);
-  if (type.is === "instance" && world.languageOf(type.declaration.file).shallowestMember) {
-    mro.sort((a, b) => a.depth - b.depth);
-  }
-  return mro.map((entry) => entry.type);
-}
 
 /** The members of one type by a name, leaving out those that it inherits. */
 export function ownMembers(

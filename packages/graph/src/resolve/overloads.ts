@@ -3,9 +3,10 @@ import { constructorName, type Declaration, Flag, has, type Outline } from "../f
 import { lastParameter, Passing } from "../facts/terms";
 import { contentOf } from "./evaluate";
 import { substitute } from "./generics";
-import { mroOf, ownMembers } from "./members";
+import { ownMembers } from "./members";
 import { isSameType } from "./parts";
 import { chooseOnce, shortlist } from "./shortlist";
+import { mroOf } from "./supertypes";
 import { type Bindings, isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 

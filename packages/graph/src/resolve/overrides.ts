@@ -12,10 +12,11 @@ import {
 } from "../facts/model";
 import { contentOf } from "./evaluate";
 import { ownInstance } from "./generics";
-import { findInheritedMember, mroOf, ownMembers, supertypesOf } from "./members";
+import { findInheritedMember, ownMembers } from "./members";
 import { hasParametersOf } from "./overloads";
 import { partsOfType } from "./parts";
 import { implementationsAmong, link } from "./resolutions";
+import { mroOf, supertypesOf } from "./supertypes";
 import { type InstanceValue, instanceOf, isLibrary, type Value } from "./values";
 import type { World } from "./world";
 

@@ -7,8 +7,9 @@
  */
 import { mix } from "../facts/hash";
 import { constructorName, type Declaration, Flag, has, nothing, type Outline, type Scope } from "../facts/model";
-import { mroOf, ownMembers } from "./members";
+import { ownMembers } from "./members";
 import { type Arguments, mayConvert, parameterType } from "./overloads";
+import { mroOf } from "./supertypes";
 import { isKnown, isLibrary, isTypeParameter, type Value } from "./values";
 import type { World } from "./world";
 

@@ -1,7 +1,8 @@
 /** The finders of Sequelize and Mongoose, which return their model. Both libraries call their base `Model`. */
 import type { Outline, Space } from "../../facts/model";
 import { builtinValue } from "../../resolve/evaluate";
-import { findInheritedMember, mroOf } from "../../resolve/members";
+import { findInheritedMember } from "../../resolve/members";
+import { mroOf } from "../../resolve/supertypes";
 import { instanceOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 

@@ -1,7 +1,8 @@
 import { type Declaration, Flag, has, type Outline, type Space } from "../../facts/model";
 import { contentOf, instantiate } from "../../resolve/evaluate";
-import { findInheritedMember, mroOf } from "../../resolve/members";
+import { findInheritedMember } from "../../resolve/members";
 import { findInScope, followAlias, pick } from "../../resolve/names";
+import { mroOf } from "../../resolve/supertypes";
 import { type DeclaredValue, instanceOf, isLibrary, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { visible } from "./packages";

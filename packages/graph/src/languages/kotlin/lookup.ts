@@ -15,11 +15,12 @@ import { type Declaration, Flag, has, isFunction, nothing, type Outline, Space, 
 import { functionsOf, signatureOf } from "../../resolve/calls";
 import { builtinValue, contentOf, settle } from "../../resolve/evaluate";
 import { infer } from "../../resolve/generics";
-import { findMember, mroOf } from "../../resolve/members";
+import { findMember } from "../../resolve/members";
 import { findName, outside } from "../../resolve/names";
 import { type Arguments, withLeading } from "../../resolve/overloads";
 import { maxCandidates } from "../../resolve/resolutions";
 import { shortlist } from "../../resolve/shortlist";
+import { mroOf } from "../../resolve/supertypes";
 import {
   type DeclaredValue,
   external,

@@ -2,7 +2,7 @@ import { isFunction, nothing, type Outline, type Term } from "../../facts/model"
 import { signatureOf } from "../../resolve/calls";
 import { contentOf, evaluate, settle, typeOf } from "../../resolve/evaluate";
 import { substitute } from "../../resolve/generics";
-import { mroOf } from "../../resolve/members";
+import { mroOf } from "../../resolve/supertypes";
 import { external, isLibrary, isTypeParameter, noValue, unknownValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 import { objectsOf } from "./levels";

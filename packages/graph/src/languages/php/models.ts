@@ -1,7 +1,7 @@
 /** What Laravel gives back: a finder's model, as in `Hen::where(…)->first()`, and the class that a container is asked for. */
 import type { Term } from "../../facts/model";
 import { either, instance, member } from "../../facts/terms";
-import { mroOf } from "../../resolve/members";
+import { mroOf } from "../../resolve/supertypes";
 import { instanceOf, unknownValue, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 

@@ -3,7 +3,8 @@ import type { Outline, Space, Term } from "../../facts/model";
 import type { SyntaxNode } from "../../facts/syntax";
 import { builtin, implied, instance } from "../../facts/terms";
 import { builtinValue } from "../../resolve/evaluate";
-import { findInheritedMember, mroOf } from "../../resolve/members";
+import { findInheritedMember } from "../../resolve/members";
+import { mroOf } from "../../resolve/supertypes";
 import { instanceOf, type Value } from "../../resolve/values";
 import type { World } from "../../resolve/world";
 

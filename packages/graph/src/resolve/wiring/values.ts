@@ -17,10 +17,11 @@ import {
 } from "../../facts/wiring/wire";
 import { directKey } from "../catalogue";
 import { evaluate, settle } from "../evaluate";
-import { findMember, mroOf } from "../members";
+import { findMember } from "../members";
 import { valueOfDeclarations } from "../names";
 import { closest, foldersAround, joinPath } from "../paths";
 import { implementationsAmong } from "../resolutions";
+import { mroOf } from "../supertypes";
 import { instanceOf, isLibrary, moduleOf, type Value } from "../values";
 import type { World } from "../world";
 import { withSettings } from "./settings";

@@ -4,19 +4,10 @@ import { type Declaration, isFunction, isSymbol, isVariable, Space, type Term } 
 import { partsOf, type SyntaxNode } from "../../syntax";
 import { call, member, moduleNamed } from "../../terms";
 import { type Compound, type Expression, isOp, nullName, receiverName } from "../wire";
+import { type Invocation, invocationOf, lastWord } from "./invocations";
 import { type Draft, type Frame, Recorder, unknownExpression } from "./recorder";
-import { type CallSyntax, isAmong, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
+import { isAmong, partOf, type Role, rolesOf, type WiringSyntax, wordsOf } from "./syntax";
 import { binaryOf, joinOf, templateOf, textBuiltBy, unquote } from "./texts";
-
-/** A call or an annotation, taken apart. */
-export interface Invocation {
-  node: SyntaxNode;
-  /** The node of its name. */
-  token: SyntaxNode;
-  name: string;
-  receiver: SyntaxNode | undefined;
-  arguments: SyntaxNode[];
-}
 
 /** What the walk reports. A call's result may be replaced. */
 export interface Visitor {
@@ -42,8 +33,6 @@ const buildsUrl = ({ startOffset, endOffset, text }: SyntaxNode) =>
 
 /** The name of a variable, field or function that may hold a URL, or a part of one. */
 export const urlNames = /(url|uri|path|endpoint|route|prefix|base|resource)$/i;
-
-const lastWord = (text: string) => /([\p{L}\p{N}_$]+[!?]?)\s*(<.*>|::<.*>)?\W*$/su.exec(text.slice(-200))?.[1] ?? "";
 
 const isLiteral = (value: Expression): boolean =>
   typeof value === "string" || (value.op === "list" && (value.parts ?? []).every(isLiteral));
@@ -124,30 +113,6 @@ export class ExpressionReader {
     return value;
   };
 
-  invocationOf(node: SyntaxNode): Invocation | undefined {
-    const shape: CallSyntax | undefined = this.syntax.calls[node.type] ?? this.syntax.annotations?.[node.type];
-    let callee = partOf(node, shape?.callee);
-    while (callee && this.roleOf(callee) === "wrappers") callee = partOf(callee, this.syntax.wrappers[callee.type]);
-    if (!shape || !callee) return undefined;
-    if (this.roleOf(node) === "annotations" && this.roleOf(callee) === "calls") return this.invocationOf(callee);
-    const [ownerPart, namePart] = this.syntax.members[callee.type] ?? [];
-    const token = partOf(callee, namePart) ?? callee;
-    const block = partOf(node, shape.block);
-    return {
-      node,
-      token,
-      name: this.#nameOfCallee(token),
-      receiver: partOf(node, shape.receiver) ?? partOf(callee, ownerPart),
-      arguments: [...partsOf(partOf(node, shape.arguments)), ...(block ? [block] : [])],
-    };
-  }
-
-  /** A module that is called as it is loaded, as in `require("express")()`, goes by its name. */
-  #nameOfCallee(token: SyntaxNode): string {
-    if (this.roleOf(token) === "calls") return /^\w+\(["'](\w+)["']\)$/.exec(token.text)?.[1] ?? "";
-    return this.roleOf(token) === "functions" ? "" : lastWord(token.text);
-  }
-
   #compute(node: SyntaxNode, declarations: readonly Declaration[]): Expression {
     const { syntax } = this;
     const { type } = node;
@@ -213,7 +178,7 @@ export class ExpressionReader {
       case "calls":
         return this.#call(node);
       case "annotations": {
-        const invocation = this.isThorough ? this.invocationOf(node) : undefined;
+        const invocation = this.isThorough ? invocationOf(this.syntax, node) : undefined;
         if (invocation) this.visitor.annotation({ ...invocation, node });
         return unknownExpression;
       }
@@ -312,7 +277,7 @@ export class ExpressionReader {
   }
 
   #call(node: SyntaxNode): Expression {
-    const invocation = this.invocationOf(node);
+    const invocation = invocationOf(this.syntax, node);
     if (!invocation) return unknownExpression;
     const { syntax } = this;
     const { name, token } = invocation;

@@ -29,7 +29,8 @@ import {
   wireOf,
   wiringScope,
 } from "../wire";
-import { ExpressionReader, type Invocation, urlNames, type Visitor } from "./expressions";
+import { ExpressionReader, urlNames, type Visitor } from "./expressions";
+import { type Invocation, invocationOf } from "./invocations";
 import { type Draft, unknownExpression } from "./recorder";
 import { bearerOf, classAround, type Match, select } from "./selectors";
 import { type ActiveFramework, activeIn, patternOf } from "./switches";
@@ -165,7 +166,7 @@ class WireFinder implements Visitor {
     const { reader } = this;
     let around = node.parent?.parent;
     while (around && !reader.roleOf(around)?.match(/^(calls|lists|objects|functions)$/)) around = around.parent;
-    const call = around && reader.roleOf(around) === "calls" ? reader.invocationOf(around) : undefined;
+    const call = around && reader.roleOf(around) === "calls" ? invocationOf(reader.syntax, around) : undefined;
     if (around && !call) return;
     const { name, receiver } = call ?? { name: reader.owner.name, receiver: undefined };
     this.#apply("entry", { node, token: node, name, receiver, arguments: [key, value], bearer: reader.owner });

@@ -6,7 +6,8 @@ import type { SyntaxNode } from "../../syntax";
 import { declared } from "../../terms";
 import type { Selector } from "../framework";
 import { type Compound, type Expression, isOp, replaced } from "../wire";
-import type { ExpressionReader, Invocation } from "./expressions";
+import type { ExpressionReader } from "./expressions";
+import { type Invocation, invocationOf } from "./invocations";
 import type { Draft } from "./recorder";
 import { patternOf } from "./switches";
 import { wordsOf } from "./syntax";
@@ -55,14 +56,14 @@ function annotationsAround(reader: ExpressionReader, { node, bearer }: Match): S
 
 function laterInChain(reader: ExpressionReader, node: SyntaxNode): Invocation[] {
   const next = [node.parent, node.parent?.parent]
-    .map((outer) => (outer && reader.roleOf(outer) === "calls" ? reader.invocationOf(outer) : undefined))
+    .map((outer) => (outer && reader.roleOf(outer) === "calls" ? invocationOf(reader.syntax, outer) : undefined))
     .find((outer) => outer?.receiver === node);
   return next ? [next, ...laterInChain(reader, next.node)] : [];
 }
 
 /** From the nearest. */
 function earlierInChain(reader: ExpressionReader, { receiver }: Invocation): Invocation[] {
-  const before = receiver && reader.roleOf(receiver) === "calls" ? reader.invocationOf(receiver) : undefined;
+  const before = receiver && reader.roleOf(receiver) === "calls" ? invocationOf(reader.syntax, receiver) : undefined;
   return before ? [before, ...earlierInChain(reader, before)] : [];
 }
 
@@ -72,14 +73,17 @@ function enclosingCalls(reader: ExpressionReader): Invocation[] {
   for (let frame = reader.frame; frame; frame = frame.outer) {
     let node = frame.declaration?.kind === "object" || !frame.declaration ? frame.node.parent : undefined;
     while (node && reader.roleOf(node) !== "calls") node = node.parent;
-    for (let call = node && reader.invocationOf(node); call; ) {
+    for (let call = node && invocationOf(reader.syntax, node); call; ) {
       // An earlier call with a block of its own is a sibling, as `/a` is in `path("/a", a -> …).path("/b", b -> …)`.
       const isSibling = call.node !== node && call.arguments.some((one) => reader.roleOf(one) === "functions");
       // The block is still being read, so it cannot be selected.
       const { startOffset, endOffset } = frame.node;
       const others = call.arguments.filter((one) => one.endOffset <= startOffset || one.startOffset >= endOffset);
       if (!isSibling) calls.unshift({ ...call, arguments: others });
-      call = reader.roleOf(call.receiver) === "calls" && call.receiver ? reader.invocationOf(call.receiver) : undefined;
+      call =
+        reader.roleOf(call.receiver) === "calls" && call.receiver
+          ? invocationOf(reader.syntax, call.receiver)
+          : undefined;
     }
   }
   return calls;
@@ -197,7 +201,7 @@ export function select(reader: ExpressionReader, match: Match, selector: Selecto
   if ("chained" in selector) return listOf(within(laterInChain(reader, match.node), selector.chained, selector.select));
   if ("earlier" in selector) return within(earlierInChain(reader, match), selector.earlier, selector.select)[0];
   if ("annotation" in selector) {
-    const annotations = annotationsAround(reader, match).map((node) => reader.invocationOf(node));
+    const annotations = annotationsAround(reader, match).map((node) => invocationOf(reader.syntax, node));
     return listOf(within(annotations, selector.annotation, selector.select));
   }
   if ("enclosing" in selector) {
