@@ -1,4 +1,5 @@
 // Checks a host's documents, and fills in what the host left out: the language, the chunks, and the fields of a chunk.
+
 import { hash } from "node:crypto";
 import {
   CairnError,
@@ -10,6 +11,7 @@ import {
   type Notice,
   normalizeText,
 } from "@x/common";
+import { ownFields } from "../storage/prepare";
 import type { DocumentChunk, SourceDocument } from "../types";
 import { cutAtBlankLines } from "./plain-chunks";
 import type { ChunkInput, DocumentInput } from "./types";
@@ -70,7 +72,7 @@ function completeChunks(
     const name = `Chunk ${at} of "${path}"`;
     checkArgument(isRecord(chunk), name, "an object such as { startLine, endLine }", chunk);
     const [startOffset, endOffset] = offsetsOf(chunk);
-    const { id = `${path}#${at}`, kind = "text", symbol, scope, signature, parameters, doc } = chunk;
+    const { id = `${path}#${at}`, kind = "text", symbol, scope, doc } = chunk;
     for (const [field, value] of Object.entries({ symbol, scope, doc })) {
       checkArgument(typeof (value ?? "") === "string", `${name}: ${field}`, "a string", value);
     }
@@ -78,20 +80,7 @@ function completeChunks(
     checkArgument(isStrings(definitions), `${name}: definitions`, "an array of strings", definitions);
     const { startLine = lines.lineAt(startOffset), endLine = lines.lineAt(Math.max(startOffset, endOffset - 1)) } =
       chunk;
-    return {
-      id,
-      kind,
-      startLine,
-      endLine,
-      startOffset,
-      endOffset,
-      symbol,
-      scope,
-      signature,
-      parameters,
-      doc,
-      definitions,
-    };
+    return ownFields({ ...chunk, id, kind, startLine, endLine, startOffset, endOffset, definitions });
   });
 }
 

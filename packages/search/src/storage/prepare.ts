@@ -65,7 +65,7 @@ export function prepareDocument(document: SourceDocument): PreparedDocument {
 }
 
 /** A chunker's chunks carry more, such as their text, which must not be stored twice. */
-function ownFields(chunk: DocumentChunk): DocumentChunk {
+export function ownFields(chunk: DocumentChunk): DocumentChunk {
   const { id, kind, startLine, endLine, startOffset, endOffset } = chunk;
   const { symbol, scope, signature, parameters, doc, definitions } = chunk;
   return {
