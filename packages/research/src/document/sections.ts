@@ -3,6 +3,7 @@ import type { Block, Section, SectionKind } from "./types";
 /** The heading of each kind of section. */
 export const sectionTitles = {
   overview: "Overview",
+  wording: "How the question was read",
   explanation: "Explanation",
   components: "Core components",
   flow: "Flow and usage",

@@ -52,6 +52,7 @@ export type Block = TextBlock | Snippet;
 /** What a section is for. Later releases add kinds. */
 export type SectionKind =
   | "overview"
+  | "wording"
   | "explanation"
   | "components"
   | "flow"

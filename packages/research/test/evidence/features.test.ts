@@ -44,6 +44,31 @@ test("a flow is told from its route to its storage, with its settings and tests"
   expect(markdown).not.toContain("weak");
 });
 
+test("a long function's pieces are steps of one chain", async () => {
+  const filler = '    text = text.replace("a word that is not allowed", "")\n'.repeat(110);
+  const files = {
+    ...notes,
+    "notes.py": `from checks import check_note
+from store import insert_note
+
+
+def publish_note(text):
+    check_note(text)
+${filler}    return insert_note(text)
+`,
+    "checks.py": "def check_note(text):\n    assert text\n",
+  };
+  const steps = sectionOf((await ask(files, "What happens when I publish a note?")).markdown, "Steps");
+  expect(steps.match(/^(### From|\d\.( Part of)?) `\w+`/gm)).toEqual([
+    "### From `create_note`",
+    "1. `create_note`",
+    "2. `publish_note`",
+    "3. `check_note`",
+    "4. Part of `publish_note`",
+    "5. `insert_note`",
+  ]);
+});
+
 test("a rare word of the framing leads nowhere", async () => {
   const { sources } = await ask(notes, "Why might my note suddenly not get published?");
   expect(sources[0].path).toBe("notes.py");
@@ -102,6 +127,7 @@ test("the report says which of the code's words it took for the question's", asy
   const files = { "images.py": "def shrink_image(image):\n    return image.resize(64)\n", "a.py": "size = 1\n" };
   const { markdown } = await ask(files, "Why might my picture shrink?");
   expect(sectionOf(markdown, "How the question was read")).toContain("`image` for “picture”");
+  expect(markdown).toMatch(/^# .*\n\nNo model wrote/);
 });
 
 test("the flow opens with the chain that fits the question's first event", async () => {

@@ -16,7 +16,7 @@ const isOf = (kinds: readonly string[]) => (section: Section) => kinds.includes(
 
 /** The warning of a weak match, and the example to follow. */
 export const openingEntries = ({ report }: BriefInput): Entry[] =>
-  report.sections.filter(isOf(["overview", "recommendation"])).flatMap(({ title, blocks }) =>
+  report.sections.filter(isOf(["wording", "recommendation"])).flatMap(({ title, blocks }) =>
     blocks.map(
       (block, at): Entry => ({
         section: title,

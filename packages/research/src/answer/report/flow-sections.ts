@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { groupBy } from "@x/common";
 import { roleOf } from "@x/files/roles";
-import { termCoverage, wordsOf } from "@x/search/internal";
+import { termCoverage } from "@x/search/internal";
 import { section } from "../../document/sections";
 import { cite, clip, code, commaSeparated, item, lineAt, paragraph, spansOf, text } from "../../document/spans";
 import type { Block, Section, Span } from "../../document/types";
@@ -11,7 +11,7 @@ import { codeLines, isImport } from "../evidence/code-lines";
 import { qualifiedName } from "../evidence/excerpt";
 import type { Excerpt, Guide, Step, Wording } from "../evidence/types";
 import { exampleSection } from "./example-section";
-import { chainsOf, type Stop } from "./flow";
+import { chainsOf, isLaterPiece, type Stop } from "./flow";
 import { label, mention } from "./sections";
 import { bestSnippet, keyLine, ownDoc } from "./snippet";
 
@@ -45,8 +45,6 @@ function whatItHandles(unit: Excerpt, guide: Guide): Span[] {
   ];
 }
 
-const spellsOwnName = ({ symbol = "", text }: Excerpt) => wordsOf(symbol).every((word) => wordsOf(text).includes(word));
-
 interface Description {
   /** How it is tied to the other units. */
   wiring?: Span[];
@@ -57,9 +55,9 @@ interface Description {
 
 /** A unit as an item of a list, with its doc line and its key line. The best few are quoted at more length. */
 function describe(unit: Excerpt, guide: Guide, { wiring = [], name, number }: Description = {}): Block[] {
-  // A long function comes in pieces, and its doc line belongs to the first.
-  const isLaterPiece = unit.symbol !== undefined && unit.kind !== "section" && !spellsOwnName(unit);
-  const doc = isLaterPiece ? undefined : ownDoc(unit);
+  const isPart = isLaterPiece(unit);
+  // A function's doc line belongs to its first piece.
+  const doc = isPart ? undefined : ownDoc(unit);
   const isQuoted = isAmongFirst(unit, shown.snippets, guide);
   const needsLine = !doc || (!isQuoted && isLikely(unit, guide));
   const line = needsLine ? keyLine(unit, guide.terms, guide.intent === "cause") : "";
@@ -69,7 +67,7 @@ function describe(unit: Excerpt, guide: Guide, { wiring = [], name, number }: De
     ...(line ? [code(clip(line, longest.line))] : []),
   ];
   const entry = item(
-    ...(isLaterPiece ? [text("Part of ")] : []),
+    ...(isPart ? [text("Part of ")] : []),
     ...label(name ? { ...unit, symbol: name, scope: undefined } : unit),
     ...whatItHandles(unit, guide),
     ...wiring,
@@ -131,13 +129,13 @@ function componentSections(units: readonly Excerpt[], guide: Guide, title: strin
 
 function chainBlocks(chain: readonly Stop[], guide: Guide): Block[] {
   return chain.flatMap(({ unit, step }, at): Block[] => {
-    const name = step ? step.callee : unit.kind === "type" ? chain[1]?.step?.caller : undefined;
+    const name = step ? step.callee : unit.kind === "type" ? chain[at + 1]?.step?.caller : undefined;
     const heading: Block = {
       type: "heading",
       spans: [text("From "), code(name ? clip(name, longest.name) : nameOf(unit))],
     };
     return [
-      ...(step ? [] : [heading]),
+      ...(at === 0 ? [heading] : []),
       ...describe(unit, guide, { name, number: at + 1, wiring: step && howReached(step) }),
     ];
   });
@@ -145,7 +143,8 @@ function chainBlocks(chain: readonly Stop[], guide: Guide): Block[] {
 
 function flowSections(guide: Guide): Section[] {
   const chains = chainsOf(guide);
-  const remark = "Each chain follows calls in the code. Nothing was found that joins them, so their order is a guess.";
+  const remark =
+    "Each chain follows calls in the code. The order of the chains is a guess, and they may not all be one flow.";
   const blocks = [
     ...(chains.length > 1 ? [paragraph(text(remark))] : []),
     ...chains.flatMap((chain) => chainBlocks(chain, guide)),
@@ -212,7 +211,7 @@ function wordingSection({ unmatched, readAs, ownWords }: Wording): Section {
     text(` for “${asked}”`),
   ]);
   const reading = pairs.length > 0 ? [paragraph(text("This report takes the code's "), ...pairs, text("."))] : [];
-  if (unmatched.length === 0) return titled("How the question was read", section("overview", reading));
+  if (unmatched.length === 0) return section("wording", reading);
   const offer = [
     text(" Near this subject, the repository uses the words "),
     ...listOf(ownWords.slice(0, shown.words)),
@@ -224,7 +223,7 @@ function wordingSection({ unmatched, readAs, ownWords }: Wording): Section {
     text("."),
     ...(ownWords.length > 0 ? offer : []),
   );
-  return titled("The match is weak", section("overview", [warning, ...reading]));
+  return titled("The match is weak", section("wording", [warning, ...reading]));
 }
 
 const titles: Partial<Record<Guide["intent"], string>> = { cause: "Where to look", addition: "Code to build on" };

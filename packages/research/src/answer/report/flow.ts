@@ -6,13 +6,13 @@
  * the one whose opening best fits the question's first event. The others are ordered as the question tells them: in
  * "from the upload until the email is sent", the one about email comes last.
  */
-import { termsIn } from "@x/search/internal";
+import { termsIn, wordsOf } from "@x/search/internal";
 import { containsLine } from "../../document/spans";
 import type { Excerpt, Guide, Step } from "../evidence/types";
 
 export interface Stop {
   unit: Excerpt;
-  /** The call that leads here. The first stop of a chain has none. */
+  /** The call that leads here. The first stop of a chain has none, nor has the rest of a long function. */
   step?: Step;
 }
 
@@ -51,7 +51,20 @@ function isSetUp({ from, to }: Step, { steps, entries }: Guide): boolean {
   return steps.filter((step) => step.from === from && step.asValue).length > mostCallbacks;
 }
 
-function chainFrom(start: Excerpt, steps: readonly Step[], taken: ReadonlySet<Excerpt>, leastScore: number): Stop[] {
+/** A long function comes in pieces, and only the first spells its name. */
+export const isLaterPiece = ({ symbol, kind, text }: Excerpt): boolean =>
+  symbol !== undefined && kind !== "section" && !wordsOf(symbol).every((word) => wordsOf(text).includes(word));
+
+/** Whether `later` is the next piece of the same function. A blank line may stand between the two. */
+const continues = (later: Excerpt, { path, symbol, endLine }: Excerpt) =>
+  later.path === path && later.symbol === symbol && [1, 2].includes(later.startLine - endLine) && isLaterPiece(later);
+
+function chainFrom(
+  start: Excerpt,
+  { steps, units }: Pick<Guide, "steps" | "units">,
+  taken: ReadonlySet<Excerpt>,
+  leastScore: number,
+): Stop[] {
   const claimed = new Set([...taken, start]);
   function visit(unit: Excerpt, step?: Step): Stop[] {
     // A unit belongs under the caller that is nearest to the start, so all calls are claimed before any is followed.
@@ -62,7 +75,9 @@ function chainFrom(start: Excerpt, steps: readonly Step[], taken: ReadonlySet<Ex
       .filter(
         (branch, rank) => rank < most.unlikelyBranches || (rank < most.branches && bestScoreOf(branch) >= leastScore),
       );
-    return [{ unit, step }, ...branches.filter((branch) => kept.includes(branch)).flat()];
+    // No call leads from one piece of a function to the next.
+    const next = units.find((other) => continues(other, unit) && !claimed.has(other) && claimed.add(other));
+    return [{ unit, step }, ...branches.filter((branch) => kept.includes(branch)).flat(), ...(next ? visit(next) : [])];
   }
   return visit(start);
 }
@@ -99,7 +114,7 @@ function inOrder(chains: readonly Stop[][], guide: Guide): Stop[][] {
   return chains.toSorted((a, b) => timeOf(a) - timeOf(b));
 }
 
-/** The weightiest chains. A lone unit is one only if it is an entry point. No unit is in two of them. */
+/** The weightiest chains. Code that calls none of the other units is one only if it is an entry point. No unit is in two of them. */
 export function chainsOf(guide: Guide): Stop[][] {
   const steps = guide.steps.filter((step) => !isSetUp(step, guide));
   const leastScore = leastBranchScore * (guide.units[0]?.score ?? 0);
@@ -112,8 +127,8 @@ export function chainsOf(guide: Guide): Stop[][] {
     const worthOf = chains.length === 0 || (chains.length === 1 && !isStarted) ? worthAsFirst : weightOf;
     const [best] = guide.units
       .filter((unit) => !taken.has(unit))
-      .map((unit) => chainFrom(unit, steps, taken, leastScore))
-      .filter((chain) => chain.length > 1 || isEntered(chain, guide))
+      .map((unit) => chainFrom(unit, { steps, units: guide.units }, taken, leastScore))
+      .filter((chain) => chain.some(({ step }) => step) || isEntered(chain, guide))
       .filter((chain) => !(isStarted && isAction(chain, guide)))
       .map((chain) => ({ chain, worth: worthOf(chain, guide), weight: weightOf(chain, guide) }))
       .sort((a, b) => b.worth - a.worth || b.weight - a.weight);
